@@ -1,0 +1,50 @@
+"""What every corpus reader offers, and the options that they share."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Literal
+
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.settings import Settings, Several, UserPath
+from firstwords.encoders.split import Split
+
+
+class CorpusOptions(Settings):
+    """Options of every corpus. They are applied after reading, so a reader can ignore them."""
+
+    where: dict[str, Several[str]] = {}
+    """Keep only utterances with these values in these columns: `{sex: female}`."""
+    split: Split = Split()
+    """Which utterances are held out."""
+    shuffle_keywords: bool = False
+    """A control: deal the training keywords out at random, afresh in each replicate."""
+
+
+class FileOptions(CorpusOptions):
+    path: UserPath
+    """The file or folder, relative to the scenario file. `--corpus` sets it."""
+    encoding: str = "utf-8"
+    """The encoding of the text files, such as `cp1252` or `utf-16`."""
+
+
+class TextOptions(CorpusOptions):
+    child: str | None = None
+    """Where there are several children: one child's name, `each` (run apart) or `pooled`."""
+    keywords: Several[str] = []
+    """Words that the Caregiver also shows as keywords when it says them: `dog` or `n|dog`."""
+    mask: Literal["test", "always", "never"] = "test"
+    """When the keyword itself is hidden in the words. With `never` the task is trivial."""
+
+
+class Reader(ABC):
+    """Reads one format. `seed` is for readers that generate their corpus."""
+
+    Options: ClassVar[type[CorpusOptions]] = CorpusOptions
+    # Whether another seed gives another corpus.
+    seeded: ClassVar[bool] = False
+
+    def __init__(self, options: Any, seed: int = 0) -> None:
+        self.options = options
+        self.seed = seed
+
+    @abstractmethod
+    def read(self) -> Corpus: ...

@@ -1,0 +1,134 @@
+"""A corpus as every reader delivers it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from firstwords.encoders.errors import InputError, suggest
+from firstwords.encoders.names import digest, fold, natural
+from firstwords.encoders.symbols import Symbols
+
+# For each list (nouns, verbs), the category of each word. A word is `pos|lemma` or a bare lemma.
+WordLists = dict[str, dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A stretch of an audio file, in seconds. `content` is a digest of its samples."""
+
+    path: Path
+    start: float | None = None
+    end: float | None = None
+    seconds: float = 0.0
+    content: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Utterances in the corpus's own order.
+
+    `table` has a row per utterance with `id` and `speaker`, and any further columns. All hold
+    text, "" where unknown, except `age`: the child's age in months, NaN where unknown.
+    `transcript`, `child`, `sex`, `text` and `split` have their plain meanings.
+    """
+
+    source: str
+    medium: Literal["audio", "units", "text"]
+    table: pd.DataFrame
+    keywords: list[tuple[str, ...]]
+    symbols: Symbols = field(default_factory=lambda: Symbols.of([]))
+    clips: tuple[Clip, ...] = ()
+    tagged: bool = False  # tokens are `pos|lemma`, not surface words
+    synthetic: bool = False
+    word_lists: WordLists = field(default_factory=dict)  # categories that a generator knows
+    left_out: dict[str, int] = field(default_factory=dict)  # "utterances of children": 12
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def take(self, rows: np.ndarray) -> "Corpus":
+        return replace(
+            self,
+            table=self.table.iloc[rows].reset_index(drop=True),
+            keywords=[self.keywords[row] for row in rows.tolist()],
+            symbols=self.symbols if self.clips else self.symbols.take(rows),
+            clips=tuple(self.clips[row] for row in rows) if self.clips else (),
+        )
+
+    def noting(self, *notes: str) -> "Corpus":
+        return replace(self, notes=self.notes + notes)
+
+    @cached_property
+    def keyword_names(self) -> list[str]:
+        return sorted({word for words in set(self.keywords) for word in words}, key=natural)
+
+    @cached_property
+    def _factors(self) -> dict[str, tuple[np.ndarray, list[str]]]:
+        return {}
+
+    def factor(self, column: str) -> tuple[np.ndarray, list[str]]:
+        """A column as a level number per utterance, and the levels in natural order.
+
+        `keyword` counts as a column: an utterance's keywords, joined by `|`.
+        """
+        name = fold(column)
+        if name not in self._factors:
+            if name in ("keyword", "keywords"):
+                values = pd.Series(["|".join(sorted(words, key=fold)) for words in self.keywords])
+            elif name in self.table:
+                values = self.table[name]
+            else:
+                known = suggest(name, ["keyword", *self.table.columns])
+                raise InputError(f"{self.source} has no column '{column}'. {known}")
+            codes, found = pd.factorize(values, use_na_sentinel=False)
+            labels = [f"{level:g}" if isinstance(level, float) else str(level) for level in found]
+            levels = sorted(set(labels), key=lambda label: (natural(label), label))
+            place = {level: i for i, level in enumerate(levels)}
+            self._factors[name] = np.array([place[label] for label in labels], int)[codes], levels
+        return self._factors[name]
+
+    def level(self, column: str, label: str) -> int:
+        """The number of the level that a user means by `label`."""
+        levels = self.factor(column)[1]
+        folded = [fold(level) for level in levels]
+        if fold(label) not in folded:
+            raise InputError(f"{self.source} has no {column} '{label}'. {suggest(label, levels)}")
+        return folded.index(fold(label))
+
+    def matching(self, where: dict[str, list[str]]) -> np.ndarray:
+        """Which utterances have one of the listed values in every named column."""
+        keep = np.ones(len(self), bool)
+        for column, labels in where.items():
+            if fold(column) in ("keyword", "keywords"):
+                wanted = {self.keyword(label) for label in labels}
+                keep &= [bool(words) and wanted.issuperset(words) for words in self.keywords]
+            else:
+                keep &= np.isin(self.factor(column)[0], [self.level(column, x) for x in labels])
+        return keep
+
+    def keyword(self, label: str) -> str:
+        """The keyword that a user means by `label`, as the corpus spells it."""
+        for name in self.keyword_names:
+            if fold(name) == fold(label):
+                return name
+        hint = suggest(label, self.keyword_names)
+        raise InputError(f"{self.source} has no keyword '{label}'. {hint}")
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever anything that a run could use changes."""
+        return digest(
+            list(self.table.columns),
+            pd.util.hash_pandas_object(self.table, index=False).to_numpy(),
+            self.keywords if self.keyword_names else None,
+            self.symbols.vocabulary,
+            self.symbols.ids,
+            self.symbols.offsets,
+            [clip.content for clip in self.clips],
+            self.word_lists,
+        )

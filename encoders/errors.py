@@ -1,0 +1,31 @@
+"""The one error that users see, and the phrases that its messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A file or setting cannot be used. The message names it, the place and the cause."""
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """`a, b, c and 4 more`."""
+    shown = [str(name) for name in names]
+    rest = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the near match, or else all the choices."""
+    choices = list(known)
+    near = get_close_matches(name.lower(), choices, n=1)
+    if near:
+        return f"Did you mean '{near[0]}'?"
+    return f"The choices are: {listing(choices, 25)}." if choices else "There are none."
+
+
+def refuse(heading: str, faults: list[str], most: int = 30) -> None:
+    """Raise one error that lists every fault, if there are any."""
+    if faults:
+        rest = [f"and {len(faults) - most} more"] if len(faults) > most else []
+        raise InputError("\n  ".join([heading, *faults[:most], *rest]))

@@ -1,0 +1,37 @@
+"""Typed options, from which both validation and the reference page come."""
+
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+
+
+class Settings(BaseModel):
+    """The options of one part of a scenario. A docstring under a field describes it."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+
+def beside_scenario(path: Path, info: ValidationInfo) -> Path:
+    """Resolve a path against the folder of the scenario file that is being read."""
+    folder = (info.context or {}).get("folder", Path())
+    return (folder / Path(str(path).replace("\\", "/")).expanduser()).resolve()
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple | dict) else [value]
+
+
+T = TypeVar("T")
+# One value may be written without brackets.
+Several = Annotated[list[T], BeforeValidator(_listed)]
+UserPath = Annotated[Path, AfterValidator(beside_scenario)]
+Count = Annotated[int, Field(ge=1)]
+Share = Annotated[float, Field(ge=0, le=1)]

@@ -1,0 +1,57 @@
+"""The symbols of many utterances, in order, in flat arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from firstwords.encoders.names import key_of
+
+
+@dataclass(frozen=True, eq=False)
+class Symbols:
+    """Utterance `u` is `vocabulary[i] for i in ids[offsets[u]:offsets[u + 1]]`."""
+
+    vocabulary: list[str]
+    ids: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def of(cls, utterances: Iterable[Sequence[str]]) -> "Symbols":
+        known: dict[str, int] = {}
+        ids: list[int] = []
+        offsets = [0]
+        for utterance in utterances:
+            ids += [known.setdefault(symbol, len(known)) for symbol in utterance]
+            offsets.append(len(ids))
+        return cls(list(known), np.array(ids, np.int32), np.array(offsets, np.int64))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int) -> tuple[str, ...]:
+        return tuple(self.vocabulary[i] for i in self.ids_of(row).tolist())
+
+    def ids_of(self, row: int) -> np.ndarray:
+        return self.ids[self.offsets[row] : self.offsets[row + 1]]
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """The stable key of each entry of the vocabulary."""
+        return np.array([key_of(symbol) for symbol in self.vocabulary], np.int64)
+
+    @cached_property
+    def frequencies(self) -> np.ndarray:
+        return np.bincount(self.ids, minlength=len(self.vocabulary))
+
+    def take(self, rows: np.ndarray) -> "Symbols":
+        """These utterances, in this order, over the same vocabulary."""
+        lengths = self.lengths[rows]
+        offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+        places = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return Symbols(self.vocabulary, self.ids[places], offsets)

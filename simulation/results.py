@@ -1,0 +1,139 @@
+"""A results folder, read back."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from firstwords.encoders.errors import InputError, listing, suggest
+from firstwords.encoders.tables import read_text
+from firstwords.simulation.runfile import RunFile
+from firstwords.simulation.spreadsheet import read_csv
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Results:
+    """Everything that a scenario's runs saved. `record` is the folder's `run.json`."""
+
+    folder: Path
+    record: dict[str, Any]
+
+    def __repr__(self) -> str:
+        return f"Results({str(self.folder)!r}, {len(self.runs)} runs)"
+
+    @property
+    def settings(self) -> list[str]:
+        """The swept settings, each a column of text. It is "" where a setting does not apply."""
+        return list(self.record["settings"])
+
+    @property
+    def factors(self) -> list[str]:
+        return ["learner", "schedule", *self.settings]
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """A row per finished run: `key`, the factors, `replicate`, `corpus` and what is known
+        of the learner (`incremental`, `deterministic`)."""
+        runs = pd.DataFrame(self.record["runs"])
+        if self.record["status"] == "finished":
+            return runs
+        return runs[[self.file(key).path.exists() for key in runs["key"]]].reset_index(drop=True)
+
+    def file(self, key: str) -> RunFile:
+        return RunFile(self.folder / "runs" / f"{key}.npz")
+
+    def labelled(self, run: dict[str, Any], frame: pd.DataFrame) -> pd.DataFrame:
+        """The frame with the run's factors and replicate as its first columns."""
+        labels = {name: run[name] for name in [*self.factors, "replicate"]}
+        return frame.assign(**labels)[[*labels, *frame.columns]]
+
+    @cached_property
+    def measures(self) -> pd.DataFrame:
+        """The rows of `measures.csv`."""
+        frames = [
+            self.labelled(run, self.file(run["key"]).measures())
+            for run in self.runs.to_dict("records")
+        ]
+        return pd.concat(frames, ignore_index=True)
+
+    @property
+    def hypotheses(self) -> pd.DataFrame:
+        """The rows of `hypotheses.csv`; none if the scenario declared no hypotheses."""
+        path = self.folder / "hypotheses.csv"
+        return read_csv(path) if path.exists() else pd.DataFrame()
+
+    def select(self, **labels: object) -> pd.DataFrame:
+        """The runs with these labels, as in `select(learner="nmf", replicate=1)`."""
+        runs = self.runs
+        for name, label in labels.items():
+            if name not in runs:
+                raise InputError(f"No factor '{name}'. {suggest(name, self.factors)}")
+            levels = runs[name].astype(str)
+            if str(label) not in set(levels):
+                raise InputError(f"No {name} '{label}'. {suggest(str(label), levels.unique())}")
+            runs = runs[levels == str(label)]
+        return runs
+
+    def arrays(self, probe: str, **labels: object) -> dict[str, np.ndarray]:
+        """A probe's arrays from the one run that has these labels."""
+        runs = self.select(**labels)
+        if len(runs) != 1:
+            varying = [name for name in [*self.factors, "replicate"] if runs[name].nunique() > 1]
+            raise InputError(f"{len(runs)} runs match. Name the {listing(varying)} too.")
+        return self.file(runs["key"].iloc[0]).arrays(f"arrays/{probe}/")
+
+    def responses(
+        self, probe: str = "accuracy", measure: str = "accuracy", **labels: object
+    ) -> pd.DataFrame:
+        """A row per run, checkpoint and test item."""
+        frames = []
+        for run in self.select(**labels).to_dict("records"):
+            frame = self.file(run["key"]).responses(probe, measure)
+            if frame is not None:
+                frames.append(self.labelled(run, frame))
+        if not frames:
+            raise InputError(f"{self.folder}: probe '{probe}' kept no '{measure}' for its items.")
+        return pd.concat(frames, ignore_index=True)
+
+    def order(self, **labels: object) -> pd.DataFrame:
+        """A row per run and utterance presented, in order, with the corpus's columns."""
+        frames = []
+        for run in self.select(**labels).to_dict("records"):
+            rows = self.file(run["key"]).arrays("order/")["rows"]
+            table = read_csv(self.folder / "corpora" / f"{run['corpus']}.csv.gz", text=True)
+            heard = table.iloc[rows].reset_index(drop=True)
+            heard = heard.rename(columns={x: f"corpus_{x}" for x in [*run, "position"]})
+            heard.insert(0, "position", np.arange(1, len(rows) + 1))
+            frames.append(self.labelled(run, heard))
+        return pd.concat(frames, ignore_index=True)
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    path = folder / "run.json"
+    if not path.is_file():
+        raise InputError(f"{folder} is not a results folder: it has no run.json.")
+    try:
+        record = json.loads(read_text(path))
+        version = int(record["format"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged, or firstwords did not write it ({error}).") from None
+    if version > FORMAT:
+        raise InputError(f"{path} has format {version}. Upgrade firstwords to open it.")
+    return record
+
+
+def load_results(folder: str | Path, *, partial: bool = False) -> Results:
+    """Open a results folder. An unfinished one opens only with `partial=True`."""
+    record = read_record(Path(folder))
+    if record["status"] != "finished" and not partial:
+        raise InputError(
+            f"{folder}: the run is not finished ({record['status']}). Repeat the run command to "
+            "finish it."
+        )
+    return Results(Path(folder), record)

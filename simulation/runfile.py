@@ -1,0 +1,104 @@
+"""One finished run as one `.npz` file of plain arrays. docs/results.md gives the layout."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from firstwords.encoders.errors import InputError
+
+MEASURE_COLUMNS = {
+    "checkpoint": int,
+    "unit": str,
+    "final": bool,
+    "utterances": int,
+    "tokens": int,
+    "probe": str,
+    "measure": str,
+    "group_by": str,
+    "group": str,
+    "value": float,
+}
+
+
+def pack(measures: list[tuple], arrays: dict[str, np.ndarray]) -> bytes:
+    """The bytes of a run file. Each measure is a tuple in the order of MEASURE_COLUMNS."""
+    columns = {
+        f"measures/{name}": np.array([row[i] for row in measures], kind)
+        for i, (name, kind) in enumerate(MEASURE_COLUMNS.items())
+    }
+    content = io.BytesIO()
+    np.savez_compressed(content, allow_pickle=False, **columns, **arrays)
+    return content.getvalue()
+
+
+@dataclass(frozen=True)
+class ItemScores:
+    """One measure for each test item, of which the measure itself is the mean.
+
+    `values` is checkpoints x items, NaN where an item is outside the group at that checkpoint.
+    An item's name repeats if it has several keywords. `speakers` is "" for words.
+    """
+
+    checkpoints: np.ndarray
+    items: np.ndarray
+    speakers: np.ndarray
+    values: np.ndarray
+
+
+@dataclass(frozen=True)
+class RunFile:
+    path: Path
+
+    def arrays(self, *prefixes: str) -> dict[str, np.ndarray]:
+        """The arrays whose names start with one of the prefixes, named by the rest."""
+        try:
+            with self.path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+                return {
+                    name.removeprefix(prefix): stored[name]
+                    for prefix in prefixes
+                    for name in stored.files
+                    if name.startswith(prefix)
+                }
+        except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
+            raise InputError(
+                f"{self.path} cannot be read ({error}). Delete it if it is there, and repeat the "
+                "run command to make it again."
+            ) from None
+
+    def measures(self) -> pd.DataFrame:
+        return pd.DataFrame(self.arrays("measures/"))
+
+    def item_scores(
+        self, probe: str, measure: str, group_by: str = "all", group: str = "all"
+    ) -> ItemScores | None:
+        """None if the probe keeps no such scores."""
+        stored = self.arrays(f"items/{probe}/")
+        if f"scores/{measure}" not in stored:
+            return None
+        values = stored[f"scores/{measure}"].astype(float)
+        if group_by != "all":
+            if f"groups/{group_by}" not in stored:
+                return None
+            member = stored[f"levels/{group_by}"][stored[f"groups/{group_by}"]] == group
+            values = np.where(member, values, np.nan)
+        return ItemScores(stored["checkpoints"], stored["names"], stored["speakers"], values)
+
+    def responses(self, probe: str, measure: str) -> pd.DataFrame | None:
+        """The item scores as a long frame, with the groups of each item."""
+        stored = self.arrays(f"items/{probe}/")
+        if f"scores/{measure}" not in stored:
+            return None
+        values = stored[f"scores/{measure}"]
+        columns = {"checkpoint": stored["checkpoints"][:, None], "item": stored["names"]}
+        for name, codes in stored.items():
+            if name.startswith("groups/"):
+                group_by = name.removeprefix("groups/")
+                columns[group_by] = stored[f"levels/{group_by}"][codes]
+        columns["value"] = values
+        return pd.DataFrame(
+            {k: np.broadcast_to(v, values.shape).ravel() for k, v in columns.items()}
+        )

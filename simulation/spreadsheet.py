@@ -1,0 +1,49 @@
+"""CSV files in which users' text stays text when a spreadsheet opens them."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from firstwords.encoders.cache import atomically
+
+# A leading apostrophe is itself marked, so that reading can undo the marking exactly.
+_FORMULA = re.compile(r"[=+\-@\t\r']")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_LABELS = ("name", "learner", "schedule", "probe", "measure", "group_by", "group")
+
+
+def _as_text(cell: object) -> object:
+    risky = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if risky else cell
+
+
+def _text_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
+
+
+def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
+    """Write frames with the same columns one after another, so that only one is in memory."""
+    with atomically(path) as draft:
+        for i, frame in enumerate(frames):
+            safe = frame.copy(deep=False)
+            for name in _text_columns(frame):
+                if any(_as_text(cell) is not cell for cell in frame[name].unique()):
+                    safe[name] = frame[name].astype(object).map(_as_text)
+            safe = safe.rename(columns=_as_text)
+            safe.to_csv(draft, mode="a", header=i == 0, index=False, lineterminator="\n")
+
+
+def read_csv(path: Path, *, text: bool = False) -> pd.DataFrame:
+    """Read what `write_csv` wrote. With `text`, no column is turned into numbers."""
+    frame = pd.read_csv(
+        path,
+        dtype=str if text else dict.fromkeys(_LABELS, str),
+        keep_default_na=False,
+        na_values=None if text else [""],
+        float_precision="round_trip",
+    )
+    for name in _text_columns(frame):
+        frame[name] = frame[name].fillna("").astype(str).str.removeprefix("'")
+    return frame
