@@ -1,0 +1,90 @@
+"""Lists of test words, and how the words that a user names are found in a corpus."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.errors import InputError, listing, refuse
+from firstwords.encoders.tables import one_spelling, read_table
+from firstwords.encoders.tokens import PARTS_OF_SPEECH, coarse, lemma, spelling, token_of
+
+_BLANK = ("", "NA")  # R writes an empty cell as NA.
+
+
+def read_word_list(path: Path, encoding: str = "utf-8") -> dict[str, str]:
+    """The category of each word, from a table with `lemma` (or `word`), `pos` and `category`.
+
+    A word is `pos|lemma`, or a bare lemma where the table gives no part of speech.
+    """
+    table = read_table(path, ["category"], encoding)
+    words = table.columns.get("lemma") or table.columns.get("word")
+    if words is None:
+        raise InputError(
+            f"{path}: the header lacks the column 'lemma' (or 'word'). "
+            f"It has: {listing(table.columns)}."
+        )
+    tags = table.columns.get("pos", [""] * len(words))
+    spelt = one_spelling(table.columns["category"])
+    categories = [spelt[category] for category in table.columns["category"]]
+
+    listed: dict[str, str] = {}
+    earlier: dict[str, list[tuple[str, int]]] = {}
+    faults = []
+    for line, written, tag, category in zip(table.lines, words, tags, categories, strict=True):
+        if "|" in written:
+            tag, written = written.split("|", 1)
+        pos = "" if tag in _BLANK else coarse(tag.strip())
+        if not spelling(written):
+            faults.append(f"line {line}: there is no word.")
+        elif category in _BLANK:
+            faults.append(f"line {line}: '{written}' has no category.")
+        elif pos is None:
+            faults.append(
+                f"line {line}: '{tag}' is not a part of speech. "
+                f"Use one of: {listing(PARTS_OF_SPEECH, 20)}."
+            )
+        else:
+            word = token_of(pos, written) if pos else spelling(written)
+            same_lemma = earlier.setdefault(lemma(word), [])
+            # A bare `dog` can stand for `n|dog`, so the two would be scored as one word twice.
+            for other, place in same_lemma:
+                if other == word and listed[other] != category:
+                    faults.append(
+                        f"line {line}: '{written}' is in '{category}', "
+                        f"but line {place} has it in '{listed[other]}'."
+                    )
+                elif other != word and lemma(word) in (word, other):
+                    faults.append(
+                        f"line {line}: '{written}' is also on line {place}. "
+                        "Give both a part of speech, or remove one."
+                    )
+            if word not in listed:
+                listed[word] = category
+                same_lemma.append((word, line))
+    refuse(f"{path}: the word list cannot be used.", faults)
+    return listed
+
+
+def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
+    """The corpus's token for each word (`dog`, `Dog`, `n|dog`, `noun|dog`), or None.
+
+    A bare word finds its most frequent token. In an untagged corpus a tag is ignored, so two
+    words can find the same token.
+    """
+    vocabulary, frequencies = corpus.symbols.vocabulary, corpus.symbols.frequencies
+    # Ties go by spelling, so that the order of the transcripts cannot matter.
+    heard = sorted(np.flatnonzero(frequencies), key=lambda i: (-frequencies[i], vocabulary[i]))
+    tokens: dict[str, str] = {}
+    for token in (vocabulary[i] for i in heard):
+        tokens.setdefault(spelling(token), token)
+        tokens.setdefault(spelling(lemma(token)), token)
+
+    def find(word: str) -> str | None:
+        if "|" not in word or not corpus.tagged:
+            return tokens.get(spelling(lemma(word)))
+        pos = coarse(word.split("|")[0].strip())
+        return tokens.get(token_of(pos, lemma(word))) if pos else None
+
+    return {word: find(word) for word in words}
