@@ -8,6 +8,8 @@ from firstwords.encoders.errors import listing
 from firstwords.encoders.names import fold
 from firstwords.encoders.settings import Settings, Several
 
+ALPHA = 0.05
+
 
 def level_key(level: str) -> str:
     """The form in which two levels are compared: numbers by value, labels whatever their case."""
@@ -84,4 +86,6 @@ class Hypothesis(Settings):
             raise ValueError("choose a group with 'group', not with 'where' or 'pool'")
         if "group" in named and fold(self.group) != "all":
             raise ValueError("give 'group' or compare two groups, not both")
+        if fold(self.group_by or "all") != "all" and "group" not in named and self.group == "all":
+            raise ValueError(f"'group_by: {self.group_by}' needs a 'group', or two to compare")
         return self

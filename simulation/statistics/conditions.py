@@ -1,0 +1,131 @@
+"""Which runs a hypothesis sets against which."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from firstwords.encoders.errors import InputError, listing, suggest
+from firstwords.encoders.names import fold
+from firstwords.simulation.statistics.spec import Hypothesis, level_key
+
+Run = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One level of the compared factor, or one of the four cells of an interaction.
+
+    `side` is 0 for the first and 1 for the second. In an interaction each side is itself a
+    difference, of the cell whose `sign` is 1 and the cell whose `sign` is -1.
+    """
+
+    label: str
+    side: int
+    sign: int
+    group: str
+    runs: list[list[Run]]  # For each pooled level, its replicates.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One row of `hypotheses.csv`, before any number is read."""
+
+    levels: list[list[str]]  # For each compared factor, what to call its two levels.
+    given: dict[str, str]
+    pooled: dict[str, list[str]]  # For each pooled factor, its value at each pooled level.
+    conditions: list[Condition]
+
+
+def match(name: str, known: Iterable[str], what: str) -> str:
+    """The known label that a user's spelling stands for."""
+    labels = {level_key(label): label for label in known}
+    if name in labels.values():
+        return name
+    if level_key(name) in labels:
+        return labels[level_key(name)]
+    endings = [label for label in labels.values() if fold(label).endswith(f".{fold(name)}")]
+    hint = f"Did you mean '{endings[0]}'?" if len(endings) == 1 else suggest(name, labels.values())
+    raise InputError(f"There is no {what} '{name}'. {hint}")
+
+
+def comparisons(hypothesis: Hypothesis, runs: pd.DataFrame, factors: list[str]) -> list[Comparison]:
+    """A comparison for each level of the factors that the hypothesis does not name."""
+    every: list[Run] = runs.astype(dict.fromkeys(factors, str)).to_dict("records")
+
+    def named(factor: str, levels: list[str]) -> tuple[str, list[str]]:
+        factor = match(factor, [*factors, "group"], "factor")
+        if factor == "group":
+            return factor, levels
+        known = _levels([every], factor)
+        return factor, [x if x in known else match(x, known, factor) for x in levels]
+
+    compared = dict(named(*pair) for pair in hypothesis.compare.items())
+    fixed = dict(named(factor, [level]) for factor, level in hypothesis.where.items())
+    pool = [match(factor, factors, "factor") for factor in hypothesis.pool]
+    others = [factor for factor in factors if factor not in compared and factor not in pool]
+    varying = [f for f in others if f in fixed or len(_levels([every], f)) > 1]
+
+    cells = [dict(zip(compared, cell, strict=True)) for cell in product(*compared.values())]
+    held = {factor: levels[0] for factor, levels in fixed.items()}
+    candidates = [_having(every, {**held, **cell}) for cell in cells]
+
+    found = {}
+    for chosen in _split(candidates, others):
+        # A learner that lacks the compared setting would only be set against itself.
+        strata = [
+            stratum
+            for stratum in _split(chosen, pool)
+            if all(factor == "group" or _levels(stratum, factor) for factor in compared)
+        ]
+        if not strata:
+            continue
+        used = [cell for stratum in strata for cell in stratum]
+        given = {factor: level for factor in varying for level in _levels(used, factor)}
+        conditions = [
+            Condition(
+                label=" with ".join(_label(*pair) for pair in cell.items()),
+                side=i % 2,
+                sign=-1 if i > 1 else 1,
+                group=cell.get("group", hypothesis.group),
+                runs=[stratum[i] for stratum in strata],
+            )
+            for i, cell in enumerate(cells)
+        ]
+        found[tuple(given.items())] = Comparison(
+            levels=[[_label(factor, x) for x in levels] for factor, levels in compared.items()],
+            given=given,
+            pooled={f: ["".join(_levels(stratum, f)) for stratum in strata] for f in pool},
+            conditions=conditions,
+        )
+    if not found:
+        asked = [f"{factor} {' and '.join(x)}" for factor, x in {**compared, **fixed}.items()]
+        raise InputError(f"No runs can be compared on {listing(asked)}: they never occur together.")
+    return list(found.values())
+
+
+def _label(factor: str, level: str) -> str:
+    return level if factor in ("learner", "schedule", "group", "design") else f"{factor}={level}"
+
+
+def _levels(cells: list[list[Run]], factor: str) -> list[str]:
+    return list(dict.fromkeys(run[factor] for runs in cells for run in runs if run[factor]))
+
+
+def _having(runs: list[Run], levels: dict[str, str]) -> list[Run]:
+    """The runs at these levels. A run to which a setting does not apply is at all its levels."""
+    wanted = [(factor, level) for factor, level in levels.items() if factor != "group"]
+    return [run for run in runs if all(run[factor] in (level, "") for factor, level in wanted)]
+
+
+def _split(cells: list[list[Run]], factors: list[str]) -> Iterator[list[list[Run]]]:
+    """The cells at each combination of levels that leaves none of them empty."""
+    if not all(cells):
+        return
+    if not factors:
+        yield cells
+        return
+    for level in _levels(cells, factors[0]) or [""]:
+        yield from _split([_having(runs, {factors[0]: level}) for runs in cells], factors[1:])

@@ -1,0 +1,246 @@
+"""From hypotheses and saved results to the rows of `hypotheses.csv`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from firstwords.encoders.errors import InputError, listing
+from firstwords.encoders.names import rng_for
+from firstwords.simulation.results import Results
+from firstwords.simulation.statistics.conditions import Comparison, comparisons
+from firstwords.simulation.statistics.curves import CurveTest, curve_test, spans
+from firstwords.simulation.statistics.exposure import unequal_input
+from firstwords.simulation.statistics.generalisation import Level, generalise
+from firstwords.simulation.statistics.observations import Observations, Saved, observe
+from firstwords.simulation.statistics.replicates import holm, resolution, t_test
+from firstwords.simulation.statistics.spec import ALPHA, Hypothesis
+from firstwords.simulation.statistics.verdict import Finding, Row, verdict
+
+# Each column, in order, with what it holds when it does not apply.
+COLUMNS: Row = {
+    **dict.fromkeys(["name", "measure", "probe", "group_by", "group", "contrast", "given"], ""),
+    **dict.fromkeys(["pooled", "over", "at", "unit", "test"], ""),
+    **dict.fromkeys(["replicates", "mean_first", "mean_second", "estimate"], np.nan),
+    **dict.fromkeys(["ci_low", "ci_high", "t", "df", "p", "p_adjusted"], np.nan),
+    **dict.fromkeys(["effect_size", "effect_low", "effect_high"], np.nan),
+    **dict.fromkeys(["items", "item_ci_low", "item_ci_high", "item_p", "item_p_adjusted"], np.nan),
+    "speaker_unit": "",
+    **dict.fromkeys(["speakers", "speaker_ci_low", "speaker_ci_high"], np.nan),
+    **dict.fromkeys(["speaker_p", "speaker_p_adjusted"], np.nan),
+    **dict.fromkeys(["margin", "equivalence_low", "equivalence_high"], np.nan),
+    **dict.fromkeys(["equivalence_p", "equivalence_p_adjusted"], np.nan),
+    **dict.fromkeys(["item_equivalence_p", "item_equivalence_p_adjusted"], np.nan),
+    **dict.fromkeys(["speaker_equivalence_p", "speaker_equivalence_p_adjusted"], np.nan),
+    "differs_at": "",
+    **dict.fromkeys(["criterion", "never_first", "never_second"], np.nan),
+    "exploratory": False,
+    "verdict": "",
+    "notes": "",
+}
+
+
+def check_hypothesis(hypothesis: Hypothesis, runs: pd.DataFrame, factors: list[str]) -> None:
+    """Refuse a hypothesis whose factors or levels the planned runs lack."""
+    comparisons(hypothesis, runs, factors)
+
+
+def evaluate(
+    results: Results,
+    hypotheses: Sequence[Hypothesis],
+    *,
+    exploratory: bool = False,
+    lenient: bool = False,
+) -> pd.DataFrame:
+    """Test the hypotheses as one family. docs/statistics.md describes the columns.
+
+    A comparison that cannot be tested gives a row that says why. If that is so of all the
+    comparisons of a hypothesis, it is an InputError, unless `lenient`.
+    """
+    saved = Saved(results)
+    tested = [pair for each in hypotheses for pair in _rows(saved, each, lenient=lenient)]
+    rows = [row for row, _ in tested]
+    for column in (name for name in COLUMNS if name.endswith("_adjusted")):
+        raw = np.array([row[column.removesuffix("_adjusted")] for row in rows])
+        for row, adjusted in zip(rows, holm(raw), strict=True):
+            row[column] = adjusted
+    family = sum(np.isfinite(row["p"]) for row in rows)
+    for row, finding in tested:
+        row["exploratory"] = exploratory
+        if finding is None:
+            continue
+        if curve := finding.curve:
+            if row["p_adjusted"] < ALPHA:
+                row["differs_at"] = spans(finding.seen.checkpoints, curve.direction)
+            elif curve.smallest_p < ALPHA <= curve.smallest_p * family:
+                row["notes"] = (
+                    f"The replicates are too few for a family of {family} tests: the smallest "
+                    f"possible p is {curve.smallest_p:.3g} before adjustment. {row['notes']}"
+                ).strip()
+        row["verdict"] = verdict(row, finding)
+    return pd.DataFrame(rows, columns=list(COLUMNS))
+
+
+def _rows(
+    saved: Saved, hypothesis: Hypothesis, *, lenient: bool
+) -> list[tuple[Row, Finding | None]]:
+    rows: list[tuple[Row, Finding | None]] = []
+    faults = []
+    try:
+        planned = comparisons(hypothesis, saved.results.runs, saved.results.factors)
+    except InputError as fault:
+        planned = []
+        faults.append(fault)
+        rows.append((_labels(hypothesis) | {"verdict": f"Not tested: {fault}"}, None))
+    for comparison in planned:
+        row = _labels(hypothesis, comparison)
+        try:
+            rows.append((row, _test(saved.results, observe(saved, hypothesis, comparison), row)))
+        except InputError as fault:
+            faults.append(fault)
+            rows.append(
+                (_labels(hypothesis, comparison) | {"verdict": f"Not tested: {fault}"}, None)
+            )
+    if len(faults) == len(rows) and not lenient:
+        raise InputError(f"Hypothesis '{rows[0][0]['name']}': {faults[0]}")
+    return rows
+
+
+def _labels(hypothesis: Hypothesis, comparison: Comparison | None = None) -> Row:
+    levels = comparison.levels if comparison else list(hypothesis.compare.values())
+    pairs = [" - ".join(pair) for pair in levels]
+    contrast = pairs[0] if len(pairs) == 1 else " x ".join(f"({pair})" for pair in pairs)
+    given = comparison.given if comparison else hypothesis.where
+    asked = hypothesis.model_dump(exclude_none=True)
+    return {
+        **COLUMNS,
+        **{name: value for name, value in asked.items() if name in COLUMNS},
+        "name": hypothesis.name or f"{hypothesis.measure}: {contrast}",
+        "at": str(hypothesis.at),
+        "contrast": contrast,
+        "given": ", ".join(f"{factor}={level}" for factor, level in given.items()),
+        "pooled": ", ".join(hypothesis.pool),
+    }
+
+
+def _test(results: Results, seen: Observations, row: Row) -> Finding:
+    """Fill in the row's numbers and notes."""
+    hypothesis, notes = seen.hypothesis, list(seen.notes)
+    seed = (results.record["scenario"]["seed"], seen.probe, hypothesis.measure)
+    first, second = seen.side(0), seen.side(1)
+    estimate = first.mean() - second.mean()
+    row.update(
+        measure=hypothesis.measure,
+        probe=seen.probe,
+        group_by=", ".join(dict.fromkeys(cell.group_by for cell in seen.cells)),
+        group=", ".join(dict.fromkeys(cell.group for cell in seen.cells)),
+        at=str(seen.checkpoints[-1]) if len(seen.checkpoints) else "end",
+        unit=seen.unit,
+        replicates=min(len(first), len(second)),
+        mean_first=first.mean(),
+        mean_second=second.mean(),
+        estimate=estimate if abs(estimate) > resolution(first, second) else 0.0,
+    )
+    error, numbers = t_test(first, second, paired=seen.paired) or (None, {})
+    if error:
+        row.update(numbers, test="paired t" if seen.paired else "Welch t")
+        if hypothesis.margin is not None:
+            half = error.half_width(2 * ALPHA)
+            row.update(equivalence_low=estimate - half, equivalence_high=estimate + half)
+            row["equivalence_p"] = error.equivalence_p(estimate, hypothesis.margin)
+
+    curve = None
+    if hypothesis.over == "curve":
+        curves = seen.side(0, whole=True), seen.side(1, whole=True)
+        if curve := curve_test(*curves, paired=seen.paired, rng=rng_for(*seed, "curve")):
+            test = "sign-flip max t" if seen.paired else "permutation max t"
+            row.update(test=test, p=curve.p, t=np.nan, df=np.nan)
+    if hypothesis.over == "time":
+        notes += _count_never(seen, row)
+
+    # One run of a learner that has its own randomness says nothing of the next run.
+    runs = [curve.run for cell in seen.cells for curve in cell.every]
+    if row["replicates"] > 1 or all(run["deterministic"] for run in runs):
+        levels = generalise(results, seen, error, rng_for(*seed, "items"))
+        for prefix, level in zip(("item", "speaker"), levels, strict=True):
+            notes += _fill_level(row, prefix, level, hypothesis.margin)
+
+    obstacle = _obstacle(seen, row, curve)
+    confound, exposure = unequal_input(results, seen)
+    notes = [*_replicate_notes(seen, row, obstacle), *notes, *exposure]
+    for factor, pooled in seen.comparison.pooled.items():
+        notes.append(f"Averaged over {factor}: {listing(filter(None, dict.fromkeys(pooled)))}.")
+    row["notes"] = " ".join(dict.fromkeys(notes))
+    return Finding(seen, curve, obstacle, confound)
+
+
+def _count_never(seen: Observations, row: Row) -> list[str]:
+    reached = [
+        np.array([seen.reached(x.values) for cell in seen.cells[side::2] for x in cell.every])
+        for side in (0, 1)
+    ]
+    row["never_first"], row["never_second"] = (int((~x.any(axis=1)).sum()) for x in reached)
+    notes = []
+    if row["never_first"] or row["never_second"]:
+        notes.append(
+            f"{row['never_first']} of the first side's {len(reached[0])} runs and "
+            f"{row['never_second']} of the second's {len(reached[1])} never reached the criterion, "
+            f"and count as taking {row['at']} {seen.unit}."
+        )
+    if early := sum(int(x[:, 0].sum()) for x in reached):
+        notes.append(f"{early} of the runs already met the criterion at the first checkpoint.")
+    return notes
+
+
+def _fill_level(row: Row, prefix: str, level: Level | None, margin: float | None) -> list[str]:
+    if level is None:
+        return ["The measure has no item scores to generalise from."] if prefix == "item" else []
+    row[f"{prefix}s"] = level.count
+    if prefix == "speaker":
+        row["speaker_unit"] = level.population
+    if not level.errors:
+        return [f"The {level.population} are too few, or too alike, to give an interval."]
+    estimate, half = row["estimate"], max(error.half_width() for error in level.errors)
+    row[f"{prefix}_ci_low"], row[f"{prefix}_ci_high"] = estimate - half, estimate + half
+    row[f"{prefix}_p"] = max(error.p(estimate) for error in level.errors)
+    if margin is not None:
+        row[f"{prefix}_equivalence_p"] = max(
+            x.equivalence_p(estimate, margin) for x in level.errors
+        )
+    return []
+
+
+def _obstacle(seen: Observations, row: Row, curve: CurveTest | None) -> str:
+    """Why these replicates could not have given a significant result, if that is so."""
+    if all(seen.copied):
+        return (
+            "the replicates are copies (deterministic learning, same input), so they give no test"
+        )
+    if row["replicates"] == 1:
+        return "one replicate is too few for any result over replicates to be significant"
+    if np.isnan(row["p"]):
+        return "every replicate gave this same result, so they give no test"
+    if curve and curve.smallest_p >= ALPHA:
+        return (
+            f"{row['replicates']} replicates are too few for any result to be significant (the "
+            f"smallest possible p is {curve.smallest_p:.3g})"
+        )
+    return ""
+
+
+def _replicate_notes(seen: Observations, row: Row, obstacle: str) -> list[str]:
+    if obstacle:
+        return [f"{obstacle[0].upper()}{obstacle[1:]}."]
+    notes = []
+    if any(seen.copied):
+        fixed = seen.comparison.levels[-1][seen.copied.index(True)]
+        notes.append(
+            f"The replicates of {fixed} are copies (deterministic learning, same input), so only "
+            "the other side's variation is tested."
+        )
+    if seen.paired and 2 / 2 ** row["replicates"] >= ALPHA:
+        notes.append(
+            f"With {row['replicates']} replicates, p rests on the differences being normal: they "
+            "are too few for a sign-flip test to be significant."
+        )
+    return notes

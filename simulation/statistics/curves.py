@@ -1,0 +1,76 @@
+"""Where two learning curves differ: a permutation test on the largest t over checkpoints."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from math import comb
+
+import numpy as np
+from scipy import stats
+
+from firstwords.simulation.statistics.replicates import resolution
+from firstwords.simulation.statistics.spec import ALPHA
+
+RESAMPLES = 9999
+
+
+@dataclass(frozen=True)
+class CurveTest:
+    p: float
+    smallest_p: float  # What the most extreme result possible would give.
+    direction: np.ndarray  # At each checkpoint: 1 or -1 where the curves differ, and 0 elsewhere.
+
+
+def curve_test(
+    first: np.ndarray, second: np.ndarray, *, paired: bool, rng: np.random.Generator
+) -> CurveTest | None:
+    """Compare two arrays of replicates x checkpoints. None if they are single or do not vary.
+
+    Each checkpoint is judged against the null distribution of the largest statistic, so the
+    chance of marking any checkpoint wrongly is at most ALPHA.
+    """
+    n, m, tiny = len(first), len(second), resolution(first, second)
+    samples = [first - second] if paired else [first, second]
+    if min(n, m) < 2 or all(np.ptp(sample, axis=0).max() <= tiny for sample in samples):
+        return None
+    differences = np.where(np.abs(samples[0]) > tiny, samples[0], 0)
+    both = np.concatenate([first, second])
+
+    def flipped(signs: np.ndarray) -> np.ndarray:
+        # This rises with the paired t, and stays finite where all replicates agree.
+        return signs @ differences / np.maximum(np.linalg.norm(differences, axis=0), tiny)
+
+    def welch(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+        a, b = both[these], both[those]
+        error = np.sqrt(a.var(-2, ddof=1) / n + b.var(-2, ddof=1) / m)
+        gap = a.mean(-2) - b.mean(-2)
+        return np.where(np.abs(gap) > tiny, gap, 0) / np.maximum(error, tiny)
+
+    def statistic(*labels: np.ndarray) -> np.ndarray:
+        return flipped(*labels) if paired else welch(*labels)
+
+    # Whole curves are permuted, by their signs or their row numbers.
+    labels = (np.ones(n),) if paired else (np.arange(n), np.arange(n, n + m))
+    null = stats.permutation_test(
+        labels,
+        lambda *labels, axis: np.abs(statistic(*labels)).max(-1),
+        permutation_type="samples" if paired else "independent",
+        vectorized=True,
+        n_resamples=RESAMPLES,
+        batch=500,
+        alternative="greater",
+        rng=rng,
+    ).null_distribution
+    observed = statistic(*labels)
+    orders = 2**n if paired else comb(n + m, n)
+    sampled = int(orders > RESAMPLES)  # A random sample must count the observed order too.
+    beyond = (null[:, None] >= np.abs(observed) * (1 - 1e-9)).sum(axis=0)
+    p = (beyond + sampled) / (len(null) + sampled)
+    smallest = max((2 if n == m else 1) / orders, 1 / (RESAMPLES + 1))
+    return CurveTest(float(p.min()), smallest, np.sign(observed) * (p < ALPHA))
+
+
+def spans(checkpoints: np.ndarray, marked: np.ndarray) -> str:
+    """The stretches of marked checkpoints, as in `20-240, 300`."""
+    pairs = groupby(zip(checkpoints, marked, strict=True), key=lambda pair: pair[1])
+    stretches = [[point for point, _ in stretch] for mark, stretch in pairs if mark]
+    return ", ".join(f"{x[0]}-{x[-1]}" if len(x) > 1 else f"{x[0]}" for x in stretches)

@@ -1,0 +1,64 @@
+"""Whether the compared runs had heard the same input, so that only its order can explain a gap."""
+
+from functools import cache
+
+import numpy as np
+
+from firstwords.simulation.results import Results
+from firstwords.simulation.statistics.observations import Observations
+
+# A checkpoint in tokens waits for the utterance to end, so equal input is only nearly equal.
+TOKEN_SLACK = 0.01
+
+
+def unequal_input(results: Results, seen: Observations) -> tuple[str, list[str]]:
+    """The gravest way in which the input differed, for the verdict, and a note on each way."""
+    first, *others = seen.cells
+    pairs = [
+        pair
+        for cell in others
+        for replicate, curves in cell.curves.items()
+        if replicate in first.curves
+        for pair in zip(first.curves[replicate], curves, strict=True)
+    ]
+    found = {}
+    slack = TOKEN_SLACK if seen.unit == "tokens" else 0
+    amounts = [[getattr(curve, seen.unit)[-1] for curve in cell.every] for cell in seen.cells]
+    means = [float(np.mean(amount)) for amount in amounts]
+    if max(means) - min(means) > slack * max(means):
+        heard = (f"{c.condition.label} {x:,.0f}" for c, x in zip(seen.cells, means, strict=True))
+        found["had heard different amounts"] = f" (mean {seen.unit}: {'; '.join(heard)})"
+    if any(a.run["corpus"] != b.run["corpus"] for a, b in pairs):
+        found["drew on different corpora or splits"] = ""
+
+    rows = cache(lambda key: results.file(key).arrays("order/")["rows"])
+    in_total, by_then = [], []
+    for a, b in pairs:
+        if a.run["corpus"] == b.run["corpus"] and a.run["stream"] != b.run["stream"]:
+            these, those = rows(a.run["key"]), rows(b.run["key"])
+            in_total.append(_shared(these, those))
+            counts = zip(a.utterances, b.utterances, strict=True)
+            by_then.append([_shared(these[:i], those[:j]) for i, j in counts])
+    if by_then and (unequal := (np.array(by_then) < 1).any(axis=0)).any():
+        if unequal.size == 1:
+            found["had not heard the same utterances by then"] = _in_common(by_then)
+        else:
+            where = f"{unequal.sum()} of the {unequal.size} checkpoints"
+            found[f"had not heard the same utterances at {where}"] = ""
+    if in_total and min(in_total) < 1:
+        found["did not hear the same utterances in total"] = _in_common(in_total)
+    notes = [f"The conditions {how}{detail}." for how, detail in found.items()]
+    return next(iter(found), ""), notes
+
+
+def _shared(these: np.ndarray, those: np.ndarray) -> float:
+    """The share of the longer list that the other holds too, counting repeats."""
+    if not len(these) or not len(those):
+        return float(len(these) == len(those))
+    size = max(these.max(), those.max()) + 1
+    common = np.minimum(np.bincount(these, minlength=size), np.bincount(those, minlength=size))
+    return common.sum() / max(len(these), len(those))
+
+
+def _in_common(shares: list) -> str:
+    return f" ({min(float(np.mean(shares)), 0.99):.0%} in common)"

@@ -1,0 +1,18 @@
+"""Means over replicates with their intervals, for tables and figures."""
+
+import pandas as pd
+from scipy import stats
+
+from firstwords.simulation.statistics.spec import ALPHA
+
+
+def summarise(frame: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """The `mean` of `value`, its 95% t interval (`low`, `high`) and `n`, for each level of `by`.
+
+    Levels keep their order of first appearance. A single value has no interval.
+    """
+    groups = frame.groupby(by or (lambda _: 0), sort=False, dropna=False, observed=True)
+    table = groups["value"].agg(mean="mean", error="sem", n="count").reset_index()
+    half = table["error"] * stats.t.isf(ALPHA / 2, table["n"] - 1)
+    table = table.assign(low=table["mean"] - half, high=table["mean"] + half)
+    return table[[*by, "mean", "low", "high", "n"]]

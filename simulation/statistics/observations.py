@@ -1,0 +1,255 @@
+"""The numbers behind a comparison: each run's curve, at the checkpoints that are tested."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from firstwords.encoders.errors import InputError, listing
+from firstwords.encoders.names import digest
+from firstwords.simulation.results import Results
+from firstwords.simulation.statistics.conditions import Comparison, Condition, Run, match
+from firstwords.simulation.statistics.spec import Hypothesis, level_key
+
+Table = dict[str, np.ndarray]
+
+
+class Saved:
+    """The results, with each run's measures read once for a family of hypotheses."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.measures = cache(lambda key: results.file(key).arrays("measures/"))
+
+
+@dataclass(frozen=True)
+class Curve:
+    """One run's values at the tested checkpoints, and what it had heard by each."""
+
+    run: Run
+    checkpoints: np.ndarray
+    values: np.ndarray
+    utterances: np.ndarray
+    tokens: np.ndarray
+
+    def origin(self) -> str:
+        """The same for two runs only if one is a copy of the other."""
+        if not self.run["deterministic"]:
+            return self.run["key"]
+        # The values count too, as a redrawn codebook or test set leaves the stream as it was.
+        return digest(self.run["stream"], self.values.round(9))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A condition's curves: for each replicate, one for each pooled level."""
+
+    condition: Condition
+    group_by: str
+    group: str
+    curves: dict[int, list[Curve]]
+
+    @property
+    def sign(self) -> int:
+        """How the cell enters the estimate."""
+        return self.condition.sign * (-1 if self.condition.side else 1)
+
+    @property
+    def every(self) -> list[Curve]:
+        return [curve for curves in self.curves.values() for curve in curves]
+
+
+@dataclass(frozen=True)
+class Observations:
+    hypothesis: Hypothesis
+    comparison: Comparison
+    probe: str
+    unit: str
+    checkpoints: np.ndarray  # Empty if each run is tested at its own end.
+    cells: list[Cell]
+    paired: bool
+    copied: list[bool]  # For each side, whether all its replicates are copies of one.
+    notes: list[str]
+
+    def summary(self, values: np.ndarray) -> np.ndarray:
+        """The number that is compared, from curves that lie along the last axis."""
+        points, criterion = self.checkpoints, self.hypothesis.criterion
+        if self.hypothesis.over == "point":
+            return values[..., 0]
+        if criterion is None:
+            return np.trapezoid(values, points) / (points[-1] - points[0])
+        reached = self.reached(values)
+        return np.where(reached.any(-1), points[reached.argmax(-1)], points[-1]).astype(float)
+
+    def reached(self, values: np.ndarray) -> np.ndarray:
+        # A mean of exactly nine in ten can fall a rounding error short of 0.9.
+        return values + 1e-7 >= self.hypothesis.criterion
+
+    def side(self, side: int, *, whole: bool = False) -> np.ndarray:
+        """A side's summary for each replicate or, with `whole`, its curve."""
+        total = np.zeros(())
+        for cell in self.cells[side::2]:
+            values = np.array([[x.values for x in curves] for curves in cell.curves.values()])
+            total = total + cell.condition.sign * (values if whole else self.summary(values))
+        return total.mean(axis=1)
+
+
+def observe(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> Observations:
+    conditions = comparison.conditions
+    keys = [run["key"] for condition in conditions for runs in condition.runs for run in runs]
+    probe, measure, tables = _measured({key: saved.measures(key) for key in keys}, hypothesis)
+    hypothesis = hypothesis.model_copy(update={"measure": measure})
+    units = _distinct(tables, "unit")
+    if len(units) > 1:
+        raise InputError(f"The runs count their checkpoints in different units: {listing(units)}.")
+
+    groups = [_group(tables, hypothesis.group_by, condition.group) for condition in conditions]
+    series = [
+        {
+            run["key"]: _rows(tables[run["key"]], group_by=group_by, group=group)
+            for runs in condition.runs
+            for run in runs
+        }
+        for condition, (group_by, group) in zip(conditions, groups, strict=True)
+    ]
+    notes: list[str] = []
+    points = _checkpoints([rows for cell in series for rows in cell.values()], hypothesis, notes)
+    cells = [
+        Cell(condition, *group, _curves(condition, rows, points))
+        for condition, group, rows in zip(conditions, groups, series, strict=True)
+    ]
+    for cell in cells:
+        if not cell.curves:
+            raise InputError(
+                f"{cell.condition.label} has no {measure} for group '{cell.group}' at "
+                f"{'the end' if hypothesis.at == 'end' else hypothesis.at}"
+                f"{' in some of the pooled levels' if comparison.pooled else ''}."
+            )
+    copied = [_copied(cells[side::2]) for side in (0, 1)]
+    # Against a side that cannot vary, Welch's test and the paired test are the same test.
+    paired = hypothesis.paired or any(copied)
+    every = range(len(cells))
+    for places in [every] if paired else [every[0::2], every[1::2]]:
+        kept = _usable([cells[i] for i in places], notes)
+        for i in places:
+            cells[i] = replace(cells[i], curves={r: cells[i].curves[r] for r in kept})
+    return Observations(
+        hypothesis, comparison, probe, units[0], points, cells, paired, copied, notes
+    )
+
+
+def _rows(table: Table, **labels: str) -> Table:
+    keep = np.logical_and.reduce([table[name] == label for name, label in labels.items()])
+    return {name: column[keep] for name, column in table.items()}
+
+
+def _distinct(tables: dict[str, Table], column: str) -> list[str]:
+    return sorted({label for table in tables.values() for label in table[column].tolist()})
+
+
+def _measured(
+    tables: dict[str, Table], hypothesis: Hypothesis
+) -> tuple[str, str, dict[str, Table]]:
+    """The probe and the measure as the results spell them, and their rows in each run."""
+    if hypothesis.probe is not None:
+        probe = match(hypothesis.probe, _distinct(tables, "probe"), "probe")
+        tables = {key: _rows(table, probe=probe) for key, table in tables.items()}
+    measure = match(hypothesis.measure, _distinct(tables, "measure"), "measure")
+    tables = {key: _rows(table, measure=measure) for key, table in tables.items()}
+    probes = _distinct(tables, "probe")
+    if len(probes) > 1:
+        raise InputError(
+            f"Several probes give '{measure}': {listing(probes)}. Name one as 'probe'."
+        )
+    return probes[0], measure, tables
+
+
+def _group(tables: dict[str, Table], group_by: str | None, group: str) -> tuple[str, str]:
+    if level_key(group) == "all":
+        return "all", "all"
+    if group_by is not None and level_key(group_by) != "all":
+        group_by = match(group_by, _distinct(tables, "group_by"), "group_by")
+        tables = {key: _rows(table, group_by=group_by) for key, table in tables.items()}
+    group = match(group, _distinct(tables, "group"), "group")
+    kinds = _distinct({key: _rows(table, group=group) for key, table in tables.items()}, "group_by")
+    if len(kinds) > 1:
+        raise InputError(f"'{group}' is a group by {listing(kinds)}. Name one as 'group_by'.")
+    return kinds[0], group
+
+
+def _checkpoints(series: list[Table], hypothesis: Hypothesis, notes: list[str]) -> np.ndarray:
+    """The checkpoints to test. Curves are compared only where every run has a value."""
+    at, point = hypothesis.at, hypothesis.over == "point"
+    if point and at == "end":
+        return np.array([], int)
+    each = [set(rows["checkpoint"][np.isfinite(rows["value"])].tolist()) for rows in series]
+    anywhere = set().union(*each)
+    shared = {x for x in anywhere if all(x in points for points in each if points)}
+    if at != "end" and at not in (anywhere if point else shared):
+        nearest = sorted(sorted(shared, key=lambda x: abs(x - at))[:4])
+        raise InputError(
+            f"The runs do not all have {hypothesis.measure} at checkpoint {at}. "
+            f"The nearest choices are: {listing([*nearest, 'end'])}."
+        )
+    if point:
+        return np.array([at])
+    wanted = {x for x in anywhere if at == "end" or x <= at}
+    points = sorted(shared & wanted)
+    if len(points) < 2:
+        raise InputError(
+            f"'over: {hypothesis.over}' needs {hypothesis.measure} at two or more checkpoints that "
+            f"all runs share, and there {'is one' if points else 'are none'}. Use 'over: point'."
+        )
+    if len(points) < len(wanted):
+        notes.append(
+            f"Only the {len(points)} checkpoints at which every run has a value are used, from "
+            f"{points[0]} to {points[-1]}."
+        )
+    return np.array(points)
+
+
+def _curves(
+    condition: Condition, series: dict[str, Table], points: np.ndarray
+) -> dict[int, list[Curve]]:
+    """The curves of the replicates that have every value needed, at every pooled level."""
+    found: dict[int, list[Curve]] = {}
+    for run in (run for runs in condition.runs for run in runs):
+        rows = series[run["key"]]
+        places = {x: i for i, x in enumerate(rows["checkpoint"]) if np.isfinite(rows["value"][i])}
+        wanted = points if len(points) else rows["checkpoint"][rows["final"]][-1:]
+        if len(wanted) and all(x in places for x in wanted):
+            at = [places[x] for x in wanted]
+            columns = (rows[name][at] for name in ("checkpoint", "value", "utterances", "tokens"))
+            found.setdefault(run["replicate"], []).append(Curve(run, *columns))
+    return {r: curves for r, curves in found.items() if len(curves) == len(condition.runs)}
+
+
+def _origins(cells: list[Cell]) -> dict[int, tuple[str, ...]]:
+    """For each replicate that all the cells have, what its runs are copies of."""
+    shared = sorted(set.intersection(*(set(cell.curves) for cell in cells)))
+    return {r: tuple(x.origin() for cell in cells for x in cell.curves[r]) for r in shared}
+
+
+def _copied(cells: list[Cell]) -> bool:
+    origins = _origins(cells)
+    return len(origins) > 1 and len(set(origins.values())) == 1
+
+
+def _usable(cells: list[Cell], notes: list[str]) -> list[int]:
+    """The replicates that all the cells have, with each set of copies counted once."""
+    origins = _origins(cells)
+    if not origins:
+        raise InputError(
+            f"No replicate has a value for each of {listing(c.condition.label for c in cells)}, so "
+            "they cannot be paired. Use 'paired: false'."
+        )
+    run = {run["replicate"] for cell in cells for runs in cell.condition.runs for run in runs}
+    if len(origins) < len(run):
+        notes.append(f"Only {len(origins)} of {len(run)} replicates have the values needed.")
+    kept = sorted({origin: r for r, origin in reversed(origins.items())}.values())
+    if 1 < len(kept) < len(origins):
+        notes.append(
+            f"Only {len(kept)} of {len(origins)} replicates count: the rest are copies, in which a "
+            "deterministic learner heard the same input again."
+        )
+    return kept
