@@ -1,5 +1,7 @@
 """Lists of test words, and how the words that a user names are found in a corpus."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,7 +33,7 @@ def read_word_list(path: Path, encoding: str = "utf-8") -> dict[str, str]:
 
     listed: dict[str, str] = {}
     earlier: dict[str, list[tuple[str, int]]] = {}
-    faults = []
+    faults = _near_twins(categories, table.lines)
     for line, written, tag, category in zip(table.lines, words, tags, categories, strict=True):
         if "|" in written:
             tag, written = written.split("|", 1)
@@ -65,6 +67,19 @@ def read_word_list(path: Path, encoding: str = "utf-8") -> dict[str, str]:
                 same_lemma.append((word, line))
     refuse(f"{path}: the word list cannot be used.", faults)
     return listed
+
+
+def _near_twins(categories: list[str], lines: list[int]) -> list[str]:
+    """`body parts` beside `body_parts` would split one class in two, and change its score."""
+    first: dict[str, str] = {}
+    faults = []
+    for line, category in zip(lines, categories, strict=True):
+        letters = re.sub(r"\b[-.,; ]+|_", "", unicodedata.normalize("NFKC", category).casefold())
+        if first.setdefault(letters, category) != category:
+            faults.append(
+                f"line {line}: the category '{category}' is also spelt '{first[letters]}'."
+            )
+    return faults
 
 
 def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:

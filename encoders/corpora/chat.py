@@ -106,6 +106,13 @@ class Chat(Reader):
                 f"{len(ageless):,} of {len(transcripts):,} transcripts give no readable age for "
                 f"the child, and come last, in order of file name: {listing(ageless, 3)}."
             )
+        if roleless := [
+            f"{code} in {t.name}"
+            for t in transcripts
+            for code in dict.fromkeys(t.speakers)
+            if not t.participant(code).role
+        ]:
+            self.notes.append(f"No header gives a role to these speakers: {listing(roleless, 3)}.")
         if cut := [t.name for t in transcripts if t.cut_short]:
             self.notes.append(f"These have no @End and may be cut short: {listing(cut, 3)}.")
         if stray := [f"{t.name}:{line}" for t in transcripts for line in t.stray_lines]:

@@ -30,7 +30,7 @@ def identify(
         return [_own_name(transcript) for transcript in transcripts]
     homes = [_home(root / transcript.name) for transcript in transcripts]
     if child_from == "folder":
-        return _told_apart([home.name for home in homes], [[home.parent.name for home in homes]])
+        return told_apart([home.name for home in homes], [[home.parent.name for home in homes]])
 
     people = [(transcript.targets or [Participant("")])[0] for transcript in transcripts]
     names = ["" if fold(person.name) in _NOT_NAMES else person.name for person in people]
@@ -53,7 +53,7 @@ def identify(
             for i in unnamed:
                 names[i] = _own_name(transcripts[i])
     clues = [[getattr(person, clue) for person in people] for clue in ("corpus", "sex", "birth")]
-    names = _told_apart(names, [parents, *clues[:2], _numbered(clues[2])])
+    names = told_apart(names, [parents, *clues[:2], _numbered(clues[2])])
 
     # A transcript with no child in it belongs with the others in its folder.
     for members in households.values():
@@ -115,7 +115,7 @@ def _numbered(births: Sequence[str]) -> list[str]:
     return [f"birth date {numbers[birth]}" if birth else "" for birth in births]
 
 
-def _told_apart(names: Sequence[str], clues: Sequence[Sequence[str]]) -> list[str]:
+def told_apart(names: Sequence[str], clues: Sequence[Sequence[str]]) -> list[str]:
     """Qualify a name, as in `Sam (Brown)`, by each clue on which its bearers differ."""
     for clue in clues:
         spelt = one_spelling(names)

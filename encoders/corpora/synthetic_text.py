@@ -77,11 +77,11 @@ class SyntheticText(Reader):
         tokens: Annotated[int, Field(ge=100, le=20_000_000)] = 100_000
         """The length of the corpus, from 100 to 20 million. The last utterance is finished."""
         types: Annotated[int, Field(ge=300, le=500_000)] = 1_000
-        """The size of the vocabulary, from 300 to 500,000. Invented words fill it up. All occur
-        if there are at least 20 tokens for each."""
+        """The size of the vocabulary, from 300 to 500,000. Invented words fill it up, and all
+        of those occur if there are at least 20 tokens for each."""
         transcripts: Annotated[int, Field(ge=1, le=10_000)] = 20
         """The number of sessions, up to 10,000, from 18 to 36 months of age."""
-        noise: Share = 0.5
+        noise: Share = 0.6
         """How often a word is chosen with no regard to its neighbours. At 1 the categories
         cannot be learned."""
 
