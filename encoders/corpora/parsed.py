@@ -17,7 +17,7 @@ from firstwords.encoders.names import digest
 from firstwords.encoders.symbols import Symbols
 
 # Raise this with any change to what a text reader returns for the same files.
-VERSION = 1
+VERSION = 2
 
 _APPLIED_LATER = {"path", *CorpusOptions.model_fields, *TextOptions.model_fields}
 
