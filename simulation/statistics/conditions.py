@@ -41,26 +41,26 @@ class Comparison:
 
 def match(name: str, known: Iterable[str], what: str) -> str:
     """The known label that a user's spelling stands for."""
-    labels = {level_key(label): label for label in known}
-    if name in labels.values():
+    known = list(known)
+    if name in known:
         return name
+    labels = {level_key(label): label for label in known}
     if level_key(name) in labels:
         return labels[level_key(name)]
-    endings = [label for label in labels.values() if fold(label).endswith(f".{fold(name)}")]
-    hint = f"Did you mean '{endings[0]}'?" if len(endings) == 1 else suggest(name, labels.values())
+    endings = [label for label in known if fold(label).endswith(f".{fold(name)}")]
+    hint = f"Did you mean '{endings[0]}'?" if len(endings) == 1 else suggest(name, known)
     raise InputError(f"There is no {what} '{name}'. {hint}")
 
 
 def comparisons(hypothesis: Hypothesis, runs: pd.DataFrame, factors: list[str]) -> list[Comparison]:
     """A comparison for each level of the factors that the hypothesis does not name."""
-    every: list[Run] = runs.astype(dict.fromkeys(factors, str)).to_dict("records")
+    every: list[Run] = runs.to_dict("records")
 
     def named(factor: str, levels: list[str]) -> tuple[str, list[str]]:
         factor = match(factor, [*factors, "group"], "factor")
         if factor == "group":
             return factor, levels
-        known = _levels([every], factor)
-        return factor, [x if x in known else match(x, known, factor) for x in levels]
+        return factor, [match(level, _levels([every], factor), factor) for level in levels]
 
     compared = dict(named(*pair) for pair in hypothesis.compare.items())
     fixed = dict(named(factor, [level]) for factor, level in hypothesis.where.items())

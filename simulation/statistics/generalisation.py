@@ -123,7 +123,7 @@ def _level(
     alone = float(((signs @ _unshrunk(parts.sum(axis=1), shares)) ** 2).sum())
     added = _recurring_variance(parts, weights, signs)
 
-    tiny = resolution(*(seen.summary(curve.values) for c in seen.cells for curve in c.every)) ** 2
+    tiny = resolution(seen.summary(np.array([x.values for c in seen.cells for x in c.every]))) ** 2
     by_clusters = Error(alone, df) if alone > tiny else None
     total = by_clusters
     if base is not None:
@@ -148,13 +148,15 @@ def _contributions(
         present, starts = np.unique(codes[order], return_index=True)
         values = run.scores.values.T[order]
         counted = ~np.isnan(values)
-        sizes, curve = counted.sum(axis=0), np.nanmean(values, axis=0)
+        sizes = counted.sum(axis=0)
+        curve = np.where(counted, values, 0).sum(axis=0) / sizes
         weight = np.add.reduceat(counted / sizes, starts).mean(axis=1)
         # The jackknife: summarise the curve again with one cluster's deviations taken out.
-        deviations = np.add.reduceat(np.nan_to_num(values - curve) / sizes, starts)
-        pull = seen.summary(curve) - seen.summary(curve - deviations)
+        deviations = np.add.reduceat(np.where(counted, values - curve, 0) / sizes, starts)
+        summary = seen.summary(curve)
+        pull = summary - seen.summary(curve - deviations)
         place = (run.cell, rows[run.replicate], present)
-        parts[place] += pull + weight * (seen.summary(curve) - pull.sum())
+        parts[place] += pull + weight * (summary - pull.sum())
         weights[place] += weight
     runs = weights.sum(axis=(1, 2), keepdims=True)
     parts, weights = parts / runs, weights / runs

@@ -23,11 +23,13 @@ class Finding:
 
 
 def verdict(row: Row, finding: Finding) -> str:
-    text = _size(row, finding.seen)
+    size = f"difference {_number(row['estimate'])}"
+    if row["over"] == "time":
+        size += f" {row['unit']}"
     if np.isfinite(row["ci_low"]):
-        test = "" if finding.curve else f", {_p(row['p_adjusted'])}"
-        text += f" (95% CI {_number(row['ci_low'])} to {_number(row['ci_high'])}{test})"
-    clauses = [text, _difference(row, finding)]
+        size += f", 95% CI {_number(row['ci_low'])} to {_number(row['ci_high'])}"
+        size += "" if finding.curve else f", {_p(row['p_adjusted'])}"
+    clauses = [f"{_direction(row, finding.seen)} ({size})", _difference(row, finding)]
     if finding.seen.hypothesis.margin is not None:
         clauses.append(_equivalence(row))
     if row["never_first"] + row["never_second"] > 0:
@@ -38,18 +40,18 @@ def verdict(row: Row, finding: Finding) -> str:
     return f"Exploratory: {text}." if row["exploratory"] else f"{text[0].upper()}{text[1:]}."
 
 
-def _size(row: Row, seen: Observations) -> str:
+def _direction(row: Row, seen: Observations) -> str:
     hypothesis, points, unit = seen.hypothesis, seen.checkpoints, seen.unit
     *inner, (first, second) = seen.comparison.levels
     what = hypothesis.measure
     if len({cell.group for cell in seen.cells}) == 1 and row["group"] != "all":
-        what += f" on {row['group']}"
-    size, words = _number(abs(row["estimate"])), ("higher", "lower")
+        what += f" on {row['group_by']} '{row['group']}'"
+    words = ("higher", "lower")
     if hypothesis.over == "point":
         what += f" at {points[0]:,} {unit}" if len(points) else " at the end"
     elif hypothesis.over == "time":
         what = f"time to bring {what} to {hypothesis.criterion:g} (capped at {points[-1]:,} {unit})"
-        size, words = f"{size} {unit}", words if inner else ("longer", "shorter")
+        words = words if inner else ("longer", "shorter")
     else:
         what = f"mean {what} from {points[0]:,} to {points[-1]:,} {unit}"
     what = f"the gap ({' minus '.join(inner[0])}) in {what}" if inner else f"the {what}"
@@ -59,7 +61,7 @@ def _size(row: Row, seen: Observations) -> str:
         what += f", averaged over {row['pooled']},"
     if row["estimate"] == 0:
         return f"{what} came to {_number(row['mean_first'])} for both {first} and {second}"
-    return f"{what} was {size} {words[int(row['estimate'] < 0)]} for {first} than for {second}"
+    return f"{what} was {words[int(row['estimate'] < 0)]} for {first} than for {second}"
 
 
 def _difference(row: Row, finding: Finding) -> str:
@@ -105,14 +107,15 @@ def _reach(row: Row, test: str, *, alone: bool = False) -> str:
     failed: list[str] = []
     for level, population in (("item", "test items"), ("speaker", row["speaker_unit"])):
         p = row[f"{level}_{test}_adjusted"]
-        if np.isfinite(p):
+        # A lone speaker gives no test, and the result must not be read as general.
+        if np.isfinite(p) or (held and row[f"{level}s"] == 1):
             (held if p < ALPHA and not failed else failed).append(f"new {population}")
     unshown = f"is not shown for {' or '.join(failed)}" if failed else ""
     if not held:
         return unshown
     listed = " and ".join(filter(None, [", ".join(held[:-1]), held[-1]]))
     holds = f"holds over {listed}{' only' * (held == ['replicates'])}"
-    return f"{holds} and {unshown}" if failed else holds
+    return f"{holds}, and {unshown}" if failed else holds
 
 
 def _number(value: float) -> str:

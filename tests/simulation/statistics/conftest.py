@@ -1,0 +1,106 @@
+from itertools import count
+
+import numpy as np
+import pytest
+
+from firstwords.encoders.names import digest
+from firstwords.simulation.results import Results
+from firstwords.simulation.runfile import pack
+from firstwords.simulation.statistics.contrast import evaluate
+from firstwords.simulation.statistics.spec import Hypothesis
+
+
+class Study:
+    """A synthetic results folder, written one condition at a time."""
+
+    def __init__(self, folder):
+        (folder / "runs").mkdir(parents=True)
+        self.folder, self.runs, self.settings = folder, [], []
+
+    def add(self, scores, schedule="mixed", learner="nmf", settings=None, first=1, **options):
+        """`scores` is replicates, or replicates x checkpoints, or that x items."""
+        settings = settings or {}
+        self.settings = list(dict.fromkeys([*self.settings, *settings]))
+        for replicate, values in enumerate(np.asarray(scores, float), first):
+            labels = {"learner": learner, "schedule": schedule, "replicate": replicate, **settings}
+            self._write(labels, np.atleast_1d(values), **options)
+        return self
+
+    def _write(
+        self,
+        labels,
+        values,
+        points=None,
+        names=None,
+        speakers=None,
+        groups=None,
+        rows=None,
+        probes=("accuracy",),
+        deterministic=False,
+        stream=None,
+    ):
+        points = np.array(points or range(10, 10 * len(values) + 1, 10))
+        rows = np.array(range(points[-1]) if rows is None else rows)
+        scores = values.reshape(len(points), -1)
+        members = {("all", "all"): np.ones(scores.shape, bool)}
+        items = {
+            "checkpoints": points,
+            "names": np.array(names or [f"item{i}" for i in range(scores.shape[1])]),
+            "speakers": np.array(speakers or [""] * scores.shape[1]),
+            "scores/accuracy": scores,
+        }
+        for group_by, of in (groups or {}).items():
+            levels, codes = np.unique(of, return_inverse=True)
+            items |= {f"levels/{group_by}": levels, f"groups/{group_by}": codes}
+            for level in levels:
+                members[group_by, level] = np.broadcast_to(np.array(of) == level, scores.shape)
+        measures = [
+            (at, "utterances", at == points[-1], at, 5 * at, probe, "accuracy", *group, value)
+            for probe in probes
+            for group, member in members.items()
+            for at, row, within in zip(points, scores, member, strict=True)
+            if within.any()
+            for value in [row[within].mean()]
+        ]
+        arrays = {"order/rows": rows}
+        if values.ndim == 2:
+            arrays |= {f"items/{p}/{name}": x for p in probes for name, x in items.items()}
+        key = digest(labels)
+        (self.folder / "runs" / f"{key}.npz").write_bytes(pack(measures, arrays))
+        stream = stream(labels["replicate"]) if stream else digest(rows)
+        facts = {"corpus": "c", "incremental": True, "deterministic": deterministic}
+        self.runs.append({"key": key, **labels, **facts, "stream": stream})
+
+    @property
+    def results(self):
+        runs = [dict.fromkeys(self.settings, "") | run for run in self.runs]
+        record = {"status": "finished", "format": 1, "scenario": {"seed": 1}}
+        return Results(self.folder, {**record, "settings": self.settings, "runs": runs})
+
+    def rows(self, lenient=False, **asked):
+        asked = {"compare": {"schedule": ["mixed", "blocked"]}, **asked}
+        return evaluate(self.results, [Hypothesis(**asked)], lenient=lenient)
+
+    def row(self, **asked):
+        rows = self.rows(**asked)
+        assert len(rows) == 1
+        return rows.iloc[0]
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Start a study; given scores, with them as the schedules `mixed` and `blocked`."""
+    numbers = count()
+
+    def start(mixed=None, blocked=None, **options):
+        made = Study(tmp_path / str(next(numbers)))
+        if mixed is not None:
+            made.add(mixed, "mixed", **options).add(blocked, "blocked", **options)
+        return made
+
+    return start
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)

@@ -1,0 +1,36 @@
+"""A small run of benchmarks/calibration.py. The bounds allow for its few experiments."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+EXPERIMENTS = 60
+
+
+@pytest.fixture(scope="module")
+def rates():
+    script = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "calibration.py"))
+
+    def measure(world, effect, tests):
+        rows = script["simulate"](script["WORLDS"][world], effect, tests, EXPERIMENTS, 1)
+        return script["rates"](rows, effect)
+
+    return measure
+
+
+def test_no_test_finds_much_in_a_true_null(rates):
+    assert rates("shared", 0, ["area", "time", "curve"])["rejects"].max() <= 12
+
+
+def test_talker_variance_misleads_the_replicates_but_not_the_speakers(rates):
+    rejects = rates("talkers", 0, ["point"])["rejects"]
+    assert rejects["replicates", "point"] > 25
+    assert rejects["speakers", "point"] <= 12
+
+
+def test_a_planted_effect_is_found_covered_and_not_called_equivalent(rates):
+    found = rates("shared", 0.1, ["point"])
+    assert found["rejects"].min() >= 75
+    assert found["covers"].min() >= 88
+    assert found["equivalent"].max() <= 12

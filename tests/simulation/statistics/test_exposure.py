@@ -1,0 +1,29 @@
+import pytest
+
+CURVES = [[0.5, 0.6], [0.4, 0.8]]
+
+
+@pytest.fixture
+def against(study):
+    """Twenty utterances in the corpus's order, against another presentation."""
+    return lambda rows, **more: study().add(CURVES).add(CURVES[::-1], "blocked", rows=rows, **more)
+
+
+def test_a_new_order_is_other_input_midway_but_not_at_the_end(against):
+    made = against([*range(5, 20), *range(5)])
+    assert "same utterances by then (50% in common)" in made.row(at=10).notes
+    assert "had not heard the same utterances" in made.row(at=10).verdict
+    assert "at 1 of the 2 checkpoints" in made.row(over="area").verdict
+    assert "same utterances" not in made.row().notes
+
+
+def test_repeats_are_other_input_in_total(against):
+    row = against([*range(10)] * 2).row(at=10)
+    assert "in total (50% in common)" in row.notes and "by then" not in row.notes
+
+
+def test_unequal_totals_are_flagged_only_where_they_are_compared(against):
+    made = against(range(30), points=[10, 30])
+    assert "different amounts (mean utterances: mixed 20; blocked 30)" in made.row().notes
+    assert "different amounts" in made.row().verdict
+    assert "different amounts" not in made.row(at=10).notes
