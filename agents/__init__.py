@@ -1,0 +1,29 @@
+"""The Caregiver, the Learner, and what a memory must offer."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from firstwords.agents.checks import check_memory as check_memory
+    from firstwords.agents.memory import Memory as Memory
+    from firstwords.agents.saving import load_learner as load_learner
+    from firstwords.agents.saving import save_learner as save_learner
+    from firstwords.encoders.settings import Settings as Settings
+    from firstwords.encoders.utterance import Utterance as Utterance
+
+# Imported on first use, so that the command line starts fast.
+_HOMES = {
+    "check_memory": "agents.checks",
+    "Memory": "agents.memory",
+    "load_learner": "agents.saving",
+    "save_learner": "agents.saving",
+    "Settings": "encoders.settings",
+    "Utterance": "encoders.utterance",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"firstwords.{_HOMES[name]}"), name)

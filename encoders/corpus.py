@@ -1,5 +1,6 @@
 """A corpus as every reader delivers it."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -66,6 +67,34 @@ class Corpus:
     @cached_property
     def keyword_names(self) -> list[str]:
         return sorted({word for words in set(self.keywords) for word in words}, key=natural)
+
+    @property
+    def has_transcripts(self) -> bool:
+        """Whether this is running text, whose own order and boundaries mean something."""
+        return self.medium == "text" and "transcript" in self.table
+
+    @cached_property
+    def main_keywords(self) -> np.ndarray:
+        """The number, from 1, of each utterance's rarest keyword; 0 where it has none."""
+        frequency = Counter(word for words in self.keywords for word in words)
+        place = {word: i for i, word in enumerate(self.keyword_names, 1)}
+        rarest = {
+            words: min(((frequency[word], place[word]) for word in words), default=(0, 0))[1]
+            for words in set(self.keywords)
+        }
+        return np.array([rarest[words] for words in self.keywords], int)
+
+    @cached_property
+    def cells(self) -> np.ndarray:
+        """A number for each pair of speaker and keyword, over which samples are balanced."""
+        return self.factor("speaker")[0] * (len(self.keyword_names) + 1) + self.main_keywords
+
+    @cached_property
+    def tokens(self) -> np.ndarray:
+        """The length of each utterance: in words, in units, or in 10 ms frames of audio."""
+        if self.clips:
+            return np.array([round(100 * clip.seconds) for clip in self.clips])
+        return self.symbols.lengths
 
     @cached_property
     def _factors(self) -> dict[str, tuple[np.ndarray, list[str]]]:

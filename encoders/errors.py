@@ -1,6 +1,7 @@
 """The one error that users see, and the phrases that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -29,3 +30,13 @@ def refuse(heading: str, faults: list[str], most: int = 30) -> None:
     if faults:
         rest = [f"and {len(faults) - most} more"] if len(faults) > most else []
         raise InputError("\n  ".join([heading, *faults[:most], *rest]))
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Start any InputError from the block with the key or file that led to it."""
+    try:
+        yield
+    except InputError as error:
+        named = str(error).startswith(place)
+        raise InputError(str(error) if named else f"{place}: {error}") from None

@@ -4,6 +4,8 @@ import hashlib
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,6 +29,16 @@ def natural(label: str) -> list[tuple[int, str]]:
 def key_of(name: str) -> int:
     """The 63-bit key by which memories know a symbol, in every corpus and process."""
     return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest()) >> 1
+
+
+def keys_of(names: Iterable[str]) -> np.ndarray:
+    return np.array([key_of(name) for name in names], np.int64)
+
+
+@lru_cache(maxsize=4096)
+def visual_key(name: str) -> int:
+    """The key of a visual feature, which differs from that of the word for it."""
+    return key_of(f"\0{fold(name)}")
 
 
 def digest(*parts: object) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 
 class Settings(BaseModel):
@@ -19,9 +19,15 @@ class Settings(BaseModel):
     )
 
 
-def beside_scenario(path: Path, info: ValidationInfo) -> Path:
+class Typed(str):
+    """A value from the command line or from Python, where paths start at the working folder."""
+
+
+def beside_scenario(path: Any, info: ValidationInfo) -> Any:
     """Resolve a path against the folder of the scenario file that is being read."""
-    folder = (info.context or {}).get("folder", Path())
+    if not isinstance(path, str | Path):
+        return path
+    folder = Path() if isinstance(path, Typed) else (info.context or {}).get("folder", Path())
     return (folder / Path(str(path).replace("\\", "/")).expanduser()).resolve()
 
 
@@ -32,6 +38,6 @@ def _listed(value: Any) -> Any:
 T = TypeVar("T")
 # One value may be written without brackets.
 Several = Annotated[list[T], BeforeValidator(_listed)]
-UserPath = Annotated[Path, AfterValidator(beside_scenario)]
+UserPath = Annotated[Path, BeforeValidator(beside_scenario)]
 Count = Annotated[int, Field(ge=1)]
 Share = Annotated[float, Field(ge=0, le=1)]

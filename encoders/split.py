@@ -1,6 +1,5 @@
 """Which utterances are learned from, and which are held out."""
 
-from collections import Counter
 from typing import Annotated, Self
 
 import numpy as np
@@ -47,21 +46,9 @@ class Split(Settings):
         return self
 
 
-def cells(corpus: Corpus) -> np.ndarray:
-    """A number for each pair of speaker and keyword; of several keywords, the rarest counts."""
-    frequency = Counter(word for words in corpus.keywords for word in words)
-    place = {word: i for i, word in enumerate(corpus.keyword_names, 1)}
-    rarest = {
-        words: place[min(words, key=lambda word: (frequency[word], place[word]))] if words else 0
-        for words in set(corpus.keywords)
-    }
-    keyword = np.array([rarest[words] for words in corpus.keywords], int)
-    return corpus.factor("speaker")[0] * (len(place) + 1) + keyword
-
-
-def rank_within(groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Number the members of each group 0, 1, 2... at random."""
-    order = np.lexsort((rng.random(len(groups)), groups))
+def rank_within(groups: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    """Number the members of each group 0, 1, 2... in the order of their draws."""
+    order = np.lexsort((draws, groups))
     ranks = np.empty(len(groups), int)
     ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
     return ranks
@@ -94,7 +81,7 @@ def divide(corpus: Corpus, split: Split, seed: int, replicate: int = 1) -> tuple
         if split.by:
             chosen = _whole_groups(corpus.factor(split.by)[0][train], split.dev, rng)
         else:
-            chosen = _evenly(cells(corpus)[train], split.dev, rng)
+            chosen = _evenly(corpus.cells[train], split.dev, rng)
         parts[train[chosen]] = DEV
     if not (parts == TRAIN).any():
         raise InputError(f"{corpus.source}: nothing is left to train on. Change corpus.split.")
@@ -117,7 +104,7 @@ def _hold_out(corpus: Corpus, split: Split, rng: np.random.Generator) -> tuple[n
         codes, levels = corpus.factor(split.by)
         how = f"whole groups of {split.by} ({listing(levels[i] for i in np.unique(codes[held]))})"
     elif split.per_cell:
-        cell = cells(corpus)
+        cell = corpus.cells
         small = np.flatnonzero(np.bincount(cell)[cell] <= split.per_cell)
         if len(small):
             raise InputError(
@@ -126,12 +113,12 @@ def _hold_out(corpus: Corpus, split: Split, rng: np.random.Generator) -> tuple[n
                 f"'{'|'.join(corpus.keywords[small[0]])}' only "
                 f"{(cell == cell[small[0]]).sum()} times. Lower it, or use corpus.split.share."
             )
-        held = rank_within(cell, rng) < split.per_cell
+        held = rank_within(cell, rng.random(len(cell))) < split.per_cell
         how = f"{split.per_cell} utterances for each speaker and keyword"
     elif share == 0 or (corpus.medium == "text" and not asked):
         held, how = np.zeros(len(corpus), bool), "nothing of the training speakers"
     else:
-        held = _evenly(cells(corpus), share, rng)
+        held = _evenly(corpus.cells, share, rng)
         how = f"{share:.0%} of the utterances, evenly over speakers and keywords"
     if "split" in corpus.table:
         how += ", in place of the corpus's split column"

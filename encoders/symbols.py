@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from firstwords.encoders.names import key_of
+from firstwords.encoders.names import keys_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Symbols:
     @cached_property
     def keys(self) -> np.ndarray:
         """The stable key of each entry of the vocabulary."""
-        return np.array([key_of(symbol) for symbol in self.vocabulary], np.int64)
+        return keys_of(self.vocabulary)
 
     @cached_property
     def frequencies(self) -> np.ndarray:

@@ -94,27 +94,41 @@ def _header(cell: str) -> str:
     return "" if re.fullmatch(r"unnamed: \d+|\.\.\.\d+", name) else name
 
 
+def _nearest_header(lines: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
+    """The number, delimiter and names of the first line that has most of the required columns."""
+    readings = [
+        (
+            number,
+            mark,
+            [
+                _header(x)
+                for x in next(csv.reader([line[:20_000]], delimiter=mark, skipinitialspace=True))
+            ],
+        )
+        for number, line in enumerate(lines[:_HEADER_WITHIN] or [""])
+        for mark in sorted(",;\t", key=line.count, reverse=True)
+    ]
+    return max(readings, key=lambda reading: sum(name in reading[2] for name in required))
+
+
+def has_header(text: str, required: Sequence[str]) -> bool:
+    header = _nearest_header(text.split("\n", _HEADER_WITHIN), required)[2]
+    return all(name in header for name in required)
+
+
 def _find_header(
     path: Path, lines: list[str], required: Sequence[str]
 ) -> tuple[int, str, list[str]]:
-    nearest: tuple[int, int, list[str]] = (0, 0, [])
-    for number, line in enumerate(lines[:_HEADER_WITHIN]):
-        for delimiter in sorted(",;\t", key=line.count, reverse=True):
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            header = [_header(cell) for cell in cells]
-            found = sum(name in header for name in required)
-            if found == len(required):
-                return number, delimiter, header
-            if found > nearest[0]:
-                nearest = found, number, header
-    found, number, header = nearest
-    if not found:
-        raise InputError(f"{path}: found no header with the columns {listing(required)}.")
+    number, delimiter, header = _nearest_header(lines, required)
     missing = [f"'{name}'" for name in required if name not in header]
-    raise InputError(
-        f"{path}, line {number + 1}: the header lacks the column {listing(missing)}. "
-        f"It has: {listing(filter(None, header))}."
-    )
+    if len(missing) == len(required):
+        raise InputError(f"{path}: found no header with the columns {listing(required)}.")
+    if missing:
+        raise InputError(
+            f"{path}, line {number + 1}: the header lacks the column {listing(missing)}. "
+            f"It has: {listing(filter(None, header))}."
+        )
+    return number, delimiter, header
 
 
 def _has_row_names(rows: list[list[str]], header: list[str]) -> bool:

@@ -11,6 +11,8 @@ from firstwords.encoders.split import Split
 class CorpusOptions(Settings):
     """Options of every corpus. They are applied after reading, so a reader can ignore them."""
 
+    default_encoder: ClassVar[dict[str, Any]] = {"kind": "hac"}
+
     where: dict[str, Several[str]] = {}
     """Keep only utterances with these values in these columns: `{sex: female}`."""
     split: Split = Split()
@@ -27,6 +29,8 @@ class FileOptions(CorpusOptions):
 
 
 class TextOptions(CorpusOptions):
+    default_encoder: ClassVar[dict[str, Any]] = {"kind": "tokens"}
+
     child: str | None = None
     """Where there are several children: one child's name, `each` (run apart) or `pooled`."""
     keywords: Several[str] = []

@@ -1,0 +1,135 @@
+"""What every memory must do, ours or a user's."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from firstwords.agents.memory import Columns, KeywordScores, Memory, WordVectors
+from firstwords.encoders.encoder import Encoding
+from firstwords.encoders.symbols import Symbols
+from firstwords.encoders.utterance import Passage, Utterance
+
+_EARLY = ["n|ball", "n|cup", "n|dog"]
+_LATE = "n|zebra"
+_FILLERS = ["v|look", "v|want", "adj|big", "det|the", "adv|here", "v|find", "adj|red"]
+_WORDS = [*_EARLY, _LATE, *_FILLERS]
+
+Make = Callable[[int], Memory]
+
+
+def check_memory(kind: type[Memory], **options: Any) -> None:
+    """Raise an AssertionError that says which rule a memory class breaks, if any."""
+
+    def make(seed: int) -> Memory:
+        memory = kind(kind.Options.model_validate(options), seed)
+        if not memory.incremental:
+            memory.preview(_script())
+        return memory
+
+    _require(
+        isinstance(make(1), KeywordScores | WordVectors | Columns),
+        f"{kind.__name__} answers no probe: give it keyword_scores or word_vectors.",
+    )
+    for check in (_finite, _seeding, _probing, _passages, _latecomers, _empty_utterances):
+        try:
+            check(make)
+        except Exception as error:
+            cause = error if isinstance(error, AssertionError) else repr(error)
+            raise AssertionError(f"{kind.__name__} fails '{check.__doc__}': {cause}") from error
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise AssertionError(otherwise)
+
+
+def _script() -> Passage:
+    """Sixty utterances with three keywords, then thirty with a fourth and words new with it."""
+    rng = np.random.default_rng(0)
+    keywords = [_EARLY[i % 3] if i < 60 or i % 2 else _LATE for i in range(90)]
+    said = [[*rng.choice(_FILLERS, 3).tolist(), word, f"adj|like-{word[2:]}"] for word in keywords]
+    encoding = Encoding(Symbols.of(said), (1, 2), words=True)
+    rows = np.arange(len(said))
+    return Passage([encoding], rows, 0 * rows, [{w[2:]: 1.0} for w in keywords], rows % 15 == 14)
+
+
+def _trained(memory: Memory, utterances: Iterable[Utterance]) -> Memory:
+    for utterance in utterances:
+        memory.learn(utterance)
+    return memory
+
+
+def _answers(memory: Memory) -> np.ndarray:
+    """All that probes could ask, including about things never heard."""
+    questions = [Utterance.from_words(["v|look", word, "n|unheard"]) for word in _WORDS[:4]]
+    answers: list[Any] = []
+    if isinstance(memory, KeywordScores):
+        for question in questions:
+            scores = memory.keyword_scores(question)
+            answers.append([scores.get(word[2:], 0.0) for word in _WORDS[:4]])
+    if isinstance(memory, WordVectors):
+        vectors = np.asarray(memory.word_vectors([*_WORDS, "n|unheard"]))
+        _require(vectors.ndim == 2 and len(vectors) == len(_WORDS) + 1, "it needs a row a word")
+        _require(not vectors[-1].any(), "a word that was never heard must be all zeros")
+        answers.append(vectors @ vectors.T)
+    if isinstance(memory, Columns):
+        answers += [memory.activations(questions[0]), memory.acoustic_rows(questions[0].features)]
+        answers += [memory.concepts()[1], memory.column_mass()]
+    return np.concatenate([np.ravel(answer) for answer in answers])
+
+
+def _finite(make: Make) -> None:
+    """output is finite"""
+    _require(np.isfinite(_answers(make(1))).all(), "not before it has heard anything")
+    _require(np.isfinite(_answers(_trained(make(1), _script()))).all(), "not after learning")
+
+
+def _seeding(make: Make) -> None:
+    """the seed decides everything"""
+    first, again, other = (_answers(_trained(make(seed), _script())) for seed in (1, 1, 2))
+    _require(np.array_equal(first, again), "two memories with one seed differ")
+    if make(1).deterministic:
+        _require(np.array_equal(first, other), "it says it is deterministic, but seeds differ")
+
+
+def _probing(make: Make) -> None:
+    """probing changes nothing"""
+    probed = make(1)
+    for utterance in _script():
+        _answers(probed)
+        probed.learn(utterance)
+    same = np.array_equal(_answers(probed), _answers(_trained(make(1), _script())))
+    _require(same, "a memory that was probed as it learned ends up different")
+
+
+def _passages(make: Make) -> None:
+    """a passage equals its utterances one by one"""
+    memory = make(1)
+    for start, stop in ((0, 7), (7, 8), (8, 90)):
+        memory.learn_passage(_script().part(start, stop))
+    same = np.array_equal(_answers(memory), _answers(_trained(make(1), _script())))
+    _require(same, "learn_passage and learn end up different")
+
+
+def _latecomers(make: Make) -> None:
+    """late keywords and features are learned"""
+    memory = _trained(make(1), _script())
+    if isinstance(memory, KeywordScores):
+        scores = memory.keyword_scores(Utterance.from_words([_LATE, "adj|like-zebra"]))
+        best = max(scores, key=scores.__getitem__, default=None)
+        _require(best == _LATE[2:], "a keyword first met after 60 utterances is not recognised")
+    if isinstance(memory, WordVectors):
+        _require(np.any(memory.word_vectors([_LATE])), "a word first met late has no vector")
+
+
+def _empty_utterances(make: Make) -> None:
+    """empty utterances do no harm"""
+    empty, script = Utterance.from_words([]), list(_script())
+    odd = [empty, Utterance.from_words([], ["ball"]), replace(script[0], visual={})]
+    memory = _trained(make(1), [*odd, *script, *odd])
+    _require(np.isfinite(_answers(memory)).all(), "its output is no longer finite")
+    if isinstance(memory, KeywordScores):
+        scores = list(memory.keyword_scores(empty).values())
+        _require(np.isfinite(scores).all(), "it scores an empty utterance as NaN or infinite")

@@ -1,0 +1,78 @@
+"""Row numbers for keys that can first appear at any time."""
+
+import numba
+import numpy as np
+
+from firstwords.encoders.cooccurrence import scramble
+
+
+class Index:
+    """Gives each new key the next row."""
+
+    def __init__(self) -> None:
+        self._keys = np.zeros(16, np.int64)
+        self._slots = np.full(32, -1, np.int32)
+        self._size = 0
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def keys(self) -> np.ndarray:
+        return self._keys[: self._size]
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """The row of each key, -1 if it has none."""
+        return _find(keys, self._keys, self._slots)
+
+    def add(self, keys: np.ndarray) -> np.ndarray:
+        """The row of each key, new if it had none."""
+        rows, self._keys, self._slots, self._size = _add(keys, self._keys, self._slots, self._size)
+        return rows
+
+
+def grown(table: np.ndarray, rows: int) -> np.ndarray:
+    """The table with room for `rows` rows. Spare rows are zeros, free until they are used."""
+    if rows <= len(table):
+        return table
+    larger = np.zeros((max(rows, 2 * len(table)), *table.shape[1:]), table.dtype)
+    larger[: len(table)] = table
+    return larger
+
+
+@numba.njit(cache=True, inline="always")
+def _slot(key: int, known: np.ndarray, slots: np.ndarray) -> int:
+    slot = np.int64(scramble(np.uint64(key)) & np.uint64(len(slots) - 1))
+    while slots[slot] >= 0 and known[slots[slot]] != key:
+        slot = (slot + 1) & (len(slots) - 1)
+    return int(slot)
+
+
+@numba.njit(cache=True)
+def _find(keys: np.ndarray, known: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    rows = np.empty(len(keys), np.int64)
+    for i in range(len(keys)):
+        rows[i] = slots[_slot(keys[i], known, slots)]
+    return rows
+
+
+@numba.njit(cache=True)
+def _add(
+    keys: np.ndarray, known: np.ndarray, slots: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    rows = np.empty(len(keys), np.int64)
+    done = 0
+    while done < len(keys):
+        if size == len(known):
+            known = np.concatenate((known, np.zeros_like(known)))
+            slots = np.full(2 * len(known), -1, np.int32)
+            for row in range(size):
+                slots[_slot(known[row], known, slots)] = row
+        while done < len(keys) and size < len(known):
+            slot = _slot(keys[done], known, slots)
+            if slots[slot] < 0:
+                slots[slot], known[size] = size, keys[done]
+                size += 1
+            rows[done] = slots[slot]
+            done += 1
+    return rows, known, slots, size

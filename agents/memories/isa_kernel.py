@@ -1,0 +1,148 @@
+"""The compiled loops of ISA and RI. The tests hold a plain version of equation 2."""
+
+import numba
+import numpy as np
+
+from firstwords.encoders.cooccurrence import scramble
+
+# Below this m, the history term is lost in float32's rounding of the signature term.
+NEGLIGIBLE = 1e-6
+_AT_ONCE = 4
+
+_compiled = numba.njit(cache=True, fastmath=True, error_model="numpy")
+
+
+@_compiled
+def signatures(keys: np.ndarray, seed: int, dimensions: int, nonzeros: int) -> np.ndarray:
+    """For each key, the distinct places of its signature: +1 at even entries, -1 at odd ones."""
+    places = np.empty((len(keys), nonzeros), np.uint32)
+    for k in range(len(keys)):
+        state = scramble(np.uint64(keys[k]) + scramble(np.uint64(seed)))
+        found = 0
+        while found < nonzeros:
+            state += np.uint64(0x9E3779B97F4A7C15)
+            places[k, found] = (
+                (scramble(state) >> np.uint64(32)) * np.uint64(dimensions)
+            ) >> np.uint64(32)
+            repeated = False
+            for earlier in range(found):
+                repeated |= places[k, earlier] == places[k, found]
+            found += not repeated
+    return places
+
+
+@_compiled
+def sum_signatures(places: np.ndarray, weights: np.ndarray, dimensions: int) -> np.ndarray:
+    total = np.zeros(dimensions)
+    for k in range(len(places)):
+        for s in range(0, places.shape[1], 2):
+            total[places[k, s]] += weights[k]
+            total[places[k, s + 1]] -= weights[k]
+    return total
+
+
+@_compiled
+def _add_histories(
+    H: np.ndarray, target: int, contexts: np.ndarray, weights: np.ndarray, n: int
+) -> None:
+    """Add up to four histories in one pass, since reading and writing the target costs most."""
+    h = H[target]
+    a, b, c, d = H[contexts[0]], H[contexts[1]], H[contexts[2]], H[contexts[3]]
+    wa, wb, wc, wd = weights[0], weights[1], weights[2], weights[3]
+    if n == 1:
+        for k in range(len(h)):
+            h[k] += wa * a[k]
+    elif n == 2:
+        for k in range(len(h)):
+            h[k] += wa * a[k] + wb * b[k]
+    elif n == 3:
+        for k in range(len(h)):
+            h[k] += wa * a[k] + wb * b[k] + wc * c[k]
+    else:
+        for k in range(len(h)):
+            h[k] += wa * a[k] + wb * b[k] + wc * c[k] + wd * d[k]
+
+
+@_compiled
+def hear(
+    H: np.ndarray,
+    places: np.ndarray,
+    frequency: np.ndarray,
+    stopped: np.ndarray,
+    written: np.ndarray,
+    rows: np.ndarray,
+    offsets: np.ndarray,
+    breaks: np.ndarray,
+    waiting: int,
+    now: int,
+    window: int,
+    impact: float,
+    m_at: np.ndarray,
+    gamma: float,
+) -> tuple[int, int]:
+    """h_t += impact (m h_c + (1 - m) s_c), for each target once its whole window is heard.
+
+    `m_at[count]` is m, and 0 past its end. A history is decayed when it is next written.
+    Returns where the words still within a window start, and how many of them are still waiting.
+    """
+    contexts, weights = np.zeros(_AT_ONCE, np.int64), np.zeros(_AT_ONCE, np.float32)
+    start, position = 0, offsets[0] - waiting
+    heard = offsets[0]
+    for u in range(len(breaks)):
+        now += 1
+        while True:
+            if heard - position <= window and heard < offsets[u + 1]:
+                frequency[rows[heard]] += 1
+                heard += 1
+                continue
+            if heard - position <= window and (position == heard or not breaks[u]):
+                break
+            t = rows[position]
+            if gamma < 1 and written[t] < now:
+                _scale(H, t, gamma ** float(now - written[t]))
+                written[t] = now
+            n = 0
+            for other in range(max(start, position - window), heard):
+                c = rows[other]
+                if other == position or stopped[c]:
+                    continue
+                m = m_at[frequency[c]] if frequency[c] < len(m_at) else 0.0
+                if m and c != t:
+                    kept = 1.0 if gamma == 1 else gamma ** float(now - written[c])
+                    contexts[n], weights[n] = c, impact * m * kept
+                    n += 1
+                if n == _AT_ONCE or (n and m and c == t):
+                    _add_histories(H, t, contexts, weights, n)
+                    n = 0
+                if m and c == t:
+                    _scale(H, t, 1 + impact * m)
+                step = np.float32(impact * (1 - m))
+                for s in range(0, places.shape[1], 2):
+                    H[t, places[c, s]] += step
+                    H[t, places[c, s + 1]] -= step
+            if n:
+                _add_histories(H, t, contexts, weights, n)
+            position += 1
+        if breaks[u]:
+            start = heard
+    return max(start, position - window), heard - position
+
+
+@_compiled
+def _scale(H: np.ndarray, row: int, factor: float) -> None:
+    h = H[row]
+    for k in range(len(h)):
+        scaled = h[k] * np.float32(factor)
+        h[k] = 0 if abs(scaled) < 1e-25 else scaled  # denormals are many times slower
+
+
+@numba.njit(cache=True, fastmath={"reassoc", "contract"})  # NaN must get through
+def lengths(H: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    squares = np.empty(len(rows))
+    for i in range(len(rows)):
+        total = np.float32(0)
+        h = H[rows[i]]
+        for k in range(len(h)):
+            total += h[k] * h[k]
+        squares[i] = total
+    return np.sqrt(squares)

@@ -1,0 +1,120 @@
+"""The incremental NMF memory of the ACORNS model (Gubian, Bergmann and Boves)."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from firstwords.agents.memories import nmf_kernel
+from firstwords.agents.memories.index import Index, grown
+from firstwords.agents.memory import Forgetful, Load, Memory
+from firstwords.encoders.errors import InputError
+from firstwords.encoders.names import keys_of, visual_key
+from firstwords.encoders.utterance import Utterance
+
+
+class NMF(Memory):
+    """Non-negative matrix factorisation under the KL divergence, one utterance at a time.
+
+    W is K with each column scaled to sum to 1. With v = [counts ; c * sum(counts) * visual]:
+
+        learn   repeat  h_j <- h_j sum_i W_ij v_i / (Wh)_i
+                then    K <- gamma K + W_ij h_j v_i / (Wh)_i
+        test    repeat  h_j <- h_j [sum_i Wa_ij v_i / (Wa h)_i] / sum_i Wa_ij;  scores = Wc h
+
+    The paper does not give its update, so this MAP form is a reconstruction.
+    """
+
+    class Options(Forgetful):
+        columns: Annotated[int, Field(ge=1, le=2000)] = 70
+        """r, the number of columns of W."""
+        iterations: Annotated[int, Field(ge=1, le=1000)] = 30
+        """How often h is updated, in learning and at test."""
+        prior: Annotated[float, Field(ge=1e-9, le=1000)] = 0.003
+        """a: entries of K start as Uniform(0, 2a)."""
+        prior_rows: Annotated[int, Field(ge=1, le=2_000_000)] = 110_000
+        """A column starts with a mass of a x this, however many features turn up."""
+        keyword_weight: Annotated[float, Field(ge=1e-6, le=1000)] = 1
+        """c: the weight of a keyword against the whole sound of its utterance."""
+
+    def __init__(self, options: Any = None, seed: int = 0) -> None:
+        super().__init__(options, seed)
+        self.heard = 0
+        self.index = Index()
+        self.visual_rows: dict[str, int] = {}
+        self.K = np.zeros((0, self.options.columns))
+        self.written = np.zeros(0, np.int64)  # when each row of K was last brought up to date
+        self.mass = np.zeros((2, self.options.columns))  # column sums: acoustic, conceptual
+        self.mass[0] = self.options.prior * self.options.prior_rows
+        self._concepts: np.ndarray | None = None
+
+    def learn(self, utterance: Utterance) -> None:
+        options, sounds, known = self.options, len(utterance.features), len(self.index)
+        weight = options.keyword_weight * float(utterance.counts.sum())
+        seen = np.array([visual_key(name) for name in utterance.visual], np.int64)
+        keys = np.concatenate([utterance.features, seen])
+        v = np.concatenate([utterance.counts, [weight * x for x in utterance.visual.values()]])
+        rows = self.index.add(keys)
+        self.visual_rows |= zip(utterance.visual, rows[sounds:].tolist(), strict=True)
+        self.K, self.written = grown(self.K, len(self.index)), grown(self.written, len(self.index))
+        self.heard += 1
+        self._concepts = None
+        nmf_kernel.learn(
+            self.K, self.written, self.mass, rows, keys, v, sounds, known, self.heard,
+            1 - options.forgetting, options.iterations, self.seed, options.prior,
+        )  # fmt: skip
+
+    def activations(self, utterance: Utterance, only: np.ndarray | None = None) -> np.ndarray:
+        total = self.mass.sum(axis=0)
+        used = np.ones(len(total)) if only is None else np.isin(np.arange(len(total)), only)
+        if not used.any():
+            return np.zeros(len(total))
+        keys = utterance.features.copy()  # writable, so that one compiled kernel serves both uses
+        return used * nmf_kernel.infer(
+            self.K, self.index.find(keys), keys, utterance.counts.astype(float), used / total,
+            used * total / self.mass[0], self.options.iterations, self.seed, self.options.prior,
+        )  # fmt: skip
+
+    def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
+        names, Wc = self.concepts()
+        return dict(zip(names, (Wc @ self.activations(utterance)).tolist(), strict=True))
+
+    def concepts(self) -> tuple[list[str], np.ndarray]:
+        if self._concepts is None:
+            self._concepts = self._rows_of_w(np.array(list(self.visual_rows.values()), int))
+        return list(self.visual_rows), self._concepts.copy()
+
+    def word_vectors(self, words: Sequence[str]) -> np.ndarray:
+        """A word's vector is its row of W."""
+        rows = self.index.find(keys_of(words))
+        vectors = np.zeros((len(words), self.options.columns))
+        vectors[rows >= 0] = self._rows_of_w(rows[rows >= 0])
+        return vectors
+
+    def column_mass(self) -> np.ndarray:
+        start = self.options.prior * self.options.prior_rows
+        return (self.mass.sum(axis=0) - start * (1 - self.options.forgetting) ** self.heard).clip(0)
+
+    @property
+    def acoustic_size(self) -> int:
+        return self.options.prior_rows
+
+    def acoustic_rows(self, features: np.ndarray) -> np.ndarray:
+        gamma = 1 - self.options.forgetting
+        if gamma**self.heard < 1e-120:
+            raise InputError(
+                f"After {self.heard} utterances, forgetting has taken old rows below what can be "
+                "compared. Lower forgetting, or probe the columns over a shorter schedule."
+            )
+        rows = self.index.find(features)
+        found = nmf_kernel.read_rows(self.K, rows, features, self.seed, self.options.prior)
+        found[rows >= 0] /= gamma ** self.written[rows[rows >= 0], None]
+        return found
+
+    def _rows_of_w(self, rows: np.ndarray) -> np.ndarray:
+        kept = (1 - self.options.forgetting) ** (self.heard - self.written[rows, None])
+        return self.K[rows] * kept / self.mass.sum(axis=0)
+
+    def bytes_needed(self, load: Load) -> int:
+        return 12 * load.features * self.options.columns  # with a copy while K grows

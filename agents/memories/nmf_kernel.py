@@ -1,0 +1,164 @@
+"""The compiled loops of the NMF memory. The tests hold a plain dense version.
+
+W_ij v_i / (Wh)_i is unchanged when a row of W is scaled. So rows can be scaled into float32's
+range, and a row need not be decayed until it is next written.
+"""
+
+import numba
+import numpy as np
+
+from firstwords.agents.memories.lanes import (
+    FOLDED,
+    LANES,
+    add_folded,
+    divide,
+    load,
+    multiply_add,
+    spread,
+)
+from firstwords.encoders.cooccurrence import scramble
+
+# A product of two of these is still a normal float32. Denormals are many times slower.
+_SMALL = 1e-18
+_FAINT = 1e-140  # what forgetting never goes below, so that no ratio is 0 / 0
+
+_compiled = numba.njit(cache=True, fastmath=True, error_model="numpy")
+
+
+@_compiled
+def start_row(row: np.ndarray, key: int, seed: int, prior: float) -> None:
+    """Uniform(0, 2 * prior), from the seed and the feature's key alone."""
+    bits = scramble(np.uint64(key) + scramble(np.uint64(seed)))
+    low, high = np.uint32(bits), np.uint32(bits >> np.uint64(32))
+    for j in range(len(row)):
+        # MurmurHash3's finaliser, whose 32-bit products vectorise.
+        x = np.uint32(low + np.uint32(j) * np.uint32(0x9E3779B9))
+        x = np.uint32(np.uint32(x ^ (x >> np.uint32(16)) ^ high) * np.uint32(0x85EBCA6B))
+        x = np.uint32(np.uint32(x ^ (x >> np.uint32(13))) * np.uint32(0xC2B2AE35))
+        x = np.uint32(x ^ (x >> np.uint32(16)))
+        row[j] = (np.int32(x >> np.uint32(1)) + 0.5) * (prior / 2**30)
+
+
+@_compiled
+def read_rows(
+    K: np.ndarray, rows: np.ndarray, keys: np.ndarray, seed: int, prior: float
+) -> np.ndarray:
+    """K's rows, or their starting values where `rows` is -1."""
+    found = np.empty((len(rows), K.shape[1]))
+    for i in range(len(rows)):
+        if rows[i] < 0:
+            start_row(found[i], keys[i], seed, prior)
+        else:
+            found[i] = K[rows[i]]
+    return found
+
+
+@_compiled
+def infer(
+    K: np.ndarray,
+    rows: np.ndarray,
+    keys: np.ndarray,
+    v: np.ndarray,
+    scale: np.ndarray,
+    gain: np.ndarray,
+    iterations: int,
+    seed: int,
+    prior: float,
+) -> np.ndarray:
+    """Repeat h_j <- h_j gain_j sum_i W_ij v_i / (Wh)_i, where W_ij = K_ij scale_j."""
+    r = K.shape[1]
+    tiles = (len(rows) + LANES - 1) // LANES
+    tile = r * LANES
+    # W in tiles of LANES rows, column by column, on a cache line. Padding rows have v = 0.
+    space = np.empty(tiles * tile + 16, np.float32)
+    W = space[-space.ctypes.data % 64 // 4 :]
+    W[max(tiles - 1, 0) * tile :] = 1
+    counts = np.zeros(tiles * LANES, np.float32)
+    counts[: len(v)] = v
+    unheard, scaled = np.empty(r), np.empty((LANES, r), np.float32)
+    for t in range(tiles):
+        height = min(LANES, len(rows) - t * LANES)
+        for lane in range(height):
+            i = t * LANES + lane
+            if rows[i] < 0:
+                start_row(unheard, keys[i], seed, prior)
+                _scale_row(unheard, scale, scaled[lane])
+            else:
+                _scale_row(K[rows[i]], scale, scaled[lane])
+        for j in range(r):
+            column = W[t * tile + j * LANES :]
+            for lane in range(height):
+                column[lane] = scaled[lane, j]
+
+    h = np.ones(r, np.float32)  # any even start gives the same first step
+    sums = np.empty(r * FOLDED, np.float32)
+    for _ in range(iterations if tiles else 0):
+        sums[:] = 0
+        Wh = spread(0)
+        for j in range(r):
+            Wh = multiply_add(load(W, j * LANES), spread(h[j]), Wh)
+        for t in range(tiles):
+            ratio = divide(load(counts, t * LANES), Wh)
+            # One loop finishes this tile, which is in the first-level cache, and starts the next.
+            here, ahead = t * tile, min(t + 1, tiles - 1) * tile
+            Wh = spread(0)
+            for j in range(r):
+                add_folded(sums, j * FOLDED, load(W, here + j * LANES), ratio)
+                Wh = multiply_add(load(W, ahead + j * LANES), spread(h[j]), Wh)
+        for j in range(r):
+            total = np.float32(0)
+            for lane in range(FOLDED):
+                total += sums[j * FOLDED + lane]
+            h[j] = max(h[j] * gain[j] * total, _SMALL)
+    return h.astype(np.float64)
+
+
+@numba.njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+def _scale_row(row: np.ndarray, scale: np.ndarray, out: np.ndarray) -> None:
+    total = 0.0
+    for j in range(len(out)):
+        total += row[j] * scale[j]
+    for j in range(len(out)):
+        out[j] = row[j] * scale[j] * (1 / total) + _SMALL
+
+
+@_compiled
+def learn(
+    K: np.ndarray,
+    written: np.ndarray,
+    mass: np.ndarray,
+    rows: np.ndarray,
+    keys: np.ndarray,
+    v: np.ndarray,
+    sounds: int,
+    known: int,
+    now: int,
+    gamma: float,
+    iterations: int,
+    seed: int,
+    prior: float,
+) -> None:
+    """K <- gamma K + W_ij h_j v_i / (Wh)_i, on these rows and on the column sums in `mass`.
+
+    The first `sounds` rows are acoustic, and rows from `known` on are new.
+    """
+    r = K.shape[1]
+    for i in range(len(rows)):
+        if rows[i] >= known:
+            start_row(K[rows[i]], keys[i], seed, prior)
+    scale = 1 / (mass[0] + mass[1])
+    share = scale * infer(K, rows, keys, v, scale, np.ones(r), iterations, seed, prior)
+    mass *= gamma
+    mass += _FAINT
+    for i in range(len(rows)):
+        row, sums = K[rows[i]], mass[0 if i < sounds else 1]
+        Wh = 0.0
+        for j in range(r):
+            Wh += row[j] * share[j]
+        kept = 1.0 if gamma == 1 else gamma ** float(now - written[rows[i]])
+        written[rows[i]] = now
+        ratio = v[i] / Wh
+        for j in range(r):
+            increment = row[j] * share[j] * ratio
+            row[j] = row[j] * kept + increment + _FAINT
+            sums[j] += increment

@@ -1,0 +1,103 @@
+"""The one method that a memory must have, and the questions that it may answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Protocol, runtime_checkable
+
+import numpy as np
+from pydantic import Field
+
+from firstwords.encoders.settings import Settings
+from firstwords.encoders.utterance import Passage, Utterance
+
+
+class Forgetful(Settings):
+    forgetting: Annotated[float, Field(ge=0, le=0.5)] = 0
+    """The share of everything learned that is lost with each utterance: 1 - gamma."""
+
+
+@dataclass(frozen=True)
+class Load:
+    """Roughly what a memory will hear, for estimates of its size."""
+
+    utterances: int
+    entries: int  # non-zero counts in all the utterances together
+    features: int
+    words: int
+    keywords: int
+
+
+class Memory(ABC):
+    """Learns from one utterance at a time. All its randomness must come from `seed`.
+
+    Attributes are what is saved, except those that start with an underscore, which are caches.
+    """
+
+    Options: ClassVar[type[Settings]] = Settings
+    # Whether every seed gives the same memory.
+    deterministic: ClassVar[bool] = False
+    # Whether the dimensions of its word vectors mean something else each time it is read.
+    refits_axes: ClassVar[bool] = False
+
+    def __init__(self, options: Any = None, seed: int = 0) -> None:
+        self.options: Any = self.Options.model_validate(options or {})
+        self.seed = seed
+
+    @abstractmethod
+    def learn(self, utterance: Utterance) -> None: ...
+
+    def learn_passage(self, passage: Passage) -> None:
+        """Override this only for speed: it must equal learning one by one."""
+        for utterance in passage:
+            self.learn(utterance)
+
+    @property
+    def incremental(self) -> bool:
+        """False if it refits from scratch or needs a `preview`. The report says so."""
+        return True
+
+    def preview(self, everything: Passage) -> None:
+        """A memory that is not incremental sees its whole input first."""
+        return
+
+    @property
+    def needs_tags(self) -> bool:
+        """Whether it needs parts of speech."""
+        return False
+
+    def bytes_needed(self, load: Load) -> int:
+        return 0
+
+
+@runtime_checkable
+class KeywordScores(Protocol):
+    def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
+        """How strongly the utterance calls up each visual feature seen so far."""
+
+
+@runtime_checkable
+class WordVectors(Protocol):
+    def word_vectors(self, words: Sequence[str]) -> np.ndarray:
+        """A row for each word, all zeros for a word not yet heard."""
+
+
+@runtime_checkable
+class Columns(Protocol):
+    """A memory made of columns, each with an acoustic and a conceptual part."""
+
+    @property
+    def acoustic_size(self) -> int:
+        """How many features a column spans before it has heard any."""
+
+    def acoustic_rows(self, features: np.ndarray) -> np.ndarray:
+        """Features x columns, positive, in units such that a row changes only when it is heard."""
+
+    def concepts(self) -> tuple[list[str], np.ndarray]:
+        """The visual features seen so far, and W_c: those features x columns."""
+
+    def column_mass(self) -> np.ndarray:
+        """How much of what was learned each column holds."""
+
+    def activations(self, utterance: Utterance, only: np.ndarray | None = None) -> np.ndarray:
+        """How much of each column the sound needs, optionally using `only` some columns."""

@@ -1,0 +1,97 @@
+"""Cross-situational trials: some words are heard while some objects are in view."""
+
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, model_validator
+
+from firstwords.encoders.corpora.manifest import describe
+from firstwords.encoders.corpora.reader import CorpusOptions, Reader
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.errors import InputError, refuse
+from firstwords.encoders.names import fold, rng_for
+from firstwords.encoders.settings import UserPath
+from firstwords.encoders.symbols import Symbols
+from firstwords.encoders.tables import read_table
+
+
+class Trials(Reader):
+    """Symbolic cross-situational trials, listed in a CSV or generated from a design."""
+
+    seeded = True
+
+    class Options(CorpusOptions):
+        # The order of words within a trial says nothing, so pairs of words are not features.
+        default_encoder: ClassVar[dict[str, Any]] = {"kind": "tokens", "lags": []}
+
+        path: UserPath | None = None
+        """A CSV with `words`, `keywords` (the objects) and `split`. Or else, give a design."""
+        encoding: str = "utf-8"
+        """The encoding of that file."""
+        words: Annotated[int, Field(ge=2, le=10_000)] = 18
+        """How many pairs of word and object there are."""
+        per_trial: Annotated[int, Field(ge=1, le=100)] = 4
+        """How many pairs each trial shows."""
+        repetitions: Annotated[int, Field(ge=1, le=100)] = 6
+        """In how many trials each pair occurs."""
+
+        @model_validator(mode="after")
+        def _fills_whole_trials(self) -> Self:
+            if self.path and self.model_fields_set & {"words", "per_trial", "repetitions"}:
+                raise ValueError(
+                    "give a path or a design (words, per_trial, repetitions), not both"
+                )
+            if self.per_trial > self.words or self.words * self.repetitions % self.per_trial:
+                raise ValueError("per_trial must be at most words, and divide words x repetitions")
+            return self
+
+    def read(self) -> Corpus:
+        return self._listed(self.options.path) if self.options.path else self._generated()
+
+    def _listed(self, path: Path) -> Corpus:
+        rows = read_table(path, ["words", "keywords"], self.options.encoding, "corpus.encoding")
+        words = [fold(cell).replace("|", " ").split() for cell in rows.columns.pop("words")]
+        refuse(
+            f"{path}: trials have no words.",
+            [f"line {line}" for line, said in zip(rows.lines, words, strict=True) if not said],
+        )
+        table, keywords, notes = describe(rows, [f"trial {i + 1}" for i in range(len(words))])
+        if "split" not in table:
+            raise InputError(
+                f"{path}: add a split column, with a `test` row for each word and its object."
+            )
+        return Corpus(str(path), "text", table, keywords, Symbols.of(words), notes=tuple(notes))
+
+    def _generated(self) -> Corpus:
+        words, per_trial = self.options.words, self.options.per_trial
+        rng = rng_for(self.seed, "trials")
+        left = np.full(words, self.options.repetitions)
+        trials = []
+        for to_go in range(left.sum() // per_trial, 0, -1):
+            # Draw in proportion to what is left, but first any pair that every trial now needs.
+            chance = np.where(
+                left == to_go, 2, rng.random(words) ** (1 / left.clip(1)) * (left > 0)
+            )
+            pairs = rng.permutation(np.argpartition(-chance, per_trial - 1)[:per_trial])
+            left[pairs] -= 1
+            trials.append(pairs + 1)
+        shown = [trials[i] for i in rng.permutation(len(trials))]
+        tested = [np.array([pair]) for pair in range(1, words + 1)]
+        table = pd.DataFrame(
+            {
+                "id": [f"trial {i + 1}" for i in range(len(shown))]
+                + [f"word{x[0]}" for x in tested],
+                "speaker": "speaker",
+                "split": ["train"] * len(shown) + ["test"] * words,
+            }
+        )
+        return Corpus(
+            "synthetic trials",
+            "text",
+            table,
+            [tuple(f"object{pair}" for pair in np.sort(pairs)) for pairs in shown + tested],
+            Symbols.of([f"word{pair}" for pair in pairs] for pairs in shown + tested),
+            synthetic=True,
+        )

@@ -1,0 +1,129 @@
+"""The pseudo-visual code: from keywords to the vector that a learner sees, and back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from firstwords.encoders.errors import InputError, listing, refuse
+from firstwords.encoders.names import fold
+from firstwords.encoders.settings import Settings, Share, UserPath
+from firstwords.encoders.tables import number, read_table
+from firstwords.encoders.utterance import Visual
+
+SPEAKER = "speaker: "  # starts the name of a visual feature that shows who speaks
+
+
+class VisualOptions(Settings):
+    """What is in view when an utterance is learned."""
+
+    code: Literal["one-hot", "one-hot+speaker", "table"] = "one-hot"
+    """A feature for each keyword; that and one for the speaker; or the features in `table`."""
+    table: UserPath | None = None
+    """A CSV with a `keyword` column and a column of non-negative numbers for each feature."""
+    noise: Annotated[float, Field(ge=0, le=10)] = 0
+    """Add a random amount from 0 to this to every feature that has been in view so far."""
+    missing: Share = 0
+    """The share of utterances with nothing in view."""
+    wrong: Share = 0
+    """The share of utterances with other keywords in view instead of their own."""
+    distractors: Annotated[int, Field(ge=0, le=100)] = 0
+    """How many other keywords are in view as well."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if (self.code == "table") != (self.table is not None):
+            raise ValueError("`code: table` and `table: FILE` go together")
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class VisualCode:
+    """`vectors` has the features of each of the corpus's keywords."""
+
+    vectors: dict[str, dict[str, float]]
+    shows_speaker: bool = False
+    noise: float = 0.0
+
+    @classmethod
+    def of(cls, options: VisualOptions, keywords: Sequence[str]) -> "VisualCode":
+        if options.table:
+            vectors = _read_features(options.table, keywords)
+        else:
+            vectors = {keyword: {keyword: 1.0} for keyword in keywords}
+        return cls(vectors, options.code == "one-hot+speaker", options.noise)
+
+    @cached_property
+    def features(self) -> list[str]:
+        return list(dict.fromkeys(name for vector in self.vectors.values() for name in vector))
+
+    @cached_property
+    def is_one_hot(self) -> bool:
+        return all(vector == {keyword: 1.0} for keyword, vector in self.vectors.items())
+
+    @cached_property
+    def table(self) -> np.ndarray:
+        """Keywords x features."""
+        return np.array(
+            [[x.get(name, 0.0) for name in self.features] for x in self.vectors.values()]
+        )
+
+    def show(
+        self, scenes: Sequence[tuple[str, ...]], speakers: Iterable[str], rng: np.random.Generator
+    ) -> list[Visual]:
+        """The visual vector of each scene, a scene being the keywords in view."""
+        nothing: Visual = {}
+        visuals = []
+        seen: dict[str, None] = {}
+        for scene, speaker in zip(scenes, speakers, strict=True):
+            if not scene:
+                visuals.append(nothing)
+                continue
+            visual = {SPEAKER + speaker: 1.0} if self.shows_speaker else {}
+            for keyword in scene:
+                for name, value in self.vectors[keyword].items():
+                    visual[name] = visual.get(name, 0.0) + value
+            if self.noise:
+                seen |= dict.fromkeys(visual)
+                added = rng.uniform(0, self.noise, len(seen)).tolist()
+                visual = {x: visual.get(x, 0.0) + more for x, more in zip(seen, added, strict=True)}
+            visuals.append(visual)
+        return visuals
+
+    def read(self, answers: Sequence[Visual]) -> np.ndarray:
+        """Answers x keywords: how well each answer points along each keyword's vector.
+
+        A keyword with none of its features in an answer is below all others.
+        """
+        values = np.array([[x.get(name, 0.0) for name in self.features] for x in answers], float)
+        if not np.isfinite(values).all():
+            raise InputError("The learner gave keyword scores that are NaN or infinite.")
+        known = np.array([[name in x for name in self.features] for x in answers], float)
+        if not self.is_one_hot:
+            directions = self.table.T / np.linalg.norm(self.table, axis=1)
+            known, values = known @ directions, values @ directions
+        return np.where(known > 0, values, -np.inf)
+
+
+def _read_features(path: Path, keywords: Sequence[str]) -> dict[str, dict[str, float]]:
+    table = read_table(path, ["keyword"])
+    listed: dict[str, dict[str, float]] = {}
+    faults = []
+    for i, keyword in enumerate(table.columns.pop("keyword")):
+        try:
+            vector = {name: number(cells[i] or "0") for name, cells in table.columns.items()}
+            if min(vector.values(), default=0) < 0 or not any(vector.values()):
+                raise ValueError("features must be 0 or more, and not all 0")
+            if fold(keyword) in listed:
+                raise ValueError(f"'{keyword}' is listed twice")
+            listed[fold(keyword)] = {name: value for name, value in vector.items() if value}
+        except ValueError as fault:
+            faults.append(f"line {table.lines[i]}: {fault}")
+    refuse(f"{path}: the feature table cannot be used.", faults)
+    if absent := [keyword for keyword in keywords if fold(keyword) not in listed]:
+        raise InputError(f"{path} has no row for the keywords {listing(absent)} (visual.table).")
+    return {keyword: listed[fold(keyword)] for keyword in keywords}
