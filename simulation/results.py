@@ -1,8 +1,9 @@
 """A results folder, read back."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -53,14 +54,19 @@ class Results:
         labels = {name: run[name] for name in [*self.factors, "replicate"]}
         return frame.assign(**labels)[[*labels, *frame.columns]]
 
+    def measures_by_run(self) -> Iterator[pd.DataFrame]:
+        for run in self.runs.to_dict("records"):
+            yield self.labelled(run, self.file(run["key"]).measures())
+
     @cached_property
     def measures(self) -> pd.DataFrame:
         """The rows of `measures.csv`."""
-        frames = [
-            self.labelled(run, self.file(run["key"]).measures())
-            for run in self.runs.to_dict("records")
-        ]
-        return pd.concat(frames, ignore_index=True)
+        return pd.concat(self.measures_by_run(), ignore_index=True)
+
+    def final_responses(self) -> Iterator[pd.DataFrame]:
+        """The rows of `responses.csv`, a run at a time."""
+        for run in self.runs.to_dict("records"):
+            yield self.labelled(run, self.file(run["key"]).final_responses())
 
     @property
     def hypotheses(self) -> pd.DataFrame:
@@ -101,17 +107,27 @@ class Results:
             raise InputError(f"{self.folder}: probe '{probe}' kept no '{measure}' for its items.")
         return pd.concat(frames, ignore_index=True)
 
+    def utterances(self, corpus: str) -> pd.DataFrame:
+        """The utterances of the corpus that a run names, as text: ids, labels and split."""
+        return read_csv(self.folder / "corpora" / f"{corpus}.csv.gz", text=True)
+
     def order(self, **labels: object) -> pd.DataFrame:
         """A row per run and utterance presented, in order, with the corpus's columns."""
-        frames = []
+        frames, utterances = [], cache(self.utterances)
         for run in self.select(**labels).to_dict("records"):
             rows = self.file(run["key"]).arrays("order/")["rows"]
-            table = read_csv(self.folder / "corpora" / f"{run['corpus']}.csv.gz", text=True)
-            heard = table.iloc[rows].reset_index(drop=True)
+            heard = utterances(run["corpus"]).iloc[rows].reset_index(drop=True)
             heard = heard.rename(columns={x: f"corpus_{x}" for x in [*run, "position"]})
             heard.insert(0, "position", np.arange(1, len(rows) + 1))
             frames.append(self.labelled(run, heard))
         return pd.concat(frames, ignore_index=True)
+
+
+def drawn_figures(folder: Path) -> list[Path]:
+    """The figures that a report drew, and not any that a user put beside them."""
+    index = folder / "figures" / ".drawn"
+    names = index.read_text("utf-8").split() if index.exists() else []
+    return [file for file in index.parent.glob("*.p*") if file.stem in names]
 
 
 def read_record(folder: Path) -> dict[str, Any]:

@@ -26,7 +26,7 @@ MEASURE_COLUMNS = {
 
 def pack(measures: list[tuple], arrays: dict[str, np.ndarray]) -> bytes:
     """The bytes of a run file. Each measure is a tuple in the order of MEASURE_COLUMNS."""
-    columns = {
+    columns: dict[str, np.ndarray] = {
         f"measures/{name}": np.array([row[i] for row in measures], kind)
         for i, (name, kind) in enumerate(MEASURE_COLUMNS.items())
     }
@@ -102,3 +102,27 @@ class RunFile:
         return pd.DataFrame(
             {k: np.broadcast_to(v, values.shape).ravel() for k, v in columns.items()}
         )
+
+    def final_responses(self) -> pd.DataFrame:
+        """Every item score at the end of the run."""
+        stored = self.arrays("items/")
+        columns: dict[str, list] = {
+            x: [] for x in ("probe", "measure", "item", "speaker", "group", "value")
+        }
+        for name, scores in stored.items():
+            probe, _, measure = name.partition("/scores/")
+            if measure:
+                by = "keyword" if f"{probe}/groups/keyword" in stored else "category"
+                levels = stored.get(f"{probe}/levels/{by}")
+                group = "" if levels is None else levels[stored[f"{probe}/groups/{by}"]]
+                parts = (
+                    probe,
+                    measure,
+                    stored[f"{probe}/names"],
+                    stored[f"{probe}/speakers"],
+                    group,
+                    scores[-1],
+                )
+                for column, part in zip(columns.values(), parts, strict=True):
+                    column += np.broadcast_to(part, scores[-1].shape).tolist()
+        return pd.DataFrame(columns).astype({"value": np.float32})

@@ -1,0 +1,75 @@
+"""What a reader must know before comparing conditions, as sentences for the report."""
+
+import itertools
+
+import numpy as np
+
+from firstwords.encoders.errors import listing
+from firstwords.simulation.scenario import Point, Scenario
+from firstwords.simulation.stream import Stream
+
+
+def of_streams(point: Point, streams: dict[str, Stream]) -> list[str]:
+    notes = [note for stream in streams.values() for note in stream.notes]
+    said = {name: np.sort(stream.rows) for name, stream in streams.items()}
+    notes += [
+        f"The schedules {a} and {b} do not present the same utterances."
+        for a, b in itertools.combinations(said, 2)
+        if not np.array_equal(said[a], said[b])
+    ]
+    for name, stream in streams.items():
+        schedule, corpus = point.script.schedules[name], stream.corpus
+        if schedule.order == "mixed" and corpus.medium != "text" and _uneven(stream):
+            notes.append(
+                f"In {name}, speakers and keywords are not all equally frequent. Each pair of them "
+                "is spread evenly from start to end."
+            )
+        if stream.blocked_by and schedule.blocks == "counterbalanced":
+            blocks = len(np.unique(corpus.factor(stream.blocked_by)[0][stream.rows]))
+            if point.script.replicates % blocks:
+                notes.append(
+                    f"In {name}, the order of the {blocks} blocks is fully counterbalanced only "
+                    f"over a multiple of {blocks} replicates."
+                )
+        crossing = [
+            learner
+            for learner, memory in point.learners.items()
+            if getattr(memory.options, "within", None) == "transcript"
+        ]
+        if crossing and corpus.has_transcripts:
+            transcripts = len(np.unique(corpus.factor("transcript")[0][stream.rows]))
+            repeats = len(stream) / len(np.unique(stream.rows))
+            if stream.ends_transcript.sum() > np.ceil(repeats) * (transcripts + len(stream.stages)):
+                notes.append(
+                    f"The schedule {name} breaks transcripts up, which changes the contexts of "
+                    f"{listing(crossing)} as well as their order. Use `within: utterance` in every "
+                    "arm to compare order alone."
+                )
+    return notes
+
+
+def _uneven(stream: Stream) -> bool:
+    sizes = np.unique(stream.corpus.cells[stream.rows], return_counts=True)[1]
+    return not stream.stage_ends and bool(np.ptp(sizes) > 1)
+
+
+def tuned_settings(scenario: Scenario) -> list[str]:
+    """The swept settings of learners or encoders, if any probe scores them on test items."""
+    on_test = any(
+        getattr(probe.options, "split", "dev") != "dev"
+        for probe in scenario.points[0].probes.values()
+    )
+    return [
+        name
+        for name, keys in scenario.swept.items()
+        if on_test and any(key.startswith(("learners", "encoder")) for key in keys)
+    ]
+
+
+def of_sweep(scenario: Scenario) -> list[str]:
+    if not (tuned := tuned_settings(scenario)):
+        return []
+    return [
+        f"The levels of {listing(tuned)} are scored on test items. The best of them is a setting "
+        "chosen on test items, and its score leans high. To choose, give the probe `split: dev`."
+    ]

@@ -1,0 +1,104 @@
+"""The mesa model: a Caregiver speaks, Learners hear, and probes look."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import mesa
+import numpy as np
+import pandas as pd
+
+from firstwords.agents.caregiver import Caregiver
+from firstwords.agents.learner import Learner
+from firstwords.encoders.names import rng_for, seed_for
+from firstwords.simulation.dataset import Dataset
+from firstwords.simulation.probes.probe import Moment
+from firstwords.simulation.run import Run
+from firstwords.simulation.runfile import MEASURE_COLUMNS, pack
+
+_LONGEST_PASSAGE = 20_000  # utterances handed over at once
+
+
+class Simulation(mesa.Model):
+    """One schedule in one replicate, with a Learner for each of the runs."""
+
+    def __init__(self, runs: Sequence[Run], dataset: Dataset) -> None:
+        first = runs[0]
+        seed = seed_for(first.point.script.seed, first.replicate)
+        super().__init__(rng=seed)
+        self.running: bool = True
+        self.stream = first.stream(dataset)
+        script = self.stream.script(dataset, first.code, rng_for(seed, "visual noise"))
+        self.caregiver = Caregiver(self, script)
+        self.learners = {run.learner: Learner(self, run.learner, run.memory()) for run in runs}
+        self.probes = {run.learner: run.probes(dataset, self.stream) for run in runs}
+        self._measures: dict[str, list[tuple]] = {name: [] for name in self.learners}
+        self._due: dict[int, list[tuple[str, str, Moment]]] = defaultdict(list)
+        for name, learner in self.learners.items():
+            if not learner.memory.incremental:
+                learner.memory.preview(script)
+            for probe_name, probe in self.probes[name].items():
+                probe.start(learner.memory)
+                for moment in probe.moments:
+                    self._due[moment.utterances].append((name, probe_name, moment))
+        self._stops = np.array(sorted({*self._due, len(self.stream)}))
+        self._pause = len(self.stream)
+        self._look()
+
+    @property
+    def heard(self) -> int:
+        """How many utterances have been said."""
+        return self.caregiver.said
+
+    def step(self) -> None:
+        """Go on to the next moment at which a probe is due."""
+        if self.running:
+            passage = self.caregiver.speak(self._until_next_stop())
+            self.agents_by_type[Learner].do("hear", passage)
+            self._look()
+            self.running = self.heard < len(self.stream)
+
+    def advance(self, utterances: int | None = None) -> None:
+        """Say this many more utterances, or all the rest, with the probes looking as usual."""
+        self._pause = len(self.stream) if utterances is None else self.heard + utterances
+        while self.running and self.heard < self._pause:
+            self.step()
+        self._pause = len(self.stream)
+
+    def _until_next_stop(self) -> int:
+        stop = int(self._stops[np.searchsorted(self._stops, self.heard, "right")])
+        return min(stop, self._pause, self.heard + _LONGEST_PASSAGE) - self.heard
+
+    def _look(self) -> None:
+        for name, probe, moment in self._due.pop(self.heard, []):
+            for found in self.probes[name][probe].look(self.learners[name].memory, moment):
+                measure, value, group_by, group = found
+                self._measures[name].append((*moment, probe, measure, group_by, group, value))
+
+    @property
+    def measures(self) -> pd.DataFrame:
+        """What the probes have found so far."""
+        rows = [(name, *row) for name, found in self._measures.items() for row in found]
+        return pd.DataFrame(rows, columns=["learner", *MEASURE_COLUMNS])
+
+    def run_file(self, learner: str) -> bytes:
+        stream = self.stream
+        arrays = {
+            "order/rows": stream.rows.astype(np.int32),
+            "order/onsets": stream.onsets,
+            "order/stages": np.array(stream.stages, str),
+            "order/blocked_by": np.array(stream.blocked_by),
+        }
+        if stream.noise_levels:
+            arrays["order/snr"] = stream.snr
+        if stream.corpus.keyword_names:
+            arrays["order/in_view"] = np.array(["|".join(scene) for scene in stream.scenes])
+        for name, probe in self.probes[learner].items():
+            arrays |= {f"arrays/{name}/{key}": np.asarray(x) for key, x in probe.arrays().items()}
+            arrays |= {f"items/{name}/{key}": x for key, x in probe.item_arrays().items()}
+        return pack(self._measures[learner], arrays)
+
+    def close(self) -> None:
+        """Release the memories and the input: mesa 3.3 keeps every model alive."""
+        self.remove_all_agents()
+        del self.learners, self.probes, self.caregiver, self.stream
+        del self._measures, self._due, self._stops

@@ -1,0 +1,109 @@
+"""Users' own classes, named as `package.module:Class`, and a digest of their source."""
+
+import ast
+import importlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from pkgutil import resolve_name
+
+from firstwords.encoders.errors import InputError
+from firstwords.encoders.names import digest
+
+_digests: dict[str, str] = {}  # of each class's source when it was first imported
+_files: set[str] = set()  # all that source
+
+
+def explain(error: BaseException) -> str:
+    """An exception in one line, with the place where it was raised."""
+    if isinstance(error, InputError):
+        return str(error)
+    frames = [
+        x for x in traceback.extract_tb(error.__traceback__) if not x.filename.startswith("<")
+    ]
+    own = [x for x in frames if x.filename in _files] or frames
+    imported = isinstance(error, ImportError | SyntaxError)
+    where = f" ({own[-1].filename}, line {own[-1].lineno})" if own and not imported else ""
+    return f"{type(error).__name__}: {error}{where}"
+
+
+@contextmanager
+def running_users_code() -> Iterator[None]:
+    """Turn an exception that comes through a user's class into one line. Ours stay as they are."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        if not any(x.filename in _files for x in traceback.extract_tb(error.__traceback__)):
+            raise
+        raise InputError(explain(error)) from error
+
+
+def load_class(kind: str, folders: tuple[str, ...]) -> tuple[type, str]:
+    """Import the class, looking in these folders too, and give it with its digest."""
+    if kind.startswith("__main__:"):
+        raise InputError("put the class in a file of its own, where workers can import it.")
+    sys.path += [folder for folder in folders if folder not in sys.path]
+    importlib.invalidate_caches()
+    # Python would trust a compiled copy after a same-sized edit within the same second.
+    writing, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        found = resolve_name(kind)
+    except Exception as error:
+        raise InputError(f"cannot load {kind}: {explain(error)}") from None
+    finally:
+        sys.dont_write_bytecode = writing
+    if not isinstance(found, type):
+        raise InputError(f"{kind} is not a class.")
+    source = _source_digest(found)
+    if _digests.setdefault(f"{kind} {id(found)}", source) != source:
+        raise InputError(f"the source of {kind} changed after it was imported. Restart Python.")
+    return found, source
+
+
+def _source_digest(kind: type) -> str:
+    """Covers the class, its bases, and what they import from the same package or folder."""
+    sources: dict[str, bytes] = {}
+
+    def visit(name: str, home: Path | None) -> None:
+        file = getattr(sys.modules.get(name), "__file__", None)
+        if name in sources or name.startswith("firstwords.") or not file:
+            return
+        path = Path(file)
+        root = path.parents[name.count(".") + (path.stem == "__init__")]
+        installed = root.name in ("site-packages", "dist-packages")
+        if home is None and name.split(".")[0] not in sys.stdlib_module_names:
+            home = root / name.split(".")[0] if installed else root
+        if home is None or not (root == home or (installed and path.is_relative_to(home))):
+            return
+        sources[name] = path.read_bytes()
+        _files.add(file)
+        if path.suffix == ".py":
+            for imported in _imports(sources[name], sys.modules[name].__package__):
+                _load_local(imported, root, installed)
+                visit(imported, home)
+
+    for base in kind.__mro__:
+        visit(base.__module__, None)
+    return digest(*(sources[name] for name in sorted(sources)))
+
+
+def _load_local(name: str, root: Path, installed: bool) -> None:
+    """A helper that is imported only inside a function must count too."""
+    if not installed and root.joinpath(*name.split(".")).with_suffix(".py").is_file():
+        importlib.import_module(name)
+
+
+def _imports(source: bytes, package: str | None) -> list[str]:
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            names += [module, *(f"{module}.{alias.name}" for alias in node.names)]
+    return names

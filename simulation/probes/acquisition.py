@@ -1,0 +1,90 @@
+"""When is each word learned?"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.settings import UserPath
+from firstwords.simulation.probes.accuracy import Accuracy, HeldOut
+from firstwords.simulation.probes.categories import Categories
+from firstwords.simulation.probes.probe import Measure, Moment, Probe, Situation
+
+
+def settled_at(holds: np.ndarray, checkpoints: np.ndarray) -> np.ndarray:
+    """For each column, the first checkpoint from which it holds to the end; infinity for never."""
+    since = np.logical_and.accumulate(holds[::-1]).sum(axis=0)
+    return np.append(checkpoints, np.inf)[len(checkpoints) - since]
+
+
+def _by_category(options: Any, corpus: Corpus) -> bool:
+    return options.of == "categories" or (options.of is None and not corpus.keyword_names)
+
+
+class Acquisition(Probe):
+    """The first checkpoint from which a word's score stays at the criterion; `inf` for never.
+
+    It must stay there, since an early learner that answers `ball` to everything scores 1 on it.
+    """
+
+    measures = ("acquired", "acquired_at", "restricted_time")
+
+    class Options(HeldOut):
+        of: Literal["keywords", "categories"] | None = None
+        """Keywords by their accuracy, or listed words by their `ap`. Keywords, if there are any."""
+        criterion: Annotated[float, Field(gt=0, le=1)] = 0.75
+        """The score at which a word counts as learned."""
+        lists: dict[str, UserPath] = {}
+        """Word lists, as for the `categories` probe."""
+
+    @classmethod
+    def prepare(cls, options: Any, corpus: Corpus) -> Any:
+        if _by_category(options, corpus):
+            return Categories.prepare(Categories.Options(lists=options.lists), corpus)
+        return None
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self._test: Accuracy | Categories
+        if _by_category(options, situation.corpus):
+            split: Any = "dev" if options.split == "dev" else "all"
+            self._test = Categories(Categories.Options(split=split), situation)
+            self._group_by, self._words = "word", self._test.names
+        else:
+            self._test = Accuracy(Accuracy.Options(split=options.split), situation)
+            self._group_by, self._words = "keyword", self._test.keywords
+        self.needs, self.notes = self._test.needs, self._test.notes
+        self._course: list[np.ndarray] = []
+
+    def usual_interval(self, total: int) -> int:
+        return max(1, total // 48)
+
+    def _scores(self, memory: Any) -> np.ndarray:
+        """Of each word; NaN for one that is not tested."""
+        test = self._test
+        if isinstance(test, Categories):
+            return test.precisions(test.similarities(memory))["ap"]
+        keyword, items = test.groups["keyword"][0], test.truth.sum(axis=0)
+        totals = np.bincount(keyword, test.credit(test.ask(memory)), len(items))
+        return totals / np.where(items, items, np.nan)
+
+    def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        self._course.append(self._scores(memory))
+        if not moment.final:
+            return
+        checkpoints = np.array([x.checkpoint for x in self.moments])
+        tested = ~np.isnan(self._course[-1])
+        times = settled_at(np.array(self._course) >= self.options.criterion - 1e-9, checkpoints)[
+            tested
+        ]
+        found = {
+            "acquired": np.isfinite(times).astype(float),
+            "acquired_at": times,
+            "restricted_time": times.clip(max=moment.checkpoint),
+        }
+        for name, values in found.items():
+            yield Measure(name, values.mean())
+            for word, value in zip(np.array(self._words)[tested].tolist(), values, strict=True):
+                yield Measure(name, value, self._group_by, word)

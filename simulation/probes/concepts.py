@@ -1,0 +1,124 @@
+"""The conceptual memory W_c, and which column belongs to which keyword (ACORNS, Figure 2)."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from scipy.optimize import nnls
+
+from firstwords.agents.memory import Columns, Load
+from firstwords.encoders.errors import InputError
+from firstwords.encoders.visual import VisualCode
+from firstwords.simulation.probes.acquisition import settled_at
+from firstwords.simulation.probes.items import means
+from firstwords.simulation.probes.probe import Measure, Moment, Probe, Situation
+
+KEYWORD_COLUMN = 0.2  # of some keyword's concept mass
+_IN_USE = 0.001  # of all the mass learned
+
+
+def concept_shares(memory: Columns, code: VisualCode) -> np.ndarray:
+    """Keywords x columns: each column's share of a keyword's concept mass; 0 if it is unseen."""
+    names, Wc = memory.concepts()
+    seen = dict(zip(names, Wc * memory.column_mass(), strict=True))
+    mass = np.array([seen.get(name, np.zeros(Wc.shape[1])) for name in code.features])
+    if not code.is_one_hot:
+        # A column's features are read as the blend of keywords that comes nearest to them.
+        mass = np.array([nnls(code.table.T, column)[0] for column in mass.T]).T
+    return mass / mass.sum(axis=1, keepdims=True).clip(1e-300)
+
+
+def keyword_of_columns(shares: np.ndarray) -> np.ndarray:
+    """Each keyword column's keyword, and -1 for the other columns."""
+    return np.where(shares.max(axis=0) >= KEYWORD_COLUMN, shares.argmax(axis=0), -1)
+
+
+class ColumnProbe(Probe):
+    needs = (Columns,)
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self.keywords = situation.corpus.keyword_names
+        if not self.keywords:
+            raise InputError(f"{situation.corpus.source} has no keywords for columns to belong to.")
+
+    def owners(self, memory: Columns) -> np.ndarray:
+        return keyword_of_columns(concept_shares(memory, self.situation.code))
+
+
+class Concepts(ColumnProbe):
+    """Which columns hold each keyword's concept, since when, and how much each column is used."""
+
+    measures = (
+        "keyword_columns", "used_columns", "columns_per_keyword", "top_share", "one_to_one",
+        "emerged_at", "presentations_to_emerge",
+    )  # fmt: skip
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self._shares: list[np.ndarray] = []
+        self._pictures: list[dict[str, np.ndarray]] = []
+        self._usage: list[np.ndarray] = []
+
+    def usual_interval(self, total: int) -> int:
+        return max(1, total // 48)
+
+    def look(self, memory: Columns, moment: Moment) -> Iterator[Measure]:
+        shares, mass = concept_shares(memory, self.situation.code), memory.column_mass()
+        self._shares.append(shares)
+        self._usage.append(mass / (mass.sum() or 1))
+        if self.situation.pictured:
+            self._pictures.append(dict(zip(*memory.concepts(), strict=True)))
+        holds = shares >= KEYWORD_COLUMN
+        yield Measure("keyword_columns", holds.any(axis=0).sum())
+        yield Measure("used_columns", (self._usage[-1] >= _IN_USE).sum())
+        if not shares.any():
+            return
+        found = {
+            "columns_per_keyword": holds.sum(axis=1),
+            "top_share": shares.max(axis=1),
+            "one_to_one": (holds.sum(axis=1) == 1) & (holds @ holds.sum(axis=0) == 1),
+        }
+        if moment.final:
+            found |= self._emergence()
+        by_keyword = {"keyword": (np.arange(len(shares)), self.keywords)}
+        for name, values in found.items():
+            yield from means(name, np.where(shares.any(axis=1), values, np.nan), by_keyword)
+
+    def _emergence(self) -> dict[str, np.ndarray]:
+        """From when a keyword's final column has held the most of it, and enough."""
+        course = np.array(self._shares)
+        leads = course.argmax(axis=2) == course[-1].argmax(axis=1)
+        settled = leads & (course.max(axis=2) >= KEYWORD_COLUMN)
+        heard = settled_at(settled, np.array([x.utterances for x in self.moments]))
+        scenes = self.situation.stream.scenes
+        shown = [
+            sum(word in scene for scene in scenes[: int(time)]) if np.isfinite(time) else np.inf
+            for word, time in zip(self.keywords, heard, strict=True)
+        ]
+        checkpoints = np.array([x.checkpoint for x in self.moments])
+        return {
+            "emerged_at": settled_at(settled, checkpoints),
+            "presentations_to_emerge": np.array(shown),
+        }
+
+    def arrays(self) -> Mapping[str, Any]:
+        arrays = {
+            "keywords": self.keywords,
+            "owners": keyword_of_columns(self._shares[-1]),
+            "shares": self._shares[-1],
+            "checkpoints": [moment.checkpoint for moment in self.moments],
+            "usage": np.array(self._usage, np.float32),
+        }
+        if self._pictures:
+            seen, unseen = self._pictures[-1], np.zeros(len(self._usage[0]))
+            features = [name for name in self.situation.code.features if name in seen]
+            features += sorted(seen.keys() - set(features))
+            course = [
+                [picture.get(name, unseen) for name in features] for picture in self._pictures
+            ]
+            arrays |= {"features": features, "Wc": np.array(course, np.float32)}
+        return arrays
+
+    def bytes_needed(self, memory: Any, load: Load) -> int:
+        return len(self.moments) * load.keywords * (30 * len(memory.column_mass()) + 2000)

@@ -1,0 +1,68 @@
+"""Probes whose measures are means over test items, and which keep each item's score."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from firstwords.agents.memory import Load, Memory
+from firstwords.simulation.probes.probe import Measure, Probe, Situation
+
+Grouping = tuple[np.ndarray, list[str]]  # a level number for each item, and the levels
+
+
+def grouping(labels: Sequence[str]) -> Grouping:
+    levels = list(dict.fromkeys(labels))
+    place = {level: i for i, level in enumerate(levels)}
+    return np.array([place[label] for label in labels], int), levels
+
+
+def means(name: str, scores: np.ndarray, groups: Mapping[str, Grouping]) -> Iterator[Measure]:
+    """The overall mean, and that of each group that has items. NaN scores do not count."""
+    scored = ~np.isnan(scores)
+    yield Measure(name, scores[scored].mean())
+    for group_by, (codes, levels) in groups.items():
+        sizes = np.bincount(codes[scored])
+        totals = np.bincount(codes[scored], scores[scored])
+        for level in np.flatnonzero(sizes):
+            yield Measure(name, totals[level] / sizes[level], group_by, levels[level])
+
+
+class ItemProbe(Probe):
+    """A subclass sets `names`, `speakers` and `groups`, and calls `record` when it looks."""
+
+    names: list[str]
+    speakers: list[str]
+    groups: dict[str, Grouping]
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self._scores: dict[str, list[np.ndarray]] = defaultdict(list)
+        self._changing: list[Mapping[str, Grouping]] = []
+
+    def record(
+        self, scores: Mapping[str, np.ndarray], changing: Mapping[str, Grouping] | None = None
+    ) -> Iterator[Measure]:
+        """`changing` has the groupings in which an item's place depends on the moment."""
+        self._changing.append(changing or {})
+        for name, values in scores.items():
+            self._scores[name].append(values)
+            yield from means(name, values, {**self.groups, **(changing or {})})
+
+    def item_arrays(self) -> Mapping[str, np.ndarray]:
+        arrays = {
+            "checkpoints": np.array([moment.checkpoint for moment in self.moments]),
+            "names": np.array(self.names),
+            "speakers": np.array(self.speakers),
+        }
+        arrays |= {f"scores/{name}": np.array(x, np.float32) for name, x in self._scores.items()}
+        for group_by, (codes, levels) in {**self.groups, **self._changing[0]}.items():
+            if group_by not in self.groups:
+                codes = np.array([groups[group_by][0] for groups in self._changing], np.int8)
+            arrays[f"groups/{group_by}"], arrays[f"levels/{group_by}"] = codes, np.array(levels)
+        return arrays
+
+    def bytes_needed(self, memory: Memory, load: Load) -> int:
+        rows = sum(len(levels) for _, levels in self.groups.values()) + 10
+        return len(self.moments) * (40 * len(self.names) + 600 * rows)

@@ -1,0 +1,150 @@
+"""What every probe offers, what it is given, and when it looks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from firstwords.agents.memory import Load, Memory
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.errors import InputError
+from firstwords.encoders.settings import Count, Settings, Several
+from firstwords.encoders.utterance import Utterance, encoded
+from firstwords.encoders.visual import VisualCode
+from firstwords.simulation.dataset import Dataset
+from firstwords.simulation.stream import Stream
+
+MOST_CHECKPOINTS = 50_000
+
+
+class Moment(NamedTuple):
+    """`checkpoint` is the point asked for; `utterances` and `tokens` are what has been heard."""
+
+    checkpoint: int
+    unit: str
+    final: bool
+    utterances: int
+    tokens: int
+
+
+class Measure(NamedTuple):
+    name: str
+    value: float
+    group_by: str = "all"
+    group: str = "all"
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """All that a probe may know and a learner may not."""
+
+    dataset: Dataset
+    stream: Stream
+    code: VisualCode
+    materials: Any  # from `Probe.prepare`
+    seed: int
+    pictured: bool  # whether the report shows this replicate's insides
+    schedules: Mapping[str, Callable[[], Stream]]  # the paired streams
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.dataset.corpus
+
+    def utterances(self, rows: np.ndarray) -> list[Utterance]:
+        """These rows of the corpus, without noise and with nothing in view."""
+        return [encoded(self.dataset.encodings[None], row, {}) for row in rows.tolist()]
+
+
+class ProbeOptions(Settings):
+    """Options of every probe. Each also looks at the end."""
+
+    name: Annotated[str, Field(pattern=r"^\w[\w .-]*$")] | None = None
+    """What the results call it; by default, its kind."""
+    every: Count | None = None
+    """Look at every multiple of this."""
+    at: Several[Annotated[int, Field(ge=0)]] = []
+    """Look at these points too, as far as the schedule reaches."""
+    unit: Literal["utterances", "tokens"] = "utterances"
+    """What `every` and `at` count."""
+    stages: bool = False
+    """Look at the end of each stage too."""
+    learners: Several[str] = []
+    """The learners to look at; by default, all."""
+
+
+class Probe(ABC):
+    """One probe watches one learner through one run.
+
+    It is also made before the run, when nothing is encoded yet, so that `__init__` can refuse
+    what does not fit. `needs` are the protocols that the memory must meet.
+    """
+
+    Options: ClassVar[type[ProbeOptions]] = ProbeOptions
+    needs: tuple[type, ...] = ()
+    # The names of its measures, if known, so that a hypothesis is checked before any learning.
+    measures: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        self.options = options
+        self.situation = situation
+        self.notes: list[str] = []
+
+    @classmethod
+    def prepare(cls, options: Any, corpus: Corpus) -> Any:
+        """Read any files, once and in the parent process. Return what JSON could hold."""
+        return None
+
+    def objection(self, memory: Any) -> str | None:
+        """Why it cannot look at this memory, if it cannot."""
+        lacking = [need.__name__ for need in self.needs if not isinstance(memory, need)]
+        return f"does not offer {' or '.join(lacking)}" if lacking else None
+
+    def start(self, memory: Any) -> None:
+        """Meet the memory before it hears anything."""
+        return
+
+    @abstractmethod
+    def look(self, memory: Any, moment: Moment) -> Iterable[Measure]: ...
+
+    def arrays(self) -> Mapping[str, Any]:
+        """What to save beside the measures, at the end."""
+        return {}
+
+    def item_arrays(self) -> Mapping[str, np.ndarray]:
+        return {}
+
+    def depends_on(self) -> Any:
+        """Whatever else decides its results, so that they are never resumed stale."""
+        return None
+
+    def bytes_needed(self, memory: Memory, load: Load) -> int:
+        return 2000 * len(self.moments)
+
+    def usual_interval(self, total: int) -> int | None:
+        """The interval to take when the scenario asks for no checkpoints."""
+        return None
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        options, stream = self.options, self.situation.stream
+        heard = stream.tokens if options.unit == "tokens" else np.arange(len(stream) + 1)
+        total = int(heard[-1])
+        every = options.every or (None if options.at else self.usual_interval(total))
+        if every and total // every > MOST_CHECKPOINTS:
+            raise InputError(
+                f"every is {every}, which makes {total // every:,} checkpoints; the limit is "
+                f"{MOST_CHECKPOINTS:,}. Raise every."
+            )
+        asked = {*options.at, *(range(every, total, every) if every else ())}
+        if options.stages:
+            asked |= {int(heard[end]) for end in stream.stage_ends}
+        points = sorted(point for point in asked if point < total)
+        places = np.searchsorted(heard, points).tolist()
+        return [
+            Moment(point, options.unit, point == total, place, int(stream.tokens[place]))
+            for point, place in zip([*points, total], [*places, len(stream)], strict=True)
+        ]

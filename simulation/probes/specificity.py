@@ -1,0 +1,69 @@
+"""Do columns serve one speaker, or all?"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.special import entr
+
+from firstwords.agents.memory import Columns
+from firstwords.encoders.errors import InputError
+from firstwords.simulation.probes.accuracy import HeldOut, held_out_rows
+from firstwords.simulation.probes.concepts import ColumnProbe
+from firstwords.simulation.probes.probe import Measure, Moment, Situation
+
+_SHUFFLES = 50
+
+
+def _uncertainty(H: np.ndarray, speaker: np.ndarray, keyword: np.ndarray) -> float:
+    """The entropy of the speaker, given the keyword and the column of a unit of activation."""
+    joint = np.zeros((keyword.max() + 1, speaker.max() + 1, H.shape[1]))
+    np.add.at(joint, (keyword, speaker), H / H.sum())
+    return entr(joint).sum() - entr(joint.sum(axis=1)).sum()
+
+
+def specificity(
+    H: np.ndarray, speaker: np.ndarray, keyword: np.ndarray, rng: np.random.Generator
+) -> float:
+    """1 - that entropy over its mean with speakers shuffled within keywords.
+
+    0 if columns say nothing of the speaker; 1 if, for a keyword, each column serves one speaker.
+    """
+    H = H / H.sum(axis=1, keepdims=True).clip(1e-300)
+    by_keyword = np.argsort(keyword, kind="stable")
+    chance = []
+    for _ in range(_SHUFFLES):
+        shuffled = speaker.copy()
+        shuffled[by_keyword] = speaker[np.lexsort((rng.random(len(H)), keyword))]
+        chance.append(_uncertainty(H, shuffled, keyword))
+    return (
+        1 - _uncertainty(H, speaker, keyword) / np.mean(chance)
+        if np.mean(chance) > 1e-9
+        else np.nan
+    )
+
+
+class Specificity(ColumnProbe):
+    """How well a column's activation on held-out speech tells the speaker, from 0 to 1."""
+
+    measures = ("speaker_specificity",)
+    Options = HeldOut
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self._rows = held_out_rows(situation, options.split)
+        self._speaker = situation.corpus.factor("speaker")[0][self._rows]
+        if len(set(self._speaker)) < 2:
+            raise InputError("the held-out utterances need at least two speakers.")
+
+    def look(self, memory: Columns, moment: Moment) -> Iterator[Measure]:
+        H = np.array([memory.activations(x) for x in self.situation.utterances(self._rows)])
+        keyword, owners = self.situation.corpus.main_keywords[self._rows], self.owners(memory)
+        chosen = {"all": owners > -2, "keyword columns": owners >= 0, "other columns": owners < 0}
+        for group, columns in chosen.items():
+            if H[:, columns].any():
+                rng = np.random.default_rng(self.situation.seed)
+                value = specificity(H[:, columns], self._speaker, keyword, rng)
+                yield Measure(
+                    "speaker_specificity", value, "all" if group == "all" else "column_kind", group
+                )

@@ -1,0 +1,221 @@
+"""The kinds of chart that the report draws. Each takes a figure and plain data."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from firstwords.simulation.report.view import MOST_PANELS
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+GREY = "#666666"
+
+
+def panels(
+    figure: "Figure",
+    titles: Sequence[str],
+    size: tuple[float, float] = (3.4, 2.9),
+    across: int = 3,
+    **sharing: Any,
+) -> list["Axes"]:
+    """A grid with one titled panel of this size for each title."""
+    across = 2 if len(titles) == 4 and across == 3 else min(across, len(titles))
+    down = -(-len(titles) // across)
+    figure.set_size_inches(max(size[0] * across + 0.6, 5.6), size[1] * down + 0.7)
+    grid = list(figure.subplots(down, across, squeeze=False, **sharing).ravel())
+    for place in range(len(titles), len(grid)):
+        grid[place].remove()
+        grid[place - across].tick_params(labelbottom=True)
+    for axes, title in zip(grid, titles, strict=False):
+        axes.set_title(textwrap.fill(title, int(size[0] * 12)))
+    return grid[: len(titles)]
+
+
+def legend(figure: "Figure", handles: Mapping[str, Any]) -> None:
+    if handles:
+        widest = max(map(len, handles)) * 0.075 + 0.6
+        across = max(1, min(len(handles), int(figure.get_figwidth() / widest)))
+        figure.set_figheight(figure.get_figheight() + 0.2 * (-(-len(handles) // across)))
+        # A label that starts with an underscore would be dropped.
+        figure.legend(
+            handles.values(), [f" {x}" for x in handles], loc="outside upper center", ncols=across
+        )
+
+
+def count_axis(axis: Any) -> None:
+    axis.set_major_formatter(lambda x, _: f"{x / 1000:g}K" if abs(x) >= 10_000 else f"{x:g}")
+
+
+@dataclass
+class Curves:
+    """Summaries over checkpoints. `lines` and `baselines` map a legend entry to a summary."""
+
+    lines: dict[str, pd.DataFrame]
+    label: str
+    colours: Mapping[str, str]
+    baselines: dict[str, pd.DataFrame] = field(default_factory=dict)
+    onsets: Mapping[str, np.ndarray] = field(default_factory=dict)
+
+    def __call__(self, figure: "Figure") -> None:
+        everything = pd.concat(self.lines.values())
+        titles = list(everything["panel"].unique())
+        # A condition to which the swept settings do not apply belongs in every panel.
+        titles = ([title for title in titles if title] or [""])[:MOST_PANELS]
+        size = (5.6, 3.3) if len(titles) == 1 else (3.4, 2.9)
+        handles: dict[str, Any] = {}
+        keys: dict[str, Any] = {}
+        for axes, title in zip(panels(figure, titles, size, sharey=True), titles, strict=True):
+            self._panel(axes, title, handles, keys)
+            axes.set_xlabel(f"{everything['unit'].iloc[0].capitalize()} heard")
+            axes.set_xlim(left=0)
+            count_axis(axes.xaxis)
+            if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
+                axes.set_ylabel(self.label)
+        if everything["mean"].between(0, 1).all():
+            axes.set_ylim(0, 1.02 if everything["mean"].max() > 0.7 else None)
+        legend(figure, handles | keys)
+
+    def _panel(self, axes: "Axes", title: str, handles: dict, keys: dict) -> None:
+        for (name, rows), dashes in zip(self.lines.items(), ("-", "--", "-."), strict=False):
+            for condition, line in rows[rows["panel"].isin([title, ""])].groupby(
+                "condition", sort=False
+            ):
+                line = line.sort_values("checkpoint")
+                colour, x = self.colours[line["colour"].iloc[0]], line["checkpoint"]
+                axes.plot(
+                    x, line["mean"], dashes, color=colour, marker="o" if len(x) < 13 else "", ms=3
+                )
+                axes.fill_between(x, line["low"], line["high"], color=colour, alpha=0.18, lw=0)
+                handles[line["colour"].iloc[0]] = axes.plot([], [], color=colour)[0]
+                for onset in self.onsets.get(str(condition), ()):
+                    keys["new block or stage"] = axes.axvline(
+                        onset, color="#cccccc", lw=0.8, zorder=0
+                    )
+            if name:
+                keys[name] = axes.plot([], [], dashes, color="black")[0]
+        for (name, rows), pattern in zip(
+            self.baselines.items(), ((1, 2), (5, 2, 1, 2)), strict=False
+        ):
+            for _, line in rows[rows["panel"].isin([title, ""])].groupby("condition"):
+                line = line.sort_values("checkpoint")
+                keys[name] = axes.plot(
+                    line["checkpoint"], line["mean"], color=GREY, lw=0.9, dashes=pattern
+                )[0]
+
+
+@dataclass
+class Dots:
+    """Means with intervals, a row for each `group`. `marks` are other figures for the same rows."""
+
+    rows: pd.DataFrame
+    label: str
+    colours: Mapping[str, str]
+    marks: dict[str, pd.DataFrame] = field(default_factory=dict)
+    chance: float | None = None
+
+    def __call__(self, figure: "Figure") -> None:
+        groups = {name: i for i, name in enumerate(self.rows["group"].unique())}
+        titles = list(self.rows["panel"].unique())[:MOST_PANELS]
+        series = self.rows.groupby(["panel", "group"]).size().max()
+        size = (5.4 if len(titles) == 1 else 3.3, 0.8 + len(groups) * (0.14 + 0.05 * series))
+        handles: dict[str, Any] = {}
+        keys: dict[str, Any] = {}
+        for axes, title in zip(
+            panels(figure, titles, size, sharex=True, sharey=True), titles, strict=True
+        ):
+            own = self.rows[self.rows["panel"] == title]
+            for i, (name, dots) in enumerate(own.groupby("colour", sort=False)):
+                shift = 0.7 * (i - (own["colour"].nunique() - 1) / 2) / series if series > 1 else 0
+                y, colour = dots["group"].map(groups).astype(float) + shift, self.colours[str(name)]
+                axes.hlines(y, dots["low"], dots["high"], color=colour, lw=1.2)
+                handles[str(name)] = axes.plot(dots["mean"], y, "o", color=colour, ms=4)[0]
+            for (name, rows), marker in zip(self.marks.items(), "|D", strict=False):
+                rows = rows[rows["panel"].isin([title, ""])]
+                keys[name] = axes.plot(
+                    rows["mean"],
+                    rows["group"].map(groups),
+                    marker,
+                    color="black",
+                    mfc="none",
+                    ms=9 if marker == "|" else 6,
+                )[0]
+            if self.chance is not None:
+                keys["chance"] = axes.axvline(self.chance, color=GREY, lw=0.9, dashes=(1, 2))
+            axes.set_yticks(range(len(groups)), [textwrap.fill(x, 44) for x in groups])
+            axes.set_ylim(len(groups) - 0.5, -0.5)
+            axes.set_xlabel(self.label)
+            axes.grid(axis="x", color="#eeeeee")
+            count_axis(axes.xaxis)
+        figure.set_figwidth(figure.get_figwidth() + 0.06 * min(44, max(map(len, groups))))
+        axes.set_xlim(left=min(0, axes.get_xlim()[0]))
+        legend(figure, handles | keys)
+
+
+@dataclass
+class Map:
+    """A matrix as an image. `x` and `y` are the names or positions of its columns and rows."""
+
+    title: str
+    values: np.ndarray
+    x: Any
+    y: Any
+    onsets: Any = ()
+
+
+@dataclass
+class Maps:
+    maps: list[Map]
+    labels: tuple[str, str, str]  # of x, y and the colour
+    size: tuple[float, float] = (3.5, 3.2)
+    across: int = 3
+    limits: tuple[float, float] | None = None  # shared by all; otherwise each has its own
+
+    def __call__(self, figure: "Figure") -> None:
+        grid = panels(figure, [x.title for x in self.maps], self.size, self.across)
+        low, high = self.limits or (0, None)
+        for axes, shown in zip(grid, self.maps, strict=True):
+            x, y = _positions(axes.xaxis, shown.x), _positions(axes.yaxis, shown.y)
+            image = axes.pcolorfast(x, y, shown.values, cmap="viridis", vmin=low, vmax=high)
+            if isinstance(shown.y[0], str):
+                axes.invert_yaxis()
+            for onset in shown.onsets:
+                axes.axvline(onset, color="white", lw=0.7, ls="--")
+                if np.array_equal(shown.x, shown.y):
+                    axes.axhline(onset, color="white", lw=0.7, ls="--")
+            axes.set(xlabel=self.labels[0], ylabel=self.labels[1])
+            if not self.limits:
+                figure.colorbar(image, ax=axes, label=self.labels[2])
+        if self.limits:
+            figure.colorbar(
+                image,
+                ax=grid,
+                label=self.labels[2],
+                aspect=30,
+                shrink=min(1, 3.5 / figure.get_figheight()),
+            )
+
+
+def _positions(axis: Any, places: Any) -> np.ndarray:
+    """The edges of the cells, with ticks for them if they are names."""
+    if isinstance(places[0], str):
+        step = -(-len(places) // 60)
+        turn = 90 if axis.axis_name == "x" else 0
+        axis.set_ticks(
+            range(0, len(places), step),
+            places[::step],
+            rotation=turn,
+            fontsize=8 if len(places) < 25 else 6,
+        )
+        return np.arange(len(places) + 1) - 0.5
+    count_axis(axis)
+    centres = np.asarray(places, float)
+    gaps = np.diff(centres) if len(centres) > 1 else np.ones(1)
+    return np.concatenate(
+        [[centres[0] - gaps[0] / 2], centres + np.append(gaps, gaps[-1])[: len(centres)] / 2]
+    )

@@ -1,0 +1,142 @@
+"""Put the sections together, draw their figures, and write report.html."""
+
+import base64
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from firstwords.encoders.cache import atomically
+from firstwords.encoders.progress import track
+from firstwords.simulation.report import inside, meanings, overview, people, recognition
+from firstwords.simulation.report.charts import Curves
+from firstwords.simulation.report.parts import Grid, Part, Picture, Section
+from firstwords.simulation.report.view import MOST_PICTURED, View
+from firstwords.simulation.results import Results, drawn_figures
+from firstwords.simulation.summary import corpus_line
+from firstwords.simulation.workers import Failure, Here, Task
+
+_STYLE: Any = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "lines.linewidth": 1.5,
+    "pdf.fonttype": 42,  # journals ask for embedded TrueType
+    "text.parse_math": False,  # a keyword may hold a dollar sign
+}
+_DPI = 150
+
+
+def write_report(results: Results, workers: Here | None = None) -> Path:
+    view, record = View(results), results.record
+    opening = list(overview.sections(view))
+    modules = (people, recognition, meanings, inside)
+    found = [section for module in modules for section in module.sections(view)]
+    sections = [x for x in [*opening[:-1], *found, *_other_probes(view), opening[-1]] if x.parts]
+    pictures = [part for section in sections for part in section.parts if isinstance(part, Picture)]
+    synthetic = any(corpus["synthetic"] for corpus in record["corpora"].values())
+    _draw_all(pictures, results.folder, corpus_line(record) if synthetic else "", workers or Here())
+
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    left_out = [
+        f"Left out: {n:,} {why}."
+        for x in record["corpora"].values()
+        for why, n in x["left_out"].items()
+    ]
+    page = templates.get_template("report.html.jinja").render(
+        record=record,
+        corpus=corpus_line(record),
+        synthetic=synthetic,
+        notes=list(dict.fromkeys(record["notes"] + left_out)),
+        crowded=len(view.pictured) > MOST_PICTURED,
+        sections=sections,
+        scenario=yaml.safe_dump(
+            record["scenario"], sort_keys=False, allow_unicode=True, default_flow_style=None
+        ),
+    )
+    path = results.folder / "report.html"
+    with atomically(path) as draft:
+        draft.write_text(page, "utf-8")
+    return path
+
+
+def _other_probes(view: View) -> Iterator[Section]:
+    """A curve and a table for the measures of a probe that has no section of its own."""
+    known = (*recognition.KINDS, *meanings.KINDS, *inside.KINDS)
+    for name in [x["name"] for x in view.record["scenario"]["probes"] if x["kind"] not in known]:
+        overall = {x: rows for x in view.measures_of(name) if len(rows := view.summary(name, x))}
+        parts: list[Part] = [
+            Picture(
+                f"{name}-{measure}",
+                f"{measure}. {view.over_replicates}",
+                Curves({"": rows}, measure, view.colours),
+            )
+            for measure, rows in overall.items()
+            if not rows["final"].all()
+        ]
+        finals = view.table({measure: rows[rows["final"]] for measure, rows in overall.items()})
+        yield Section(
+            name, [*parts, Grid(f"At the end. {view.over_replicates}", finals)] if overall else []
+        )
+
+
+def _draw_all(pictures: list[Picture], results: Path, stamp: str, workers: Here) -> None:
+    for old in drawn_figures(results):
+        old.unlink()
+    folder = (results / "figures").resolve()
+    folder.mkdir(exist_ok=True)
+    names: list[str] = []
+    for picture in pictures:
+        name = re.sub(r"[^a-z0-9]+", "-", picture.name.lower()).strip("-")[:80] or "figure"
+        picture.name = name if name not in names else f"{name}-{len(names)}"
+        names.append(picture.name)
+    (folder / ".drawn").write_text("\n".join(names), "utf-8")
+    shared = folder, stamp
+    for i, outcome in track(
+        workers.do([Task(_draw, x, shared) for x in pictures]), "Drawing", len(pictures)
+    ):
+        if isinstance(outcome, Failure):
+            pictures[i].caption += f" This figure could not be drawn: {outcome.cause}"
+            warnings.warn(
+                f"The figure {names[i]} could not be drawn: {outcome.cause}", stacklevel=2
+            )
+        else:
+            pictures[i].png = outcome
+
+
+def _draw(picture: Picture, where: tuple[Path, str]) -> str:
+    """Save the picture as PNG and PDF, and give a smaller copy for the page."""
+    import matplotlib.style
+    from matplotlib.figure import Figure
+    from PIL import Image
+
+    folder, stamp = where
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure = Figure(layout="constrained")
+        picture.draw(figure)
+        if stamp:
+            # A figure travels without its report, so it must say this itself.
+            figure.supxlabel(f"Data: {stamp}", x=0.995, ha="right", fontsize=7, color="#666666")
+        figure.savefig(png := folder / f"{picture.name}.png", dpi=_DPI)
+        figure.set_layout_engine("none")
+        figure.savefig(folder / f"{picture.name}.pdf", dpi=300, metadata={"CreationDate": None})
+    small = io.BytesIO()
+    with Image.open(png) as image:
+        image.convert("RGB").quantize(
+            256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
+        ).save(small, "PNG")
+    return base64.b64encode(small.getvalue()).decode()

@@ -1,0 +1,154 @@
+"""Results as the report sees them: which factor is a colour, and which are panels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from firstwords.simulation.results import Results
+from firstwords.simulation.summary import with_intervals
+
+# Okabe and Ito's colours, which survive colour blindness, and then more of Paul Tol's.
+COLOURS = (
+    "#0072B2",
+    "#D55E00",
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "#332288",
+    "#999933",
+    "#882255",
+    "#44AA99",
+    "#000000",
+)
+MOST_PANELS = 12
+MOST_PICTURED = 8
+
+Run = dict[str, Any]
+
+
+@dataclass
+class View:
+    results: Results
+
+    @property
+    def record(self) -> dict[str, Any]:
+        return self.results.record
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """The runs, each with the `condition`, `colour` and `panel` under which it is shown."""
+        runs = self.results.runs.copy()
+        runs["learner_name"] = runs["learner"]
+        runs.loc[~runs["incremental"], "learner"] += " (non-incremental)"
+        varying = [name for name in self.results.factors if runs[name].nunique() > 1]
+        colour = "schedule" if "schedule" in varying else (varying or ["learner"])[0]
+        names = {x: x.rpartition(".")[2] for x in self.results.settings}
+
+        def label(factors: list[str]) -> list[str]:
+            return [
+                ", ".join(
+                    f"{names[x]} {run[x]}" if x in names else run[x] for x in factors if run[x]
+                )
+                for run in runs.to_dict("records")
+            ]
+
+        return runs.assign(
+            condition=label(varying or ["learner"]),
+            colour=label([colour]),
+            panel=label([name for name in varying if name != colour]),
+        )
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        return {x: COLOURS[i % len(COLOURS)] for i, x in enumerate(self.runs["colour"].unique())}
+
+    @cached_property
+    def _measures(self) -> dict[tuple[str, str], pd.DataFrame]:
+        labels = ("condition", "colour", "panel", "replicate")
+        frames = []
+        for run in self.runs.to_dict("records"):
+            frame = self.results.file(run["key"]).measures().drop(columns=["utterances", "tokens"])
+            frames.append(frame.assign(**{name: run[name] for name in labels}))
+        measures = pd.concat(frames, ignore_index=True)
+        # Replicates can end a few tokens apart, and their ends are still one point of a curve.
+        ends = measures[measures["final"]].groupby(["condition", "probe"])["checkpoint"]
+        measures.loc[measures["final"], "checkpoint"] = ends.transform("mean").round().astype(int)
+        return dict(iter(measures.groupby(["probe", "measure"], sort=False)))
+
+    def measures_of(self, probe: str) -> list[str]:
+        return [measure for name, measure in self._measures if name == probe]
+
+    def summary(
+        self, probe: str, measure: str, group_by: str = "all", *, final: bool = False
+    ) -> pd.DataFrame:
+        """A row for each condition, group and checkpoint, with `mean`, `low`, `high` and `text`."""
+        rows = self._measures.get((probe, measure))
+        if rows is None:
+            return pd.DataFrame()
+        rows = rows[(rows["group_by"] == group_by) & (rows["final"] | (not final))]
+        if rows.empty:
+            return pd.DataFrame()
+        by = ["condition", "colour", "panel", "group", "unit", "checkpoint", "final"]
+        return with_intervals(rows, by, bounded=rows["value"].between(0, 1).all())
+
+    def probes(self, *kinds: str) -> list[dict[str, Any]]:
+        return [probe for probe in self.record["scenario"]["probes"] if probe["kind"] in kinds]
+
+    def point(self, run: Run) -> dict[str, Any]:
+        """The point of the sweep at which a run was done."""
+        return next(
+            point
+            for point in self.record["points"]
+            if all(run[name] in ("", level) for name, level in point["labels"].items())
+        )
+
+    @cached_property
+    def pictured(self) -> list[Run]:
+        """One run of each condition."""
+        chosen = self.runs["replicate"] == self.record["scenario"]["pictured"]
+        return self.runs[chosen].to_dict("records")
+
+    @property
+    def replicate(self) -> str:
+        return f"replicate {self.record['scenario']['pictured']}"
+
+    @property
+    def over_replicates(self) -> str:
+        count = self.record["scenario"]["replicates"]
+        return (
+            f"Means of {count} replicates, with 95% intervals." if count > 1 else "One replicate."
+        )
+
+    def insides(self, probe: str) -> Iterator[tuple[Run, dict[str, np.ndarray]]]:
+        """A probe's arrays in the pictured replicate, for the first conditions that have them."""
+        stored = (
+            (run, self.results.file(run["key"]).arrays(f"arrays/{probe}/")) for run in self.pictured
+        )
+        found = (pair for pair in stored if pair[1])
+        return (pair for _, pair in zip(range(MOST_PICTURED), found, strict=False))
+
+    def order(self, run: Run) -> dict[str, np.ndarray]:
+        return self.results.file(run["key"]).arrays("order/")
+
+    def onsets(self, unit: str) -> dict[str, np.ndarray]:
+        """For each condition, where its blocks or stages start, if the same in all replicates."""
+        found = {}
+        for condition, runs in self.runs.groupby("condition", sort=False):
+            each = [self.order(run)["onsets"] for run in runs.head(10).to_dict("records")]
+            if (
+                unit == "utterances"
+                and len(each[0]) <= 20
+                and all(np.array_equal(x, each[0]) for x in each)
+            ):
+                found[str(condition)] = each[0]
+        return found
+
+    def table(self, columns: dict[str, pd.DataFrame]) -> pd.DataFrame:
+        """Summaries with one row for each condition, side by side."""
+        texts = {name: x.set_index("condition")["text"] for name, x in columns.items() if len(x)}
+        return pd.DataFrame(texts).fillna("").rename_axis("condition").reset_index()

@@ -1,0 +1,154 @@
+"""From a scenario to a finished results folder."""
+
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import loky
+import psutil
+
+from firstwords.agents.memory import KeywordScores
+from firstwords.encoders.errors import InputError, listing, suggest
+from firstwords.encoders.progress import showing, track
+from firstwords.encoders.utterance import Utterance
+from firstwords.simulation.dataset import Dataset
+from firstwords.simulation.folder import Folder, claimed
+from firstwords.simulation.model import Simulation
+from firstwords.simulation.plan import Plan, Planned, make_plan
+from firstwords.simulation.report.page import write_report
+from firstwords.simulation.results import Results
+from firstwords.simulation.run import Run
+from firstwords.simulation.scenario import Scenario, load_scenario
+from firstwords.simulation.workers import Cluster, Failure, Here, Processes, Task
+
+Source = Scenario | str | Path | Mapping[str, Any]
+
+
+class RunsFailed(RuntimeError):
+    """Some runs failed. The others are saved, and the same command tries the failed ones again."""
+
+    def __init__(self, message: str, bad_input: bool = False) -> None:
+        super().__init__(message)
+        self.bad_input = bad_input
+
+
+def run(
+    scenario: Source,
+    out: str | Path | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+    report: bool = True,
+    progress: bool = True,
+) -> Results:
+    """Do every run that `out` (by default `results/NAME`) lacks, then its tables and report."""
+    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    path = Path(out) if out is not None else Path("results") / scenario.name
+    if jobs is not None and (jobs < 1 or scheduler):
+        raise InputError("--jobs must be 1 or more, and does not go with --scheduler.")
+    with showing(progress):
+        plan = make_plan(scenario)
+        if not scheduler:
+            jobs = jobs_for(plan, jobs)
+        with claimed(path), closing(_workers(jobs, scheduler)) as workers:
+            folder = Folder.begin(path, plan, overwrite)
+            _do_runs(folder, workers)
+            results = folder.finish()
+            if report:
+                write_report(results, Here() if scheduler else workers)
+    return results
+
+
+def jobs_for(plan: Plan, asked: int | None = None) -> int:
+    """As many as cores and memory allow. Refuses a run that this machine cannot hold."""
+    largest, memory = max(plan.runs, key=lambda x: x.memory_bytes), psutil.virtual_memory()
+    total = memory.total
+    with suppress(OSError, ValueError):  # a container or a batch job may have less
+        total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    if largest.memory_bytes > total:
+        raise InputError(
+            f"One run ({largest.run}) needs about {largest.memory_bytes / 2**30:,.0f} GB, and this "
+            f"machine has {total / 2**30:.0f} GB. Use fewer columns, dimensions, codes, lags or "
+            "checkpoints, or a shorter schedule."
+        )
+    fitting = int(min(memory.available, total) // largest.memory_bytes)
+    return max(1, min(asked or min(loky.cpu_count(), fitting), len(plan.runs)))
+
+
+def _workers(jobs: int | None, scheduler: str | None) -> Here:
+    if scheduler:
+        return Cluster(scheduler)
+    return Processes(jobs, [__name__]) if jobs and jobs > 1 else Here()
+
+
+def _perform(run: Run, dataset: Dataset) -> bytes:
+    with closing(Simulation([run], dataset)) as simulation:
+        simulation.advance()
+        return simulation.run_file(run.learner)
+
+
+def _do_runs(folder: Folder, workers: Here) -> None:
+    lacking = {x.key: x for x in folder.plan.runs if not folder.file(x.key).path.exists()}
+    # Runs that share a dataset go together, since a worker keeps one at a time.
+    first = {planned.dataset: i for i, planned in reversed(list(enumerate(lacking.values())))}
+    pending = sorted(lacking.values(), key=lambda planned: first[planned.dataset])
+    if isinstance(workers, Processes):
+        _compile_kernels(pending)
+    tasks = [Task(_perform, planned.run, planned.dataset) for planned in pending]
+    failures: dict[int, Failure] = {}
+    for i, outcome in track(workers.do(tasks), "Learning", len(tasks)):
+        if isinstance(outcome, Failure):
+            failures[i] = outcome
+        else:
+            folder.save(pending[i].key, outcome)
+    if failures:
+        named = [f"{pending[i].run}: {failures[i].cause}" for i in sorted(failures)]
+        folder.fail(named)
+        rest = [f"and {len(named) - 10} more, which run.json lists"] if len(named) > 10 else []
+        heading = (
+            f"{len(named)} of {len(folder.plan.runs)} runs failed. The others are kept in "
+            f"{folder.path}."
+        )
+        bad_input = all(failure.bad_input for failure in failures.values())
+        raise RunsFailed("\n  ".join([heading, *named[:10], *rest]), bad_input)
+
+
+def _compile_kernels(pending: list[Planned]) -> None:
+    """Fill numba's cache with one utterance, so that each worker need not compile the kernels."""
+    learners = {x.run.point.learners[x.run.learner]: x.run for x in pending}
+    utterance = Utterance.from_words("a b", ["b"])
+    for each in {x.kind: each for x, each in learners.items() if not x.source}.values():
+        memory = each.memory()
+        with suppress(InputError):  # the run itself will say what is wrong
+            memory.learn(utterance)
+            if isinstance(memory, KeywordScores):
+                memory.keyword_scores(utterance)
+
+
+def simulate(
+    scenario: Source,
+    schedule: str | None = None,
+    replicate: int = 1,
+    settings: Mapping[str, Any] | None = None,
+) -> Simulation:
+    """One schedule and replicate with all the learners, to step through by hand. Nothing is saved.
+
+    The schedule is the first unless named. `settings` picks a level of each swept setting.
+    """
+    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    plan = make_plan(scenario)
+    schedule = schedule or next(iter(scenario.script.schedules))
+    chosen = plan.runs
+    for name, level in {"schedule": schedule, "replicate": replicate, **(settings or {})}.items():
+        if name not in (*plan.factors, "replicate"):
+            raise InputError(f"Nothing is swept as '{name}'. {suggest(name, plan.settings)}")
+        levels = dict.fromkeys(str(x.facts[name]) for x in chosen)
+        if str(level) not in levels:
+            raise InputError(f"There is no {name} '{level}'. {suggest(str(level), levels)}")
+        chosen = [x for x in chosen if str(x.facts[name]) in (str(level), "")]
+    if varying := [x for x in plan.settings if len({y.facts[x] for y in chosen} - {""}) > 1]:
+        raise InputError(f"Choose a level of {listing(varying)} with settings={{...}}.")
+    chosen[0].dataset.encode(chosen[0].noise)
+    return Simulation([planned.run for planned in chosen], chosen[0].dataset)

@@ -1,0 +1,129 @@
+"""Who says what and when, as a scenario writes it."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from firstwords.encoders.settings import Count, Settings, Several, Share
+
+MOST_UTTERANCES = 20_000_000
+
+Weight = Annotated[float, Field(gt=0)]
+_All = BeforeValidator(lambda length: None if length == "all" else length)
+
+
+class Input(Settings):
+    """Which utterances are said, and how clearly. Schedules and stages share these keys."""
+
+    utterances: Annotated[Annotated[int, Field(ge=1, le=MOST_UTTERANCES)] | None, _All] = None
+    """The length in utterances. Without a length (or with `all`), all that fit are said once."""
+    tokens: Annotated[Annotated[int, Field(ge=1, le=10 * MOST_UTTERANCES)] | None, _All] = None
+    """The length in tokens, up to the end of the utterance that reaches it."""
+    ages: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
+    """The child's age in months: from the first, up to but not including the second."""
+    speakers: dict[str, Weight] | Several[str] = []
+    """Who speaks: names, or names with their shares, as in `{mother: 3, father: 1}`."""
+    talkers: Count | list[Weight] | None = None
+    """Who speaks, rotating over replicates: how many, in equal shares, or a share for each."""
+    keywords: Several[str] = []
+    """Only utterances whose keywords are all among these."""
+    vocabulary: Count | None = None
+    """The same, with the first so many of the keywords, shuffled in each replicate."""
+    where: dict[str, Several[str]] = {}
+    """Only utterances with these values in these columns of the corpus."""
+    max_length: Count | None = None
+    """Only utterances of at most this many words (for speech, from the `text` column)."""
+    repeat: bool = False
+    """Say utterances again when they run out. Otherwise that is an error."""
+    snr: Annotated[float, Field(ge=-40, le=100)] | None = None
+    """Add white noise to the audio, this many dB below the speech."""
+    missing: Share | None = None
+    """Replaces `visual.missing` here."""
+    wrong: Share | None = None
+    """Replaces `visual.wrong` here."""
+    distractors: Annotated[int, Field(ge=0, le=100)] | None = None
+    """Replaces `visual.distractors` here."""
+
+    @model_validator(mode="after")
+    def _no_rivals(self) -> Self:
+        for a, b in (("utterances", "tokens"), ("speakers", "talkers"), ("keywords", "vocabulary")):
+            if getattr(self, a) and getattr(self, b):
+                raise ValueError(f"give {a} or {b}, not both")
+        return self
+
+
+class Stage(Input):
+    name: str | None = None
+    """What figures call it."""
+    order: Literal["mixed", "corpus"] | None = None
+    """The order within the stage: by default, corpus for transcripts and mixed otherwise."""
+
+
+_GOES_WITH = {
+    "by": ("blocked", "skewed"),
+    "blocks": ("blocked", "skewed"),
+    "block_size": ("blocked",),
+    "skew": ("skewed",),
+    "unit": ("reversed", "shuffled"),
+    "stages": ("developmental",),
+}
+_CLARITY = {"snr", "missing", "wrong", "distractors"}
+
+
+class Schedule(Input):
+    order: Literal[
+        "mixed", "blocked", "corpus", "reversed", "shuffled", "skewed", "developmental"
+    ] = "mixed"
+    """`mixed` spreads speakers and keywords evenly at random. `stages` implies `developmental`."""
+    by: str | None = None
+    """The column to block by (default `speaker`) or to skew (default `keyword`)."""
+    blocks: Literal["counterbalanced", "random"] | list[str] = "counterbalanced"
+    """The order of the blocks, or of the levels from commonest to rarest."""
+    block_size: Count | None = None
+    """Change block after this many utterances, and go round until all are said."""
+    skew: Annotated[float, Field(ge=0, le=10)] = 1
+    """Zipf's exponent: the level of rank k gets a share of 1 / k^skew."""
+    unit: Literal["transcript", "utterance"] | None = None
+    """What is reversed or shuffled: by default, whole transcripts if there are several."""
+    stages: list[Stage] = []
+    """The stages of a developmental schedule. Without `repeat`, no utterance is in two."""
+    same_as: str | None = None
+    """Say exactly what that schedule says, as clearly and with the same things in view."""
+    shorten: bool = False
+    """If the corpus holds less than the length, say all of it, and note that in the report."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _stages_imply_the_order(cls, values: Any) -> Any:
+        staged = isinstance(values, dict) and values.get("stages")
+        return {"order": "developmental", **values} if staged else values
+
+    @model_validator(mode="after")
+    def _every_key_has_an_effect(self) -> Self:
+        given = set(self.model_dump(exclude_defaults=True))
+        for key, orders in _GOES_WITH.items():
+            if key in given and self.order not in orders:
+                raise ValueError(f"{key} goes with order: {' or '.join(orders)}, not {self.order}")
+        if self.order == "developmental" and not self.stages:
+            raise ValueError("a developmental schedule needs stages")
+        selecting = sorted(given & (set(Input.model_fields) | {"shorten"}))
+        if self.stages and (misplaced := set(selecting) - _CLARITY - {"repeat"}):
+            raise ValueError(f"put {min(misplaced)} in the stages")
+        if self.same_as and (selecting or self.order in ("skewed", "developmental")):
+            raise ValueError(
+                f"same_as only reorders, so {[*selecting, self.order][0]} cannot apply"
+            )
+        if self.order == "skewed" and (self.talkers or isinstance(self.speakers, dict)):
+            raise ValueError("a skewed schedule sets its own shares; list speakers by name")
+        return self
+
+    @property
+    def parts(self) -> list[Input]:
+        """The stages, with the schedule's own settings as their defaults; or itself."""
+        shared = self.model_dump(include=_CLARITY | {"repeat"})
+        return [
+            stage.model_copy(
+                update={k: v for k, v in shared.items() if k not in stage.model_fields_set}
+            )
+            for stage in self.stages
+        ] or [self]

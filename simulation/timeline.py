@@ -1,0 +1,57 @@
+"""A schedule over time, in bins, for `check` and the report to draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+_MOST_BANDS = 8
+
+
+@dataclass(frozen=True)
+class Timeline:
+    edges: np.ndarray  # of the bins, in utterances
+    column: str
+    shares: dict[str, np.ndarray]  # of each level of that column, in each bin
+    tracks: dict[str, np.ndarray]  # what else changes: vocabulary, age, noise, reliability
+
+
+def timeline(
+    heard: pd.DataFrame, in_view: np.ndarray | None, snr: np.ndarray | None, column: str, bins: int
+) -> Timeline:
+    """`heard` has the corpus's columns and `keywords` for each utterance, in order."""
+    edges = np.unique(np.linspace(0, len(heard), bins + 1).round().astype(int))
+
+    def binned(values: object) -> np.ndarray:
+        place = np.searchsorted(edges, np.arange(len(heard)), "right")
+        return pd.Series(np.asarray(values, float)).groupby(place).mean().to_numpy()
+
+    column = "keywords" if column == "keyword" else column or "speaker"
+    labels = heard[column].astype(str)
+    common = labels.value_counts()
+    named = common.index if len(common) <= _MOST_BANDS + 2 else common.index[:_MOST_BANDS]
+    shares = {level: binned(labels == level) for level in sorted(named)}
+    if len(named) < len(common):
+        shares[f"{len(common) - len(named)} others"] = binned(~labels.isin(named))
+
+    tracks = {}
+    keywords = heard["keywords"].reset_index(drop=True)
+    if (keywords != "").any():
+        firsts = (
+            keywords[keywords != ""].drop_duplicates().str.split("|").explode().drop_duplicates()
+        )
+        tracks["keywords so far"] = np.searchsorted(firsts.index, edges[1:]).astype(float)
+    if "age" in heard:
+        tracks["age (months)"] = binned(pd.to_numeric(heard["age"], errors="coerce"))
+    if snr is not None:
+        tracks["SNR (dB)"] = binned(snr)
+    if in_view is not None:
+        true = [
+            sorted(a.split("|")) == sorted(b.split("|"))
+            for a, b in zip(keywords, in_view, strict=True)
+        ]
+        if not all(true):
+            tracks["exact scenes (%)"] = 100 * binned(true)
+    return Timeline(
+        edges, column, shares, {k: x for k, x in tracks.items() if not np.isnan(x).all()}
+    )
