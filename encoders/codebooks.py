@@ -21,8 +21,8 @@ def fit(frames: Frames, rows: np.ndarray, sizes: Sequence[int], seed: int) -> li
     heard = frames.sample(rows, _MOST_FRAMES, rng_for(seed, "frames"))
     codebooks = []
     for stream, size in track(enumerate(sizes), "Fitting codebooks", len(sizes)):
-        points = np.ascontiguousarray(heard[:, stream])
-        distinct = len(np.unique(points, axis=0))
+        points = heard[:, stream].astype(float)  # scikit-learn seeds float32 several times slower
+        distinct = len(np.unique(points.sum(axis=1)))
         if distinct < size:
             raise InputError(
                 f"The training audio has {distinct} distinct frames, too few for {size} codes. "

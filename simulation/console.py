@@ -74,7 +74,7 @@ def show_hypotheses(rows: pd.DataFrame, in_full: bool = False) -> None:
 
     console = _console()
     for row in rows.to_dict("records"):
-        given = f" ({row['given']})" if isinstance(row["given"], str) and row["given"] else ""
+        given = f" ({row['given']})" if row["given"] else ""
         console.print(f"\n{row['name']}{given}", style="bold")
         console.print(row["verdict"], soft_wrap=True)
         if in_full:
@@ -170,7 +170,7 @@ def _show_timeline(console: Console, planned: "Planned") -> None:
             1 + 3 * (values - np.nanmin(values)) / (np.nanmax(values) - np.nanmin(values) or 1)
         )
         bar = "".join(shades[int(x)] for x in np.nan_to_num(steps))
-        console.print(f"  {name:<18}|{bar}| {np.nanmin(values):.0f} to {np.nanmax(values):.0f}")
+        console.print(f"  {name:<18.18}|{bar}| {np.nanmin(values):.0f} to {np.nanmax(values):.0f}")
     if stream.stages:
         ends = (
             f"{name} to {end:,}" for name, end in zip(stream.stages, stream.stage_ends, strict=True)

@@ -12,8 +12,8 @@ from firstwords.agents.learner import Learner
 from firstwords.encoders.names import rng_for, seed_for
 from firstwords.simulation.dataset import Dataset
 from firstwords.simulation.probes.probe import Moment
-from firstwords.simulation.run import Run
 from firstwords.simulation.runfile import MEASURE_COLUMNS, pack
+from firstwords.simulation.single_run import Run
 
 _LONGEST_PASSAGE = 20_000  # utterances handed over at once
 

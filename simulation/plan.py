@@ -19,8 +19,8 @@ from firstwords.simulation.dataset import Dataset, Datasets
 from firstwords.simulation.plugins import running_users_code
 from firstwords.simulation.probes.probe import Probe
 from firstwords.simulation.results import FORMAT
-from firstwords.simulation.run import Run
 from firstwords.simulation.scenario import Point, Scenario
+from firstwords.simulation.single_run import Run
 from firstwords.simulation.statistics.contrast import check_hypothesis
 from firstwords.simulation.stream import Stream
 

@@ -18,8 +18,8 @@ from firstwords.simulation.model import Simulation
 from firstwords.simulation.plan import Plan, Planned, make_plan
 from firstwords.simulation.report.page import write_report
 from firstwords.simulation.results import Results
-from firstwords.simulation.run import Run
 from firstwords.simulation.scenario import Scenario, load_scenario
+from firstwords.simulation.single_run import Run
 from firstwords.simulation.workers import Cluster, Failure, Here, Processes, Task
 
 Source = Scenario | str | Path | Mapping[str, Any]

@@ -11,7 +11,11 @@ from firstwords.encoders.cache import atomically
 # A leading apostrophe is itself marked, so that reading can undo the marking exactly.
 _FORMULA = re.compile(r"[=+\-@\t\r']")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-_LABELS = ("name", "learner", "schedule", "probe", "measure", "group_by", "group")
+# Columns of hypotheses.csv that are text even when empty or all digits.
+_LABELS = (
+    "name measure probe group_by group contrast given pooled at unit test speaker_unit differs_at "
+    "notes"
+)
 
 
 def _as_text(cell: object) -> object:
@@ -39,10 +43,9 @@ def read_csv(path: Path, *, text: bool = False) -> pd.DataFrame:
     """Read what `write_csv` wrote. With `text`, no column is turned into numbers."""
     frame = pd.read_csv(
         path,
-        dtype=str if text else dict.fromkeys(_LABELS, str),
+        dtype=str if text else dict.fromkeys(_LABELS.split(), str),
         keep_default_na=False,
         na_values=None if text else [""],
-        float_precision="round_trip",
     )
     for name in _text_columns(frame):
         frame[name] = frame[name].fillna("").astype(str).str.removeprefix("'")

@@ -24,15 +24,17 @@ def interval(mean: float, low: float, high: float) -> str:
     return f"{mean:{digits}} [{low:{digits}}, {high:{digits}}]" if spread else f"{mean:{digits}}"
 
 
-def with_intervals(rows: pd.DataFrame, by: list[str], bounded: bool = False) -> pd.DataFrame:
-    """The mean over replicates as `text`, with its 95% interval, cut at 0 and 1 if `bounded`."""
+def with_intervals(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """The mean over replicates as `text`, with a 95% interval kept within the possible values."""
     never = np.isinf(rows["value"])
     found = summarise(rows.assign(value=rows["value"].mask(never)), by)
     found.loc[
         never.groupby([rows[x] for x in by], sort=False, observed=True).any().to_numpy(), "mean"
     ] = np.inf
-    if bounded:
-        found[["low", "high"]] = found[["low", "high"]].clip(0, 1)
+    if rows["value"].min() >= 0:
+        found[["low", "high"]] = found[["low", "high"]].clip(
+            0, 1 if rows["value"].max() <= 1 else None
+        )
     found["text"] = [interval(*x) for x in found[["mean", "low", "high"]].to_numpy(float)]
     return found
 
@@ -56,7 +58,7 @@ def headlines(results: Results) -> dict[str, pd.DataFrame]:
             continue
         by = [*results.factors, *(["group"] if group_by != "all" else [])]
         own = final[(final["probe"] == probe) & (final["group_by"] == group_by)]
-        table = with_intervals(own[own["measure"] == measure], by, bounded=True)
+        table = with_intervals(own[own["measure"] == measure], by)
         table = table[[*by, "text"]].rename(columns={"text": measure})
         for other in beside:
             means = own[own["measure"] == other].groupby(by, sort=False)["value"].mean()
@@ -83,12 +85,11 @@ def corpus_line(record: dict) -> str:
 
 def hypothesis_levels(row: dict) -> pd.DataFrame:
     """One row of hypotheses.csv as a line for each thing that it could generalise over."""
-    speakers = row["speaker_unit"] if isinstance(row["speaker_unit"], str) else ""
     lines = []
     for prefix, count, over in (
         ("", "replicates", "replicates"),
         ("item_", "items", "items"),
-        ("speaker_", "speakers", speakers),
+        ("speaker_", "speakers", row["speaker_unit"]),
     ):
         if np.isfinite(row[count]):
             p, adjusted = row[f"{prefix}p"], row[f"{prefix}p_adjusted"]

@@ -44,7 +44,8 @@ def timeline(
     if "age" in heard:
         tracks["age (months)"] = binned(pd.to_numeric(heard["age"], errors="coerce"))
     if snr is not None:
-        tracks["SNR (dB)"] = binned(snr)
+        for level in np.unique(snr[~np.isnan(snr)])[:4]:
+            tracks[f"at {level:g} dB SNR (%)"] = 100 * binned(snr == level)
     if in_view is not None:
         true = [
             sorted(a.split("|")) == sorted(b.split("|"))

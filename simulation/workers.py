@@ -23,6 +23,8 @@ _ONE_THREAD = dict.fromkeys(
     [f"{x}_NUM_THREADS" for x in ("OMP", "OPENBLAS", "MKL", "NUMBA")] + ["VECLIB_MAXIMUM_THREADS"],
     "1",
 )
+# loky would take a large memory for a leak, and restart the worker.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _DEATHS = 3  # after which a task is taken to be what kills its workers
 _DIED = "its worker died each time it was tried; it may have run out of memory"
 
@@ -95,7 +97,7 @@ class Processes(Here):
         self._pool = loky.ProcessPoolExecutor(
             self.jobs,
             timeout=30,
-            env=_ONE_THREAD,
+            env=_ONE_THREAD | _NO_RESTARTS,
             initializer=_start_worker,
             initargs=(self._modules,),
         )

@@ -1,7 +1,10 @@
+import itertools
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -27,3 +30,84 @@ def real_data():
         return path
 
     return find
+
+
+@pytest.fixture
+def tone():
+    """Write a second of a noisy glide, which differs with `seed`."""
+
+    def write(path, seed=0, rate=16000, seconds=1.0, channels=1, **options):
+        rng = np.random.default_rng(seed)
+        time = np.arange(round(rate * seconds)) / rate
+        wave = 0.4 * np.sin(2 * np.pi * (300 + 170 * (seed % 7) + 400 * time) * time)
+        wave += rng.normal(0, 0.03, len(time))
+        soundfile.write(path, np.tile(wave[:, None], channels), rate, **options)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def units_file(tmp_path_factory):
+    """Four speakers say four keywords ten times each, as codes with a planted word pattern."""
+    rng = np.random.default_rng(0)
+    lines = ["speaker,sex,keywords,split,text,units"]
+    for s, speaker in enumerate(["ann", "bob", "cat", "dan"]):
+        for k, keyword in enumerate(["ball", "cup", "dog", "shoe"]):
+            for take in range(10):
+                word, voice = list(range(100 + 10 * k, 110 + 10 * k)), [200 + s] * 8
+                units = [*rng.integers(0, 30, 15), *word, *word, *voice]
+                text = ["look a", "there is the big"][take % 2]
+                part = "test" if take < 2 else "train"
+                lines.append(
+                    f"{speaker},{'fm'[s % 2]},{keyword},{part},{text} {keyword},"
+                    + " ".join(map(str, units))
+                )
+    path = tmp_path_factory.mktemp("units") / "units.csv"
+    path.write_text("\n".join(lines))
+    return path
+
+
+@pytest.fixture
+def speech(units_file):
+    """A small scenario on those codes, with any top-level keys replaced."""
+
+    def scenario(**keys):
+        return {
+            "replicates": 2,
+            "corpus": {"kind": "units", "path": str(units_file)},
+            "learners": {"nmf": {"kind": "nmf", "columns": 12, "prior_rows": 2000}},
+            "schedules": {"mixed": {"order": "mixed"}, "blocked": {"order": "blocked"}},
+            "probes": [{"kind": "accuracy", "every": 32}],
+        } | keys
+
+    return scenario
+
+
+@pytest.fixture
+def text():
+    """A small scenario on synthetic text, with any top-level keys replaced."""
+
+    def scenario(**keys):
+        return {
+            "replicates": 2,
+            "corpus": {"kind": "synthetic-text", "tokens": 8000, "transcripts": 5},
+            "learners": {"ri": {"kind": "ri", "dimensions": 300}},
+            "schedules": {"corpus": {"order": "corpus"}},
+            "probes": [{"kind": "categories", "unit": "tokens", "every": 3000}],
+        } | keys
+
+    return scenario
+
+
+@pytest.fixture
+def quick_run(tmp_path):
+    """Run a scenario in this process, in a new folder unless one is named, with no report."""
+    from firstwords.simulation import run
+
+    folders = (tmp_path / f"results-{i}" for i in itertools.count())
+
+    def go(scenario, out=None, **options):
+        return run(scenario, out or next(folders), **{"jobs": 1, "report": False} | options)
+
+    return go

@@ -34,9 +34,9 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, kind, _vector(LANES))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any, size: int) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    return builder.bitcast(builder.gep(data, [args[1]]), _vector(size).as_pointer())
+def _address(context: Any, builder: Any, kind: Any, array: Any, start: Any, size: int) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [start]), _vector(size).as_pointer())
 
 
 def _pick(builder: Any, value: Any, lanes: list[int]) -> Any:
@@ -48,7 +48,8 @@ def load(_typing: Any, array: Any, start: Any) -> Any:
     """`array[start : start + LANES]`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args, LANES), align=4)
+        address = _address(context, builder, signature.args[0], args[0], args[1], LANES)
+        return builder.load(address, align=4)
 
     return _lanes(array, types.intp), emit
 
@@ -87,7 +88,7 @@ def add_folded(_typing: Any, array: Any, start: Any, a: Any, b: Any) -> Any:
     """`array[start : start + FOLDED] += (a * b).reshape(-1, FOLDED).sum(axis=0)`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = _address(context, builder, signature, args, FOLDED)
+        address = _address(context, builder, signature.args[0], args[0], args[1], FOLDED)
         total = builder.load(address, align=4)
         for first in range(0, LANES, FOLDED):
             a, b = (_pick(builder, x, list(range(first, first + FOLDED))) for x in args[2:])
@@ -96,3 +97,42 @@ def add_folded(_typing: Any, array: Any, start: Any, a: Any, b: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(array, types.intp, _lanes, _lanes), emit
+
+
+@intrinsic
+def transpose(_typing: Any, source: Any, start: Any, step: Any, target: Any, place: Any) -> Any:
+    """Copy a square of FOLDED rows, `step` apart, to as many columns, LANES apart."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def at(first: int, start: Any, step: Any, i: int) -> Any:
+            offset = builder.add(start, builder.mul(step, start.type(i)))
+            return _address(context, builder, signature.args[first], args[first], offset, FOLDED)
+
+        rows = [builder.load(at(0, args[1], args[2], i), align=4) for i in range(FOLDED)]
+        # Three rounds of swapping corners, in blocks of four, two and one.
+        for size in (4, 2, 1):
+            low = [k + (FOLDED - size if k & size else 0) for k in range(FOLDED)]
+            picks = [_vector(FOLDED, ir.IntType(32))(x) for x in (low, [k + size for k in low])]
+            for i in (i for i in range(FOLDED) if not i & size):
+                pair = rows[i], rows[i + size]
+                rows[i], rows[i + size] = (builder.shuffle_vector(*pair, pick) for pick in picks)
+        for i, row in enumerate(rows):
+            builder.store(row, at(3, args[4], args[4].type(LANES), i), align=4)
+        return context.get_dummy_value()
+
+    return types.none(source, types.intp, types.intp, target, types.intp), emit
+
+
+@intrinsic
+def prefetch(_typing: Any, array: Any, start: Any) -> Any:
+    """Ask for the cache line of `array.flat[start]`, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        address = _address(context, builder, signature.args[0], args[0], args[1], 1)
+        kind = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        builder.call(call, [builder.bitcast(address, byte), word(0), word(3), word(1)])
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp), emit

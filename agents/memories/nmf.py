@@ -43,11 +43,13 @@ class NMF(Memory):
         self.heard = 0
         self.index = Index()
         self.visual_rows: dict[str, int] = {}
-        self.K = np.zeros((0, self.options.columns))
+        # Room that is never written costs nothing, and saves copying as K grows.
+        room = min(self.options.prior_rows, 2**23 // self.options.columns)
+        self.K = np.zeros((room, self.options.columns))
         self.written = np.zeros(0, np.int64)  # when each row of K was last brought up to date
         self.mass = np.zeros((2, self.options.columns))  # column sums: acoustic, conceptual
         self.mass[0] = self.options.prior * self.options.prior_rows
-        self._concepts: np.ndarray | None = None
+        self._read: tuple[np.ndarray, np.ndarray, np.ndarray] | None = None
 
     def learn(self, utterance: Utterance) -> None:
         options, sounds, known = self.options, len(utterance.features), len(self.index)
@@ -59,31 +61,40 @@ class NMF(Memory):
         self.visual_rows |= zip(utterance.visual, rows[sounds:].tolist(), strict=True)
         self.K, self.written = grown(self.K, len(self.index)), grown(self.written, len(self.index))
         self.heard += 1
-        self._concepts = None
+        self._read = None
         nmf_kernel.learn(
             self.K, self.written, self.mass, rows, keys, v, sounds, known, self.heard,
             1 - options.forgetting, options.iterations, self.seed, options.prior,
         )  # fmt: skip
 
     def activations(self, utterance: Utterance, only: np.ndarray | None = None) -> np.ndarray:
-        total = self.mass.sum(axis=0)
-        used = np.ones(len(total)) if only is None else np.isin(np.arange(len(total)), only)
-        if not used.any():
-            return np.zeros(len(total))
+        scale, gain, _ = self._reading()
+        if only is None:
+            return self._infer(utterance, scale, gain)
+        used = np.zeros(len(scale))
+        used[only] = 1
+        return used * self._infer(utterance, used * scale, used * gain) if len(only) else used
+
+    def _infer(self, utterance: Utterance, scale: np.ndarray, gain: np.ndarray) -> np.ndarray:
         keys = utterance.features.copy()  # writable, so that one compiled kernel serves both uses
-        return used * nmf_kernel.infer(
-            self.K, self.index.find(keys), keys, utterance.counts.astype(float), used / total,
-            used * total / self.mass[0], self.options.iterations, self.seed, self.options.prior,
+        return nmf_kernel.infer(
+            self.K, self.index.find(keys), keys, utterance.counts.astype(float), scale, gain,
+            self.options.iterations, self.seed, self.options.prior,
         )  # fmt: skip
 
+    def _reading(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What every test needs: W / K and 1 / sum_i Wa_ij for each column, and Wc."""
+        if self._read is None:
+            total, seen = self.mass.sum(axis=0), np.array(list(self.visual_rows.values()), int)
+            self._read = 1 / total, total / self.mass[0], self._rows_of_w(seen)
+        return self._read
+
     def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
-        names, Wc = self.concepts()
-        return dict(zip(names, (Wc @ self.activations(utterance)).tolist(), strict=True))
+        scores = self._reading()[2] @ self.activations(utterance)
+        return dict(zip(self.visual_rows, scores.tolist(), strict=True))
 
     def concepts(self) -> tuple[list[str], np.ndarray]:
-        if self._concepts is None:
-            self._concepts = self._rows_of_w(np.array(list(self.visual_rows.values()), int))
-        return list(self.visual_rows), self._concepts.copy()
+        return list(self.visual_rows), self._reading()[2].copy()
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         """A word's vector is its row of W."""

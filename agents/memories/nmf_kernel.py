@@ -14,13 +14,17 @@ from firstwords.agents.memories.lanes import (
     divide,
     load,
     multiply_add,
+    prefetch,
     spread,
+    transpose,
 )
 from firstwords.encoders.cooccurrence import scramble
 
 # A product of two of these is still a normal float32. Denormals are many times slower.
 _SMALL = 1e-18
 _FAINT = 1e-140  # what forgetting never goes below, so that no ratio is 0 / 0
+
+_AHEAD = 6  # rows of K lie all over memory, so each is asked for this many rows early
 
 _compiled = numba.njit(cache=True, fastmath=True, error_model="numpy")
 
@@ -54,6 +58,41 @@ def read_rows(
 
 
 @_compiled
+def _tiled(
+    K: np.ndarray, rows: np.ndarray, keys: np.ndarray, scale: np.ndarray, seed: int, prior: float
+) -> np.ndarray:
+    """These rows of W as float32, each scaled to sum to 1: tiles x padded columns x LANES."""
+    r = K.shape[1]
+    tiles, width = -(-len(rows) // LANES), -(-r // FOLDED) * FOLDED
+    space = np.empty(tiles * width * LANES + 16, np.float32)
+    W = space[-space.ctypes.data % 64 // 4 :][: tiles * width * LANES]  # on a cache line
+    row, scaled = np.empty(r), np.ones((LANES, width), np.float32)
+    for t in range(tiles):
+        for lane in range(min(LANES, len(rows) - t * LANES)):
+            i = t * LANES + lane
+            soon = max(rows[min(i + _AHEAD, len(rows) - 1)], 0)
+            for j in range(0, r + 7, 8):
+                prefetch(K, soon * r + j)
+            if rows[i] < 0:
+                start_row(row, keys[i], seed, prior)
+                for j in range(r):
+                    row[j] *= scale[j]
+            else:
+                source = np.uint64(rows[i])
+                for j in range(r):
+                    row[j] = K[source, j] * scale[j]
+            total = 0.0
+            for j in range(r):
+                total += row[j]
+            for j in range(r):
+                scaled[lane, j] = row[j] * (1 / total) + _SMALL
+        for lane in range(0, LANES, FOLDED):
+            for j in range(0, width, FOLDED):
+                transpose(scaled, lane * width + j, width, W, (t * width + j) * LANES + lane)
+    return W.reshape(tiles, width, LANES)
+
+
+@_compiled
 def infer(
     K: np.ndarray,
     rows: np.ndarray,
@@ -66,30 +105,11 @@ def infer(
     prior: float,
 ) -> np.ndarray:
     """Repeat h_j <- h_j gain_j sum_i W_ij v_i / (Wh)_i, where W_ij = K_ij scale_j."""
-    r = K.shape[1]
-    tiles = (len(rows) + LANES - 1) // LANES
-    tile = r * LANES
-    # W in tiles of LANES rows, column by column, on a cache line. Padding rows have v = 0.
-    space = np.empty(tiles * tile + 16, np.float32)
-    W = space[-space.ctypes.data % 64 // 4 :]
-    W[max(tiles - 1, 0) * tile :] = 1
-    counts = np.zeros(tiles * LANES, np.float32)
-    counts[: len(v)] = v
-    unheard, scaled = np.empty(r), np.empty((LANES, r), np.float32)
-    for t in range(tiles):
-        height = min(LANES, len(rows) - t * LANES)
-        for lane in range(height):
-            i = t * LANES + lane
-            if rows[i] < 0:
-                start_row(unheard, keys[i], seed, prior)
-                _scale_row(unheard, scale, scaled[lane])
-            else:
-                _scale_row(K[rows[i]], scale, scaled[lane])
-        for j in range(r):
-            column = W[t * tile + j * LANES :]
-            for lane in range(height):
-                column[lane] = scaled[lane, j]
-
+    W = _tiled(K, rows, keys, scale, seed, prior)
+    r, tiles, tile = K.shape[1], len(W), W.shape[1] * LANES
+    counts = np.zeros(tiles * LANES, np.float32)  # rows that only fill the last tile count for 0
+    for i in range(len(v)):
+        counts[i] = v[i]
     h = np.ones(r, np.float32)  # any even start gives the same first step
     sums = np.empty(r * FOLDED, np.float32)
     for _ in range(iterations if tiles else 0):
@@ -111,15 +131,6 @@ def infer(
                 total += sums[j * FOLDED + lane]
             h[j] = max(h[j] * gain[j] * total, _SMALL)
     return h.astype(np.float64)
-
-
-@numba.njit(cache=True, fastmath=True, error_model="numpy", inline="always")
-def _scale_row(row: np.ndarray, scale: np.ndarray, out: np.ndarray) -> None:
-    total = 0.0
-    for j in range(len(out)):
-        total += row[j] * scale[j]
-    for j in range(len(out)):
-        out[j] = row[j] * scale[j] * (1 / total) + _SMALL
 
 
 @_compiled
@@ -150,15 +161,19 @@ def learn(
     share = scale * infer(K, rows, keys, v, scale, np.ones(r), iterations, seed, prior)
     mass *= gamma
     mass += _FAINT
+    added = np.zeros(r)
     for i in range(len(rows)):
-        row, sums = K[rows[i]], mass[0 if i < sounds else 1]
-        Wh = 0.0
+        if i == sounds:
+            mass[0] += added
+            added[:] = 0
+        row, Wh = np.uint64(rows[i]), 0.0
         for j in range(r):
-            Wh += row[j] * share[j]
-        kept = 1.0 if gamma == 1 else gamma ** float(now - written[rows[i]])
-        written[rows[i]] = now
+            Wh += K[row, j] * share[j]
+        kept = 1.0 if gamma == 1 else gamma ** float(now - written[row])
+        written[row] = now
         ratio = v[i] / Wh
         for j in range(r):
-            increment = row[j] * share[j] * ratio
-            row[j] = row[j] * kept + increment + _FAINT
-            sums[j] += increment
+            increment = K[row, j] * share[j] * ratio
+            K[row, j] = K[row, j] * kept + increment + _FAINT
+            added[j] += increment
+    mass[int(len(rows) > sounds)] += added

@@ -60,7 +60,7 @@ class Curves:
     label: str
     colours: Mapping[str, str]
     baselines: dict[str, pd.DataFrame] = field(default_factory=dict)
-    onsets: Mapping[str, np.ndarray] = field(default_factory=dict)
+    onsets: Mapping[str, tuple[str, np.ndarray]] = field(default_factory=dict)
 
     def __call__(self, figure: "Figure") -> None:
         everything = pd.concat(self.lines.values())
@@ -82,6 +82,7 @@ class Curves:
         legend(figure, handles | keys)
 
     def _panel(self, axes: "Axes", title: str, handles: dict, keys: dict) -> None:
+        marks = {}
         for (name, rows), dashes in zip(self.lines.items(), ("-", "--", "-."), strict=False):
             for condition, line in rows[rows["panel"].isin([title, ""])].groupby(
                 "condition", sort=False
@@ -93,12 +94,12 @@ class Curves:
                 )
                 axes.fill_between(x, line["low"], line["high"], color=colour, alpha=0.18, lw=0)
                 handles[line["colour"].iloc[0]] = axes.plot([], [], color=colour)[0]
-                for onset in self.onsets.get(str(condition), ()):
-                    keys["new block or stage"] = axes.axvline(
-                        onset, color="#cccccc", lw=0.8, zorder=0
-                    )
+                what, onsets = self.onsets.get(str(condition), ("", ()))
+                for onset in onsets:
+                    marks[f"new {what}"] = axes.axvline(onset, color="#bbbbbb", lw=0.8, zorder=0)
             if name:
                 keys[name] = axes.plot([], [], dashes, color="black")[0]
+        keys |= marks
         for (name, rows), pattern in zip(
             self.baselines.items(), ((1, 2), (5, 2, 1, 2)), strict=False
         ):
@@ -175,13 +176,18 @@ class Maps:
     size: tuple[float, float] = (3.5, 3.2)
     across: int = 3
     limits: tuple[float, float] | None = None  # shared by all; otherwise each has its own
+    power: float = 1  # below 1, the colour scale shows small values better
 
     def __call__(self, figure: "Figure") -> None:
+        from matplotlib.colors import PowerNorm
+
         grid = panels(figure, [x.title for x in self.maps], self.size, self.across)
         low, high = self.limits or (0, None)
         for axes, shown in zip(grid, self.maps, strict=True):
             x, y = _positions(axes.xaxis, shown.x), _positions(axes.yaxis, shown.y)
-            image = axes.pcolorfast(x, y, shown.values, cmap="viridis", vmin=low, vmax=high)
+            image = axes.pcolorfast(
+                x, y, shown.values, cmap="viridis", norm=PowerNorm(self.power, low, high)
+            )
             if isinstance(shown.y[0], str):
                 axes.invert_yaxis()
             for onset in shown.onsets:

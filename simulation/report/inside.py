@@ -141,7 +141,7 @@ def _clusters(view: View, probe: dict[str, Any]) -> Iterator[Part]:
             x["silhouettes"].T,
             x["checkpoints"],
             np.arange(1, len(x["owners"]) + 1),
-            view.onsets(probe["unit"]).get(run["condition"], ()),
+            view.order(run)["onsets"][: 20 if probe["unit"] == "utterances" else 0],
         )
         for run, x in insides
     ]
@@ -240,7 +240,13 @@ def _drift(view: View, probe: dict[str, Any]) -> Iterator[Part]:
             "The ACORNS paper's Figure 4: a column's acoustic part against itself at another "
             f"time, in {view.replicate}. A keyword column is shown, and the most used other "
             "column. Dashed lines are onsets.",
-            Maps(maps[:8], ("t1 (utterances)", "t2 (utterances)", "Symmetric KL"), (4.2, 3.2), 2),
+            Maps(
+                maps[:8],
+                ("t1 (utterances)", "t2 (utterances)", "Symmetric KL"),
+                (4.2, 3.2),
+                2,
+                power=0.4,
+            ),
         )
 
 

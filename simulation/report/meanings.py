@@ -191,7 +191,7 @@ def _drift(view: View, probe: dict[str, Any]) -> Iterator[Part]:
         yield Picture(
             f"{probe['name']}-maps",
             caption,
-            Maps(maps[:MOST_PANELS], (heard, heard, "1 - cosine"), (3.8, 3), across),
+            Maps(maps[:MOST_PANELS], (heard, heard, "1 - cosine"), (3.8, 3), across, power=0.4),
         )
     if len(steps := view.summary(probe["name"], "word_step")):
         caption = f"How far the words move from one checkpoint to the next. {view.over_replicates}"

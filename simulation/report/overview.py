@@ -39,9 +39,8 @@ def sections(view: View) -> Iterator[Section]:
     )
     parts: list[Part] = []
     for row in view.results.hypotheses.to_dict("records"):
-        given, notes = (row[x] if isinstance(row[x], str) else "" for x in ("given", "notes"))
-        heading = row["name"] + (f" ({given})" if given else "")
-        parts.append(Remark(row["verdict"], heading, notes))
+        heading = row["name"] + (f" ({row['given']})" if row["given"] else "")
+        parts.append(Remark(row["verdict"], heading, row["notes"]))
         parts.append(Grid("", hypothesis_levels(row)))
     yield Section("Hypotheses", parts)
     yield Section("Schedules", list(_timelines(view)))
@@ -90,7 +89,9 @@ def _draw_timeline(
     for axes, (name, values) in zip(grid[1:], drawn.tracks.items(), strict=True):
         axes.stairs(values, drawn.edges, color="black", baseline=None)
         axes.set_ylabel(name, rotation=0, ha="right", va="center")
-        axes.margins(y=0.2)
+        top = 100 if name.endswith("(%)") else np.nanmax(values) or 1
+        axes.set_ylim(-0.08 * top, 1.15 * top)
+    grid[0].set_yticks([0, 0.5, 1])
     for axes in grid:
         for onset in onsets if len(onsets) <= 20 else ():
             axes.axvline(onset, color="#444444", lw=0.7, ls="--")

@@ -42,6 +42,8 @@ def _accuracy(view: View, probe: dict[str, Any]) -> Iterator[Part]:
         caption = f"Accuracy on {items}, with learning off. {view.over_replicates}"
         yield Picture(f"{name}-curves", caption, _curves(view, name, {"": overall}))
         familiarity = view.summary(name, "accuracy", "familiarity")
+        # A point that few replicates have would be a mean of odd cases.
+        familiarity = familiarity[2 * familiarity["n"] > overall["n"].max()]
         lines = {f"{x} speakers": rows for x, rows in familiarity.groupby("group")}
         if len(lines) > 1:
             caption = (

@@ -94,7 +94,7 @@ class View:
         if rows.empty:
             return pd.DataFrame()
         by = ["condition", "colour", "panel", "group", "unit", "checkpoint", "final"]
-        return with_intervals(rows, by, bounded=rows["value"].between(0, 1).all())
+        return with_intervals(rows, by)
 
     def probes(self, *kinds: str) -> list[dict[str, Any]]:
         return [probe for probe in self.record["scenario"]["probes"] if probe["kind"] in kinds]
@@ -135,17 +135,18 @@ class View:
     def order(self, run: Run) -> dict[str, np.ndarray]:
         return self.results.file(run["key"]).arrays("order/")
 
-    def onsets(self, unit: str) -> dict[str, np.ndarray]:
-        """For each condition, where its blocks or stages start, if the same in all replicates."""
+    def onsets(self, unit: str) -> dict[str, tuple[str, np.ndarray]]:
+        """For each condition, what changes and where, if that is the same in all replicates."""
+        return self._onsets if unit == "utterances" else {}
+
+    @cached_property
+    def _onsets(self) -> dict[str, tuple[str, np.ndarray]]:
         found = {}
         for condition, runs in self.runs.groupby("condition", sort=False):
-            each = [self.order(run)["onsets"] for run in runs.head(10).to_dict("records")]
-            if (
-                unit == "utterances"
-                and len(each[0]) <= 20
-                and all(np.array_equal(x, each[0]) for x in each)
-            ):
-                found[str(condition)] = each[0]
+            first, *rest = (self.order(run) for run in runs.head(12).to_dict("records"))
+            onsets = first["onsets"]
+            if len(onsets) <= 20 and all(np.array_equal(x["onsets"], onsets) for x in rest):
+                found[str(condition)] = str(first["blocked_by"]) or "stage", onsets
         return found
 
     def table(self, columns: dict[str, pd.DataFrame]) -> pd.DataFrame:

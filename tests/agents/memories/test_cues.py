@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from firstwords.agents.memories import kalman
+from firstwords.agents.memories.delta import Delta
+from firstwords.encoders.utterance import Utterance
+
+WORDS = list("abcdef")
+
+
+def said(words, *keywords):
+    return Utterance.from_words(words, keywords, lags=[])
+
+
+def test_the_delta_rule_by_hand_shows_blocking():
+    memory = Delta({"rarity": 0, "rate": 0.5})
+    memory.learn(said("a", "food"))
+    assert memory.keyword_scores(said("a")) == {"food": 0.5}
+    memory.learn(said("a b", "food"))
+    error = 1 - 0.5 / 2**0.5
+    assert memory.keyword_scores(said("b"))["food"] == pytest.approx(0.5 * error / 2**0.5)
+
+
+def test_the_delta_rule_forgets_by_gamma_an_utterance():
+    memory = Delta({"forgetting": 0.5})
+    for utterance in (said("a", "food"), said("b"), said("b")):
+        memory.learn(utterance)
+    assert memory.keyword_scores(said("a"))["food"] == pytest.approx(0.25)
+
+
+def trials():
+    rng = np.random.default_rng(0)
+    return [(list(rng.choice(WORDS, 4)), "yz"[i % 2]) for i in range(25)]
+
+
+def scores(memory, order):
+    for words, keyword in order:
+        memory.learn(said(words, keyword))
+    return np.array([[memory.keyword_scores(said([word]))[k] for k in "yz"] for word in WORDS])
+
+
+def test_kalman_equals_the_filter_run_step_by_step():
+    W, P = np.zeros((6, 2)), np.eye(6)
+    for words, keyword in trials():
+        x = np.sqrt([words.count(word) for word in WORDS]) / 2
+        gain = P @ x / (x @ P @ x + 0.05)
+        W += np.outer(gain, np.array([keyword == "y", keyword == "z"]) - x @ W)
+        P -= np.outer(gain, x @ P)
+    options = {"rarity": 0, "power": 0.5, "ridge": 0.05}
+    assert np.allclose(scores(kalman.Kalman(options), trials()), W)
+
+
+def test_order_affects_kalman_only_if_it_forgets():
+    for forgetting in (0, 0.2):
+        forward, back = (
+            scores(kalman.Kalman({"forgetting": forgetting}), x) for x in (trials(), trials()[::-1])
+        )
+        assert np.allclose(forward, back) == (forgetting == 0)
+
+
+def test_both_of_kalmans_solvers_agree(monkeypatch):
+    direct = scores(kalman.Kalman(), trials())
+    monkeypatch.setattr(kalman, "_DIRECT", 0)
+    assert np.allclose(scores(kalman.Kalman(), trials()), direct, atol=1e-3)

@@ -1,0 +1,56 @@
+import pytest
+
+from firstwords.encoders.errors import InputError
+from firstwords.encoders.tables import number, read_table
+
+SAVED = {
+    "plain": "file,keywords\na.wav,café\nb.wav,NA\n",
+    "byte-order mark and CRLF": "\ufefffile,keywords\r\na.wav,café\r\nb.wav,NA\r\n",
+    "semicolons": "file;keywords\na.wav;café\nb.wav;NA\n",
+    "tabs": "file\tkeywords\na.wav\tcafé\nb.wav\tNA\n",
+    "case and spaces": " File , KEYWORDS \n a.wav , café \nb.wav,NA\n",
+    "decomposed accent": "file,keywords\na.wav,cafe\u0301\nb.wav,NA\n",
+    "write.csv": '"","file","keywords"\n"1","a.wav","café"\n"2","b.wav","NA"\n',
+    "write.table": '"file","keywords"\n"1","a.wav","café"\n"2","b.wav","NA"\n',
+    "empty rows and columns": "file,keywords,,\n,,,\na.wav,café,,\n\nb.wav,NA,,\n,,,\n",
+    "a title": "My study, 2026\n\nfile,keywords\na.wav,café\nb.wav,NA\n",
+    "two files joined": "file,keywords\na.wav,café\nfile,keywords\nb.wav,NA",
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
+    (tmp_path / "t.csv").write_bytes(content.encode())
+    columns = read_table(tmp_path / "t.csv", ["file", "keywords"]).columns
+    assert columns == {"file": ["a.wav", "b.wav"], "keywords": ["café", "NA"]}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("file,keywords\na,café".encode("cp1252"), "line 2.*not UTF-8.*CSV UTF-8"),
+        ("file,keywords\na,b".encode("utf-16"), "not UTF-8"),
+        (b"file,keyword\na,b", "line 1.*lacks the column 'keywords'"),
+        (b"file,keywords,File\na,b,c", "'file' appears twice"),
+        (b"file,keywords\na,b\nc,d,e", "more cells(.|\n)*line 3"),
+        (b'file,keywords\na,"b\nc,d\ne,f', "line 2.*not closed"),
+        (b"file,keywords\n", "no rows"),
+        (b"", "no header"),
+    ],
+)
+def test_a_bad_table_is_refused_with_the_place_and_cause(tmp_path, content, message):
+    (tmp_path / "t.csv").write_bytes(content)
+    with pytest.raises(InputError, match=f"t.csv.*{message}"):
+        read_table(tmp_path / "t.csv", ["file", "keywords"])
+
+
+def test_another_encoding_can_be_named(tmp_path):
+    (tmp_path / "t.csv").write_bytes("keywords\ncafé".encode("cp1252"))
+    assert read_table(tmp_path / "t.csv", ["keywords"], "cp1252").columns["keywords"] == ["café"]
+
+
+def test_numbers_take_either_decimal_mark_and_nothing_ambiguous():
+    assert number("1,25") == number("1.25") == 1.25
+    for cell in ("1.234,5", "nan", "1:30", ""):
+        with pytest.raises(ValueError, match="not a number"):
+            number(cell)
