@@ -42,7 +42,8 @@ def _one_child(corpus: Corpus, child: str | None) -> Corpus:
         return corpus.noting(f"The input of these children is pooled: {listing(names)}.")
     if child:
         with blaming("corpus.child"):
-            return _keep(corpus, {"child": [child]}, "utterances to other children")
+            own = _keep(corpus, {"child": [child]}, "utterances to other children")
+        return own if own is corpus else replace(own, source=f"{own.source} ({children(own)[0]})")
     if len(names) > 1:
         raise InputError(
             f"{corpus.source} holds the input of {len(names)} children ({listing(names)}). Choose "

@@ -1,6 +1,6 @@
 # Cross-situational learning beside the adults of Yu and Smith (2007), on synthetic trials
 #
-# The aim is to match people, not to beat them. No setting here was fitted to their figures.
+# The aim is to match people, not to beat them. No learner's setting was fitted to their figures.
 description: Each trial shows some objects and says their names. Then each word is tested against three foils.
 replicates: 30
 redraw: true              # each replicate, like each participant, gets trials of its own
@@ -12,7 +12,6 @@ learners:
   delta:  {kind: delta}
   kalman: {kind: kalman}
   ri:     {kind: ri}
-  # To make a learner less sure of itself, try `forgetting: 0.3`; that is then a fitted setting.
 
 schedules:
   trials: {order: corpus}
@@ -26,4 +25,6 @@ sweep:
     4x4 9 words 12 times:     {corpus.per_trial: 4, corpus.words: 9, corpus.repetitions: 12}
 
 probes:
-  - {kind: forced-choice, alternatives: 4}
+  # Two ways to turn the same scores into a choice. Neither has a free parameter.
+  - {kind: forced-choice, name: proportional, alternatives: 4, rule: proportional}
+  - {kind: forced-choice, name: best, alternatives: 4, rule: best}

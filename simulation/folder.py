@@ -148,7 +148,10 @@ def _record(plan: Plan) -> dict[str, Any]:
                 "labels": point.labels,
                 "scenario": point.described(),
                 "learners_off_default": {
-                    name: sorted(x.options.model_dump(exclude_defaults=True))
+                    name: sorted(
+                        x.options.model_dump(exclude_defaults=True).keys()
+                        & point.script.learners[name].keys()
+                    )
                     for name, x in point.learners.items()
                 },
             }

@@ -231,10 +231,12 @@ def _point(document: Document, labels: dict[str, str]) -> Point:
     usual = corpus.options.default_encoder
     same_kind = script.encoder.get("kind", usual["kind"]) == usual["kind"]
     encoder = component((usual if same_kind else {}) | script.encoder, document, ("encoder",))
-    learners = {
-        name: component({"kind": name} | values, document, ("learners", name))
-        for name, values in script.learners.items()
-    }
+    learners = {}
+    for name, values in script.learners.items():
+        learner = component({"kind": name} | values, document, ("learners", name))
+        usual = corpus.options.memory_defaults
+        unset = learner.cls.Options.model_fields.keys() - values.keys()
+        learners[name] = learner.changing(**{key: usual[key] for key in usual.keys() & unset})
     for name, schedule in script.schedules.items():
         others = [x for x, other in script.schedules.items() if not other.same_as]
         if schedule.same_as and schedule.same_as not in others:

@@ -75,12 +75,12 @@ def _cause(fault: dict[str, Any], model: type[BaseModel], keys: Keys, dotted: st
 def _fields(model: type[BaseModel], keys: Keys) -> list[str]:
     for key in keys:
         if key in model.model_fields:
-            model = next(models_in(model.model_fields[str(key)].annotation), model)
+            model = next(_models_in(model.model_fields[str(key)].annotation), model)
     return list(model.model_fields)
 
 
-def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for inner in get_args(annotation):
-        yield from models_in(inner)
+        yield from _models_in(inner)

@@ -43,11 +43,11 @@ class Cues(Memory):
         seen[columns] = list(utterance.visual.values())
         return rows, seen
 
-    def _rarity(self, rows: np.ndarray) -> np.ndarray:
+    def _salience(self, rows: np.ndarray) -> np.ndarray:
         return np.log((self.heard + 1) / self.documents[rows]) ** self.options.rarity
 
     def _cues(self, rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        x = counts.astype(float) ** self.options.power * self._rarity(rows)
+        x = counts.astype(float) ** self.options.power * self._salience(rows)
         return x / (np.linalg.norm(x) or 1)
 
     @abstractmethod

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, cg
+from scipy.special import rel_entr
 
 from firstwords.agents.memories.cues import CueOptions, Cues
 from firstwords.agents.memory import Load
@@ -13,6 +14,16 @@ from firstwords.encoders.errors import InputError
 from firstwords.encoders.utterance import Utterance
 
 _DIRECT = 2500  # utterances, up to which solving exactly is the faster way
+_SMOOTHING = 5  # keywords' worth of the overall rates, so that one sighting proves little
+
+
+def _information(present: sparse.csr_array, Y: np.ndarray) -> np.ndarray:
+    """The KL divergence of what is in view with each feature from what is in view overall."""
+    overall = Y.sum(axis=0) + 1e-300
+    overall /= overall.sum()
+    given = present.T @ Y + _SMOOTHING * overall
+    given /= given.sum(axis=1, keepdims=True)
+    return rel_entr(given, overall).sum(axis=1) + 1e-6  # no feature may weigh nothing
 
 
 class Kalman(Cues):
@@ -24,40 +35,48 @@ class Kalman(Cues):
     """
 
     class Options(CueOptions):
-        ridge: Annotated[float, Field(ge=1e-6, le=1e6)] = 0.05
+        ridge: Annotated[float, Field(ge=1e-6, le=1e6)] = 0.2
         """The variance of the noise against that of the prior."""
+        relevance: Annotated[float, Field(ge=0, le=2)] = 0.25
+        """The power of a further weight on each feature: how well it has told what is in view."""
 
     def __init__(self, options: Any = None, seed: int = 0) -> None:
         super().__init__(options, seed)
         self.rows: list[np.ndarray] = []
         self.counts: list[np.ndarray] = []
         self.seen: list[np.ndarray] = []
-        self._W: np.ndarray | None = None
+        self._fitted: tuple[np.ndarray, np.ndarray] | None = None
 
     def learn(self, utterance: Utterance) -> None:
         rows, y = self._note(utterance)
         self.rows.append(rows.astype(np.int32))
         self.counts.append(utterance.counts.copy())
         self.seen.append(y)
-        self._W = None
+        self._fitted = None
+
+    def _salience(self, rows: np.ndarray) -> np.ndarray:
+        return self._fit()[0][rows]
 
     def _weights(self, rows: np.ndarray) -> np.ndarray:
-        if self._W is None:
-            self._W = self._solve(*self._regression())
-        return self._W[rows]
+        return self._fit()[1][rows]
 
-    def _regression(self) -> tuple[sparse.csr_array, np.ndarray]:
-        rows, lengths = np.concatenate(self.rows), [len(x) for x in self.rows]
-        utterance = np.repeat(np.arange(self.heard), lengths)
-        x = np.concatenate(self.counts).astype(float) ** self.options.power
-        x *= self._rarity(np.arange(len(self.index)))[rows]
-        kept = np.sqrt(1 - self.options.forgetting) ** np.arange(self.heard)[::-1]
-        x *= kept[utterance] / np.sqrt(np.bincount(utterance, x**2))[utterance]
-        X = sparse.csr_array((x, rows, np.cumsum([0, *lengths])), (self.heard, len(self.index)))
-        Y = np.zeros((self.heard, len(self.outcomes)))
-        for row, y in zip(Y, self.seen, strict=True):
-            row[: len(y)] = y
-        return X, Y * kept[:, None]
+    def _fit(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each feature's salience, and W."""
+        if self._fitted is None:
+            rows, lengths = np.concatenate(self.rows), [len(x) for x in self.rows]
+            layout, shape = (rows, np.cumsum([0, *lengths])), (self.heard, len(self.index))
+            kept = (1.0 - self.options.forgetting) ** np.arange(self.heard)[::-1, None]
+            Y = np.zeros((self.heard, len(self.outcomes)))
+            for row, y in zip(Y, self.seen, strict=True):
+                row[: len(y)] = y
+            told = _information(sparse.csr_array((np.ones(len(rows)), *layout), shape), kept * Y)
+            salience = super()._salience(np.arange(len(self.index))) * told**self.options.relevance
+            x = np.concatenate(self.counts).astype(float) ** self.options.power * salience[rows]
+            utterance = np.repeat(np.arange(self.heard), lengths)
+            x *= np.sqrt(kept[utterance, 0] / np.bincount(utterance, x**2)[utterance])
+            W = self._solve(sparse.csr_array((x, *layout), shape), np.sqrt(kept) * Y)
+            self._fitted = salience, W
+        return self._fitted
 
     def _solve(self, X: sparse.csr_array, Y: np.ndarray) -> np.ndarray:
         ridge = self.options.ridge
@@ -75,4 +94,4 @@ class Kalman(Cues):
         return X.T @ dual.reshape(Y.shape)
 
     def bytes_needed(self, load: Load) -> int:
-        return 50 * load.entries + 8 * load.keywords * (load.features + 8 * load.utterances)
+        return 50 * load.entries + 8 * load.keywords * (4 * load.features + 8 * load.utterances)

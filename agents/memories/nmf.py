@@ -34,7 +34,7 @@ class NMF(Memory):
         prior: Annotated[float, Field(ge=1e-9, le=1000)] = 0.003
         """a: entries of K start as Uniform(0, 2a)."""
         prior_rows: Annotated[int, Field(ge=1, le=2_000_000)] = 110_000
-        """A column starts with a mass of a x this, however many features turn up."""
+        """A column starts with a mass of a x this, however many features turn up. 100 on trials."""
         keyword_weight: Annotated[float, Field(ge=1e-6, le=1000)] = 1
         """c: the weight of a keyword against the whole sound of its utterance."""
 

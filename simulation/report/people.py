@@ -35,7 +35,10 @@ _TALKERS = ["same talker", "new, same sex", "new, other sex"]
 def sections(view: View) -> Iterator[Section]:
     for probe in view.probes("forced-choice"):
         if probe["alternatives"] == 4:
-            yield Section("Beside adults (Yu and Smith, 2007)", list(_adults(view, probe["name"])))
+            yield Section(
+                f"Beside Yu and Smith's adults: the {probe['rule']} rule",
+                list(_adults(view, probe["name"])),
+            )
     for probe in view.probes("forced-choice", "accuracy"):
         yield Section(
             "Beside infants (Houston and Jusczyk, 2000)", list(_infants(view, probe["name"]))

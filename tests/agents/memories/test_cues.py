@@ -46,8 +46,19 @@ def test_kalman_equals_the_filter_run_step_by_step():
         gain = P @ x / (x @ P @ x + 0.05)
         W += np.outer(gain, np.array([keyword == "y", keyword == "z"]) - x @ W)
         P -= np.outer(gain, x @ P)
-    options = {"rarity": 0, "power": 0.5, "ridge": 0.05}
+    options = {"rarity": 0, "relevance": 0, "power": 0.5, "ridge": 0.05}
     assert np.allclose(scores(kalman.Kalman(options), trials()), W)
+
+
+def test_kalman_weights_a_telling_cue_above_an_equally_frequent_idle_one():
+    memory = kalman.Kalman()
+    for words, keyword in [("a c", "y"), ("a d", "y"), ("b c", "z"), ("b d", "z")]:
+        memory.learn(said(words, keyword))
+    telling, idle = memory._salience(memory.index.find(said("a c").features))
+    # With five smoothing counts, cue a went with y in 4.5 of 7.
+    information = 4.5 / 7 * np.log(9 / 7) + 2.5 / 7 * np.log(5 / 7)
+    assert telling == pytest.approx(np.log(5 / 2) * information**0.25, rel=1e-4)
+    assert idle < telling / 10
 
 
 def test_order_affects_kalman_only_if_it_forgets():

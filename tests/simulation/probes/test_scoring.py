@@ -14,7 +14,7 @@ from firstwords.simulation.probes.accuracy import top_guesses
 from firstwords.simulation.probes.acquisition import settled_at
 from firstwords.simulation.probes.clusters import cuts, isolated
 from firstwords.simulation.probes.drift import moving_away
-from firstwords.simulation.probes.forced_choice import chance_of_winning
+from firstwords.simulation.probes.forced_choice import chance_of_winning, share_of_choices
 from firstwords.simulation.probes.precision import average_precision, cosines
 from firstwords.simulation.probes.regression import explained
 from firstwords.simulation.probes.specificity import specificity
@@ -32,6 +32,14 @@ def test_forced_choice_is_the_mean_over_all_sets_of_foils(foils, k):
     assert chance_of_winning(foils.count(0), foils.count(1), len(foils), k) == pytest.approx(
         np.mean(wins)
     )
+
+
+@given(st.lists(st.sampled_from([-1, 0, 0.001, 1, 30]), min_size=4, max_size=7), st.integers(2, 4))
+def test_luces_rule_is_the_mean_over_all_sets_of_foils(scores, k):
+    own, *foils = np.clip(scores, 0, None)
+    shares = [own / (own + sum(x)) if own + sum(x) else 1 / k for x in combinations(foils, k - 1)]
+    found = share_of_choices(scores[0], np.array(scores[1:], float), k)
+    assert found == pytest.approx(np.mean(shares), abs=1e-9)
 
 
 def test_average_precision_by_hand():
