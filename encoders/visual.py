@@ -1,8 +1,9 @@
 """The pseudo-visual code: from keywords to the vector that a learner sees, and back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -73,25 +74,25 @@ class VisualCode:
         )
 
     def show(
-        self, scenes: Sequence[tuple[str, ...]], speakers: Iterable[str], rng: np.random.Generator
+        self,
+        scenes: Sequence[tuple[str, ...]],
+        speakers: Sequence[str] | np.ndarray,
+        rng: np.random.Generator,
     ) -> list[Visual]:
         """The visual vector of each scene, a scene being the keywords in view."""
         nothing: Visual = {}
-        visuals = []
+        visuals = [nothing] * len(scenes)
         seen: dict[str, None] = {}
-        for scene, speaker in zip(scenes, speakers, strict=True):
-            if not scene:
-                visuals.append(nothing)
-                continue
-            visual = {SPEAKER + speaker: 1.0} if self.shows_speaker else {}
-            for keyword in scene:
+        for i in compress(range(len(scenes)), scenes) if self.vectors else ():
+            visual = {SPEAKER + speakers[i]: 1.0} if self.shows_speaker else {}
+            for keyword in scenes[i]:
                 for name, value in self.vectors[keyword].items():
                     visual[name] = visual.get(name, 0.0) + value
             if self.noise:
                 seen |= dict.fromkeys(visual)
                 added = rng.uniform(0, self.noise, len(seen)).tolist()
                 visual = {x: visual.get(x, 0.0) + more for x, more in zip(seen, added, strict=True)}
-            visuals.append(visual)
+            visuals[i] = visual
         return visuals
 
     def read(self, answers: Sequence[Visual]) -> np.ndarray:

@@ -21,7 +21,6 @@ from firstwords.simulation.plan import Plan
 from firstwords.simulation.results import FORMAT, Results, drawn_figures, read_record
 from firstwords.simulation.runfile import RunFile
 from firstwords.simulation.spreadsheet import write_csv
-from firstwords.simulation.statistics.contrast import evaluate
 
 _PACKAGES = ("firstwords", "mesa", "numpy", "scipy", "numba", "librosa", "scikit-learn", "pandas")
 # What is built from the runs, and so must not outlive a change to them.
@@ -112,7 +111,9 @@ class Folder:
 
     def _write_hypotheses(self, results: Results) -> None:
         hypotheses, frames = self.plan.scenario.script.hypotheses, []
-        for late in (False, True):
+        for late in (False, True) if hypotheses else ():
+            from firstwords.simulation.statistics.contrast import evaluate  # scipy.stats is slow
+
             if family := [
                 x for x in hypotheses if (_gist(x) not in self.record["declared"]) == late
             ]:

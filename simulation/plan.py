@@ -21,7 +21,7 @@ from firstwords.simulation.probes.probe import Probe
 from firstwords.simulation.results import FORMAT
 from firstwords.simulation.scenario import Point, Scenario
 from firstwords.simulation.single_run import Run
-from firstwords.simulation.statistics.contrast import check_hypothesis
+from firstwords.simulation.statistics.conditions import comparisons
 from firstwords.simulation.stream import Stream
 
 _LIBRARIES = 300 * 2**20  # what a worker holds before it learns anything
@@ -215,7 +215,7 @@ def _check_hypotheses(plan: Plan) -> None:
     shortened = any(x.shorten for x in plan.scenario.script.schedules.values())
     for i, hypothesis in enumerate(plan.scenario.script.hypotheses):
         with blaming(f"hypotheses.{i}"):
-            check_hypothesis(hypothesis, runs, plan.factors)
+            comparisons(hypothesis, runs, plan.factors)
             points = plan.checkpoints.get(fold(hypothesis.measure), plan.checkpoints.get(""))
             if points is None:
                 hint = suggest(hypothesis.measure, plan.checkpoints)

@@ -31,7 +31,11 @@ def pack(measures: list[tuple], arrays: dict[str, np.ndarray]) -> bytes:
         for i, (name, kind) in enumerate(MEASURE_COLUMNS.items())
     }
     content = io.BytesIO()
-    np.savez_compressed(content, allow_pickle=False, **columns, **arrays)
+    # As numpy.savez_compressed, which has no way to ask for the fastest compression.
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in (columns | arrays).items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
     return content.getvalue()
 
 

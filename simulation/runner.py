@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import loky
 import psutil
@@ -14,13 +14,15 @@ from firstwords.encoders.progress import showing, track
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.dataset import Dataset
 from firstwords.simulation.folder import Folder, claimed
-from firstwords.simulation.model import Simulation
 from firstwords.simulation.plan import Plan, Planned, make_plan
-from firstwords.simulation.report.page import write_report
+from firstwords.simulation.report.page import DRAWING_MODULES, write_report
 from firstwords.simulation.results import Results
 from firstwords.simulation.scenario import Scenario, load_scenario
 from firstwords.simulation.single_run import Run
 from firstwords.simulation.workers import Cluster, Failure, Here, Processes, Task
+
+if TYPE_CHECKING:
+    from firstwords.simulation.model import Simulation
 
 Source = Scenario | str | Path | Mapping[str, Any]
 
@@ -55,6 +57,8 @@ def run(
         with claimed(path), closing(_workers(jobs, scheduler)) as workers:
             folder = Folder.begin(path, plan, overwrite)
             _do_runs(folder, workers)
+            if report:
+                workers.prepare(*DRAWING_MODULES)
             results = folder.finish()
             if report:
                 write_report(results, Here() if scheduler else workers)
@@ -80,10 +84,14 @@ def jobs_for(plan: Plan, asked: int | None = None) -> int:
 def _workers(jobs: int | None, scheduler: str | None) -> Here:
     if scheduler:
         return Cluster(scheduler)
-    return Processes(jobs, [__name__]) if jobs and jobs > 1 else Here()
+    return (
+        Processes(jobs, [__name__, "firstwords.simulation.model"]) if jobs and jobs > 1 else Here()
+    )
 
 
 def _perform(run: Run, dataset: Dataset) -> bytes:
+    from firstwords.simulation.model import Simulation  # only workers need mesa
+
     with closing(Simulation([run], dataset)) as simulation:
         simulation.advance()
         return simulation.run_file(run.learner)
@@ -132,11 +140,13 @@ def simulate(
     schedule: str | None = None,
     replicate: int = 1,
     settings: Mapping[str, Any] | None = None,
-) -> Simulation:
+) -> "Simulation":
     """One schedule and replicate with all the learners, to step through by hand. Nothing is saved.
 
     The schedule is the first unless named. `settings` picks a level of each swept setting.
     """
+    from firstwords.simulation.model import Simulation
+
     scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
     plan = make_plan(scenario)
     schedule = schedule or next(iter(scenario.script.schedules))

@@ -122,7 +122,7 @@ def _choose(point: Point, dataset: Dataset, name: str, replicate: int) -> Stream
                 )
             drawn.append(sampler.draw(part))
             snr.append(np.full(len(drawn[-1]), np.nan if part.snr is None else part.snr))
-            true = [keywords[row] for row in drawn[-1].tolist()]
+            true = list(map(keywords.__getitem__, drawn[-1].tolist()))
             scenes += _in_view(true, corpus, part, point, rng_for(seed, replicate, "scenes", i))
     ends = tuple(np.cumsum([len(rows) for rows in drawn]).tolist()) if schedule.stages else ()
     rows = np.concatenate(drawn)

@@ -7,6 +7,7 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
@@ -75,11 +76,15 @@ class Here:
     def do(self, tasks: Sequence[Task]) -> Outcomes:
         return ((i, _attempt(task)) for i, task in enumerate(tasks))
 
+    def prepare(self, *modules: str) -> None:
+        """Let idle workers import what they will need next."""
+        return
+
     def close(self) -> None:
         return
 
 
-def _start_worker(modules: Sequence[str]) -> None:
+def _import(modules: Sequence[str]) -> None:
     for module in modules:
         import_module(module)
     gc.freeze()
@@ -98,10 +103,15 @@ class Processes(Here):
             self.jobs,
             timeout=30,
             env=_ONE_THREAD | _NO_RESTARTS,
-            initializer=_start_worker,
+            initializer=_import,
             initargs=(self._modules,),
         )
-        self._pool.submit(int)
+        self.prepare()
+
+    def prepare(self, *modules: str) -> None:
+        with suppress(loky.BrokenProcessPool):  # `do` replaces a broken pool
+            for _ in range(self.jobs):
+                self._pool.submit(_import, modules)
 
     def do(self, tasks: Sequence[Task]) -> Outcomes:
         waiting, deaths = deque(range(len(tasks))), Counter[int]()

@@ -1,6 +1,7 @@
 """Signatures and histories: what Random Indexing and ISA have in common."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -36,7 +37,8 @@ class Histories(WordSpace):
 
     def __init__(self, options: Any = None, seed: int = 0) -> None:
         super().__init__(options, seed)
-        self.histories = np.zeros((0, self.options.dimensions), np.float32)
+        width = -(-self.options.dimensions // isa_kernel.PADDING) * isa_kernel.PADDING
+        self.histories = np.zeros((0, width), np.float32)
         self.written = np.zeros(0, np.int64)  # when each history was last decayed
         self.signatures = np.zeros((0, self.options.nonzeros), np.uint32)
         self.waiting = 0  # how many recent words still lack their right-hand contexts
@@ -59,7 +61,7 @@ class Histories(WordSpace):
     def learn_passage(self, passage: Passage) -> None:
         start = 0
         if passage.encodings[0].words:
-            for seen in [i for i, visual in enumerate(passage.visuals) if visual]:
+            for seen in compress(range(len(passage)), passage.visuals):
                 super().learn_passage(passage.part(start, seen + 1))
                 self._learn_keywords(next(iter(passage.part(seen, seen + 1))))
                 start = seen + 1
@@ -134,7 +136,7 @@ class Histories(WordSpace):
 
     def _decayed(self, rows: np.ndarray) -> np.ndarray:
         kept = (1.0 - self.options.forgetting) ** (self.heard - self.written[rows, None])
-        return self.histories[rows] * kept
+        return self.histories[rows, : self.options.dimensions] * kept
 
     def bytes_needed(self, load: Load) -> int:
         return 8 * (load.words + load.keywords) * self.options.dimensions  # with a copy as it grows

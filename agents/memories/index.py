@@ -1,5 +1,7 @@
 """Row numbers for keys that can first appear at any time."""
 
+import math
+
 import numba
 import numpy as np
 
@@ -35,7 +37,11 @@ def grown(table: np.ndarray, rows: int) -> np.ndarray:
     """The table with room for `rows` rows. Spare rows are zeros, free until they are used."""
     if rows <= len(table):
         return table
-    larger = np.zeros((max(rows, 2 * len(table)), *table.shape[1:]), table.dtype)
+    shape = max(rows, 2 * len(table)), *table.shape[1:]
+    size = math.prod(shape) * table.itemsize
+    space = np.zeros(size + 64, np.uint8)
+    # Vector loads that straddle two cache lines are slower.
+    larger = space[-space.ctypes.data % 64 :][:size].view(table.dtype).reshape(shape)
     larger[: len(table)] = table
     return larger
 

@@ -35,7 +35,7 @@ class ISA(Histories):
         super()._hear(rows, offsets, breaks)
         options = self.options
         per_token = options.impact * 2 * options.window * options.nonzeros**0.5
-        touched = np.unique(rows)
+        touched = np.flatnonzero(np.bincount(rows)) if len(rows) > 100 else rows
         growth = isa_kernel.lengths(self.histories, touched) / (per_token * self.frequency[touched])
         # Written so that NaN fails too.
         if not (growth < _RUNAWAY).all():

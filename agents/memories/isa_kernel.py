@@ -3,11 +3,12 @@
 import numba
 import numpy as np
 
+from firstwords.agents.memories.lanes import LANES, load, multiply_add, prefetch, spread, store
 from firstwords.encoders.cooccurrence import scramble
 
 # Below this m, the history term is lost in float32's rounding of the signature term.
 NEGLIGIBLE = 1e-6
-_AT_ONCE = 4
+PADDING = 2 * LANES  # the rows of H are a multiple of this long
 
 _compiled = numba.njit(cache=True, fastmath=True, error_model="numpy")
 
@@ -41,26 +42,24 @@ def sum_signatures(places: np.ndarray, weights: np.ndarray, dimensions: int) -> 
     return total
 
 
-@_compiled
+@numba.njit(cache=True, fastmath=True, inline="always")
 def _add_histories(
-    H: np.ndarray, target: int, contexts: np.ndarray, weights: np.ndarray, n: int
+    H: np.ndarray, target: int, starts: np.ndarray, weights: np.ndarray, n: int, coming: int
 ) -> None:
-    """Add up to four histories in one pass, since reading and writing the target costs most."""
-    h = H[target]
-    a, b, c, d = H[contexts[0]], H[contexts[1]], H[contexts[2]], H[contexts[3]]
-    wa, wb, wc, wd = weights[0], weights[1], weights[2], weights[3]
-    if n == 1:
-        for k in range(len(h)):
-            h[k] += wa * a[k]
-    elif n == 2:
-        for k in range(len(h)):
-            h[k] += wa * a[k] + wb * b[k]
-    elif n == 3:
-        for k in range(len(h)):
-            h[k] += wa * a[k] + wb * b[k] + wc * c[k]
-    else:
-        for k in range(len(h)):
-            h[k] += wa * a[k] + wb * b[k] + wc * c[k] + wd * d[k]
+    """Add n histories in one pass over the target, and fetch the row that is `coming` meanwhile."""
+    d = H.shape[1]
+    for k in range(0, d, 2 * LANES):
+        prefetch(H, coming * d + k)
+        prefetch(H, coming * d + k + LANES // 2)
+        prefetch(H, coming * d + k + LANES)
+        prefetch(H, coming * d + k + 3 * LANES // 2)
+        low, high = load(H, target * d + k), load(H, target * d + k + LANES)
+        for i in range(n):
+            weight = spread(weights[i])
+            low = multiply_add(weight, load(H, starts[i] + k), low)
+            high = multiply_add(weight, load(H, starts[i] + k + LANES), high)
+        store(H, target * d + k, low)
+        store(H, target * d + k + LANES, high)
 
 
 @_compiled
@@ -85,7 +84,7 @@ def hear(
     `m_at[count]` is m, and 0 past its end. A history is decayed when it is next written.
     Returns where the words still within a window start, and how many of them are still waiting.
     """
-    contexts, weights = np.zeros(_AT_ONCE, np.int64), np.zeros(_AT_ONCE, np.float32)
+    starts, weights = np.zeros(2 * window, np.int64), np.zeros(2 * window, np.float32)
     start, position = 0, offsets[0] - waiting
     heard = offsets[0]
     for u in range(len(breaks)):
@@ -109,19 +108,19 @@ def hear(
                 m = m_at[frequency[c]] if frequency[c] < len(m_at) else 0.0
                 if m and c != t:
                     kept = 1.0 if gamma == 1 else gamma ** float(now - written[c])
-                    contexts[n], weights[n] = c, impact * m * kept
+                    starts[n], weights[n] = c * H.shape[1], impact * m * kept
                     n += 1
-                if n == _AT_ONCE or (n and m and c == t):
-                    _add_histories(H, t, contexts, weights, n)
+                elif m:  # a word as its own context reads what the contexts so far have made it
+                    if n:
+                        _add_histories(H, t, starts, weights, n, t)
                     n = 0
-                if m and c == t:
                     _scale(H, t, 1 + impact * m)
                 step = np.float32(impact * (1 - m))
                 for s in range(0, places.shape[1], 2):
                     H[t, places[c, s]] += step
                     H[t, places[c, s + 1]] -= step
             if n:
-                _add_histories(H, t, contexts, weights, n)
+                _add_histories(H, t, starts, weights, n, rows[min(heard, len(rows) - 1)])
             position += 1
         if breaks[u]:
             start = heard

@@ -1,7 +1,7 @@
 """32 float32 values as one value in numba, which LLVM spreads over the processor's registers.
 
-numba's own vectoriser cannot keep sums in registers across an inner loop, which the NMF kernel
-needs. Nothing here checks bounds, and arrays must be contiguous.
+numba's own vectoriser cannot keep sums in registers across an inner loop, which the NMF and ISA
+kernels need. Nothing here checks bounds, and arrays must be contiguous.
 """
 
 from typing import Any
@@ -52,6 +52,16 @@ def load(_typing: Any, array: Any, start: Any) -> Any:
         return builder.load(address, align=4)
 
     return _lanes(array, types.intp), emit
+
+
+@intrinsic
+def store(_typing: Any, array: Any, start: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature.args[0], args[0], args[1], LANES)
+        builder.store(args[2], address, align=4)
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp, _lanes), emit
 
 
 @intrinsic

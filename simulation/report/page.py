@@ -33,6 +33,7 @@ _STYLE: Any = {
     "text.parse_math": False,  # a keyword may hold a dollar sign
 }
 _DPI = 150
+DRAWING_MODULES = ("matplotlib.figure", "matplotlib.backends.backend_pdf", "fontTools.subset")
 
 
 def write_report(results: Results, workers: Here | None = None) -> Path:

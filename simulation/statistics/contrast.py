@@ -40,11 +40,6 @@ COLUMNS: Row = {
 }
 
 
-def check_hypothesis(hypothesis: Hypothesis, runs: pd.DataFrame, factors: list[str]) -> None:
-    """Refuse a hypothesis whose factors or levels the planned runs lack."""
-    comparisons(hypothesis, runs, factors)
-
-
 def evaluate(
     results: Results,
     hypotheses: Sequence[Hypothesis],

@@ -1,7 +1,7 @@
 """Means over replicates with their intervals, for tables and figures."""
 
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtrit
 
 from firstwords.simulation.statistics.spec import ALPHA
 
@@ -13,6 +13,6 @@ def summarise(frame: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """
     groups = frame.groupby(by or (lambda _: 0), sort=False, dropna=False, observed=True)
     table = groups["value"].agg(mean="mean", error="sem", n="count").reset_index()
-    half = table["error"] * stats.t.isf(ALPHA / 2, table["n"] - 1)
+    half = table["error"] * stdtrit(table["n"] - 1, 1 - ALPHA / 2)
     table = table.assign(low=table["mean"] - half, high=table["mean"] + half)
     return table[[*by, "mean", "low", "high", "n"]]

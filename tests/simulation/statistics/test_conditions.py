@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from firstwords.encoders.errors import InputError
-from firstwords.simulation.statistics.contrast import check_hypothesis
+from firstwords.simulation.statistics.conditions import comparisons
 from firstwords.simulation.statistics.spec import Hypothesis
 
 KM = "learners.isa.km"
@@ -66,4 +66,4 @@ def test_an_interaction_is_a_difference_of_differences(swept):
 def test_unknown_factors_and_levels_are_refused_from_the_plan(swept, asked, message):
     results = swept.results
     with pytest.raises(InputError, match=message):
-        check_hypothesis(Hypothesis(**asked), results.runs, results.factors)
+        comparisons(Hypothesis(**asked), results.runs, results.factors)
