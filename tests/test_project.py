@@ -1,0 +1,103 @@
+"""The layout and the docs keep their promises."""
+
+import ast
+import re
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from firstwords.simulation import InputError, load_scenario, reference
+from firstwords.simulation.report.page import write_report
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+
+
+@pytest.mark.parametrize(
+    ("folder", "barred"),
+    [
+        ("encoders", r"firstwords\.(agents|simulation|scenarios)|mesa|matplotlib"),
+        ("agents", r"firstwords\.(simulation|scenarios)|matplotlib"),
+        ("agents/memories", r"mesa|pathlib"),
+        ("scenarios", r"firstwords"),
+        ("simulation/probes", r"firstwords\.agents\.memories|matplotlib"),
+        ("simulation/report", r"firstwords\.(agents|simulation\.(probes|plan|dataset|scenario))"),
+    ],
+)
+def test_imports_go_one_way(folder, barred):
+    for file in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                assert not any(re.match(barred, prefix + x.name) for x in node.names), file
+
+
+def test_the_reference_page_is_current():
+    assert (ROOT / "docs/reference.md").read_text("utf-8") == reference.page(), "make reference"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", x).replace(" ", "-") for x in headings]
+
+
+@pytest.mark.parametrize("page", ["scenarios.md", "statistics.md", "tutorial.md"])
+def test_scenario_examples_are_valid(page, speech):
+    examples = blocks(page, "yaml")
+    assert all(load_scenario(speech() | yaml.safe_load(x)).points for x in examples) and examples
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(blocks("results.md", "python")), names)
+    assert names["memory"].heard == names["learner"].memory.heard + 51
+
+
+@pytest.fixture
+def documented(tmp_path, monkeypatch, speech):
+    """The docs' own learner, encoder and probe, in a scenario file beside them."""
+    learner, check, others = blocks("extending.md", "python")
+    (tmp_path / "my_models.py").write_text(learner + others)
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
+    exec(check, {})
+    scenario = speech(sweep={"learners.mine.smoothing": [1, 5]})
+    for block in blocks("extending.md", "yaml"):
+        scenario |= yaml.safe_load(block)
+    scenario["probes"].append({"kind": "accuracy"})
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump(scenario))
+    yield tmp_path / "s.yaml"
+    sys.modules.pop("my_models", None)
+
+
+def test_the_documented_classes_work_in_parallel_and_in_the_report(documented, quick_run):
+    results = quick_run(documented, jobs=2)
+    final = results.measures.query("final and group == 'all'").groupby("measure")["value"].min()
+    assert (final["accuracy"], final["known"], len(results.runs)) == (1, 4, 8)
+    assert "known-known.pdf" in write_report(results).read_text("utf-8")
+
+
+def test_editing_a_class_or_its_helper_never_resumes_stale_results(documented, quick_run):
+    module, helper = documented.with_name("my_models.py"), documented.with_name("my_helper.py")
+    helper.write_text("RATE = 1")
+    module.write_text(module.read_text() + "\nimport my_helper")
+    del sys.modules["my_models"]
+    folder = quick_run(documented).folder
+    helper.write_text("RATE = 2")
+    with pytest.raises(InputError, match="Restart Python"):
+        quick_run(documented, folder)
+    del sys.modules["my_models"], sys.modules["my_helper"]
+    with pytest.raises(InputError, match="learners.mine.source_digest"):
+        quick_run(documented, folder)
+    del sys.modules["my_helper"]
