@@ -76,7 +76,10 @@ def nmf(lines: list[str]) -> Iterator[Row]:
     theirs, guesses = scikit_learn(train, test, len(features), len(keywords))
     ((again, _),) = fastest(ours, rounds=5)
     mine = min(mine, again) / len(said)
-    accuracy = f"{probe.credit(probe.ask(memory)).mean():.3f}, {(guesses == truth).mean():.3f}"
+    accuracy = (
+        f"{probe.credit(probe.ask(memory, probe.moments[-1])).mean():.3f}, "
+        f"{(guesses == truth).mean():.3f}"
+    )
     yield (
         "One NMF update",
         "scikit-learn MiniBatchNMF",

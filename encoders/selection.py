@@ -1,5 +1,6 @@
 """From a corpus as read to the corpus that a scenario asks for: a child, a filter, keywords."""
 
+import shlex
 from dataclasses import replace
 
 import numpy as np
@@ -47,8 +48,8 @@ def _one_child(corpus: Corpus, child: str | None) -> Corpus:
     if len(names) > 1:
         raise InputError(
             f"{corpus.source} holds the input of {len(names)} children ({listing(names)}). Choose "
-            f"one with --set corpus.child={names[-1]}, run them apart with corpus.child=each, or "
-            "give one learner all of it with corpus.child=pooled."
+            f"one with --set {shlex.quote('corpus.child=' + names[-1])}, run them apart with "
+            "corpus.child=each, or give one learner all of it with corpus.child=pooled."
         )
     return corpus
 

@@ -38,7 +38,7 @@ class Split(Settings):
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
         if self.per_cell and (self.share is not None or self.by):
-            raise ValueError("per_cell cannot be combined with share or by")
+            raise ValueError("per_cell cannot be combined with share or by: set per_cell to null")
         if self.groups and (not self.by or self.share is not None):
             raise ValueError("groups needs by, and no share")
         if self.test_speakers and self.rotate:
@@ -111,7 +111,8 @@ def _hold_out(corpus: Corpus, split: Split, rng: np.random.Generator) -> tuple[n
                 f"corpus.split.per_cell is {split.per_cell}, but in {corpus.source} speaker "
                 f"'{corpus.table['speaker'].iloc[small[0]]}' says "
                 f"'{'|'.join(corpus.keywords[small[0]])}' only "
-                f"{(cell == cell[small[0]]).sum()} times. Lower it, or use corpus.split.share."
+                f"{(cell == cell[small[0]]).sum()} times, which leaves none to learn from. Lower "
+                f"it, or use --set 'corpus.split={{share: 0.2}}'."
             )
         held = rank_within(cell, rng.random(len(cell))) < split.per_cell
         how = f"{split.per_cell} utterances for each speaker and keyword"

@@ -5,7 +5,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -145,10 +145,17 @@ def number(cell: str) -> float:
     return float(cell.replace(",", "."))
 
 
-def one_spelling(labels: Iterable[str]) -> dict[str, str]:
-    """Map labels that differ only in letter case to their commonest spelling."""
+def months(cell: str) -> float:
+    """An age given in months, or as years;months.days."""
+    if age := re.fullmatch(r"(\d+);(\d{1,2})(?:\.(\d{0,2}))?", cell):
+        return 12 * int(age[1]) + int(age[2]) + int(age[3] or 0) / 30
+    return number(cell)
+
+
+def one_spelling(labels: Iterable[str], meaning: Callable[[str], str] = fold) -> dict[str, str]:
+    """Map labels with one meaning (by default, all but their case) to their commonest spelling."""
     spellings = Counter(labels)
     chosen: dict[str, str] = {}
     for label in sorted(spellings, key=lambda label: (-spellings[label], label.swapcase())):
-        chosen.setdefault(fold(label), label)
-    return {label: chosen[fold(label)] for label in spellings}
+        chosen.setdefault(meaning(label), label)
+    return {label: chosen[meaning(label)] for label in spellings}

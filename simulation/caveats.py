@@ -1,6 +1,7 @@
 """What a reader must know before comparing conditions, as sentences for the report."""
 
 import itertools
+import math
 
 import numpy as np
 
@@ -26,10 +27,15 @@ def of_streams(point: Point, streams: dict[str, Stream]) -> list[str]:
             )
         if stream.blocked_by and schedule.blocks == "counterbalanced":
             blocks = len(np.unique(corpus.factor(stream.blocked_by)[0][stream.rows]))
-            if point.script.replicates % blocks:
+            blocks = len(stream.cast) if stream.blocked_by == "speaker" and stream.cast else blocks
+            cycle = blocks * (1 + blocks % 2)
+            if rotate := point.corpus.options.split.rotate:
+                speakers = len(corpus.factor("speaker")[1])
+                cycle *= speakers // math.gcd(speakers, rotate)
+            if point.script.replicates % cycle:
                 notes.append(
-                    f"In {name}, the order of the {blocks} blocks is fully counterbalanced only "
-                    f"over a multiple of {blocks} replicates."
+                    f"In {name}, the order of the blocks is fully counterbalanced only over a "
+                    f"multiple of {cycle} replicates."
                 )
         crossing = [
             learner
@@ -53,7 +59,7 @@ def _uneven(stream: Stream) -> bool:
     return not stream.stage_ends and bool(np.ptp(sizes) > 1)
 
 
-def tuned_settings(scenario: Scenario) -> list[str]:
+def _tuned_settings(scenario: Scenario) -> list[str]:
     """The swept settings of learners or encoders, if any probe scores them on test items."""
     on_test = any(
         getattr(probe.options, "split", "dev") != "dev"
@@ -67,9 +73,24 @@ def tuned_settings(scenario: Scenario) -> list[str]:
 
 
 def of_sweep(scenario: Scenario) -> list[str]:
-    if not (tuned := tuned_settings(scenario)):
+    if not (tuned := _tuned_settings(scenario)):
         return []
     return [
         f"The levels of {listing(tuned)} are scored on test items. The best of them is a setting "
         "chosen on test items, and its score leans high. To choose, give the probe `split: dev`."
     ]
+
+
+def of_idle_settings(runs: list[dict], settings: list[str]) -> list[str]:
+    """Levels whose runs have the same keys: something overrides or ignores the setting."""
+    notes = []
+    for name in settings:
+        keys: dict[str, set[str]] = {}
+        for run in runs:
+            keys.setdefault(run[name], set()).add(run["key"])
+        notes += [
+            f"The levels {a} and {b} of {name} give the very same runs: it has no effect here."
+            for a, b in itertools.pairwise(filter(None, keys))
+            if keys[a] == keys[b]
+        ]
+    return notes

@@ -42,7 +42,7 @@ def _notes(console: Console, notes: Iterable[str]) -> None:
     listed = list(notes)
     rest = [f"And {len(listed) - _MOST_NOTES} more."] if len(listed) > _MOST_NOTES else []
     for note in [*listed[:_MOST_NOTES], *rest]:
-        console.print(f"- {note}", soft_wrap=True)
+        console.print(f"- {note}", soft_wrap=not console.is_terminal)
 
 
 def _left_out(census: dict[str, Any]) -> list[str]:
@@ -50,17 +50,20 @@ def _left_out(census: dict[str, Any]) -> list[str]:
 
 
 def show_results(results: "Results") -> None:
-    from firstwords.simulation.summary import corpus_line, headlines
+    from firstwords.simulation.summary import corpus_line, headlines, over_replicates
 
     console, record = _console(), results.record
     console.print(f"{record['name']}, on {corpus_line(record)}", style="bold")
     _notes(console, record["notes"])
     replicates = record["scenario"]["replicates"]
     for name, table in headlines(results).items():
-        console.print(
-            f"\nFinal {name}: mean [95% interval] of {replicates} replicates", style="bold"
-        )
-        console.print(_table(table))
+        console.print(f"\nFinal {name}. {over_replicates(replicates)}", style="bold")
+        narrow = {
+            x: "chance" if x.startswith("chance") else x.replace("_", " ")
+            for x in table
+            if x.startswith(("chance", "frequency"))
+        }
+        console.print(_table(table.rename(columns=narrow)))
     show_hypotheses(results.hypotheses)
     report = results.folder / "report.html"
     console.print(
@@ -76,7 +79,7 @@ def show_hypotheses(rows: pd.DataFrame, in_full: bool = False) -> None:
     for row in rows.to_dict("records"):
         given = f" ({row['given']})" if row["given"] else ""
         console.print(f"\n{row['name']}{given}", style="bold")
-        console.print(row["verdict"], soft_wrap=True)
+        console.print(row["verdict"], soft_wrap=not console.is_terminal)
         if in_full:
             console.print(Padding(_table(hypothesis_levels(row)), (1, 0, 0, 0), expand=False))
             _notes(console, filter(None, [row["notes"]]))
@@ -136,7 +139,7 @@ def show_plan(plan: "Plan", jobs: int) -> None:
     }
     cached = sum(BYTES_A_FRAME * int(x.tokens.sum()) * n for x, n in frames.items() if x.clips)
     memory, disk = max(x.memory_bytes for x in plan.runs), sum(x.disk_bytes for x in plan.runs)
-    console.print(f"\n{len(plan.runs):,} runs ({script.replicates} replicates), {jobs} at a time.")
+    console.print(f"\n{len(plan.runs):,} runs, {jobs} at a time.")
     console.print(
         f"Memory: about {_size(memory)} a worker. Disk: about {_size(disk + 5 * 2**20)} of results",
         end="",
@@ -156,7 +159,7 @@ def _show_timeline(console: Console, planned: "Planned") -> None:
     stream = planned.run.stream(planned.dataset)
     heard = planned.dataset.utterance_table().iloc[stream.rows]
     in_view = np.array(["|".join(scene) for scene in stream.scenes])
-    drawn = timeline(heard, in_view, stream.snr, stream.blocked_by, 48)
+    drawn = timeline(heard, in_view, stream.snr, stream.blocked_by, stream.onsets, 48)
     console.print(
         f"\nSchedule {planned.run.schedule}, replicate {planned.run.replicate}: {len(stream):,} "
         f"utterances{f', {stream.tokens[-1]:,} tokens' * (stream.corpus.medium == 'text')}",

@@ -141,6 +141,8 @@ def _parse(text: str, name: str, lines: dict[Keys, int]) -> Any:
             lines[(*keys, key)] = line
             null = isinstance(item, yaml.ScalarNode) and not item.style and item.value in _NULLS
             own[key] = None if null else build(item, (*keys, key))
+            if null and keys in (("learners",), ("schedules",)):
+                own[key] = {}  # a name alone asks for all the defaults
         merged = own.pop("<<") if isinstance(own.get("<<"), dict) else {}
         return merged | own
 

@@ -1,12 +1,10 @@
 """Writing a results folder, so that nothing is lost, mixed or left looking finished."""
 
 import json
-import platform
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +13,14 @@ from filelock import FileLock, Timeout
 from firstwords.encoders.cache import atomically
 from firstwords.encoders.errors import InputError, listing
 from firstwords.encoders.split import PARTS
-from firstwords.simulation.caveats import tuned_settings
+from firstwords.simulation.caveats import of_idle_settings
 from firstwords.simulation.census import census
 from firstwords.simulation.plan import Plan
+from firstwords.simulation.release import versions
 from firstwords.simulation.results import FORMAT, Results, drawn_figures, read_record
 from firstwords.simulation.runfile import RunFile
 from firstwords.simulation.spreadsheet import write_csv
 
-_PACKAGES = ("firstwords", "mesa", "numpy", "scipy", "numba", "librosa", "scikit-learn", "pandas")
 # What is built from the runs, and so must not outlive a change to them.
 _DERIVED = (
     "measures.csv",
@@ -62,10 +60,17 @@ class Folder:
     def begin(cls, path: Path, plan: Plan, overwrite: bool) -> "Folder":
         """Start the folder, or go on with it if this plan has every run that it holds."""
         folder = cls(path, plan, _record(plan))
+        earlier = read_record(path) if (path / "run.json").exists() else {}
         finished = {file.stem for file in path.glob("runs/[!.]*.npz")}
+        wanted = {planned.key for planned in plan.runs}
+        # Drawing takes time, and a report of these very results is still true.
+        unchanged = finished == wanted and earlier == json.loads(json.dumps(folder.record)) | {
+            "status": "finished"
+        }
+        if earlier.get("status") == "finished":
+            finished |= {run["key"] for run in earlier["runs"]}
         if finished and not overwrite:
-            earlier = read_record(path)
-            if foreign := finished - {planned.key for planned in plan.runs}:
+            if foreign := finished - wanted:
                 raise InputError(
                     f"{path} holds {len(foreign)} runs that this scenario would not give "
                     f"({_differences(earlier, folder.record)}). Give another --out, or replace "
@@ -74,12 +79,11 @@ class Folder:
             # A hypothesis that was added once there were results is no longer a prediction.
             folder.record["declared"] = earlier["declared"]
         folder._write_record("running")
-        for name in _DERIVED:
-            (path / name).unlink(missing_ok=True)
         for name in ("runs", "corpora") if overwrite else ():
             shutil.rmtree(path / name, ignore_errors=True)
-        for file in [*drawn_figures(path), *path.glob("**/.draft-*")]:
-            file.unlink()
+        stale = [*(path / name for name in _DERIVED), *drawn_figures(path)]
+        for file in [*([] if unchanged and not overwrite else stale), *path.glob("**/.draft-*")]:
+            file.unlink(missing_ok=True)
         for name in ("runs", "corpora"):
             (path / name).mkdir(exist_ok=True)
         for key, dataset in {x.dataset.key: x.dataset for x in plan.runs}.items():
@@ -143,7 +147,6 @@ def _record(plan: Plan) -> dict[str, Any]:
         "name": scenario.name,
         "scenario": points[0].described(),
         "settings": plan.settings,
-        "scored_on_test": tuned_settings(scenario),
         "points": [
             {
                 "labels": point.labels,
@@ -159,7 +162,7 @@ def _record(plan: Plan) -> dict[str, Any]:
             for point in points
         ],
         "declared": [_gist(hypothesis) for hypothesis in scenario.script.hypotheses],
-        "notes": list(dict.fromkeys(plan.notes + encoded)),
+        "notes": list(dict.fromkeys(plan.notes + of_idle_settings(runs, plan.settings) + encoded)),
         "corpora": {
             key: census(x.corpus)
             | {
@@ -169,7 +172,7 @@ def _record(plan: Plan) -> dict[str, Any]:
             }
             for key, x in datasets.items()
         },
-        "versions": {"python": platform.python_version(), **{x: version(x) for x in _PACKAGES}},
+        "versions": versions(),
         "runs": runs,
     }
 
@@ -189,5 +192,5 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> str:
         x["digest"] for x in new["corpora"].values()
     }:
         keys.append("the corpus")
-    keys = keys or changed(old["versions"], new["versions"], "versions")
+    keys += changed(old["versions"], new["versions"], "versions")
     return f"changed: {listing(keys) or 'a file that it reads'}"

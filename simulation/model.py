@@ -9,9 +9,11 @@ import pandas as pd
 
 from firstwords.agents.caregiver import Caregiver
 from firstwords.agents.learner import Learner
+from firstwords.agents.memory import Memory
+from firstwords.encoders.errors import InputError
 from firstwords.encoders.names import rng_for, seed_for
 from firstwords.simulation.dataset import Dataset
-from firstwords.simulation.probes.probe import Moment
+from firstwords.simulation.probes.probe import Moment, Probe
 from firstwords.simulation.runfile import MEASURE_COLUMNS, pack
 from firstwords.simulation.single_run import Run
 
@@ -30,19 +32,15 @@ class Simulation(mesa.Model):
         script = self.stream.script(dataset, first.code, rng_for(seed, "visual noise"))
         self.caregiver = Caregiver(self, script)
         self.learners = {run.learner: Learner(self, run.learner, run.memory()) for run in runs}
-        self.probes = {run.learner: run.probes(dataset, self.stream) for run in runs}
-        self._measures: dict[str, list[tuple]] = {name: [] for name in self.learners}
-        self._due: dict[int, list[tuple[str, str, Moment]]] = defaultdict(list)
+        self.probes: dict[str, dict[str, Probe]] = {}
+        self._runs, self._dataset = {run.learner: run for run in runs}, dataset
+        self._measures: dict[str, list[tuple]] = {}
+        # For each number of utterances heard, the looks that are due, as an ordered set.
+        self._due: dict[int, dict[tuple[str, str, Moment], None]] = defaultdict(dict)
         for name, learner in self.learners.items():
-            if not learner.memory.incremental:
-                learner.memory.preview(script)
-            for probe_name, probe in self.probes[name].items():
-                probe.start(learner.memory)
-                for moment in probe.moments:
-                    self._due[moment.utterances].append((name, probe_name, moment))
+            self.give(name, learner.memory)
         self._stops = np.array(sorted({*self._due, len(self.stream)}))
         self._pause = len(self.stream)
-        self._look()
 
     @property
     def heard(self) -> int:
@@ -64,12 +62,28 @@ class Simulation(mesa.Model):
             self.step()
         self._pause = len(self.stream)
 
+    def give(self, learner: str, memory: Memory) -> None:
+        """Start a learner from this memory, such as a loaded one, before anything is said."""
+        if self.heard:
+            raise InputError("A learner can be given a memory only before the first step.")
+        run = self._runs[learner]
+        self.learners[learner].memory = memory
+        self.probes[learner] = run.probes(self._dataset, self.stream)
+        self._measures[learner] = []
+        if not memory.incremental:
+            memory.preview(self.caregiver.script)
+        for name, probe in self.probes[learner].items():
+            probe.start(memory)
+            for moment in probe.moments:
+                self._due[moment.utterances][learner, name, moment] = None
+        self._look()
+
     def _until_next_stop(self) -> int:
         stop = int(self._stops[np.searchsorted(self._stops, self.heard, "right")])
         return min(stop, self._pause, self.heard + _LONGEST_PASSAGE) - self.heard
 
     def _look(self) -> None:
-        for name, probe, moment in self._due.pop(self.heard, []):
+        for name, probe, moment in self._due.pop(self.heard, {}):
             for found in self.probes[name][probe].look(self.learners[name].memory, moment):
                 measure, value, group_by, group = found
                 self._measures[name].append((*moment, probe, measure, group_by, group, value))
@@ -101,4 +115,4 @@ class Simulation(mesa.Model):
         """Release the memories and the input: mesa 3.3 keeps every model alive."""
         self.remove_all_agents()
         del self.learners, self.probes, self.caregiver, self.stream
-        del self._measures, self._due, self._stops
+        del self._runs, self._dataset, self._measures, self._due, self._stops

@@ -4,6 +4,7 @@ import numpy as np
 
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.errors import InputError, listing
+from firstwords.encoders.names import fold
 from firstwords.encoders.split import rank_within
 from firstwords.simulation.schedules import Schedule
 
@@ -29,8 +30,8 @@ def level_order(
     present = np.unique(codes[rows]).tolist()
     if len(present) < 2:
         raise InputError(
-            f"all its utterances have the same {column}, so `by` must name another column "
-            "(`keyword` is one), or this schedule must go."
+            f"all its utterances have the same {column}. Set its `by` to another column, such as "
+            f"{'speaker' if column == 'keyword' else 'keyword'}."
         )
     if rule == "counterbalanced":
         return counterbalanced(present, replicate - 1)
@@ -54,13 +55,18 @@ def mixed(corpus: Corpus, rows: np.ndarray, rng: np.random.Generator) -> np.ndar
 
 
 def arrange(
-    corpus: Corpus, rows: np.ndarray, schedule: Schedule, replicate: int, rng: np.random.Generator
+    corpus: Corpus,
+    rows: np.ndarray,
+    schedule: Schedule,
+    replicate: int,
+    cast: list[int],
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """Order rows that are given in the order of the corpus."""
+    """Order rows that are given in the order of the corpus. `cast` is the speakers' order."""
     if schedule.order in ("mixed", "skewed"):
         return mixed(corpus, rows, rng)
     if schedule.order == "blocked":
-        return _blocked(corpus, rows, schedule, replicate, rng)
+        return _blocked(corpus, rows, schedule, replicate, cast, rng)
     piece = np.arange(len(rows))
     if schedule.unit == "transcript" or (schedule.unit is None and corpus.has_transcripts):
         transcript = corpus.factor("transcript")[0][rows]
@@ -77,11 +83,19 @@ def arrange(
 
 
 def _blocked(
-    corpus: Corpus, rows: np.ndarray, schedule: Schedule, replicate: int, rng: np.random.Generator
+    corpus: Corpus,
+    rows: np.ndarray,
+    schedule: Schedule,
+    replicate: int,
+    cast: list[int],
+    rng: np.random.Generator,
 ) -> np.ndarray:
     column = schedule.by or "speaker"
     codes, names = corpus.factor(column)
     levels = level_order(corpus, column, rows, schedule.blocks, replicate, rng)
+    if cast and fold(column) == "speaker" and schedule.blocks == "counterbalanced":
+        # Where the speakers themselves rotate, a second rotation would undo the balance.
+        levels.sort(key=cast.index)
     place = np.zeros(len(names), int)
     place[levels] = np.arange(len(levels))
     order = mixed(corpus, rows, rng)

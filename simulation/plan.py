@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
-from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
@@ -17,12 +16,13 @@ from firstwords.encoders.visual import VisualCode
 from firstwords.simulation import caveats
 from firstwords.simulation.dataset import Dataset, Datasets
 from firstwords.simulation.plugins import running_users_code
+from firstwords.simulation.probes.accuracy import TALKERS
 from firstwords.simulation.probes.probe import Probe
-from firstwords.simulation.results import FORMAT
+from firstwords.simulation.release import versions
 from firstwords.simulation.scenario import Point, Scenario
 from firstwords.simulation.single_run import Run
 from firstwords.simulation.statistics.conditions import comparisons
-from firstwords.simulation.stream import Stream
+from firstwords.simulation.stream import Stream, build_stream
 
 _LIBRARIES = 300 * 2**20  # what a worker holds before it learns anything
 
@@ -46,7 +46,7 @@ class Planned:
         with running_users_code():
             self.dataset.encode(self.noise)
         return digest(
-            (FORMAT, version("firstwords"), script.seed, run.replicate),
+            (versions(), script.seed, run.replicate),
             (self.dataset.encoded_key, self.facts["stream"], run.code.vectors),
             (run.code.shows_speaker, run.code.noise, run.replicate == script.pictured),
             (run.learner, run.point.learners[run.learner].identity),
@@ -108,7 +108,9 @@ def _plan_replicate(
     seen: set,
 ) -> None:
     code, materials = files
-    streams: dict[str, Stream] = {}
+    streams = {
+        name: build_stream(point, dataset, name, replicate) for name in point.script.schedules
+    }
     plan.notes += dataset.notes
     for learner in point.learners:
         for schedule in point.script.schedules:
@@ -117,8 +119,6 @@ def _plan_replicate(
                 continue
             seen.add(label)
             run = Run(point, learner, schedule, replicate, settings, code, materials)
-            if schedule not in streams:
-                streams[schedule] = run.stream(dataset)
             plan.runs.append(_plan_run(plan, run, dataset, streams[schedule]))
     plan.notes += caveats.of_streams(point, streams)
 
@@ -133,10 +133,9 @@ def _read_files(point: Point, dataset: Dataset) -> tuple[VisualCode, dict[str, A
 
 def _settings(plan: Plan, point: Point, learner: str, schedule: str) -> dict[str, str]:
     """A setting of another learner or schedule does not apply, and makes no further runs."""
-    own: dict[str, list] = {
-        "learners": [learner],
-        "schedules": [schedule, point.script.schedules[schedule].same_as],
-    }
+    used = [schedule, *(getattr(x.options, "onsets_of", None) for x in point.probes.values())]
+    used += [x.same_as for name, x in point.script.schedules.items() if name in used]
+    own: dict[str, list] = {"learners": [learner], "schedules": used}
 
     def applies(key: str) -> bool:
         section, *names = key.split(".")
@@ -186,7 +185,11 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream) -> Planned
         facts,
         stream.noise_levels,
         sorted(
-            (name, run.point.probes[name].identity, digest(run.materials[name], x.depends_on()))
+            (
+                name,
+                run.point.probes[name].changing(learners=[]).identity,
+                digest(run.materials[name], x.depends_on()),
+            )
             for name, x in probes.items()
         ),
         _LIBRARIES + heard + 300 * len(stream) + memory.bytes_needed(load) + looking,
@@ -215,7 +218,13 @@ def _check_hypotheses(plan: Plan) -> None:
     shortened = any(x.shorten for x in plan.scenario.script.schedules.values())
     for i, hypothesis in enumerate(plan.scenario.script.hypotheses):
         with blaming(f"hypotheses.{i}"):
-            comparisons(hypothesis, runs, plan.factors)
+            try:
+                comparisons(hypothesis, runs, plan.factors)
+            except InputError as error:
+                raise InputError(f"{error} To test none, use --set hypotheses=null.") from None
+            groups = {hypothesis.group, *hypothesis.compare.get("group", [])}
+            if groups & set(TALKERS) and "sex" not in plan.runs[0].dataset.corpus.table:
+                raise InputError("its groups of talkers need a `sex` column in the corpus.")
             points = plan.checkpoints.get(fold(hypothesis.measure), plan.checkpoints.get(""))
             if points is None:
                 hint = suggest(hypothesis.measure, plan.checkpoints)

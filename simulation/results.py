@@ -136,7 +136,7 @@ def read_record(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder} is not a results folder: it has no run.json.")
     try:
         record = json.loads(read_text(path))
-        version = int(record["format"])
+        version, _, _ = int(record["format"]), record["status"], record["runs"]
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged, or firstwords did not write it ({error}).") from None
     if version > FORMAT:

@@ -26,6 +26,7 @@ class Sampler:
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        self.tokens: list[int] = []  # of each stage so far: as asked for, if that is in tokens
         self._said = np.zeros(len(self.corpus), int)
 
     def draw(self, part: Input) -> np.ndarray:
@@ -34,7 +35,9 @@ class Sampler:
         if not part.repeat:
             pool = pool[self._said[pool] == 0]
         if not len(pool):
-            raise InputError("no training utterance that is still unsaid meets these conditions.")
+            raise InputError(
+                "no training utterance meets these conditions, or all are said by now."
+            )
         queue = self._queue(pool)
         column, shares = self._shares(part, pool)
         if shares:
@@ -45,6 +48,8 @@ class Sampler:
             queue = self._refill(queue, part)
         rows = self._cut(queue, part, shared=bool(shares))
         np.add.at(self._said, rows, 1)
+        said = int(self.corpus.tokens[rows].sum())
+        self.tokens.append(min(part.tokens or said, said))
         return np.sort(rows)
 
     def _allowed(self, part: Input) -> np.ndarray:
@@ -71,7 +76,13 @@ class Sampler:
         if part.ages:
             if "age" not in corpus.table:
                 raise InputError(f"ages needs an age column, which {corpus.source} lacks.")
-            allowed &= corpus.table["age"].between(*part.ages, inclusive="left").to_numpy()
+            age = corpus.table["age"]
+            allowed &= (within := age.between(*part.ages, inclusive="left").to_numpy())
+            if not within.any():
+                raise InputError(
+                    f"ages are in months, and those of {corpus.source} run from {age.min():.1f} to "
+                    f"{age.max():.1f}."
+                )
         if part.max_length:
             allowed &= _lengths_in_words(corpus) <= part.max_length
         return allowed
@@ -105,18 +116,24 @@ class Sampler:
             return "speaker", {corpus.level("speaker", x): w for x, w in part.speakers.items()}
         if not part.talkers:
             return "speaker", {}
-        cast = self._cast()
+        cast = self.cast(part)
         wanted = part.talkers if isinstance(part.talkers, int) else len(part.talkers)
         if wanted > len(cast):
             names = listing(corpus.factor("speaker")[1][level] for level in cast)
-            raise InputError(f"talkers asks for {wanted}, but only these are trained on: {names}.")
+            raise InputError(f"talkers asks for {wanted}, but only these may speak: {names}.")
         weights = [1.0] * wanted if isinstance(part.talkers, int) else part.talkers
         return "speaker", dict(zip(cast, weights, strict=False))
 
-    def _cast(self) -> list[int]:
-        """The training speakers in this replicate's order of roles."""
+    def cast(self, part: Input) -> list[int]:
+        """The speakers who may speak, in this replicate's order of roles."""
         speaker, names = self.corpus.factor("speaker")
-        cast, turn = np.unique(speaker[self.training]).tolist(), self.replicate - 1
+        allowed = self.corpus.matching(part.where) & self.corpus.matching(
+            {"speaker": list(part.speakers)} if part.speakers else {}
+        )
+        cast, turn = (
+            np.unique(speaker[self.training[allowed[self.training]]]).tolist(),
+            self.replicate - 1,
+        )
         if self.split.rotate:
             # Each test-only speaker meets each first talker in turn.
             tested = only_tested(self.corpus, self.split, self.replicate)[-1]
@@ -161,5 +178,8 @@ def _lengths_in_words(corpus: Corpus) -> np.ndarray:
     if corpus.medium == "text":
         return corpus.tokens
     if "text" not in corpus.table:
-        raise InputError(f"max_length counts words, so {corpus.source} needs a text column.")
+        raise InputError(
+            f"max_length counts words, so {corpus.source} needs a text column. Add one, or set "
+            "max_length to null."
+        )
     return np.array([len(text.split()) for text in corpus.table["text"]])

@@ -25,7 +25,13 @@ from firstwords.simulation.validation import validate
 MOST_RUNS = 100_000
 _MOST_POINTS = 5000
 _SWEEPABLE = ("corpus", "encoder", "visual", "learners", "schedules")
-_TAKEN = {"learner", "schedule", "replicate", "key", "corpus", "stream", *MEASURE_COLUMNS}
+# Columns that the results and the report put beside the swept settings.
+_TAKEN = {
+    *("learner", "schedule", "replicate", "key", "corpus", "stream", "seed", *MEASURE_COLUMNS),
+    *("incremental", "deterministic", "condition", "colour", "panel", "learner_name", "position"),
+    *("item", "speaker", "speaker_part", "keyword", "familiarity", "talker", "list", "category"),
+    *("mean", "low", "high", "n", "text", "accuracy", "chance", "ap", "ap_published"),
+}
 
 Keyed = dict[str, Any]
 
@@ -174,9 +180,10 @@ def _with_corpus(document: Document, path: Path, changes: Keyed, notes: list[str
     new = old | {"kind": kind, "path": Typed(path)}
     if old.get("kind", kind) != kind:
         before, after = (class_of(x, document, ("corpus",))[0].Options for x in (old["kind"], kind))
-        if dropped := [
-            key for key in old if key in before.model_fields.keys() - after.model_fields
-        ]:
+        # `tokens` and `keywords` mean different things to different kinds.
+        same = {(key, x.description) for key, x in after.model_fields.items()}
+        theirs = {key for key, x in before.model_fields.items() if (key, x.description) not in same}
+        if dropped := [key for key in old if key in theirs - {"path", "encoding"}]:
             keys = listing(f"corpus.{key}" for key in dropped)
             notes.append(f"The corpus is of kind {kind}, so these settings do not apply: {keys}.")
         new = {key: value for key, value in new.items() if key not in dropped}
@@ -201,9 +208,16 @@ def _levels(script: Script, document: Document, changes: Keyed) -> dict[str, dic
         for key in {key for edit in edits.values() for key in edit}:
             if key.split(".")[0] not in _SWEEPABLE:
                 raise InputError(f"{place}: '{key}' must start with one of {listing(_SWEEPABLE)}.")
-            if key in owners:
-                raise InputError(f"{place} sets {key}, as does {owners[key]}. Change sweep.{name}.")
-            owners[key] = f"sweep '{name}'"
+            for other, owner in owners.items():
+                # A sweep may change a part of what --set gave, since it comes later.
+                if f"{other}.".startswith(f"{key}.") or (
+                    key.startswith(f"{other}.") and owner != "--set"
+                ):
+                    raise InputError(
+                        f"{place} sets {key}, and {owner} sets {other}. Change one, or remove the "
+                        f"sweep with --set sweep.{name}=null."
+                    )
+        owners |= {key: f"sweep '{name}'" for edit in edits.values() for key in edit}
         levels[name] = edits
     points = math.prod(len(edits) for edits in levels.values())
     runs = points * script.replicates * len(script.learners) * len(script.schedules)

@@ -5,10 +5,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from firstwords.encoders.settings import Count, Settings, Several, Share
+from firstwords.encoders.tables import months
 
 MOST_UTTERANCES = 20_000_000
 
 Weight = Annotated[float, Field(gt=0)]
+Months = Annotated[float, BeforeValidator(lambda age: months(age) if isinstance(age, str) else age)]
 _All = BeforeValidator(lambda length: None if length == "all" else length)
 
 
@@ -19,8 +21,8 @@ class Input(Settings):
     """The length in utterances. Without a length (or with `all`), all that fit are said once."""
     tokens: Annotated[Annotated[int, Field(ge=1, le=10 * MOST_UTTERANCES)] | None, _All] = None
     """The length in tokens, up to the end of the utterance that reaches it."""
-    ages: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
-    """The child's age in months: from the first, up to but not including the second."""
+    ages: Annotated[list[Months], Field(min_length=2, max_length=2)] | None = None
+    """The child's age in months or as `2;06`: from the first up to, not including, the second."""
     speakers: dict[str, Weight] | Several[str] = []
     """Who speaks: names, or names with their shares, as in `{mother: 3, father: 1}`."""
     talkers: Count | list[Weight] | None = None
@@ -48,7 +50,7 @@ class Input(Settings):
     def _no_rivals(self) -> Self:
         for a, b in (("utterances", "tokens"), ("speakers", "talkers"), ("keywords", "vocabulary")):
             if getattr(self, a) and getattr(self, b):
-                raise ValueError(f"give {a} or {b}, not both")
+                raise ValueError(f"give {a} or {b}, not both: set one to null")
         return self
 
 

@@ -26,6 +26,8 @@ class Stream:
     rows: np.ndarray
     scenes: list[Scene]  # the keywords in view
     snr: np.ndarray  # NaN where there is no noise
+    token_marks: tuple[int, ...]  # at the end of each stage or of all, as the schedule asked
+    cast: list[int]  # the order of the speakers, if they rotate over replicates
     stage_ends: tuple[int, ...] = ()
     stages: tuple[str, ...] = ()  # their names, unless they are another schedule's
     blocked_by: str = ""
@@ -87,7 +89,7 @@ def build_stream(point: Point, dataset: Dataset, name: str, replicate: int) -> S
         if schedule.same_as:
             stream = stream.reordered(np.argsort(stream.rows, kind="stable"))
         with blaming(f"schedules.{name}"):
-            order = arrange(corpus, stream.rows, schedule, replicate, rng)
+            order = arrange(corpus, stream.rows, schedule, replicate, stream.cast, rng)
         blocked_by = fold(schedule.by or "speaker") if schedule.order == "blocked" else ""
         return replace(stream.reordered(order), blocked_by=blocked_by)
     orders = []
@@ -126,7 +128,11 @@ def _choose(point: Point, dataset: Dataset, name: str, replicate: int) -> Stream
             scenes += _in_view(true, corpus, part, point, rng_for(seed, replicate, "scenes", i))
     ends = tuple(np.cumsum([len(rows) for rows in drawn]).tolist()) if schedule.stages else ()
     rows = np.concatenate(drawn)
-    return Stream(corpus, rows, scenes, np.concatenate(snr), ends, notes=tuple(sampler.notes))
+    marks = tuple(np.cumsum(sampler.tokens).tolist())
+    cast = sampler.cast(schedule) if schedule.talkers or sampler.split.rotate else []
+    return Stream(
+        corpus, rows, scenes, np.concatenate(snr), marks, cast, ends, notes=tuple(sampler.notes)
+    )
 
 
 def _in_view(

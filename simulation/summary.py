@@ -16,26 +16,39 @@ _HEADLINES = {
 
 def interval(mean: float, low: float, high: float) -> str:
     if not np.isfinite(mean):
-        return "never" if mean == np.inf else ""
+        return ""
     digits = ",.0f" if abs(mean) >= 100 else ".1f" if abs(mean) >= 10 else ".3f"
-    if 0 < abs(mean) < 0.002:
-        digits = ".1e"
+    if 0 < abs(mean) < 0.01:
+        digits = f".{min(8, 1 - int(np.floor(np.log10(abs(mean)))))}f"
     spread = np.isfinite(low) and high - low > 1e-9 * abs(mean)
     return f"{mean:{digits}} [{low:{digits}}, {high:{digits}}]" if spread else f"{mean:{digits}}"
+
+
+def over_replicates(count: int) -> str:
+    if count == 1:
+        return "One replicate."
+    return f"Means of {count} replicates, with 95% intervals where they differ."
 
 
 def with_intervals(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """The mean over replicates as `text`, with a 95% interval kept within the possible values."""
     never = np.isinf(rows["value"])
     found = summarise(rows.assign(value=rows["value"].mask(never)), by)
-    found.loc[
-        never.groupby([rows[x] for x in by], sort=False, observed=True).any().to_numpy(), "mean"
-    ] = np.inf
+    nevers = never.groupby([rows[x] for x in by], sort=False, observed=True).sum().to_numpy()
+    found.loc[nevers > 0, ["mean", "low", "high"]] = np.nan
     if rows["value"].min() >= 0:
         found[["low", "high"]] = found[["low", "high"]].clip(
             0, 1 if rows["value"].max() <= 1 else None
         )
-    found["text"] = [interval(*x) for x in found[["mean", "low", "high"]].to_numpy(float)]
+    replicates = rows["replicate"].nunique()
+    found["text"] = [
+        f"not reached in {missed} of {n + missed}"
+        if missed
+        else interval(*numbers) + (f" (n = {n})" if 0 < n < replicates else "")
+        for numbers, n, missed in zip(
+            found[["mean", "low", "high"]].to_numpy(float), found["n"], nevers, strict=True
+        )
+    ]
     return found
 
 
@@ -94,7 +107,7 @@ def hypothesis_levels(row: dict) -> pd.DataFrame:
         if np.isfinite(row[count]):
             p, adjusted = row[f"{prefix}p"], row[f"{prefix}p_adjusted"]
             line = {
-                "over": f"{row[count]:.0f} {over}",
+                "over": f"{over}: {row[count]:.0f}",
                 "estimate [95% interval]": interval(
                     row["estimate"], row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
                 ),

@@ -1,6 +1,7 @@
 """A schedule over time, in bins, for `check` and the report to draw."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -17,10 +18,21 @@ class Timeline:
 
 
 def timeline(
-    heard: pd.DataFrame, in_view: np.ndarray | None, snr: np.ndarray | None, column: str, bins: int
+    heard: pd.DataFrame,
+    in_view: np.ndarray | None,
+    snr: np.ndarray | None,
+    column: str,
+    onsets: np.ndarray,
+    bins: int,
 ) -> Timeline:
     """`heard` has the corpus's columns and `keywords` for each utterance, in order."""
-    edges = np.unique(np.linspace(0, len(heard), bins + 1).round().astype(int))
+    # No bin may straddle the start of a block or stage, if they are few enough to see.
+    marks = [0, *(onsets if len(onsets) <= bins else ()), len(heard)]
+    pieces = [
+        np.linspace(a, b, max(1, round(bins * (b - a) / len(heard))) + 1)
+        for a, b in pairwise(marks)
+    ]
+    edges = np.unique(np.concatenate(pieces).round().astype(int))
 
     def binned(values: object) -> np.ndarray:
         place = np.searchsorted(edges, np.arange(len(heard)), "right")

@@ -20,7 +20,7 @@ _EXPECTED = {
     "string_type": "must be text (in quotes, if it has braces)",
     "path_type": "must be a path",
     "list_type": "must be a list, as in [a, b]",
-    "dict_type": "must have keys, as in {key: value}",
+    "dict_type": "must have names with their values, as in {name: value}",
     "model_type": "must have keys, as in {key: value}",
 }
 
@@ -39,7 +39,9 @@ def validate(model: type[Model], values: Any, document: Document, keys: Keys = (
         key = ".".join(map(str, at))
         cause = _cause(dict(fault), model, inner, key)
         faults.setdefault(at, f"{document.place(at)}: {key + ': ' if key else ''}{cause}")
-    raise InputError("\n".join(faults.values()))
+    # A bad entry also makes its parent fail the other branch of a union.
+    parents = {at[:depth] for at in faults for depth in range(len(at))}
+    raise InputError("\n".join(text for at, text in faults.items() if at not in parents))
 
 
 def _written(location: Keys, values: Any, missing: bool) -> Keys:

@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
-from importlib.metadata import version
 from typing import Any
 
 import loky
@@ -19,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from firstwords.encoders.errors import InputError
 from firstwords.simulation.plugins import explain
+from firstwords.simulation.release import source_digest
 
 _ONE_THREAD = dict.fromkeys(
     [f"{x}_NUM_THREADS" for x in ("OMP", "OPENBLAS", "MKL", "NUMBA")] + ["VECLIB_MAXIMUM_THREADS"],
@@ -61,8 +61,8 @@ _unpacked = lru_cache(maxsize=1)(pickle.loads)
 
 
 def _attempt_packed(packed: bytes, shared: bytes, release: str) -> Any:
-    if version("firstwords") != release:
-        return Failure(f"the worker has firstwords {version('firstwords')}, not {release}")
+    if source_digest() != release:
+        return Failure("the worker's copy of firstwords differs from the one that sent the run")
     return _attempt(replace(pickle.loads(packed), shared=_unpacked(shared)))
 
 
@@ -125,7 +125,7 @@ class Processes(Here):
                     i = waiting[0]
                     if running and any(deaths[k] for k in (i, *running.values())):
                         break
-                    packed = _pack(tasks[i]), shared(id(tasks[i].shared)), version("firstwords")
+                    packed = _pack(tasks[i]), shared(id(tasks[i].shared)), source_digest()
                     future = self._pool.submit(_attempt_packed, *packed)
                     running[future] = waiting.popleft()
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -177,7 +177,7 @@ class Cluster(Here):
                     shared[id(task.shared)] = client.submit(
                         bytes, pickle.dumps(task.shared), pure=False
                     )
-            packed = _pack(task), shared[id(task.shared)], version("firstwords")
+            packed = _pack(task), shared[id(task.shared)], source_digest()
             numbers[client.submit(_attempt_packed, *packed, pure=False)] = i
         for future in as_completed(list(numbers), loop=client.loop):
             try:

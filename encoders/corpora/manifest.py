@@ -1,7 +1,7 @@
 """The columns that manifests of recordings and of units share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,13 @@ import pandas as pd
 from firstwords.encoders.errors import listing, refuse
 from firstwords.encoders.names import fold, tidy
 from firstwords.encoders.split import PARTS
-from firstwords.encoders.tables import Table, number, one_spelling
+from firstwords.encoders.tables import Table, months, number, one_spelling
 
 _NOT_METADATA = ("file", "units", "keywords", "start", "end")
 _MISSING = ("", "na")
-_NEAR_MISSES = {"speakers": "speaker", "splits": "split"}
+_SEXES = {"f": "female", "woman": "female", "m": "male", "man": "male"}
+_START = re.compile(r"(start|begin|onset|tmin|xmin).*|.*[ _.](start|begin|onset)")
+_END = re.compile(r"(end|stop|offset|tmax|xmax).*|.*[ _.](end|stop|offset)")
 
 
 def numbers(table: Table, column: str, read: Callable[[str], float] = number) -> list[float | None]:
@@ -31,21 +33,12 @@ def numbers(table: Table, column: str, read: Callable[[str], float] = number) ->
     return values
 
 
-def _months(cell: str) -> float:
-    if age := re.fullmatch(r"(\d+);(\d{1,2})(?:\.(\d{0,2}))?", cell):
-        return 12 * int(age[1]) + int(age[2]) + int(age[3] or 0) / 30
-    return number(cell)
-
-
 def describe(table: Table, ids: list[str]) -> tuple[pd.DataFrame, list[tuple[str, ...]], list[str]]:
     """A manifest's corpus table, its keywords, and notes on what was made of it."""
     refuse(
-        f"{table.path}: a column looks misspelt, and would be ignored.",
-        [
-            f"'{name}': did you mean '{meant}'?"
-            for name, meant in _NEAR_MISSES.items()
-            if name in table.columns and meant not in table.columns
-        ],
+        f"{table.path}: columns look as if they were meant for something, and would be ignored. "
+        "Rename them to that, or to something else if they are only labels.",
+        [f"'{name}': did you mean '{meant}'?" for name, meant in _near_misses(table)],
     )
     notes: list[str] = []
     named = [
@@ -55,11 +48,16 @@ def describe(table: Table, ids: list[str]) -> tuple[pd.DataFrame, list[tuple[str
     keywords = [tuple(dict.fromkeys(spelling[word] for word in words)) for words in named]
     if joined := [word for word in spelling if re.search("[,;]", word)]:
         notes.append(f"Read as one keyword each, as only | separates keywords: {listing(joined)}.")
+    if "NA" in spelling:
+        notes.append(
+            "NA is read as a keyword. If it stands for none, leave those cells empty (in R, "
+            'write.csv with na = "").'
+        )
 
     columns: dict[str, object] = {"id": _unique(table.columns.get("id", ids), ids)}
     for name, cells in {"speaker": ["speaker"] * len(ids), **table.columns}.items():
         if name == "age":
-            columns[name] = np.array(numbers(table, name, _months), float)
+            columns[name] = np.array(numbers(table, name, months), float)
         elif name == "split":
             columns[name] = _parts(table)
         elif name not in (*_NOT_METADATA, "id"):
@@ -75,10 +73,28 @@ def describe(table: Table, ids: list[str]) -> tuple[pd.DataFrame, list[tuple[str
     return pd.DataFrame(columns), keywords, notes
 
 
+def _near_misses(table: Table) -> Iterator[tuple[str, str]]:
+    columns = table.columns
+    for name, cells in columns.items():
+        if name in ("speakers", "talker", "speaker_id") and "speaker" not in columns:
+            yield name, "speaker"
+        if "split" not in columns and {"train", "test"} <= {fold(x) for x in set(cells)} <= {
+            *PARTS
+        }:
+            yield name, "split"
+    times = {
+        meant: list(filter(form.fullmatch, columns))
+        for meant, form in (("start", _START), ("end", _END))
+    }
+    if "file" in columns and all(times.values()):
+        yield from ((names[0], meant) for meant, names in times.items() if meant not in columns)
+
+
 def _respell(labels: list[str], column: str, notes: list[str]) -> dict[str, str]:
-    spelling = one_spelling(labels)
+    synonyms = _SEXES if column == "sex" else {}
+    spelling = one_spelling(labels, lambda label: synonyms.get(fold(label), fold(label)))
     if merged := [f"{old} as {new}" for old, new in spelling.items() if old != new]:
-        notes.append(f"In {column}, labels that differ only in case are one: {listing(merged)}.")
+        notes.append(f"In {column}, spellings of one label were merged: {listing(merged)}.")
     return spelling
 
 

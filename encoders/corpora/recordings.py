@@ -61,6 +61,16 @@ def recorded(rows: Table, folder: Path, places: list[str]) -> Corpus:
     clips = [Clip(locate(x), start, end) for x, start, end in zip(files, starts, ends, strict=True)]
     ids = [x if t is None else f"{x}@{t:g}" for x, t in zip(files, starts, strict=True)]
     table, keywords, notes = describe(rows, ids)
+    first: dict[Clip, int] = {}
+    refuse(
+        f"{rows.path}: recordings are listed again with other keywords. List each once, with its "
+        "keywords split by |, or cut it with start and end.",
+        [
+            places[i]
+            for i, clip in enumerate(clips)
+            if keywords[first.setdefault(clip, i)] != keywords[i] and files[i]
+        ],
+    )
     return Corpus(
         str(rows.path),
         "audio",

@@ -43,7 +43,7 @@ class Trials(Reader):
         def _fills_whole_trials(self) -> Self:
             if self.path and self.model_fields_set & {"words", "per_trial", "repetitions"}:
                 raise ValueError(
-                    "give a path or a design (words, per_trial, repetitions), not both"
+                    "with a path, remove words, per_trial and repetitions, and any sweep over them"
                 )
             if self.per_trial > self.words or self.words * self.repetitions % self.per_trial:
                 raise ValueError("per_trial must be at most words, and divide words x repetitions")

@@ -79,6 +79,14 @@ class Accuracy(ItemProbe):
         self._shown = np.zeros(len(self.keywords))
         self._heard = 0
         self._confusion = np.zeros((len(self.keywords),) * 2)
+        taught = np.isin(
+            np.arange(len(self.keywords)) + 1, corpus.main_keywords[situation.dataset.rows("train")]
+        )
+        if never := (np.isinf(situation.first_shown) & self.truth.any(axis=0) & taught).sum():
+            self.notes.append(
+                f"In some runs, {never} of the keywords tested are never in view, and count as "
+                "errors."
+            )
         if silent := len(situation.dataset.rows(options.split)) - len(self.rows):
             self.notes.append(
                 f"{silent:,} held-out utterances have no keyword, and are not scored."
@@ -88,7 +96,7 @@ class Accuracy(ItemProbe):
     def questions(self) -> list[Utterance]:
         return self.situation.utterances(self.rows)
 
-    def ask(self, memory: Any) -> np.ndarray:
+    def ask(self, memory: Any, moment: Moment) -> np.ndarray:
         """Utterances x keywords: the learner's scores."""
         return self.situation.code.read([memory.keyword_scores(x) for x in self.questions])
 
@@ -97,7 +105,7 @@ class Accuracy(ItemProbe):
         return top_guesses(scores, self.truth.sum(axis=1))[self.truth]
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
-        scores = self.ask(memory)
+        scores = self.ask(memory, moment)
         yield from self.record({self.measures[0]: self.credit(scores)}, self._familiarity(moment))
         for scene in self.situation.stream.scenes[self._heard : moment.utterances]:
             for word in scene:

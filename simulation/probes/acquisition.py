@@ -8,9 +8,9 @@ from pydantic import Field
 
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.settings import UserPath
-from firstwords.simulation.probes.accuracy import Accuracy, HeldOut
+from firstwords.simulation.probes.accuracy import Accuracy
 from firstwords.simulation.probes.categories import Categories
-from firstwords.simulation.probes.probe import Measure, Moment, Probe, Situation
+from firstwords.simulation.probes.probe import Measure, Moment, Probe, ProbeOptions, Situation
 
 
 def settled_at(holds: np.ndarray, checkpoints: np.ndarray) -> np.ndarray:
@@ -31,7 +31,9 @@ class Acquisition(Probe):
 
     measures = ("acquired", "acquired_at", "restricted_time")
 
-    class Options(HeldOut):
+    class Options(ProbeOptions):
+        split: Literal["dev", "test"] | None = None
+        """The items to score. By default, the test utterances or all the listed words."""
         of: Literal["keywords", "categories"] | None = None
         """Keywords by their accuracy, or listed words by their `ap`. Keywords, if there are any."""
         criterion: Annotated[float, Field(gt=0, le=1)] = 0.75
@@ -49,11 +51,10 @@ class Acquisition(Probe):
         super().__init__(options, situation)
         self._test: Accuracy | Categories
         if _by_category(options, situation.corpus):
-            split: Any = "dev" if options.split == "dev" else "all"
-            self._test = Categories(Categories.Options(split=split), situation)
+            self._test = Categories(Categories.Options(split=options.split or "all"), situation)
             self._group_by, self._words = "word", self._test.names
         else:
-            self._test = Accuracy(Accuracy.Options(split=options.split), situation)
+            self._test = Accuracy(Accuracy.Options(split=options.split or "test"), situation)
             self._group_by, self._words = "keyword", self._test.keywords
         self.needs, self.notes = self._test.needs, self._test.notes
         self._course: list[np.ndarray] = []
@@ -61,17 +62,17 @@ class Acquisition(Probe):
     def usual_interval(self, total: int) -> int:
         return max(1, total // 48)
 
-    def _scores(self, memory: Any) -> np.ndarray:
+    def _scores(self, memory: Any, moment: Moment) -> np.ndarray:
         """Of each word; NaN for one that is not tested."""
         test = self._test
         if isinstance(test, Categories):
             return test.precisions(test.similarities(memory))["ap"]
         keyword, items = test.groups["keyword"][0], test.truth.sum(axis=0)
-        totals = np.bincount(keyword, test.credit(test.ask(memory)), len(items))
+        totals = np.bincount(keyword, test.credit(test.ask(memory, moment)), len(items))
         return totals / np.where(items, items, np.nan)
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
-        self._course.append(self._scores(memory))
+        self._course.append(self._scores(memory, moment))
         if not moment.final:
             return
         checkpoints = np.array([x.checkpoint for x in self.moments])

@@ -11,7 +11,7 @@ from firstwords import scenarios
 from firstwords.agents.memory import WordVectors
 from firstwords.encoders.corpus import Corpus, WordLists
 from firstwords.encoders.errors import InputError, listing, suggest
-from firstwords.encoders.names import fold, keys_of
+from firstwords.encoders.names import fold, key_of
 from firstwords.encoders.settings import UserPath
 from firstwords.encoders.wordlists import find_words, read_word_list
 from firstwords.simulation.probes.items import ItemProbe, grouping, means
@@ -89,6 +89,14 @@ class Categories(ItemProbe):
                 f"relabel: no category '{options.relabel}'. {suggest(options.relabel, uses)}"
             )
         self._similarities: dict[str, np.ndarray] = {}
+        if len(situation.stream) != len(situation.corpus):
+            said = situation.corpus.symbols.take(situation.stream.rows)
+            heard = {said.vocabulary[i] for i in np.flatnonzero(said.frequencies)}
+            if unheard := {self.tokens[word] for word in self.names} - heard - {None}:
+                self.notes.append(
+                    f"In some runs, {len(unheard)} listed words that are in "
+                    f"{situation.corpus.source} are never said, and score chance."
+                )
 
     def _usable(self, name: str, words: dict[str, str]) -> dict[str, str]:
         if len(words) > _MOST_WORDS:
@@ -110,7 +118,8 @@ class Categories(ItemProbe):
         if max(Counter(words[word] for word in owners.values()).values(), default=0) < 2:
             raise InputError(
                 f"{self.situation.corpus.source} holds {len(owners)} of the {len(words)} {name}, "
-                "and no two of one category. Give lists for this corpus in `lists`."
+                "and no two of one category. Give the probe lists for this corpus, as in `lists: "
+                "{nouns: my-nouns.csv}`."
             )
         if self.options.missing == "drop":
             words = {word: category for word, category in words.items() if self.tokens[word]}
@@ -125,8 +134,13 @@ class Categories(ItemProbe):
         """1 for the words that count and NaN for the others, which remain as neighbours."""
         if self.options.split == "all":
             return np.ones(len(self.names))
-        order = np.lexsort((keys_of(self.names), self.groups["category"][0]))
-        return np.where(np.argsort(order) % 2 == (self.options.split == "dev"), 1, np.nan)
+        # From the lists as given, so that a word is in the same half on every corpus.
+        in_dev = []
+        for name, words in self.situation.materials["lists"].items():
+            ranked = sorted(words, key=lambda word: (fold(words[word]), key_of(word)))
+            dev = set(ranked[1::2])
+            in_dev += [word in dev for word in self.lists[name]]
+        return np.where(np.array(in_dev) == (self.options.split == "dev"), 1, np.nan)
 
     @cached_property
     def _chance(self) -> list[Measure]:

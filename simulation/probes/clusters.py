@@ -78,7 +78,7 @@ class Clusters(ColumnProbe):
         distances = symmetric_kl(self._cross / self._tracker.totals[:, None])
         tree = hierarchy.linkage(squareform(distances, checks=False), self.options.linkage)
         silhouettes, clusters = cuts(distances, tree)
-        owners, keywords = self.owners(memory), len(self.keywords)
+        owners, keywords = self.owners(memory, moment), len(self.keywords)
         share = isolated(clusters[keywords], owners, keywords)
         self._silhouettes.append(silhouettes)
         mass = memory.column_mass()

@@ -8,7 +8,6 @@ from scipy.optimize import nnls
 
 from firstwords.agents.memory import Columns, Load
 from firstwords.encoders.errors import InputError
-from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.probes.acquisition import settled_at
 from firstwords.simulation.probes.items import means
 from firstwords.simulation.probes.probe import Measure, Moment, Probe, Situation
@@ -17,14 +16,15 @@ KEYWORD_COLUMN = 0.2  # of some keyword's concept mass
 _IN_USE = 0.001  # of all the mass learned
 
 
-def concept_shares(memory: Columns, code: VisualCode) -> np.ndarray:
+def concept_shares(memory: Columns, situation: Situation, moment: Moment) -> np.ndarray:
     """Keywords x columns: each column's share of a keyword's concept mass; 0 if it is unseen."""
-    names, Wc = memory.concepts()
+    code, (names, Wc) = situation.code, memory.concepts()
     seen = dict(zip(names, Wc * memory.column_mass(), strict=True))
     mass = np.array([seen.get(name, np.zeros(Wc.shape[1])) for name in code.features])
     if not code.is_one_hot:
-        # A column's features are read as the blend of keywords that comes nearest to them.
-        mass = np.array([nnls(code.table.T, column)[0] for column in mass.T]).T
+        # A column's features are read as the nearest blend of the keywords shown so far.
+        shown = code.table.T * (situation.first_shown <= moment.utterances)
+        mass = np.array([nnls(shown, column)[0] for column in mass.T]).T
     return mass / mass.sum(axis=1, keepdims=True).clip(1e-300)
 
 
@@ -42,8 +42,8 @@ class ColumnProbe(Probe):
         if not self.keywords:
             raise InputError(f"{situation.corpus.source} has no keywords for columns to belong to.")
 
-    def owners(self, memory: Columns) -> np.ndarray:
-        return keyword_of_columns(concept_shares(memory, self.situation.code))
+    def owners(self, memory: Columns, moment: Moment) -> np.ndarray:
+        return keyword_of_columns(concept_shares(memory, self.situation, moment))
 
 
 class Concepts(ColumnProbe):
@@ -64,7 +64,7 @@ class Concepts(ColumnProbe):
         return max(1, total // 48)
 
     def look(self, memory: Columns, moment: Moment) -> Iterator[Measure]:
-        shares, mass = concept_shares(memory, self.situation.code), memory.column_mass()
+        shares, mass = concept_shares(memory, self.situation, moment), memory.column_mass()
         self._shares.append(shares)
         self._usage.append(mass / (mass.sum() or 1))
         if self.situation.pictured:
@@ -86,10 +86,11 @@ class Concepts(ColumnProbe):
             yield from means(name, np.where(shares.any(axis=1), values, np.nan), by_keyword)
 
     def _emergence(self) -> dict[str, np.ndarray]:
-        """From when a keyword's final column has held the most of it, and enough."""
+        """From when a keyword's final column has held the most of it, and no other keyword."""
         course = np.array(self._shares)
-        leads = course.argmax(axis=2) == course[-1].argmax(axis=1)
-        settled = leads & (course.max(axis=2) >= KEYWORD_COLUMN)
+        last, holds = course[-1].argmax(axis=1), course >= KEYWORD_COLUMN
+        alone = holds[:, np.arange(len(last)), last] & (holds.sum(axis=1)[:, last] == 1)
+        settled = alone & (course.argmax(axis=2) == last)
         heard = settled_at(settled, np.array([x.utterances for x in self.moments]))
         scenes = self.situation.stream.scenes
         shown = [

@@ -113,10 +113,10 @@ class Drift(ColumnProbe):
             rows, self._changed = np.unique(np.concatenate(self._changed)), []
             self._course.add(moment.utterances, rows, self._tracker.K[rows])
         if moment.final:
-            yield from self._conclude(memory)
+            yield from self._conclude(memory, moment)
 
-    def _conclude(self, memory: Columns) -> Iterator[Measure]:
-        stream, owners = self.situation.stream, self.owners(memory)
+    def _conclude(self, memory: Columns, moment: Moment) -> Iterator[Measure]:
+        stream, owners = self.situation.stream, self.owners(memory, moment)
         columns = np.flatnonzero(owners >= 0)
         if not len(columns):
             return
@@ -135,14 +135,12 @@ class Drift(ColumnProbe):
         }
         yield Measure("moving_away", float(np.mean([moving_away(x) for x in maps.values()])))
 
-        own_steps = (steps * own).sum(axis=1) / np.where(own.any(axis=1), own.sum(axis=1), np.nan)
-        self._arrays = {"own_steps": own_steps.astype(np.float32), "onsets": self._onsets}
         if self.situation.pictured:
             first = min(maps, key=lambda j: owners[j])
             shown = {first: self.keywords[owners[first]]}
             if (owners < 0).any():
                 shown[int(np.where(owners < 0, mass, -1).argmax())] = ""
-            self._arrays |= {
+            self._arrays = {
                 "steps": np.array(self._steps, np.float32),
                 "times": self._course.times,
                 "columns": list(shown),

@@ -8,6 +8,7 @@ import numpy as np
 from firstwords.agents.memory import Columns
 from firstwords.simulation.probes.accuracy import Accuracy
 from firstwords.simulation.probes.concepts import concept_shares, keyword_of_columns
+from firstwords.simulation.probes.probe import Moment
 
 
 class KeywordColumns(Accuracy):
@@ -16,9 +17,11 @@ class KeywordColumns(Accuracy):
     needs = (Columns,)
     measures = ("keyword_column_accuracy", *Accuracy.measures[1:])
 
-    def ask(self, memory: Any) -> np.ndarray:
+    def ask(self, memory: Any, moment: Moment) -> np.ndarray:
         code = self.situation.code
-        only = np.flatnonzero(keyword_of_columns(concept_shares(memory, code)) >= 0)
+        only = np.flatnonzero(
+            keyword_of_columns(concept_shares(memory, self.situation, moment)) >= 0
+        )
         names, Wc = memory.concepts()
         scores = (Wc @ memory.activations(question, only) for question in self.questions)
         return code.read([dict(zip(names, x.tolist(), strict=True)) for x in scores])

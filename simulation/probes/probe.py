@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.corpus import Corpus
@@ -54,9 +54,24 @@ class Situation:
     def corpus(self) -> Corpus:
         return self.dataset.corpus
 
+    @cached_property
+    def first_shown(self) -> np.ndarray:
+        """After how many utterances each keyword has been in view; infinity for never."""
+        first: dict[str, int] = {}
+        for heard, scene in enumerate(self.stream.scenes, 1):
+            for keyword in scene:
+                first.setdefault(keyword, heard)
+        return np.array([first.get(keyword, np.inf) for keyword in self.corpus.keyword_names])
+
     def utterances(self, rows: np.ndarray) -> list[Utterance]:
         """These rows of the corpus, without noise and with nothing in view."""
         return [encoded(self.dataset.encodings[None], row, {}) for row in rows.tolist()]
+
+
+def _whole(point: Any) -> Any:
+    if isinstance(point, str) and len(point) == 3 and point.startswith("0"):
+        raise ValueError("write 5000, not 5,000, which is a list of two numbers")
+    return point
 
 
 class ProbeOptions(Settings):
@@ -66,7 +81,7 @@ class ProbeOptions(Settings):
     """What the results call it; by default, its kind."""
     every: Count | None = None
     """Look at every multiple of this."""
-    at: Several[Annotated[int, Field(ge=0)]] = []
+    at: Several[Annotated[int, Field(ge=0), BeforeValidator(_whole)]] = []
     """Look at these points too, as far as the schedule reaches."""
     unit: Literal["utterances", "tokens"] = "utterances"
     """What `every` and `at` count."""
@@ -132,7 +147,10 @@ class Probe(ABC):
     def moments(self) -> list[Moment]:
         options, stream = self.options, self.situation.stream
         heard = stream.tokens if options.unit == "tokens" else np.arange(len(stream) + 1)
-        total = int(heard[-1])
+        # A stage that is asked for in tokens ends a little later, yet must pair on what was asked.
+        ends = stream.stage_ends or (len(stream),)
+        marks = stream.token_marks if options.unit == "tokens" else ends
+        total = marks[-1]
         every = options.every or (None if options.at else self.usual_interval(total))
         if every and total // every > MOST_CHECKPOINTS:
             raise InputError(
@@ -140,11 +158,9 @@ class Probe(ABC):
                 f"{MOST_CHECKPOINTS:,}. Raise every."
             )
         asked = {*options.at, *(range(every, total, every) if every else ())}
-        if options.stages:
-            asked |= {int(heard[end]) for end in stream.stage_ends}
-        points = sorted(point for point in asked if point < total)
-        places = np.searchsorted(heard, points).tolist()
+        places = {point: int(np.searchsorted(heard, point)) for point in asked if point < total}
+        places |= dict(zip(marks, ends, strict=True)) if options.stages else {total: len(stream)}
         return [
             Moment(point, options.unit, point == total, place, int(stream.tokens[place]))
-            for point, place in zip([*points, total], [*places, len(stream)], strict=True)
+            for place, point in sorted((place, point) for point, place in places.items())
         ]

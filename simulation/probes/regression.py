@@ -92,7 +92,7 @@ class Regression(ColumnProbe):
             return
         H = np.array([memory.activations(x) for x in self.situation.utterances(rows)])
         columns = np.flatnonzero((H.sum(axis=0) > _ACTIVE * H.sum()) & (np.ptp(H, axis=0) > 0))
-        H, owners = H[:, columns], self.owners(memory)[columns]
+        H, owners = H[:, columns], self.owners(memory, moment)[columns]
         families = predictors(self.situation.corpus, rows, self.options.frequent)
         X, folds = np.hstack(list(families.values())), np.arange(len(rows)) % self.options.folds
         found = {"r2": explained(X, H), "r2_cv": explained(X, H, folds)}

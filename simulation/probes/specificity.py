@@ -58,7 +58,10 @@ class Specificity(ColumnProbe):
 
     def look(self, memory: Columns, moment: Moment) -> Iterator[Measure]:
         H = np.array([memory.activations(x) for x in self.situation.utterances(self._rows)])
-        keyword, owners = self.situation.corpus.main_keywords[self._rows], self.owners(memory)
+        keyword, owners = (
+            self.situation.corpus.main_keywords[self._rows],
+            self.owners(memory, moment),
+        )
         chosen = {"all": owners > -2, "keyword columns": owners >= 0, "other columns": owners < 0}
         for group, columns in chosen.items():
             if H[:, columns].any():

@@ -38,7 +38,10 @@ class WordDrift(WordProbe):
         if not self.tokens:
             return
         self._course.append(unit_rows(memory.word_vectors(self.tokens)))
-        if len(self._course) > 1:
+        # What is left over at the end is no step of the series, unless it is nearly as long.
+        gaps = np.diff([x.checkpoint for x in self.moments[-3:]])
+        leftover = moment.final and len(gaps) == 2 and gaps[1] < 0.9 * gaps[0]
+        if len(self._course) > 1 and not leftover:
             steps = _distances(self._course[-2:])[:, 0, 1]
             moved = {word: step for word, step in zip(self.tokens, steps, strict=True) if step >= 0}
             if moved:

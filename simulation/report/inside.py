@@ -90,7 +90,7 @@ def _concepts(view: View, probe: dict[str, Any]) -> Iterator[Part]:
     ]
     caption = (
         f"Each keyword's top column in {view.replicate}, its share of the concept, and since when "
-        "it has led."
+        "it has been the keyword's own."
     )
     yield Grid(caption, table.fillna("").reset_index())
 

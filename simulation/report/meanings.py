@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 KINDS = ("categories", "neighbours", "word-drift")
-_MOST_MAPS = 3
+_MOST_MAPS = 4
 
 
 def sections(view: View) -> Iterator[Section]:
@@ -40,7 +40,12 @@ def _categories(view: View, probe: dict[str, Any]) -> Iterator[Part]:
         drawn: Dots | Curves
         if rows["final"].all():
             rows = rows.assign(group=rows["condition"], panel="")
-            drawn = Dots(rows, f"Final ap, {words}", view.colours, chance=level["mean"].mean())
+            drawn = Dots(
+                rows,
+                f"Final ap, {words}",
+                view.colours,
+                {"chance": level.assign(group=level["condition"], panel="")},
+            )
         else:
             drawn = Curves({"": rows}, f"ap, {words}", view.colours, {"chance": level})
         yield Picture(f"{name}-{words}", caption, drawn)
@@ -105,15 +110,16 @@ def _beside(view: View, probe: str, group_by: str, paper: Callable[[Any], str]) 
         columns[condition] = pd.Series(list(rows["text"]), index)
         if any(figures := [paper(row) for row in rows.itertuples()]):
             columns[f"{condition} in the paper"] = pd.Series(figures, index)
-    levels = chance.groupby(["group", chance["at"].map(_count)], sort=False)["mean"].mean()
-    table = (
-        pd.DataFrame(columns | {"chance": levels.map("{:.3f}".format)})
-        .reindex(levels.index)
-        .fillna("")
-    )
+    levels = chance.groupby(["group", chance["at"].map(_count)], sort=False)["mean"].agg(_span)
+    table = pd.DataFrame(columns | {"chance": levels}).reindex(levels.index).fillna("")
     order = {name: i for i, name in enumerate(ours["group"].unique())}
     table = table.rename_axis(["group", "at"]).reset_index()
     return table.iloc[np.lexsort((table["at"] == "end", table["group"].map(order)))]
+
+
+def _span(values: pd.Series) -> str:
+    """Conditions have different chance levels if they drop different words."""
+    return " to ".join(dict.fromkeys(f"{x:.3f}" for x in (values.min(), values.max())))
 
 
 def _count(checkpoint: int | str) -> str:

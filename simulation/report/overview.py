@@ -57,11 +57,16 @@ def _timelines(view: View) -> Iterator[Picture]:
         heard = utterances(run["corpus"]).iloc[order["rows"]]
         bins = max(2, min(48, len(heard) // 4))
         drawn = timeline(
-            heard, order.get("in_view"), order.get("snr"), str(order["blocked_by"]), bins
+            heard,
+            order.get("in_view"),
+            order.get("snr"),
+            str(order["blocked_by"]),
+            order["onsets"],
+            bins,
         )
         where = f" ({run['condition']})" if names.count(run["schedule"]) > 1 else ""
         yield Picture(
-            f"schedule-{run['schedule']}",
+            f"schedule-{run['schedule']}{where}",
             f"The schedule {run['schedule']}{where} in {view.replicate}: {len(heard):,} "
             "utterances.",
             partial(_draw_timeline, drawn, order["onsets"], order["stages"].tolist()),

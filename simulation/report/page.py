@@ -16,7 +16,7 @@ from firstwords.encoders.progress import track
 from firstwords.simulation.report import inside, meanings, overview, people, recognition
 from firstwords.simulation.report.charts import Curves
 from firstwords.simulation.report.parts import Grid, Part, Picture, Section
-from firstwords.simulation.report.view import MOST_PICTURED, View
+from firstwords.simulation.report.view import View
 from firstwords.simulation.results import Results, drawn_figures
 from firstwords.simulation.summary import corpus_line
 from firstwords.simulation.workers import Failure, Here, Task
@@ -31,6 +31,14 @@ _STYLE: Any = {
     "lines.linewidth": 1.5,
     "pdf.fonttype": 42,  # journals ask for embedded TrueType
     "text.parse_math": False,  # a keyword may hold a dollar sign
+}
+# Fonts that systems come with, for scripts that matplotlib's own lacks.
+_WIDE_FONTS = {
+    "Noto Sans CJK JP",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
 }
 _DPI = 150
 DRAWING_MODULES = ("matplotlib.figure", "matplotlib.backends.backend_pdf", "fontTools.subset")
@@ -62,7 +70,7 @@ def write_report(results: Results, workers: Here | None = None) -> Path:
         corpus=corpus_line(record),
         synthetic=synthetic,
         notes=list(dict.fromkeys(record["notes"] + left_out)),
-        crowded=len(view.pictured) > MOST_PICTURED,
+        crowded=len(view.pictured) > 4,
         sections=sections,
         scenario=yaml.safe_dump(
             record["scenario"], sort_keys=False, allow_unicode=True, default_flow_style=None
@@ -122,10 +130,12 @@ def _draw(picture: Picture, where: tuple[Path, str]) -> str:
     """Save the picture as PNG and PDF, and give a smaller copy for the page."""
     import matplotlib.style
     from matplotlib.figure import Figure
+    from matplotlib.font_manager import get_font_names
     from PIL import Image
 
     folder, stamp = where
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    fonts = {"font.family": ["DejaVu Sans", *sorted(_WIDE_FONTS & set(get_font_names()))]}
+    with matplotlib.style.context(["default", _STYLE, fonts]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(layout="constrained")
         picture.draw(figure)

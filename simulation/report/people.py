@@ -123,7 +123,7 @@ def _infants(view: View, probe: str) -> Iterator[Part]:
     rows = rows[rows.groupby("condition")["group"].transform("size") == len(_TALKERS)]
     if rows.empty:
         return
-    chance = view.summary(probe, "chance", final=True)["mean"].mean()
+    chance = view.summary(probe, "chance", final=True)["mean"].round(3).unique()
     yield Picture(
         f"{probe}-infants",
         f"Recognition by talker. Learners: {view.over_replicates} Infants: effect sizes as MetaLab "
@@ -143,7 +143,7 @@ def _infants(view: View, probe: str) -> Iterator[Part]:
 
 
 def _draw_infants(
-    rows: pd.DataFrame, colours: dict[str, str], chance: float, figure: "Figure"
+    rows: pd.DataFrame, colours: dict[str, str], chance: np.ndarray, figure: "Figure"
 ) -> None:
     learners, infants = panels(figure, ["Learners", "Infants"], (4.2, 3), sharex=True)
     handles = {}
@@ -152,8 +152,9 @@ def _draw_infants(
         x, colour = np.arange(3) + 0.05 * i - 0.05, colours[line["colour"].iloc[0]]
         learners.vlines(x, line["low"], line["high"], color=colour)
         handles[str(condition)] = learners.plot(x, line["mean"], "o-", color=colour, ms=4)[0]
-    handles["chance"] = learners.axhline(chance, color=GREY, lw=0.9, dashes=(1, 2))
-    learners.set(ylabel="Accuracy", ylim=(max(0, chance - 0.1), 1.02))
+    for level in chance:
+        handles["chance"] = learners.axhline(level, color=GREY, lw=0.9, dashes=(1, 2))
+    learners.set(ylabel="Accuracy", ylim=(max(0, chance.min() - 0.1), 1.02))
     for (age, effects), marker in zip(INFANTS.items(), "os", strict=True):
         points = [(_TALKERS.index(talker), d) for talker, found in effects.items() for d in found]
         handles[age] = infants.plot(

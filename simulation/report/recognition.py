@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation.report.charts import Curves, Dots, Map, Maps
-from firstwords.simulation.report.parts import Grid, Part, Picture, Section
+from firstwords.simulation.report.parts import Grid, Part, Picture, Remark, Section
 from firstwords.simulation.report.view import MOST_PICTURED, View
 
 KINDS = ("accuracy", "forced-choice", "keyword-columns", "acquisition")
@@ -42,8 +42,6 @@ def _accuracy(view: View, probe: dict[str, Any]) -> Iterator[Part]:
         caption = f"Accuracy on {items}, with learning off. {view.over_replicates}"
         yield Picture(f"{name}-curves", caption, _curves(view, name, {"": overall}))
         familiarity = view.summary(name, "accuracy", "familiarity")
-        # A point that few replicates have would be a mean of odd cases.
-        familiarity = familiarity[2 * familiarity["n"] > overall["n"].max()]
         lines = {f"{x} speakers": rows for x, rows in familiarity.groupby("group")}
         if len(lines) > 1:
             caption = (
@@ -76,8 +74,12 @@ def _confusions(view: View, probe: str) -> Picture:
     for condition, runs in view.runs.groupby("condition", sort=False):
         stored = [view.results.file(key).arrays(f"arrays/{probe}/") for key in runs["key"]]
         if stored[0] and len(maps) < MOST_PICTURED:
-            names = stored[0]["keywords"].tolist()
-            counts = np.sum([x["confusion"] for x in stored], axis=0)
+            # Redrawn corpora need not all have every keyword.
+            each = [pd.DataFrame(x["confusion"], x["keywords"], x["keywords"]) for x in stored]
+            names = list(dict.fromkeys(name for table in each for name in table.index))
+            counts = np.sum(
+                [x.reindex(index=names, columns=names, fill_value=0) for x in each], axis=0
+            )
             said = counts.sum(axis=1, keepdims=True)
             maps.append(Map(str(condition), counts / np.where(said, said, np.nan), names, names))
     side = min(8, 2.4 + 0.09 * len(names))
@@ -113,6 +115,7 @@ def _acquisition(view: View, probe: dict[str, Any]) -> Iterator[Part]:
     columns = {
         "share of words acquired": view.summary(name, "acquired"),
         f"restricted mean time ({unit})": times,
+        "length of the run": times.assign(text=times["checkpoint"].map("{:,}".format)),
     }
     yield Grid(
         "A word is acquired at the first checkpoint from which its score stays at "
@@ -121,6 +124,9 @@ def _acquisition(view: View, probe: dict[str, Any]) -> Iterator[Part]:
         f"{view.over_replicates}",
         view.table(columns),
     )
+    if np.ptp(times["checkpoint"]) > 0.01 * times["checkpoint"].max():
+        yield Remark("The runs differ in length, so their restricted times cannot be compared.")
+        return
     rows = view.summary(name, "restricted_time", "keyword")
     if len(rows) > 0 and rows["group"].nunique() <= _MOST_GROUPS:
         dots = Dots(rows, f"Restricted mean time ({unit})", view.colours)

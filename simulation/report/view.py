@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation.results import Results
-from firstwords.simulation.summary import with_intervals
+from firstwords.simulation.summary import over_replicates, with_intervals
 
 # Okabe and Ito's colours, which survive colour blindness, and then more of Paul Tol's.
 COLOURS = (
@@ -94,7 +94,9 @@ class View:
         if rows.empty:
             return pd.DataFrame()
         by = ["condition", "colour", "panel", "group", "unit", "checkpoint", "final"]
-        return with_intervals(rows, by)
+        found = with_intervals(rows, by)
+        # A point on the way that few replicates have would be a mean of odd cases.
+        return found[found["final"] | (2 * found["n"] > self.record["scenario"]["replicates"])]
 
     def probes(self, *kinds: str) -> list[dict[str, Any]]:
         return [probe for probe in self.record["scenario"]["probes"] if probe["kind"] in kinds]
@@ -119,10 +121,7 @@ class View:
 
     @property
     def over_replicates(self) -> str:
-        count = self.record["scenario"]["replicates"]
-        return (
-            f"Means of {count} replicates, with 95% intervals." if count > 1 else "One replicate."
-        )
+        return over_replicates(self.record["scenario"]["replicates"])
 
     def insides(self, probe: str) -> Iterator[tuple[Run, dict[str, np.ndarray]]]:
         """A probe's arrays in the pictured replicate, for the first conditions that have them."""

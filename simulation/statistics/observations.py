@@ -113,7 +113,9 @@ def observe(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> Obs
         for condition, (group_by, group) in zip(conditions, groups, strict=True)
     ]
     notes: list[str] = []
-    points = _checkpoints([rows for cell in series for rows in cell.values()], hypothesis, notes)
+    every_series = [rows for cell in series for rows in cell.values()]
+    _refuse_censored(measure, every_series)
+    points = _checkpoints(every_series, hypothesis, notes)
     cells = [
         Cell(condition, *group, _curves(condition, rows, points))
         for condition, group, rows in zip(conditions, groups, series, strict=True)
@@ -136,6 +138,21 @@ def observe(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> Obs
     return Observations(
         hypothesis, comparison, probe, units[0], points, cells, paired, copied, notes
     )
+
+
+def _refuse_censored(measure: str, series: list[Table]) -> None:
+    """Leaving out the runs that never got there, or capping them unequally, would bias a time."""
+    if never := sum(bool(np.isinf(rows["value"]).any()) for rows in series):
+        raise InputError(
+            f"{measure} is 'never' in {never} of the runs, so it has no mean. Compare "
+            "restricted_time, or a share such as acquired or one_to_one."
+        )
+    ends = [end for rows in series for end in rows["checkpoint"][rows["final"]]]
+    if measure == "restricted_time" and np.ptp(ends) > 0.01 * max(ends):
+        raise InputError(
+            f"restricted_time is capped at each run's length, and these run from {min(ends):,} to "
+            f"{max(ends):,}. Give them one length, or use 'over: time' on accuracy."
+        )
 
 
 def _rows(table: Table, **labels: str) -> Table:

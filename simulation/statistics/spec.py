@@ -1,5 +1,6 @@
 """What a hypothesis says, as a scenario file or `firstwords compare` gives it."""
 
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -9,6 +10,9 @@ from firstwords.encoders.names import fold
 from firstwords.encoders.settings import Settings, Several
 
 ALPHA = 0.05
+_SHARE = re.compile(
+    r"accuracy|(^|_)ap($|_)|acquired$|share|one_to_one|silhouette|specificity|^r2", re.I
+)
 
 
 def level_key(level: str) -> str:
@@ -78,6 +82,16 @@ class Hypothesis(Settings):
             raise ValueError("'over: time' needs a 'criterion', the value to reach")
         if self.over != "time" and self.criterion is not None:
             raise ValueError(f"'criterion' goes with 'over: time', not 'over: {self.over}'")
+        if _SHARE.search(self.measure):
+            limits = {
+                "criterion": self.criterion,
+                "margin": None if self.over == "time" else self.margin,
+            }
+            for key, limit in limits.items():
+                if limit and (limit > 1 or (key, limit) == ("margin", 1)):
+                    raise ValueError(
+                        f"{self.measure} runs from 0 to 1, so write '{key}' as {limit / 100:g}"
+                    )
         named = [fold(factor) for factor in [*self.compare, *self.where, *self.pool]]
         for factor in named:
             if named.count(factor) > 1:

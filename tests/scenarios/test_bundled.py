@@ -19,7 +19,7 @@ def test_it_runs_and_reports(name, quick_run, tmp_path, tone):
     if name == "digits":
         corpus = tmp_path / "digits"
         corpus.mkdir()
-        for i in range(20):
+        for i in range(40):
             tone(corpus / f"{i % 2}_s{i % 4 // 2}_{i}.wav", i)
     results = quick_run(load_scenario(name, corpus=corpus, overrides=changes), report=True)
     page = (results.folder / "report.html").read_text("utf-8")

@@ -59,7 +59,7 @@ def test_run_compare_and_report(firstwords, speech, tmp_path):
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(speech()))
     assert "Final accuracy" in firstwords("run", "study.yaml", "--jobs", 1, "--no-report")
     asked = ("compare", "results/study", "--compare", "schedule=mixed,blocked")
-    assert "2 replicates" in firstwords(*asked, "--at", 32, "--save", "later.csv")
+    assert "replicates: 2" in firstwords(*asked, "--at", 32, "--save", "later.csv")
     assert "exploratory" in (tmp_path / "later.csv").read_text()
     assert "nearest" in firstwords(*asked, "--at", 33, status=2)
     assert "report.html" in firstwords("report", "results/study")

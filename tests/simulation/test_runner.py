@@ -12,6 +12,7 @@ from filelock import FileLock
 from firstwords.agents.memories.nmf import NMF
 from firstwords.simulation import InputError, RunsFailed, compare, load_results, simulate
 from firstwords.simulation.folder import Folder
+from firstwords.simulation.release import versions
 from firstwords.simulation.report.page import write_report
 
 CONTRAST = {"compare": {"schedule": ["mixed", "blocked"]}, "at": 32}
@@ -241,3 +242,55 @@ def test_results_stored_in_format_1_still_open_whole(tmp_path):
         results.hypotheses["estimate"][0]
     )
     assert "Keyword recognition" in write_report(results).read_text("utf-8")
+
+
+def test_lengths_in_tokens_pair_on_what_was_asked(text, quick_run):
+    schedules = {
+        "s": {"stages": [{"tokens": 1000}, {"tokens": 2000}]},
+        "plain": {"order": "shuffled", "tokens": 3000},
+    }
+    probes = [{"kind": "categories", "unit": "tokens", "every": 1500, "stages": True}]
+    rows = quick_run(text(schedules=schedules, probes=probes)).measures
+    assert rows.groupby("schedule")["checkpoint"].unique().map(list).to_dict() == {
+        "s": [1000, 1500, 3000],
+        "plain": [1500, 3000],
+    }
+
+
+def test_another_programs_folder_and_tables_without_their_runs_are_kept(
+    speech, quick_run, tmp_path
+):
+    folder = quick_run(speech()).folder
+    shutil.rmtree(folder / "runs")
+    with pytest.raises(InputError, match="--overwrite"):
+        quick_run(speech(seed=2), folder)
+    (folder / "run.json").write_text('{"format": 1}')
+    with pytest.raises(InputError, match="did not write it"):
+        quick_run(speech(), folder, overwrite=True)
+    assert (folder / "measures.csv").exists()
+
+
+def test_other_code_never_resumes_and_a_rerun_keeps_the_report(speech, quick_run, monkeypatch):
+    folder = quick_run(speech()).folder
+    (folder / "report.html").write_text("drawn")
+    assert (quick_run(speech(), folder).folder / "report.html").exists()
+    monkeypatch.setitem(versions(), "numba", "0.1")
+    with pytest.raises(InputError, match="versions.numba"):
+        quick_run(speech(), folder)
+
+
+def test_a_setting_with_no_effect_is_pointed_out(speech, quick_run):
+    results = quick_run(
+        speech(schedules={"s": {"missing": 0.1}}, sweep={"visual.missing": [0, 0.9]})
+    )
+    assert any("very same runs" in note for note in results.record["notes"])
+
+
+@pytest.mark.parametrize(
+    ("measure", "cause"), [("acquired_at", "'never'"), ("restricted_time", "capped")]
+)
+def test_times_that_are_censored_unequally_are_not_compared(speech, quick_run, measure, cause):
+    schedules = {"short": {"utterances": 2}, "long": {}}
+    results = quick_run(speech(schedules=schedules, probes=[{"kind": "acquisition", "every": 32}]))
+    with pytest.raises(InputError, match=cause):
+        compare(results, measure=measure, compare={"schedule": ["short", "long"]})

@@ -44,9 +44,17 @@ def load(tmp_path):
         ("  nmf:", "\tnmf:", "line 3.*spaces, not tabs"),
         ("synthetic-speech", "chat", "corpus.path: is missing. Give it with --corpus"),
         ("speech}", "speech, split: {shar: 0.1}}", "corpus.split.shar.*Did you mean 'share'"),
-        ("corpus:", "sweep: {seed: [1, 2]}\ncorpus:", "must start with one of"),
+        ("corpus:", "sweep: {redraw: [true, false]}\ncorpus:", "must start with one of"),
         ("corpus:", "sweep: {learners.nmf.columns: [5, x]}\ncorpus:", "sweep learners.nmf.columns"),
         ("corpus:", "replicates: 99999\nsweep: {encoder.trim: [true, false]}\ncorpus:", "limits"),
+        (
+            "corpus:",
+            "sweep: {learners.nmf.columns: [5], b: {x: {learners.nmf: {}}}}\ncorpus:",
+            "Change one",
+        ),
+        ("corpus:", "sweep: {speaker: {x: {}}}\ncorpus:", "name of a column"),
+        ("every: 10", "at: [5,000, 10,000]", "write 5000"),
+        ("corpus:", "hypotheses: [{compare: {learner: [a, b]}, margin: 5}]\ncorpus:", "as 0.05"),
         ("corpus:", "a: &a [*a]\ncorpus:", "alias"),
     ],
 )
@@ -125,3 +133,19 @@ def test_a_run_too_large_for_the_machine_is_refused(text):
     plan.runs[0].memory_bytes = 2**50
     with pytest.raises(InputError, match="needs about .* GB, and this machine has"):
         jobs_for(plan)
+
+
+def test_a_key_that_means_something_else_to_the_new_corpus_is_dropped(tmp_path):
+    (tmp_path / "a.cha").write_text("@Begin")
+    options = load_scenario("nmf-vs-isa", corpus=tmp_path).points[0].corpus.options
+    assert (options.tokens, options.keywords[0]) == ("auto", "dog")
+
+
+def test_a_sweep_reaches_the_control_that_borrows_onsets_and_notes_unequal_input(speech):
+    probes = [{"kind": "drift", "onsets_of": "blocked"}]
+    plan = make_plan(
+        load_scenario(speech(probes=probes, sweep={"schedules.blocked.utterances": [128, 64]}))
+    )
+    assert {x.facts["schedules.blocked.utterances"] for x in plan.runs} == {"128", "64"}
+    plan = make_plan(load_scenario(speech(sweep={"schedules.mixed.utterances": [128, 64]})))
+    assert any("do not present the same" in note for note in plan.notes)

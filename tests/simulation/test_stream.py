@@ -143,3 +143,18 @@ def test_stages_of_text_go_by_tokens_and_age(text):
     end = stream.stage_ends[0]
     assert stream.tokens[end - 1] < 500 <= stream.tokens[end]
     assert heard["age"][end:].min() >= middle > heard["age"][:end].max()
+
+
+@pytest.mark.parametrize(("split", "talkers"), [({}, 2), ({"rotate": 1}, None)])
+def test_rotating_speakers_take_each_block_equally_often(speech, split, talkers):
+    scenario = speech(schedules={"s": {"order": "blocked", "talkers": talkers}})
+    scenario["corpus"]["split"] = split
+    orders = [build(scenario, "s", replicate)[1]["speaker"].unique() for replicate in range(1, 13)]
+    assert all(set(Counter(place).values()) == {3} for place in zip(*orders, strict=True))
+
+
+def test_talkers_are_cast_from_those_who_may_speak(said):
+    assert [said(r, talkers=1, where={"sex": "f"})["speaker"].iloc[0] for r in (1, 2)] == [
+        "ann",
+        "cat",
+    ]

@@ -162,3 +162,28 @@ def test_the_acorns_layout_of_both_years_is_read(tmp_path, tone):
     (tmp_path / "XML/Speaker-01/1.xml").write_text("<corpus><utterance>")
     with pytest.raises(InputError, match="1.xml.*line 1"):
         Acorns(Acorns.Options(path=tmp_path)).read()
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (
+            ["file,keywords,start_time,end_time", "a.wav,x,0,1"],
+            "'start_time': did you mean 'start'",
+        ),
+        (["file,keywords,set", "a.wav,x,Train", "a.wav,x,test"], "'set': did you mean 'split'"),
+        (["file,keywords", "a.wav,red", "a.wav,ball"], "listed again(.|\n)*line 3"),
+    ],
+)
+def test_a_manifest_that_would_be_misread_is_refused(tmp_path, tone, lines, message):
+    tone(tmp_path / "a.wav")
+    with pytest.raises(InputError, match=message):
+        manifest(tmp_path, *lines)
+
+
+def test_spellings_of_a_sex_are_one_sex(tmp_path, tone):
+    tone(tmp_path / "a.wav")
+    corpus = manifest(
+        tmp_path, "file,keywords,sex", *(f"a.wav,x,{x}" for x in ("F", "female", "F", "M"))
+    )
+    assert corpus.factor("sex")[1] == ["F", "M"]

@@ -98,8 +98,7 @@ def test_planted_keyword_columns_are_found_with_their_clusters_and_times(speech)
     stages = [{"keywords": KEYWORDS[:3], "utterances": 20}, {"keywords": "shoe", "utterances": 10}]
     probes = [{"kind": "concepts", "every": 5}, {"kind": "clusters"}]
     simulation = simulate(speech(schedules={"s": {"stages": stages}}, probes=probes))
-    memory = simulation.learners["nmf"].memory = Planted()
-    simulation.probes["nmf"]["clusters"].start(memory)
+    simulation.give("nmf", Planted())
     simulation.advance()
     found = simulation.measures.query("final").set_index(["measure", "group"])["value"]
     assert [found[x, "all"] for x in ("keyword_columns", "one_to_one", "clusters_match")] == [
@@ -219,3 +218,23 @@ def test_neighbours_and_drift_follow_planted_contexts(tmp_path, quick_run):
         make_plan(
             load_scenario(scenario | {"learners": {"svd": {"stop": "none"}}, "probes": probes})
         )
+
+
+def test_a_keyword_never_shown_gets_no_column_from_shared_features(speech, quick_run, tmp_path):
+    (tmp_path / "f.csv").write_text("keyword,a,b,c\nball,1,1,0\ncup,1,0,0\ndog,0,1,1\nshoe,0,1,0")
+    visual, schedules = (
+        {"code": "table", "table": tmp_path / "f.csv"},
+        {"s": {"keywords": ["ball", "dog"]}},
+    )
+    results = quick_run(
+        speech(
+            visual=visual, schedules=schedules, probes=[{"kind": "concepts"}, {"kind": "accuracy"}]
+        )
+    )
+    assert set(results.measures.query("measure == 'top_share'")["group"]) == {"all", "ball", "dog"}
+    assert any("2 of the keywords tested are never in view" in x for x in results.record["notes"])
+
+
+def test_one_column_for_all_keywords_never_emerges(speech, quick_run):
+    results = quick_run(speech(learners={"nmf": {"columns": 1}}, probes=[{"kind": "concepts"}]))
+    assert np.isinf(overall(results, "emerged_at")).all()

@@ -29,11 +29,11 @@ def test_the_effect_sizes_bounds_leave_the_observed_t_in_each_tail(shift):
     assert stats.nct.cdf(found["t"], 9, bounds) == pytest.approx([0.975, 0.025], abs=1e-4)
 
 
-@pytest.mark.parametrize("margin", [1, 3])
+@pytest.mark.parametrize("margin", [0.1, 0.3])
 def test_equivalence_is_two_one_sided_tests(study, margin):
-    row = study(FIRST, SECOND).row(margin=margin)
-    above = stats.ttest_1samp(FIRST - SECOND, -margin, alternative="greater")
-    below = stats.ttest_1samp(FIRST - SECOND, margin, alternative="less")
+    row = study(FIRST / 10, SECOND / 10).row(margin=margin)
+    above = stats.ttest_1samp((FIRST - SECOND) / 10, -margin, alternative="greater")
+    below = stats.ttest_1samp((FIRST - SECOND) / 10, margin, alternative="less")
     assert row.equivalence_p == pytest.approx(max(above.pvalue, below.pvalue))
     assert row.equivalence_high == pytest.approx(below.confidence_interval().high)
 
