@@ -276,7 +276,7 @@ def _time(seconds: float) -> str:
 
 
 def _faster(mine: float, theirs: float) -> str:
-    return f"{theirs / mine:.3g} times as fast"
+    return f"{theirs / mine:,.{0 if theirs > 100 * mine else 2}f} times as fast"
 
 
 def _as_long(mine: float, theirs: float) -> str:

@@ -66,7 +66,12 @@ def arrange(
     if schedule.order in ("mixed", "skewed"):
         return mixed(corpus, rows, rng)
     if schedule.order == "blocked":
-        return _blocked(corpus, rows, schedule, replicate, cast, rng)
+        column = schedule.by or "speaker"
+        levels = level_order(corpus, column, rows, schedule.blocks, replicate, rng)
+        if cast and fold(column) == "speaker" and schedule.blocks == "counterbalanced":
+            # Where the speakers themselves rotate, a second rotation would undo the balance.
+            levels.sort(key=cast.index)
+        return _blocked(corpus, rows, schedule, levels, rng)
     piece = np.arange(len(rows))
     if schedule.unit == "transcript" or (schedule.unit is None and corpus.has_transcripts):
         transcript = corpus.factor("transcript")[0][rows]
@@ -86,16 +91,10 @@ def _blocked(
     corpus: Corpus,
     rows: np.ndarray,
     schedule: Schedule,
-    replicate: int,
-    cast: list[int],
+    levels: list[int],
     rng: np.random.Generator,
 ) -> np.ndarray:
-    column = schedule.by or "speaker"
-    codes, names = corpus.factor(column)
-    levels = level_order(corpus, column, rows, schedule.blocks, replicate, rng)
-    if cast and fold(column) == "speaker" and schedule.blocks == "counterbalanced":
-        # Where the speakers themselves rotate, a second rotation would undo the balance.
-        levels.sort(key=cast.index)
+    codes, names = corpus.factor(schedule.by or "speaker")
     place = np.zeros(len(names), int)
     place[levels] = np.arange(len(levels))
     order = mixed(corpus, rows, rng)

@@ -95,7 +95,8 @@ def _draw_timeline(
         axes.stairs(values, drawn.edges, color="black", baseline=None)
         axes.set_ylabel(name, rotation=0, ha="right", va="center")
         top = 100 if name.endswith("(%)") else np.nanmax(values) or 1
-        axes.set_ylim(-0.08 * top, 1.15 * top)
+        if not name.startswith("age"):
+            axes.set_ylim(-0.08 * top, 1.15 * top)
     grid[0].set_yticks([0, 0.5, 1])
     for axes in grid:
         for onset in onsets if len(onsets) <= 20 else ():

@@ -15,11 +15,20 @@ Table = dict[str, np.ndarray]
 
 
 class Saved:
-    """The results, with each run's measures read once for a family of hypotheses."""
+    """The results, with the rows of each measure read once for a family of hypotheses."""
 
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.measures = cache(lambda key: results.file(key).arrays("measures/"))
+        self.measures = cache(self._read)
+
+    def _read(self, key: str, measure: str, grouped: bool) -> Table:
+        """The measure's rows, and one of every other kind, from which to suggest a near match."""
+        table = self.results.file(key).arrays("measures/")
+        keep = np.strings.lower(table["measure"]) == measure.lower()
+        keep &= grouped or table["group_by"] == "all"
+        kinds = np.strings.add(np.strings.add(table["probe"], "/"), table["measure"])
+        keep[np.unique(kinds, return_index=True)[1]] = True
+        return {name: column[keep] for name, column in table.items()}
 
 
 @dataclass(frozen=True)
@@ -97,7 +106,9 @@ class Observations:
 def observe(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> Observations:
     conditions = comparison.conditions
     keys = [run["key"] for condition in conditions for runs in condition.runs for run in runs]
-    probe, measure, tables = _measured({key: saved.measures(key) for key in keys}, hypothesis)
+    grouped = any(level_key(condition.group) != "all" for condition in conditions)
+    tables = {key: saved.measures(key, hypothesis.measure.strip(), grouped) for key in keys}
+    probe, measure, tables = _measured(tables, hypothesis)
     hypothesis = hypothesis.model_copy(update={"measure": measure})
     units = _distinct(tables, "unit")
     if len(units) > 1:
