@@ -62,7 +62,7 @@ def census(corpus: Corpus) -> dict[str, Any]:
 
 def _by(corpus: Corpus, column: str) -> dict[str, dict[str, int]]:
     codes, levels = corpus.factor(column)
-    counts = {"utterances": np.bincount(codes)}
+    counts: dict[str, np.ndarray] = {"utterances": np.bincount(codes)}
     if corpus.medium == "text":
         counts["tokens"] = np.bincount(codes, corpus.tokens)
     return {

@@ -70,8 +70,8 @@ class Concepts(ColumnProbe):
         if self.situation.pictured:
             self._pictures.append(dict(zip(*memory.concepts(), strict=True)))
         holds = shares >= KEYWORD_COLUMN
-        yield Measure("keyword_columns", holds.any(axis=0).sum())
-        yield Measure("used_columns", (self._usage[-1] >= _IN_USE).sum())
+        yield Measure("keyword_columns", int(holds.any(axis=0).sum()))
+        yield Measure("used_columns", int((self._usage[-1] >= _IN_USE).sum()))
         if not shares.any():
             return
         found = {
