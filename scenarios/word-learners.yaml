@@ -1,6 +1,7 @@
 # Four word spaces on synthetic text, or on transcripts with --corpus
 #
-# ppmi's settings were chosen on Lara, so judge it on another child.
+# ppmi's settings were chosen on Lara, so judge it on another child. The synthetic vocabulary is
+# too small for svd's 300 dimensions, which leave it at chance.
 description: Every word space hears the same text, and is scored on the same categories.
 replicates: 10
 

@@ -80,7 +80,7 @@ class SyntheticText(Reader):
         """The size of the vocabulary, from 300 to 500,000. Invented words fill it up, and all
         of those occur if there are at least 20 tokens for each."""
         transcripts: Annotated[int, Field(ge=1, le=10_000)] = 20
-        """The number of sessions, up to 10,000, from 18 to 36 months of age."""
+        """The number of transcripts, from 18 to 36 months of age."""
         noise: Share = 0.6
         """How often a word is chosen with no regard to its neighbours. At 1 the categories
         cannot be learned."""
