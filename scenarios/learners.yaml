@@ -1,10 +1,9 @@
-# Five learners on one encoding of synthetic speech, or of your own with --corpus
-#
-# `word-learners` does the same for word meanings from transcripts.
+# The learners compared: on synthetic speech, or on your own speech or transcripts with --corpus
 description: Every learner that can name keywords hears the same utterances through the same encoder.
 replicates: 10
 
 corpus: {kind: synthetic-speech}
+for_text: word-learners   # given transcripts, compare the word spaces instead
 
 learners:
   nmf:    {kind: nmf}

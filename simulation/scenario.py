@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from firstwords import scenarios
+from firstwords.encoders.corpora.reader import TextOptions
 from firstwords.encoders.corpora.recognise import recognise
 from firstwords.encoders.errors import InputError, listing, suggest
 from firstwords.encoders.settings import Count, Settings, Typed, UserPath
@@ -51,6 +52,8 @@ class Script(Settings):
     """The replicate whose insides the report shows."""
     corpus: Keyed
     """A corpus `kind` with its options. The kind can be left out if there is a `path`."""
+    for_text: str | None = None
+    """A bundled scenario to run instead when `--corpus` holds text."""
     encoder: Keyed = {}
     """An encoder `kind` with its options: by default `hac` for speech and `tokens` for text."""
     visual: VisualOptions = VisualOptions()
@@ -122,6 +125,16 @@ def load_scenario(
     notes: list[str] = []
     if corpus is not None:
         document = _with_corpus(document, Path(corpus).expanduser(), changes, notes)
+        reader = class_of(document.tree["corpus"]["kind"], document, ("corpus",))[0]
+        if (other := document.tree.get("for_text")) and issubclass(reader.Options, TextOptions):
+            bundled = scenarios.bundled()
+            if str(other) not in bundled:
+                place = document.place(("for_text",))
+                raise InputError(f"{place}: for_text: {suggest(str(other), bundled)}")
+            notes = [f"The corpus is text, so this is the scenario {other}."]
+            document = _with_corpus(
+                Document.read(bundled[other]), Path(corpus).expanduser(), changes, notes
+            )
     document = document.changing(changes, "--set")
     script = validate(Script, document.tree, document)
     if script.pictured > script.replicates:

@@ -149,3 +149,10 @@ def test_a_sweep_reaches_the_control_that_borrows_onsets_and_notes_unequal_input
     assert {x.facts["schedules.blocked.utterances"] for x in plan.runs} == {"128", "64"}
     plan = make_plan(load_scenario(speech(sweep={"schedules.mixed.utterances": [128, 64]})))
     assert any("do not present the same" in note for note in plan.notes)
+
+
+def test_the_learners_scenario_compares_word_spaces_on_text(tmp_path, units_file):
+    (tmp_path / "t.txt").write_text("a b")
+    on_text, on_speech = (load_scenario("learners", corpus=x) for x in (tmp_path, units_file))
+    assert "ppmi" in on_text.script.learners and "word-learners" in on_text.notes[0]
+    assert "kalman" in on_speech.script.learners
