@@ -1,5 +1,6 @@
 """Which utterances are learned from, and which are held out."""
 
+import math
 from typing import Annotated, Self
 
 import numpy as np
@@ -65,6 +66,12 @@ def only_tested(corpus: Corpus, split: Split, replicate: int) -> list[int]:
             f"{corpus.source} has the speakers {listing(speakers)}."
         )
     return [((replicate - 1) * split.rotate + i) % len(speakers) for i in range(split.rotate)]
+
+
+def rotation_cycle(corpus: Corpus, split: Split) -> int:
+    """After how many replicates the same speakers are test-only again."""
+    speakers = len(corpus.factor("speaker")[1])
+    return speakers // math.gcd(speakers, split.rotate) if split.rotate else 1
 
 
 def divide(corpus: Corpus, split: Split, seed: int, replicate: int = 1) -> tuple[np.ndarray, str]:

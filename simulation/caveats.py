@@ -1,11 +1,11 @@
 """What a reader must know before comparing conditions, as sentences for the report."""
 
 import itertools
-import math
 
 import numpy as np
 
 from firstwords.encoders.errors import listing
+from firstwords.encoders.split import rotation_cycle
 from firstwords.simulation.scenario import Point, Scenario
 from firstwords.simulation.stream import Stream
 
@@ -28,10 +28,7 @@ def of_streams(point: Point, streams: dict[str, Stream]) -> list[str]:
         if stream.blocked_by and schedule.blocks == "counterbalanced":
             blocks = len(np.unique(corpus.factor(stream.blocked_by)[0][stream.rows]))
             blocks = len(stream.cast) if stream.blocked_by == "speaker" and stream.cast else blocks
-            cycle = blocks * (1 + blocks % 2)
-            if rotate := point.corpus.options.split.rotate:
-                speakers = len(corpus.factor("speaker")[1])
-                cycle *= speakers // math.gcd(speakers, rotate)
+            cycle = blocks * (1 + blocks % 2) * rotation_cycle(corpus, point.corpus.options.split)
             if point.script.replicates % cycle:
                 notes.append(
                     f"In {name}, the order of the blocks is fully counterbalanced only over a "

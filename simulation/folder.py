@@ -114,16 +114,21 @@ class Folder:
         return results
 
     def _write_hypotheses(self, results: Results) -> None:
-        hypotheses, frames = self.plan.scenario.script.hypotheses, []
-        for late in (False, True) if hypotheses else ():
-            from firstwords.simulation.statistics.contrast import evaluate  # scipy.stats is slow
+        hypotheses, declared = self.plan.scenario.script.hypotheses, self.record["declared"]
+        if not hypotheses:
+            return
+        from firstwords.simulation.statistics.contrast import evaluate  # scipy.stats is slow
 
-            if family := [
-                x for x in hypotheses if (_gist(x) not in self.record["declared"]) == late
-            ]:
-                frames.append(evaluate(results, family, exploratory=late, lenient=True))
-        if frames:
-            write_csv(self.path / "hypotheses.csv", frames)
+        families = {
+            False: [x for x in hypotheses if _gist(x) in declared],
+            True: [x for x in hypotheses if _gist(x) not in declared],
+        }
+        frames = [
+            evaluate(results, family, exploratory=late, lenient=True)
+            for late, family in families.items()
+            if family
+        ]
+        write_csv(self.path / "hypotheses.csv", frames)
 
     def _write_record(self, status: str) -> None:
         self.record["status"] = status

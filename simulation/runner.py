@@ -125,9 +125,10 @@ def _do_runs(folder: Folder, workers: Here) -> None:
 
 def _compile_kernels(pending: list[Planned]) -> None:
     """Fill numba's cache with one utterance, so that each worker need not compile the kernels."""
-    learners = {x.run.point.learners[x.run.learner]: x.run for x in pending}
+    learners = ((x.run.point.learners[x.run.learner], x.run) for x in pending)
+    built_in = {learner.kind: each for learner, each in learners if not learner.source}
     utterance = Utterance.from_words("a b", ["b"])
-    for each in {x.kind: each for x, each in learners.items() if not x.source}.values():
+    for each in built_in.values():
         memory = each.memory()
         with suppress(InputError):  # the run itself will say what is wrong
             memory.learn(utterance)

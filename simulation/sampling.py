@@ -9,7 +9,7 @@ import numpy as np
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.errors import InputError, listing
 from firstwords.encoders.names import rng_for
-from firstwords.encoders.split import Split, only_tested, rank_within
+from firstwords.encoders.split import Split, only_tested, rank_within, rotation_cycle
 from firstwords.simulation.ordering import counterbalanced, level_order
 from firstwords.simulation.schedules import MOST_UTTERANCES, Input, Schedule
 
@@ -138,7 +138,7 @@ class Sampler:
             # Each test-only speaker meets each first talker in turn.
             tested = only_tested(self.corpus, self.split, self.replicate)[-1]
             cast.sort(key=lambda level: (level - tested) % len(names))
-            turn //= len(names) // math.gcd(len(names), self.split.rotate)
+            turn //= rotation_cycle(self.corpus, self.split)
         return counterbalanced(cast, turn)
 
     def _refill(self, queue: np.ndarray, part: Input) -> np.ndarray:
