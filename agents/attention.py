@@ -10,8 +10,6 @@ from firstwords.encoders.basics.settings import Settings
 
 
 class AttentionOptions(Settings):
-    """A key of every learner, beside those of its memory."""
-
     attention: Literal["follow", "random", "least-known"] | None = None
     """Take in only what the caregiver shows, one thing at random, or the thing that it has least
     often named rightly. Without this, it takes in everything in view."""

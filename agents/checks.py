@@ -7,7 +7,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from firstwords.agents.memory import Columns, KeywordActivations, KeywordScores, Memory, WordVectors
+from firstwords.agents.memory import (
+    Columns,
+    Familiarity,
+    KeywordActivations,
+    KeywordScores,
+    Memory,
+    WordVectors,
+)
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.encoder import Encoding
 from firstwords.encoders.speech.frames import Frames
@@ -33,10 +40,11 @@ def check_memory(kind: type[Memory], **options: Any) -> None:
         return memory
 
     _require(
-        isinstance(make(1), KeywordScores | WordVectors | Columns),
+        isinstance(make(1), KeywordScores | WordVectors | Columns | Familiarity),
         f"{kind.__name__} answers no probe: give it keyword_scores or word_vectors.",
     )
-    for check in (_finite, _seeding, _probing, _passages, _latecomers, _empty_utterances):
+    checks = _finite, _seeding, _probing, _copying, _passages, _latecomers, _empty_utterances
+    for check in checks:
         try:
             check(make)
         except Exception as error:
@@ -88,6 +96,8 @@ def _answers(memory: Memory) -> np.ndarray:
         for question in questions:
             scores = memory.keyword_scores(question)
             answers.append([scores.get(word[2:], 0.0) for word in _WORDS[:4]])
+    if isinstance(memory, Familiarity):
+        answers.append([memory.familiarity(question) for question in questions])
     if isinstance(memory, KeywordActivations):
         lines = list(memory.keyword_activations(questions[0]).values())
         count = len(questions[0].speech.frames if memory.hears_frames else questions[0].symbols)
@@ -126,6 +136,15 @@ def _probing(make: Make) -> None:
         probed.learn(utterance)
     same = np.array_equal(_answers(probed), _answers(_trained(make(1), _script())))
     _require(same, "a memory that was probed as it learned ends up different")
+
+
+def _copying(make: Make) -> None:
+    """a copy learns on by itself"""
+    memory, rest = _trained(make(1), _script().part(0, 50)), _script().part(50, 90)
+    before = _answers(memory)
+    copied = _answers(_trained(memory.copy(), rest))
+    _require(np.array_equal(before, _answers(memory)), "teaching a copy changes the original")
+    _require(np.array_equal(copied, _answers(_trained(memory, rest))), "a copy learns differently")
 
 
 def _passages(make: Make) -> None:

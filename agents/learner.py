@@ -1,6 +1,5 @@
 """The agent who listens."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +12,9 @@ from firstwords.agents.caregivers.policy import Keywords
 from firstwords.agents.memory import Memory
 from firstwords.agents.saving import save_learner
 from firstwords.encoders.basics.names import rng_for
-from firstwords.encoders.utterance import Passage, Visual
-from firstwords.encoders.visual import VisualCode
+from firstwords.encoders.referents import Referents
+from firstwords.encoders.utterance import Passage
+from firstwords.encoders.visual import Viewer
 
 if TYPE_CHECKING:
     from firstwords.agents.caregivers.caregiver import ResponsiveCaregiver
@@ -31,15 +31,15 @@ class Learner(mesa.Agent):
         name: str,
         memory: Memory,
         attention: AttentionOptions,
-        code: VisualCode,
-        see: Callable[[Keywords, int], Visual],
+        referents: Referents,
+        see: Viewer,
     ) -> None:
         super().__init__(model)
         self.name, self.memory = name, memory
         self.attention = Attention(attention, rng_for(memory.seed, "attention"))
         self.attended: Keywords = ()
         self.answered: Keywords = ()
-        self._code, self._see, self._words = code, see, list(code.vectors)
+        self._referents, self._see, self._words = referents, see, list(referents.vectors)
         self._ties = rng_for(memory.seed, "answers")
 
     def hear(self, passage: Passage) -> None:
@@ -53,7 +53,7 @@ class Learner(mesa.Agent):
         """Name as many things as were asked about, from the sound alone; none if it has no idea."""
         asked, self.answered = len(self.caregiver.line.keywords), ()
         if asked and (recognise := getattr(self.memory, "keyword_scores", None)):
-            scores = self._code.read(recognise(self.caregiver.utterance))
+            scores = self._referents.read(recognise(self.caregiver.utterance))
             if scores.max() > scores.min():
                 best = np.lexsort((self._ties.random(len(scores)), -scores))[:asked]
                 self.answered = tuple(sorted(self._words[i] for i in best))
@@ -62,8 +62,8 @@ class Learner(mesa.Agent):
     def learn(self) -> None:
         line = self.caregiver.line
         # A learner that looks at nothing in particular also sees what came into view since.
-        seen = self.attended if self.attention.options.attention else line.scene
-        self.memory.learn(replace(self.caregiver.utterance, visual=self._see(seen, line.row)))
+        things = self.attended if self.attention.options.attention else line.scene
+        self.memory.learn(replace(self.caregiver.utterance, visual=self._see(things, line.row)))
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         save_learner(self.memory, path, overwrite=overwrite)

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Protocol, runtime_checkable
+from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 from pydantic import Field
 
+from firstwords.encoders.basics.describing import Described
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.utterance import Passage, Utterance
 
@@ -29,7 +31,7 @@ class Load:
     tagged: bool = False  # whether words have parts of speech
 
 
-class Memory(ABC):
+class Memory(Described, ABC):
     """Learns from one utterance at a time. All its randomness must come from `seed`.
 
     Attributes are what is saved, except those that start with an underscore, which are caches.
@@ -45,6 +47,9 @@ class Memory(ABC):
     hears_frames: ClassVar[bool] = False
     # Whether the dimensions of its word vectors mean something else each time it is read.
     refits_axes: ClassVar[bool] = False
+    # Whether it uses the counts of lagged pairs: True, False, or only for what is "in view".
+    counts_pairs: ClassVar[bool | str] = True
+    terms = {"forgetting": "the forgetting rate (the share of memory lost with each utterance)"}
 
     def __init__(self, options: Any = None, seed: int = 0) -> None:
         self.options = self.Options.model_validate(options or {})
@@ -62,6 +67,10 @@ class Memory(ABC):
         """Override this only for speed: it must equal learning one by one."""
         for utterance in passage:
             self.learn(utterance)
+
+    def copy(self) -> Self:
+        """A memory that learns on as this one would, and leaves it as it is."""
+        return deepcopy(self)
 
     @property
     def incremental(self) -> bool:
@@ -95,6 +104,12 @@ class Memory(ABC):
 class KeywordScores(Protocol):
     def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
         """How strongly the utterance calls up each visual feature seen so far."""
+
+
+@runtime_checkable
+class Familiarity(Protocol):
+    def familiarity(self, utterance: Utterance) -> float:
+        """How like its past the utterance is, with nothing in view. Higher is more familiar."""
 
 
 @runtime_checkable

@@ -17,10 +17,13 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from firstwords.encoders.basics.names import rng_for
-from firstwords.simulation.results.reading import Results
+from firstwords.simulation.folders.record import Design, RunFacts, RunRecord
+from firstwords.simulation.folders.results import Results
+from firstwords.simulation.probes.recognition.accuracy import ACCURACY
 from firstwords.simulation.results.runfile import RunFile
 from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.statistics.contrast import evaluate
+from firstwords.simulation.statistics.contrast import findings
+from firstwords.simulation.statistics.table import table
 
 CHECKPOINTS = np.arange(20, 241, 20)
 AT = 120
@@ -179,9 +182,15 @@ def _results(world: World, correct: np.ndarray, tested: np.ndarray) -> Results:
             labels = {"key": key, "learner": SIDES[c // 2], "schedule": SIDES[c % 2]}
             source = {"corpus.child": child, "corpus": child, "stream": f"{child}-{r}"}
             runs.append({**labels, **source, "replicate": r + 1, "deterministic": False})
-    record = {"status": "finished", "scenario": {"seed": 1}, "settings": ["corpus.child"]}
-    record["measures"] = {}
-    return HeldResults(Path(), {**record, "runs": runs}, files)
+    record = RunRecord.model_construct(
+        status="finished",
+        scenario=Design.model_construct(seed=1, replicates=world.replicates),
+        settings=["corpus.child"],
+        samples={"corpus.child": "children"},
+        measures={"accuracy": {"accuracy": ACCURACY}},
+        runs=[RunFacts.model_construct(**run) for run in runs],
+    )
+    return HeldResults(Path(), record, files)
 
 
 def _run(
@@ -224,13 +233,13 @@ def hypothesis(world: World, test: str) -> Hypothesis:
 
 
 def simulate(world: World, effect: float, tests: list[str], count: int, seed: int) -> pd.DataFrame:
-    """The rows that `evaluate` gives in `count` experiments, with the truth at each level."""
+    """The rows of hypotheses.csv in `count` experiments, with the truth at each level."""
     hypotheses = [hypothesis(world, test) for test in tests]
     rng = rng_for(seed, repr(world), effect)
     frames, truths = [], []
     for _ in range(count):
         results, gaps = experiment(world, effect, rng)
-        frames.append(evaluate(results, hypotheses))
+        frames.append(table(findings(results, hypotheses)))
         truths += [{f"true_{x}": _summary(gap, test) for x, gap in gaps.items()} for test in tests]
     rows = pd.concat(frames, ignore_index=True).join(pd.DataFrame(truths))
     # A time has no closed form. Its estimate is unbiased, so their mean stands for the truth.
@@ -296,8 +305,8 @@ def main() -> None:
         f"Percentages of {options.experiments} experiments; 5% has a standard error of {error:.1f}."
     )
     for name in options.world or WORLDS:
-        table = calibrate(WORLDS[name], options.experiments, options.seed)
-        print(f"\n{name}\n{table.to_string(float_format='%.1f', na_rep='-')}", flush=True)
+        found = calibrate(WORLDS[name], options.experiments, options.seed)
+        print(f"\n{name}\n{found.to_string(float_format='%.1f', na_rep='-')}", flush=True)
 
 
 if __name__ == "__main__":

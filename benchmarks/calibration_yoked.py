@@ -31,10 +31,13 @@ def rates(caregiver: dict, truth: float | None) -> str:
         results = run(
             scenario, folder, report=False, jobs=int(sys.argv[1]) if sys.argv[1:] else None
         )
-        runs, size = results.record["runs"], 2 * REPLICATES
+        runs, size = results.record.runs, 2 * REPLICATES
         rows = pd.concat(
             compare(
-                replace(results, record=results.record | {"runs": runs[first : first + size]}),
+                replace(
+                    results,
+                    record=results.record.model_copy(update={"runs": runs[first : first + size]}),
+                ),
                 compare={"schedule": ["own", "yoked"]},
             )
             for first in range(0, len(runs), size)

@@ -16,10 +16,10 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation import load_scenario, run, simulate
-from firstwords.simulation.probes import forecast
-from firstwords.simulation.probes.knowledge import Yardstick
-from firstwords.simulation.probes.norms import errors, explained
-from firstwords.simulation.probes.usage import Usage
+from firstwords.simulation.probes.children import forecast
+from firstwords.simulation.probes.children.norms import errors, explained
+from firstwords.simulation.probes.meanings.knowledge import Yardstick
+from firstwords.simulation.probes.meanings.usage import Usage
 
 
 class Remembering(Yardstick):

@@ -29,11 +29,11 @@ from firstwords.encoders.corpora.transcribed.chat import Chat
 from firstwords.encoders.encoder import Encoding
 from firstwords.encoders.speech import codebooks
 from firstwords.encoders.speech.frames import Frames
-from firstwords.encoders.speech.front_end import Listening
+from firstwords.encoders.speech.front_end import Preprocessing
 from firstwords.encoders.speech.mfcc import Mfcc
 from firstwords.encoders.symbols import Symbols
 from firstwords.simulation import load_scenario
-from firstwords.simulation.model import Simulation
+from firstwords.simulation.model.simulation import Simulation
 from firstwords.simulation.running.plan import Planned, make_plan
 
 Row = tuple[str, str, str, str, str, str]  # work, peer, our time, its time, ratio, accuracies
@@ -227,13 +227,13 @@ def encoding(folder: Path, cache: Path, speech: Planned) -> Iterator[Row]:
         files.append(folder / f"word_voice_{len(files)}.wav")
         soundfile.write(files[-1], wave + rng.normal(0, 1e-3, len(wave)), rate)
         seconds += clip.seconds
-    streams, heard = Mfcc().streams(39, 3), Frames(clips, Mfcc(), Listening())
+    streams, heard = Mfcc().streams(39, 3), Frames(clips, Mfcc(), Preprocessing())
     books = codebooks.fit(heard, np.arange(len(clips)), streams, [150, 150, 100], 0)
 
     def ours() -> None:
         shutil.rmtree(cache, ignore_errors=True)
         frames = Frames(
-            Recordings(Recordings.Options(path=folder)).read().clips, Mfcc(), Listening()
+            Recordings(Recordings.Options(path=folder)).read().clips, Mfcc(), Preprocessing()
         )
         codes = codebooks.quantise(frames, streams, books).ravel()
         symbols = Symbols([str(code) for code in range(400)], codes, 3 * frames.offsets)

@@ -57,7 +57,7 @@ if __name__ == "__main__":
         best = [f"{x.learner} {x.cv_sse:.2f}" for x in ranking[:2].itertuples()]
         own = [
             f"{x.parameter} {truth[x.parameter]:g} as {x.value:.3g}"
-            + " (undetermined)" * x.undetermined
+            + (" (undetermined)" if x.undetermined else "")
             for x in values[values["learner"] == name].itertuples()
         ]
         print(f"Made by {name}: {', '.join(best)}; {', '.join(own)}", flush=True)

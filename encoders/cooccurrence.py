@@ -1,14 +1,11 @@
 """Counts of symbols and of lagged pairs of symbols: the H and C of HAC."""
 
-import numba
 import numpy as np
 
-from firstwords.encoders.basics.cache import house_libraries
-
-house_libraries()  # every module with a kernel imports this one first
+from firstwords.encoders.basics.kernels import jit
 
 
-@numba.njit(cache=True, inline="always")
+@jit(inline="always")
 def scramble(bits: np.uint64) -> np.uint64:
     """SplitMix64's finaliser: every bit of the result depends on every bit given."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -16,13 +13,13 @@ def scramble(bits: np.uint64) -> np.uint64:
     return bits ^ (bits >> np.uint64(31))
 
 
-@numba.njit(cache=True)
+@jit()
 def pair_key(first: int, second: int, step: int) -> np.int64:
     bits = scramble(scramble(np.uint64(first) + np.uint64(step)) + np.uint64(second))
     return np.int64(bits >> np.uint64(1))
 
 
-@numba.njit(cache=True)
+@jit()
 def count_features(
     keys: np.ndarray, offsets: np.ndarray, steps: np.ndarray, singles: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -11,6 +11,8 @@ import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.names import digest, fold, natural
+from firstwords.encoders.basics.notes import Note
+from firstwords.encoders.basics.paths import paths_in, short_names
 from firstwords.encoders.symbols import Symbols
 
 # For each list (nouns, verbs), the category of each word. A word is `pos|lemma` or a bare lemma.
@@ -57,9 +59,11 @@ class Corpus:
     synthetic: bool = False
     word_lists: WordLists = field(default_factory=dict)  # categories that a generator knows
     left_out: dict[str, int] = field(default_factory=dict)  # "utterances of children": 12
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note | str, ...] = ()
     # The target child's own words, which no learner hears: `transcribed/child_speech.py`.
     child_speech: pd.DataFrame | None = None
+    # For a trials file: where each row stands in it. A question stands wherever it was asked.
+    places: tuple[tuple[int, ...], ...] = ()
 
     def __len__(self) -> int:
         return len(self.table)
@@ -71,10 +75,18 @@ class Corpus:
             keywords=[self.keywords[row] for row in rows.tolist()],
             symbols=self.symbols if self.clips else self.symbols.take(rows),
             clips=tuple(self.clips[row] for row in rows) if self.clips else (),
+            places=tuple(self.places[row] for row in rows) if self.places else (),
         )
 
-    def noting(self, *notes: str) -> "Corpus":
+    def noting(self, *notes: Note | str) -> "Corpus":
         return replace(self, notes=self.notes + notes)
+
+    @cached_property
+    def ids(self) -> np.ndarray:
+        """What results call each utterance: its id, which is often its file, with no folders."""
+        given = self.table["id"].tolist()
+        short = short_names(paths_in(given))
+        return np.array([short.get(name, name) for name in given], str)
 
     @cached_property
     def keyword_names(self) -> list[str]:

@@ -8,11 +8,14 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from firstwords.encoders.basics.describing import Described
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.cooccurrence import count_features
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.speech.frames import Frames
-from firstwords.encoders.speech.front_end import FrontEnd, Listening
+from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
 from firstwords.encoders.speech.mfcc import Mfcc
 from firstwords.encoders.symbols import Symbols
 
@@ -38,7 +41,8 @@ class Encoding:
     several `streams`, each frame has that many symbols side by side. `words` says that the
     symbols are words, which word spaces can learn. `fitted_on` are the rows that the encoder
     itself learned from, whose speakers are then not new. `timing` says when the symbols of
-    audio were heard. `frames` are added later, if a learner hears those.
+    audio were heard. `frames` are added later, if a learner hears those. `fitted` is what the
+    encoder learned, such as its codebooks.
     """
 
     symbols: Symbols
@@ -46,10 +50,11 @@ class Encoding:
     singles: bool = True
     streams: int = 1
     words: bool = False
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note | str, ...] = ()
     fitted_on: np.ndarray | None = None
     timing: Timing | None = None
     frames: Frames | None = None
+    fitted: Any = None
 
     @cached_property
     def keys(self) -> np.ndarray:
@@ -68,7 +73,7 @@ class Encoding:
         return features, counts, offsets
 
 
-class Encoder(ABC):
+class Encoder(Described, ABC):
     """Turns a corpus into symbols. `media` are the kinds of corpus that it can hear."""
 
     Options: ClassVar[type[Settings]] = Settings
@@ -86,12 +91,12 @@ class Encoder(ABC):
     def front_end(self) -> FrontEnd:
         return Mfcc()
 
-    def listening(self, snr: float | None = None) -> Listening:
-        return Listening() if snr is None else Listening(snr=snr, noise_seed=self.seed)
+    def preprocessing(self, snr: float | None = None) -> Preprocessing:
+        return Preprocessing() if snr is None else Preprocessing(snr=snr, noise_seed=self.seed)
 
     def frames(self, corpus: Corpus, snr: float | None = None) -> Frames:
         """The frames of a corpus of audio. Each utterance's depend on its own sound alone."""
-        return Frames(corpus.clips, self.front_end, self.listening(snr))
+        return Frames(corpus.clips, self.front_end, self.preprocessing(snr))
 
     @abstractmethod
     def encode(self, corpus: Corpus, training: np.ndarray, snr: float | None = None) -> Encoding:
@@ -99,3 +104,7 @@ class Encoder(ABC):
 
         `snr` asks for audio with white noise, that many dB below the speech.
         """
+
+    def encode_new(self, stimuli: Corpus, fitted: Any, snr: float | None = None) -> Encoding:
+        """Encode utterances from outside the corpus with what was `fitted`, and fit nothing."""
+        raise InputError(f"{type(self).__name__} has no encode_new, so it cannot hear stimuli.")

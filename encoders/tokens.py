@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.encoder import Encoder, Encoding, Lags
@@ -22,4 +24,16 @@ class Tokens(Encoder):
         return 1 + len(self.options.lags), types + int(pairs) * len(self.options.lags)
 
     def encode(self, corpus: Corpus, training: np.ndarray, snr: float | None = None) -> Encoding:
-        return Encoding(corpus.symbols, tuple(self.options.lags), words=True)
+        return self.encode_new(corpus, None)
+
+    def encode_new(self, stimuli: Corpus, fitted: None, snr: float | None = None) -> Encoding:
+        return Encoding(stimuli.symbols, tuple(self.options.lags), words=True)
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield "Learners received each utterance as its word tokens."
+        lags = o.lags
+        if facts.hear_pairs:
+            pairs = ", and of pairs of tokens at lags of {lags}" if lags else ""
+            wording = f"For {{who:q}}, an utterance's features were its counts of tokens{pairs}."
+            yield note(wording, who=facts.hear_pairs, lags=lags)

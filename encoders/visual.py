@@ -1,23 +1,26 @@
 """The pseudo-visual code: from keywords to the vector that a learner sees."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, repeat
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from firstwords.encoders.basics.describing import Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Settings, Share, UserPath
 from firstwords.encoders.basics.tables import UNNAMED, number, read_table
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.referents import Referents
 from firstwords.encoders.utterance import Visual
 
 SPEAKER = "speaker: "  # starts the name of a visual feature that shows who speaks
+
+Viewer = Callable[[tuple[str, ...], int], Visual]  # from the things in view, and the row said
 
 
 class VisualOptions(Settings):
@@ -60,71 +63,31 @@ class VisualCode:
         return cls(vectors, options.code == "one-hot+speaker", options.noise)
 
     @cached_property
-    def features(self) -> list[str]:
-        return list(dict.fromkeys(name for vector in self.vectors.values() for name in vector))
+    def referents(self) -> Referents:
+        """What a test offers."""
+        return Referents(self.vectors)
 
-    @cached_property
-    def is_one_hot(self) -> bool:
-        return all(vector == {keyword: 1.0} for keyword, vector in self.vectors.items())
+    def appearance(self, thing: str, row: int, rng: np.random.Generator) -> Visual:
+        """How a thing looks on one showing, with this row of the corpus."""
+        return self.vectors[thing]
 
-    @cached_property
-    def table(self) -> np.ndarray:
-        """Keywords x features."""
-        return np.array(
-            [[x.get(name, 0.0) for name in self.features] for x in self.vectors.values()]
-        )
-
-    def show(
-        self,
-        scenes: Sequence[tuple[str, ...]],
-        speakers: Sequence[str] | np.ndarray,
-        rng: np.random.Generator,
-    ) -> list[Visual]:
-        """The visual vector of each scene, a scene being the keywords in view."""
-        nothing: Visual = {}
-        visuals, view = [nothing] * len(scenes), self.viewer(rng)
-        for i in compress(range(len(scenes)), scenes) if self.vectors else ():
-            visuals[i] = view(scenes[i], speakers[i])
-        return visuals
-
-    def viewer(self, rng: np.random.Generator) -> Callable[[tuple[str, ...], str], Visual]:
+    def viewer(self, corpus: Corpus, rng: np.random.Generator) -> Viewer:
         """Gives the vector of one scene after another. Noise falls on what it has shown so far."""
-        seen: dict[str, None] = {}
+        shown: dict[str, None] = {}
+        speaker, names = corpus.factor("speaker")
 
-        def view(scene: tuple[str, ...], speaker: str) -> Visual:
-            visual = {SPEAKER + speaker: 1.0} if self.shows_speaker and scene else {}
-            for keyword in scene:
-                for name, value in self.vectors[keyword].items():
+        def view(scene: tuple[str, ...], row: int) -> Visual:
+            visual = {SPEAKER + names[speaker[row]]: 1.0} if self.shows_speaker and scene else {}
+            for thing in scene:
+                for name, value in self.appearance(thing, row, rng).items():
                     visual[name] = visual.get(name, 0.0) + value
             if not (self.noise and scene):
                 return visual
-            seen.update(dict.fromkeys(visual))
-            added = rng.uniform(0, self.noise, len(seen)).tolist()
-            return {x: visual.get(x, 0.0) + more for x, more in zip(seen, added, strict=True)}
+            shown.update(dict.fromkeys(visual))
+            added = rng.uniform(0, self.noise, len(shown)).tolist()
+            return {x: visual.get(x, 0.0) + more for x, more in zip(shown, added, strict=True)}
 
         return view
-
-    def read(self, answer: Visual) -> np.ndarray:
-        """How well a learner's answer points along each keyword's vector."""
-        if not math.isfinite(sum(answer.values())):
-            raise InputError("The learner gave keyword scores that are NaN or infinite.")
-        given = map(answer.get, self.features, repeat(np.nan))
-        scores = np.fromiter(given, float, len(self.features))
-        seen = ~np.isnan(scores)
-        if not self.is_one_hot:
-            scores = self.table @ np.nan_to_num(scores) / np.linalg.norm(self.table, axis=1)
-            seen = self.table @ seen > 0
-        return scores if seen.all() else np.where(seen, scores, _without_evidence(scores[seen]))
-
-
-def _without_evidence(scores: np.ndarray) -> float:
-    """The score of a keyword that was never in view, given those of the others.
-
-    It is 0, unless 0 would put it first (as among log probabilities) or would break a tie of all.
-    """
-    if not len(scores) or (scores.max() > 0 and (len(scores) == 1 or np.ptp(scores) > 0)):
-        return 0.0
-    return scores.min()
 
 
 def _numbers_the_rows(name: str, cells: list[str]) -> bool:
@@ -161,3 +124,28 @@ def _read_features(path: Path, keywords: Sequence[str]) -> dict[str, dict[str, f
     if absent := [keyword for keyword in keywords if fold(keyword) not in listed]:
         raise InputError(f"{path} has no row for the keywords {listing(absent)} (visual.table).")
     return {keyword: listed[fold(keyword)] for keyword in keywords}
+
+
+def describe_clarity(o: Told) -> Sentences:
+    """Of `visual`, or of a schedule or stage that has keys in the place of these."""
+    if o.missing is not None:
+        yield "Nothing was in view with {missing:%} of the utterances."
+    if o.wrong is not None:
+        yield "The wrong keywords were in view with {wrong:%} of the utterances."
+    if o.distractors is not None:
+        yield "Each scene had {distractors:#distractor}."
+
+
+def describe_visual(o: Told) -> Sentences:
+    start = "What was in view with a training utterance was coded as"
+    if o.code == "table":
+        yield start + " the features that a table ({table}) gave each keyword."
+    else:
+        speaker = " and one for each speaker" if o.code == "one-hot+speaker" else ""
+        yield f"{start} a vector with one feature for each keyword{speaker}."
+    if o.noise:
+        yield "Uniform noise from 0 to {noise} was added to every feature in view so far."
+    unclear = Told({key: getattr(o, key) or None for key in ("missing", "wrong", "distractors")})
+    if said := list(unclear.filled(describe_clarity(unclear))):
+        yield "What follows held unless a schedule said otherwise."
+        yield from said

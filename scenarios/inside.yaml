@@ -9,8 +9,12 @@ published: gubian-bergmann-boves    # the report judges each of the paper's clai
 
 learners:
   default: {kind: nmf}
-  # The paper's silhouette of about 0.5 needs a larger prior, a heavier keyword and fewer iterations.
-  sharp:   {kind: nmf, prior: 0.05, keyword_weight: 5, iterations: 10}
+  sharp:
+    kind: nmf
+    prior: 0.05
+    keyword_weight: 5
+    iterations: 10
+    tuned: to give the paper's silhouette of about 0.5    # the report and the Methods say so
 
 schedules:
   mixed:   {order: mixed, utterances: 480, shorten: true}

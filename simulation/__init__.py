@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from firstwords.encoders.basics.errors import InputError as InputError
-    from firstwords.simulation.fitting.results import load_fit as load_fit
     from firstwords.simulation.fitting.runner import fit as fit
-    from firstwords.simulation.results.reading import load_results as load_results
-    from firstwords.simulation.running.runner import RunsFailed as RunsFailed
+    from firstwords.simulation.folders.fits import load_fit as load_fit
+    from firstwords.simulation.folders.results import load_results as load_results
+    from firstwords.simulation.folders.writing import RunsFailed as RunsFailed
     from firstwords.simulation.running.runner import run as run
     from firstwords.simulation.running.runner import simulate as simulate
     from firstwords.simulation.scenario.loading import load_scenario as load_scenario
@@ -19,9 +19,9 @@ _HOMES = {
     "InputError": "encoders.basics.errors",
     "compare": "simulation.statistics.comparing",
     "fit": "simulation.fitting.runner",
-    "load_fit": "simulation.fitting.results",
-    "load_results": "simulation.results.reading",
-    "RunsFailed": "simulation.running.runner",
+    "load_fit": "simulation.folders.fits",
+    "load_results": "simulation.folders.results",
+    "RunsFailed": "simulation.folders.writing",
     "run": "simulation.running.runner",
     "simulate": "simulation.running.runner",
     "load_scenario": "simulation.scenario.loading",

@@ -25,24 +25,20 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
 
 
-# Each layer may import those before it. A module belongs to the longest name that fits.
+# Each folder may import those before it.
 LAYERS = """scenarios encoders.basics encoders agents.memory agents.memories agents
-    simulation.scenario.schedule simulation.results.runfile simulation.probes.KINDS
-    simulation.results.quantity
-    simulation.schedules simulation.probes simulation.running.run simulation.family
-    simulation.model simulation.scenario simulation.results simulation.statistics
-    simulation.results.summary simulation.methods simulation.running simulation.report
-    simulation.running.runner simulation.fitting
-    simulation.live simulation.cli simulation""".split()  # noqa: SIM905
+    simulation.results simulation.schedules simulation.probes simulation.scenario simulation.model
+    simulation.workers simulation.folders simulation.statistics simulation.methods
+    simulation.report simulation.running simulation.fitting simulation.live simulation.cli
+    simulation""".split()  # noqa: SIM905
 OUTSIDE = {
     "mesa": (
         "agents.learner",
         "agents.caregivers.caregiver",
         "simulation.model",
-        "simulation.family",
         "simulation.live",
     ),
-    "matplotlib": ("simulation.report", "simulation.fitting", "simulation.live"),
+    "matplotlib": ("simulation.report", "simulation.live"),
     "firstwords.agents.memories.": ("agents", "simulation.fitting"),
 }
 

@@ -57,7 +57,7 @@ class ResponsiveCaregiver(Caregiver):
     def show(self) -> None:
         """Settle what is in view."""
         turn = self.model.heard
-        self.policy.words = tuple(self.repertoire.leeways[turn].about)
+        self.policy.words = tuple(self.repertoire.sayable_at[turn].about)
         self._alert = self._luck.random() < self.responsiveness
         self.line = self.repertoire.scripted(turn)
         if self._alert and (word := self.policy.show(self.line.keywords)) is not None:

@@ -6,6 +6,7 @@ from firstwords.agents.caregivers.policy import Keywords, Policy
 class FollowIn(Policy):
     """Names what the learner is looking at."""
 
+    about = "It named what the learner was looking at."
     needs_answers, needs_gaze = False, True
 
     def name(self, planned: Keywords, attended: Keywords) -> str | None:

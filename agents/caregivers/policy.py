@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from firstwords.encoders.basics.describing import Described
 from firstwords.encoders.basics.settings import Settings
 
 Keywords = tuple[str, ...]
@@ -27,7 +28,7 @@ class Turn:
         return tuple(word for word in self.said if word not in self.answered)
 
 
-class Policy:
+class Policy(Described):
     """`show` and `name` return a keyword to talk about, or None to keep to the script.
 
     `words` are the keywords that it may choose just now, in the order that the script brings them
@@ -63,4 +64,5 @@ class Policy:
 class Scripted(Policy):
     """Says what the schedule planned, whatever the learner does."""
 
+    about = "It kept to the script, whatever the learner did."
     needs_answers = reacts = False

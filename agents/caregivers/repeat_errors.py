@@ -7,6 +7,8 @@ from firstwords.encoders.basics.settings import Count, Settings
 class RepeatErrors(Policy):
     """Returns to the latest keyword that the learner got wrong."""
 
+    about = "It returned to the latest keyword that the learner had got wrong, up to {tries:#time}."
+
     class Options(Settings):
         tries: Count = 2
         """How often it returns to a keyword before it moves on."""

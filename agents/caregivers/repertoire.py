@@ -20,7 +20,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Leeway:
+class Sayable:
     """The training rows that may be said at some turn, and those with each keyword."""
 
     rows: np.ndarray
@@ -31,30 +31,30 @@ class Leeway:
 
 
 class Repertoire:
-    """`rows`, `scenes` and `leeways` have an entry a turn; `keywords` and `speakers` one a row."""
+    """`rows`, `scenes` and `sayable_at` go by turn; `keywords` and `speakers` go by row."""
 
     def __init__(
         self,
         rows: np.ndarray,
         scenes: Sequence[Keywords],
-        leeways: Sequence[Leeway],
+        sayable_at: Sequence[Sayable],
         keywords: Sequence[Keywords],
         speakers: np.ndarray,
         rng: np.random.Generator,
     ) -> None:
-        self.rows, self.scenes, self.leeways = rows, scenes, leeways
+        self.rows, self.scenes, self.sayable_at = rows, scenes, sayable_at
         self._keywords, self._speakers, self._rng = keywords, speakers, rng
         self._said = np.zeros(len(keywords), int)
         self._to_come = np.bincount(rows, minlength=len(keywords))
 
     def scripted(self, turn: int) -> Line:
         """What the script has for this turn, or the like if a reaction has used that up."""
-        row, leeway = int(self.rows[turn]), self.leeways[turn]
+        row, sayable = int(self.rows[turn]), self.sayable_at[turn]
         self._to_come[row] -= 1
         line = Line(row, self._keywords[row], self.scenes[turn])
-        if leeway.repeat or not self._said[row]:
+        if sayable.repeat or not self._said[row]:
             return line
-        for rows in [*(leeway.about[word] for word in line.keywords), leeway.rows]:
+        for rows in [*(sayable.about[word] for word in line.keywords), sayable.rows]:
             if (other := self._freshest(rows, turn)) is not None:
                 return self._swapped(line, other, turn)
         raise self._run_out("to say", turn)
@@ -79,7 +79,7 @@ class Repertoire:
     def _swapped(self, line: Line, row: int, turn: int) -> Line:
         """The scene stays as cluttered, wrong or empty as it was planned."""
         keywords = self._keywords[row]
-        if keywords and not line.keywords and len(like := self.leeways[turn].with_keywords):
+        if keywords and not line.keywords and len(like := self.sayable_at[turn].with_keywords):
             other = int(self._rng.choice(like))  # no scene was planned here, so it borrows one
             line = Line(row, self._keywords[self.rows[other]], self.scenes[other])
         others = [word for word in line.scene if word not in line.keywords]
@@ -88,10 +88,10 @@ class Repertoire:
         return Line(row, keywords, tuple(sorted([*shown, *spare[: len(others)]])))
 
     def _row_about(self, word: str, turn: int, avoid: Set[str]) -> int:
-        about = self.leeways[turn].about
+        about = self.sayable_at[turn].about
         if word not in about:
             raise InputError(
-                f"{self.leeways[turn].place}: the caregiver chose {word!r}, which is not one of "
+                f"{self.sayable_at[turn].place}: the caregiver chose {word!r}, which is not one of "
                 f"its words: {listing(about)}."
             )
         row = self._freshest(about[word], turn, avoid)
@@ -101,7 +101,7 @@ class Repertoire:
 
     def _freshest(self, rows: np.ndarray, turn: int, avoid: Set[str] = frozenset()) -> int | None:
         """In the planned voice if it can be, with the fewest words to avoid, and least needed."""
-        if not self.leeways[turn].repeat:
+        if not self.sayable_at[turn].repeat:
             rows = rows[self._said[rows] == 0]
         if not len(rows):
             return None
@@ -116,7 +116,7 @@ class Repertoire:
         return int(rows[np.argmin(need + self._rng.random(len(rows)))])
 
     def _run_out(self, what: str, turn: int) -> InputError:
-        place = self.leeways[turn].place
+        place = self.sayable_at[turn].place
         return InputError(
             f"At turn {turn + 1:,} the caregiver has no utterance left {what}. Set "
             f"{place}.repeat to true, or set {place}.utterances lower."

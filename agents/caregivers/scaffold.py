@@ -9,6 +9,11 @@ from firstwords.encoders.basics.settings import Count, Settings
 class Scaffold(Policy):
     """Keeps to a few keywords, and adds one each time that the learner masters one."""
 
+    about = (
+        "It began with {start:#keyword}, and added one whenever the learner had named a keyword "
+        "correctly {mastery:#time} in a row."
+    )
+
     class Options(Settings):
         start: Count = 2
         """How many keywords it starts with."""

@@ -6,7 +6,15 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memories import pairs
-from firstwords.agents.memories.pairs import OBJECTS, TRIAL, Pairs, Table, compiled, kernel, lean
+from firstwords.agents.memories.pairs import (
+    OBJECTS,
+    TRIAL,
+    Pairs,
+    Table,
+    allocation_free,
+    compiled,
+    kernel,
+)
 from firstwords.agents.memory import Forgetful
 from firstwords.encoders.basics.settings import Share
 
@@ -53,7 +61,7 @@ def learn(
                     pairs.add(table, w, o, -interference * table.scale[0] * table.strength[w, o])
 
 
-@lean
+@allocation_free
 def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
     """The words of a test act as one."""
     own = of_words = 0.0
@@ -69,14 +77,31 @@ def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> n
 
 
 @compiled
-def _sit(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
-    return pairs.sit(learn, score, p, sessions, who)
+def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+    return pairs.run_sessions(learn, score, p, sessions, who)
 
 
 class Competition(Pairs):
     """A pair's claim is its share of all the strength that its word and its object have. Each
     word shares its attention among the objects by their claims, favouring those that it has just
     been with, and loses strength with absent objects. At test the claims are the scores."""
+
+    about = (
+        "It was the competition model of firstwords. A pair's claim was its share of all the "
+        "strength that its word and its object had. Each word shared its attention among the "
+        "objects in view by their claims, favouring those that it had just occurred with, and "
+        "lost strength with absent objects."
+    )
+    terms = {
+        "rate": "the strength gained from a trial with one object",
+        "interference": "the share of strength lost with an absent object",
+        "recency": "the extra attention to a pair from the last trial (in multiples of its claim)",
+        "persistence": "the share of that advantage that outlasted each further trial",
+    }
+    tuned = (
+        "and its form were chosen among 71 variants, by their fit to the adults of Kachergis, Yu "
+        "and Shiffrin (35 conditions in XSLmodels)"
+    )
 
     class Options(Forgetful):
         rate: Annotated[float, Field(gt=0)] = 1.6
@@ -90,4 +115,4 @@ class Competition(Pairs):
 
     options: Options
     deterministic = True
-    kernels = learn, _scored, _sit
+    kernels = learn, _scored, _run_sessions

@@ -4,13 +4,13 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from firstwords.agents.memories.index import Index, grown
 from firstwords.agents.memories.wordspace import WordSpace
 from firstwords.agents.memory import Load
+from firstwords.encoders.basics.kernels import jit
 
 
 class Counting(WordSpace):
@@ -67,7 +67,7 @@ class Counting(WordSpace):
         return 100 * min(load.words**2, load.entries)
 
 
-@numba.njit(cache=True)
+@jit()
 def _pairs(
     rows: np.ndarray, offsets: np.ndarray, breaks: np.ndarray, window: int, frequency: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
@@ -90,7 +90,7 @@ def _pairs(
     return keys[:n], distances[:n], times[:n], start
 
 
-@numba.njit(cache=True)
+@jit()
 def _tally(
     counts: np.ndarray,
     written: np.ndarray,

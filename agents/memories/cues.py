@@ -9,6 +9,7 @@ from pydantic import Field
 
 from firstwords.agents.memories.index import Index, grown
 from firstwords.agents.memory import Forgetful, Memory
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.utterance import Utterance
 
 
@@ -23,6 +24,11 @@ class Cues(Memory):
     """An utterance is x_i = count_i^power * log((N + 1) / n_i)^rarity, at unit length, where n_i
     of the N utterances heard so far had feature i. The scores are x W."""
 
+    terms = {
+        "power": "the power of the counts",
+        "rarity": "the power of the log inverse document frequency",
+    }
+    tuned = "were tuned on the Free Spoken Digit Dataset and the ACORNS Caregiver corpus"
     deterministic = True
 
     options: CueOptions
@@ -64,3 +70,11 @@ class Cues(Memory):
         met = rows >= 0
         scores = self._cues(rows[met], utterance.counts[met]) @ self._weights(rows[met])
         return dict(zip(self.outcomes, scores.tolist(), strict=True))
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        yield (
+            "Feature counts were raised to a power, weighted by a power of their log inverse "
+            "document frequency so far, and scaled to unit length."
+        )

@@ -14,6 +14,12 @@ from firstwords.encoders.utterance import Utterance
 class Delta(Cues):
     """Error-driven learning: W <- gamma W, then W += rate x' (y - x W)."""
 
+    about = (
+        "It learned weights from an utterance's features to what was in view by the error-driven "
+        "delta rule {@rescorla1972}."
+    )
+    terms = {"rate": "the learning rate"}
+
     class Options(CueOptions):
         rate: Annotated[float, Field(gt=0, lt=2)] = 1
         """The share of the error that one utterance corrects."""

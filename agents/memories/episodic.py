@@ -37,6 +37,20 @@ class Episodic(Memory):
     Matching waits until the memory is asked something, and no pair is matched twice.
     """
 
+    about = (
+        "It was an episodic memory. It kept one random sample of whole utterances and another of "
+        "short fragments of them, both by priority sampling {@duffield2007}. An utterance's "
+        "features were each fragment's best match anywhere in it under dynamic time warping "
+        "{@sakoe1978}, and a ridge regression over the stored utterances led from these to what "
+        "was in view."
+    )
+    terms = {
+        "fragments": "the greatest number of fragments kept",
+        "episodes": "the greatest number of utterances kept",
+        "lengths": "the set of fragment lengths in seconds",
+        "ridge": "the ridge penalty",
+    }
+    tuned = "were chosen among 28 variants, on Picovoice's coffee orders and on spoken digits"
     hears_frames = True
     options: "Options"
 

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memories import pairs
-from firstwords.agents.memories.pairs import Pairs, Table, compiled, kernel, lean
+from firstwords.agents.memories.pairs import Pairs, Table, allocation_free, compiled, kernel
 from firstwords.agents.memory import Forgetful
 
 
@@ -34,7 +34,7 @@ def learn(
             pairs.add(table, w, o, salience[j] * meaning[j, i] / total)
 
 
-@lean
+@allocation_free
 def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
     total = 0.0
     for w in words:
@@ -48,13 +48,23 @@ def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> n
 
 
 @compiled
-def _sit(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
-    return pairs.sit(learn, score, p, sessions, who)
+def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+    return pairs.run_sessions(learn, score, p, sessions, who)
 
 
 class Fazly(Pairs):
     """Each object in view is shared among the words in proportion to p(o|w). The shares add up
     in A, and p(o|w) = (A(w,o) + lambda) / (the sum of A(w,.) + beta lambda)."""
+
+    about = (
+        "It followed the probabilistic model of {@fazly2010:t}. Each object in view was shared "
+        "among the words heard in proportion to its probability given the word, and these shares "
+        "accumulated as evidence."
+    )
+    terms = {
+        "smoothing": "the smoothing constant (λ)",
+        "meanings": "the expected number of meanings (β)",
+    }
 
     class Options(Forgetful):
         smoothing: Annotated[float, Field(ge=1e-12)] = 1e-5
@@ -64,4 +74,4 @@ class Fazly(Pairs):
 
     options: Options
     deterministic = True
-    kernels = learn, _scored, _sit
+    kernels = learn, _scored, _run_sessions

@@ -2,9 +2,9 @@
 
 import math
 
-import numba
 import numpy as np
 
+from firstwords.encoders.basics.kernels import jit
 from firstwords.encoders.cooccurrence import scramble
 
 
@@ -46,7 +46,7 @@ def grown(table: np.ndarray, rows: int) -> np.ndarray:
     return larger
 
 
-@numba.njit(cache=True, inline="always")
+@jit(inline="always")
 def _slot(key: int, known: np.ndarray, slots: np.ndarray) -> int:
     slot = np.int64(scramble(np.uint64(key)) & np.uint64(len(slots) - 1))
     while slots[slot] >= 0 and known[slots[slot]] != key:
@@ -54,7 +54,7 @@ def _slot(key: int, known: np.ndarray, slots: np.ndarray) -> int:
     return int(slot)
 
 
-@numba.njit(cache=True)
+@jit()
 def _find(keys: np.ndarray, known: np.ndarray, slots: np.ndarray) -> np.ndarray:
     rows = np.empty(len(keys), np.int64)
     for i in range(len(keys)):
@@ -62,7 +62,7 @@ def _find(keys: np.ndarray, known: np.ndarray, slots: np.ndarray) -> np.ndarray:
     return rows
 
 
-@numba.njit(cache=True)
+@jit()
 def _add(
     keys: np.ndarray, known: np.ndarray, slots: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:

@@ -19,6 +19,14 @@ class ISA(Histories):
     count_c is how often c has been heard when the target's window is complete.
     """
 
+    about = (
+        "It used Incremental Semantic Analysis {@baroni2007}. A target's vector accumulated a "
+        "blend of each context's sparse random signature and that context's own vector, whose "
+        "share decayed exponentially with the context's frequency."
+    )
+    tuned = "are the settings that did best on the Lara corpus in the ISA paper"
+    terms = {"impact": "the impact rate", "km": "the decay constant (km)"}
+
     class Options(HistoryOptions):
         dimensions: Dimensions = 1800
         """The length of signatures and histories."""

@@ -1,6 +1,5 @@
 """The compiled loops of ISA and RI. The tests hold a plain version of equation 2."""
 
-import numba
 import numpy as np
 
 from firstwords.agents.memories.lanes import (
@@ -12,14 +11,15 @@ from firstwords.agents.memories.lanes import (
     spread,
     store,
 )
+from firstwords.encoders.basics.kernels import jit
 from firstwords.encoders.cooccurrence import scramble
 
 # Below this m, the history term is lost in float32's rounding of the signature term.
 NEGLIGIBLE = 1e-6
 PADDING = 64  # rows of H are a multiple of this long, and so of LANES on any processor
 
-_compiled = numba.njit(cache=True, fastmath=True, error_model="numpy")
-_inlined = numba.njit(cache=True, fastmath=True, error_model="numpy", inline="always")
+_compiled = jit(fastmath=True, error_model="numpy")
+_inlined = jit(fastmath=True, error_model="numpy", inline="always")
 _at = np.uint64  # spares an index the check for a negative value
 
 
@@ -205,7 +205,7 @@ def _scale(H: np.ndarray, row: int, factor: float) -> None:
         h[k] = 0 if abs(scaled) < 1e-25 else scaled  # denormals are many times slower
 
 
-@numba.njit(cache=True, fastmath={"reassoc", "contract"})  # NaN must get through
+@jit(fastmath={"reassoc", "contract"})  # NaN must get through
 def lengths(H: np.ndarray, rows: np.ndarray) -> np.ndarray:
     squares = np.empty(len(rows))
     for i in range(len(rows)):

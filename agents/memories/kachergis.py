@@ -13,9 +13,9 @@ from firstwords.agents.memories.pairs import (
     WORDS,
     Pairs,
     Table,
+    allocation_free,
     compiled,
     kernel,
-    lean,
 )
 from firstwords.agents.memory import Forgetful
 
@@ -81,7 +81,7 @@ def learn(
                 _note(table, w, o)
 
 
-@lean
+@allocation_free
 def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
     total = 0.0
     for w in words:
@@ -96,14 +96,21 @@ def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> n
 
 
 @compiled
-def _sit(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
-    return pairs.sit(learn, score, p, sessions, who)
+def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+    return pairs.run_sessions(learn, score, p, sessions, who)
 
 
 class Kachergis(Pairs):
     """All of M decays by alpha = 1 - forgetting. Then chi is shared among the pairs present, in
     proportion to M(w,o) exp(lambda (H(w) + H(o))), where H is the entropy of a row or column in
     bits. A new word or object starts at 0.01 with every object or word met so far."""
+
+    about = (
+        "It followed the associative model of {@kachergis2012:t}. On each trial, a fixed amount "
+        "of strength was shared among the pairs of word and object present, favouring familiar "
+        "pairs and uncertain words and objects."
+    )
+    terms = {"rate": "the strength shared out (χ)", "uncertainty": "the weight of uncertainty (λ)"}
 
     class Options(Forgetful):
         rate: Annotated[float, Field(gt=0)] = 0.2
@@ -113,4 +120,4 @@ class Kachergis(Pairs):
 
     options: Options
     deterministic = True
-    kernels = learn, _scored, _sit
+    kernels = learn, _scored, _run_sessions

@@ -34,6 +34,14 @@ class Kalman(Cues):
     Without it, the order of the input cannot matter.
     """
 
+    about = (
+        "It predicted what was in view from an utterance's features by ridge regression on all "
+        "that it had heard, which is the Kalman filter's estimate of fixed weights. Each feature "
+        "was weighted by a power of its relevance, that is, of how well it had told what was in "
+        "view."
+    )
+    terms = {"ridge": "the ridge penalty", "relevance": "the power of the relevance"}
+
     class Options(CueOptions):
         ridge: Annotated[float, Field(ge=1e-6, le=1e6)] = 0.2
         """The variance of the noise against that of the prior."""

@@ -15,10 +15,10 @@ float32 carry two cosines, as two digits in base 4096, which halves the matrix p
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numba
 import numpy as np
 
 import firstwords.encoders.cooccurrence  # noqa: F401 (it finds numba a cache)
+from firstwords.encoders.basics.kernels import jit
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.speech.front_end import Speech
 
@@ -58,7 +58,7 @@ def bank(fragments: Sequence[np.ndarray], width: int) -> tuple[np.ndarray, np.nd
     return joined, np.cumsum([0, *map(len, fragments)])
 
 
-@numba.njit(cache=True, fastmath=True)
+@jit(fastmath=True)
 def best_matches(
     frames: np.ndarray, fragments: np.ndarray, offsets: np.ndarray, lengths: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -104,14 +104,14 @@ def best_matches(
     return best, ends
 
 
-@numba.njit(cache=True, fastmath=True, inline="always")
+@jit(fastmath=True, inline="always")
 def _unpack(both: np.ndarray, early: np.ndarray, late: np.ndarray) -> None:
     for t in range(len(both)):
         high = np.rint(both[t] / _BASE)
         early[t], late[t] = both[t] - high * _BASE, high
 
 
-@numba.njit(cache=True, fastmath=True, inline="always")
+@jit(fastmath=True, inline="always")
 def _warp(c: np.ndarray, row: np.ndarray, above: np.ndarray, two_above: np.ndarray) -> None:
     for t in range(len(c)):
         row[t + 2] = c[t] + max(max(above[t + 1], above[t]), two_above[t + 1] + c[t])

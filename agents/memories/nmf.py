@@ -26,6 +26,25 @@ class NMF(Memory):
     The paper does not give its update, so this MAP form is a reconstruction.
     """
 
+    about = (
+        "It used non-negative matrix factorisation {@lee1999} under the Kullback–Leibler "
+        "divergence, after the ACORNS model {@gubian2010}. It factorised each utterance's feature "
+        "counts jointly with what was in view, one utterance at a time, and at test "
+        "reconstructed what was in view from the utterance alone. The incremental update was a "
+        "maximum a posteriori reconstruction, which may differ from that of ACORNS."
+    )
+    terms = {
+        "columns": "the number of columns",
+        "iterations": "the number of updates of the activations for each utterance",
+        "prior": "the mean of the uniform initial entries",
+        "prior_rows": "the number of rows that made up a column's initial mass",
+        "keyword_weight": "the weight of a keyword relative to its whole utterance",
+    }
+    tuned = (
+        "were tuned on synthetic speech, the Free Spoken Digit Dataset and the ACORNS Caregiver "
+        "corpus"
+    )
+
     class Options(Forgetful):
         columns: Annotated[int, Field(ge=1, le=2000)] = 70
         """r, the number of columns of W. By default, two for each keyword if that is more."""

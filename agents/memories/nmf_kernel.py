@@ -4,7 +4,6 @@ W_ij v_i / (Wh)_i is unchanged when a row of W is scaled. So rows can be scaled 
 range, and a row need not be decayed until it is next written.
 """
 
-import numba
 import numpy as np
 
 from firstwords.agents.memories.lanes import (
@@ -20,6 +19,7 @@ from firstwords.agents.memories.lanes import (
     total,
     transpose,
 )
+from firstwords.encoders.basics.kernels import jit
 from firstwords.encoders.cooccurrence import scramble
 
 # A product of two of these is still a normal float32. Denormals are many times slower.
@@ -28,7 +28,7 @@ _FAINT = 1e-140  # what forgetting never goes below, so that no ratio is 0 / 0
 
 _AHEAD = 16  # rows of K lie all over memory, so each is asked for this many rows early
 
-_compiled = numba.njit(cache=True, fastmath=True, error_model="numpy")
+_compiled = jit(fastmath=True, error_model="numpy")
 
 
 @_compiled

@@ -8,19 +8,19 @@ objects are numbered as first met, and the row and column after the last stand f
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-import numba
 import numpy as np
 
 from firstwords.agents.memory import Load, Memory
+from firstwords.encoders.basics.kernels import jit
 from firstwords.encoders.basics.names import seed_for
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.cooccurrence import scramble
 from firstwords.encoders.utterance import Utterance
 
-kernel = numba.njit(cache=True, error_model="numpy", inline="always")
-compiled = numba.njit(cache=True, error_model="numpy")
+kernel = jit(error_model="numpy", inline="always")
+compiled = jit(error_model="numpy")
 # For a function that makes no array. Counting references to the table would take most of its time.
-lean = numba.njit(cache=True, error_model="numpy", _nrt=False)  # type: ignore[call-overload]
+allocation_free = jit(error_model="numpy", _nrt=False)
 
 TRIAL, WORDS, OBJECTS, OLD_WORDS, OLD_OBJECTS, SEED = range(6)  # places in `Table.counts`
 _SMALLEST_SCALE = 1e-60
@@ -63,7 +63,7 @@ def empty(words: int, objects: int, seed: int) -> Table:
     )  # fmt: skip
 
 
-@lean
+@allocation_free
 def begin(table: Table, words: np.ndarray, objects: np.ndarray) -> None:
     counts = table.counts
     counts[TRIAL] += 1
@@ -92,7 +92,7 @@ def forget(table: Table, share: float) -> bool:
     return rescale
 
 
-@lean
+@allocation_free
 def _rescale(table: Table) -> None:
     for o in range(len(table.object_total)):
         table.object_total[o] *= table.scale[0]
@@ -137,7 +137,7 @@ def salience_of(o: int, objects: np.ndarray, salience: np.ndarray) -> float:
 
 
 @kernel
-def sit(
+def run_sessions(
     learn: Callable, score: Callable, p: tuple, sessions: Sessions, who: np.ndarray
 ) -> np.ndarray:
     """The score of every alternative of every question, for each (session, seed) in `who`."""
@@ -178,8 +178,9 @@ class Pairs(Memory):
     An object's salience is its strength in view over the greatest, so 1 unless there is noise.
     """
 
+    counts_pairs = False
     saved_state = ("words", "objects", "table")
-    # The model's `learn`, and its `scored` and `sit`. numba caches them only in the model's file.
+    # Its `learn`, `scored` and `run_sessions`. numba caches them only in the model's own file.
     kernels: ClassVar[tuple[Callable, Callable, Callable]]
 
     def __init__(self, options: Any = None, seed: int = 0) -> None:

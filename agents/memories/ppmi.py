@@ -19,6 +19,19 @@ class PPMI(Counting):
     PPMI row at unit length and n runs over its nearest neighbours. The defaults come from Lara.
     """
 
+    about = (
+        "It counted each word's left and right contexts apart, weighted by the inverse of their "
+        "distance, and turned the counts into positive pointwise mutual information with smoothed "
+        "context frequencies {@levy2015}. A word's vector could then be mixed with the mean of "
+        "its nearest neighbours'."
+    )
+    terms = {
+        "smoothing": "the power of the context frequencies",
+        "neighbours": "the number of neighbours",
+        "neighbour_weight": "the weight of their mean relative to the word itself",
+        "neighbour_frequency": "the least frequency of a neighbour",
+    }
+    tuned = "were tuned on the Lara corpus, among about 70 variants"
     by_distance = True
 
     class Options(Forgetful, Windowed):

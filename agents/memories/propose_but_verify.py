@@ -3,7 +3,7 @@
 import numpy as np
 
 from firstwords.agents.memories import pairs
-from firstwords.agents.memories.pairs import TRIAL, Pairs, Table, compiled, kernel, lean
+from firstwords.agents.memories.pairs import TRIAL, Pairs, Table, allocation_free, compiled, kernel
 from firstwords.agents.memory import Forgetful
 from firstwords.encoders.basics.settings import Share
 
@@ -22,7 +22,7 @@ def _recalls(table: Table, p: tuple, w: int, purpose: int) -> bool:
     return pairs.uniform(table, w, purpose) < chance
 
 
-@lean
+@allocation_free
 def learn(
     table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
@@ -40,7 +40,7 @@ def learn(
             table.pair_note[w, guess] = table.counts[TRIAL]
 
 
-@lean
+@allocation_free
 def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
     total = 0.0
     for w in words:
@@ -55,13 +55,23 @@ def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> n
 
 
 @compiled
-def _sit(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
-    return pairs.sit(learn, score, p, sessions, who)
+def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+    return pairs.run_sessions(learn, score, p, sessions, who)
 
 
 class ProposeButVerify(Pairs):
     """One guess a word. If it is recalled and its object is in view, it is confirmed. If not,
     the learner guesses again among the objects in view. At test a recalled guess scores 1."""
+
+    about = (
+        "It followed the propose-but-verify model {@trueswell2013}. It kept one guess for each "
+        "word, which was confirmed if it was recalled and its object was in view, and was "
+        "otherwise replaced by a new guess."
+    )
+    terms = {
+        "recall": "the probability of recalling an unconfirmed guess",
+        "recall_confirmed": "the probability of recalling a confirmed guess",
+    }
 
     class Options(Forgetful):
         recall: Share = 0.6
@@ -70,4 +80,4 @@ class ProposeButVerify(Pairs):
         """The chance of recalling one that has."""
 
     options: Options
-    kernels = learn, _scored, _sit
+    kernels = learn, _scored, _run_sessions

@@ -6,7 +6,15 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memories import pairs
-from firstwords.agents.memories.pairs import OBJECTS, WORDS, Pairs, Table, compiled, kernel, lean
+from firstwords.agents.memories.pairs import (
+    OBJECTS,
+    WORDS,
+    Pairs,
+    Table,
+    allocation_free,
+    compiled,
+    kernel,
+)
 from firstwords.agents.memory import Forgetful
 
 _NOTICING, _GUESSING, _TIES = range(3)
@@ -26,7 +34,7 @@ def _strongest(table: Table, w: int) -> int:
     return best
 
 
-@lean
+@allocation_free
 def _least_claimed(table: Table, w: int, objects: np.ndarray, salience: np.ndarray) -> int:
     """The object whose strongest word is the weakest. Ties fall by salience."""
     best, least, tied = objects[0], np.inf, 0.0
@@ -42,7 +50,7 @@ def _least_claimed(table: Table, w: int, objects: np.ndarray, salience: np.ndarr
     return best
 
 
-@lean
+@allocation_free
 def learn(
     table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
@@ -62,7 +70,7 @@ def learn(
             pairs.add(table, w, chosen, rate * (1 - table.scale[0] * table.strength[w, chosen]))
 
 
-@lean
+@allocation_free
 def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
     smoothing, scale = p[2], table.scale[0]
     total = 0.0
@@ -78,14 +86,21 @@ def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> n
 
 
 @compiled
-def _sit(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
-    return pairs.sit(learn, score, p, sessions, who)
+def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+    return pairs.run_sessions(learn, score, p, sessions, who)
 
 
 class Pursuit(Pairs):
     """Only a word's strongest meaning is tested. If present it gains gamma (1 - A). If absent it
     shrinks by 1 - gamma, and a random object in view gains. A new word takes the least claimed
     object. With N objects met, p(o|w) = (A(w,o) + lambda) / (the sum of A(w,.) + N lambda)."""
+
+    about = (
+        "It followed the Pursuit model {@stevens2017}. It tested only a word's strongest meaning, "
+        "which gained if it was in view; otherwise that meaning shrank and a random object in "
+        "view gained."
+    )
+    terms = {"rate": "the learning rate (γ)", "smoothing": "the smoothing constant (λ)"}
 
     class Options(Forgetful):
         rate: Annotated[float, Field(gt=0, le=1)] = 0.02
@@ -94,4 +109,4 @@ class Pursuit(Pairs):
         """lambda: the strength that every pair has at test."""
 
     options: Options
-    kernels = learn, _scored, _sit
+    kernels = learn, _scored, _run_sessions

@@ -10,11 +10,19 @@ from scipy import linalg, sparse
 from firstwords.agents.memories.counting import Counting
 from firstwords.agents.memories.wordspace import Stopping, Windowed
 from firstwords.agents.memory import Load
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 
 
 class SVD(Counting):
     """Unscaled left singular vectors of square-rooted counts. Refitted whenever it is read."""
 
+    about = (
+        "It was a non-incremental baseline after {@baroni2007:t}. Its word vectors were the "
+        "unscaled left singular vectors of square-rooted co-occurrence counts, refitted at each "
+        "checkpoint."
+    )
+    terms = {"contexts": "the number of most frequent words that served as contexts"}
+    tuned = "include a rule for the dimensions that was tuned on CHILDES corpora, Lara among them"
     refits_axes = True
 
     class Options(Stopping, Windowed):
@@ -52,3 +60,11 @@ class SVD(Counting):
     def _vectors(self, space: tuple[sparse.csr_array, np.ndarray], rows: np.ndarray) -> np.ndarray:
         counts, projection = space
         return counts[rows] @ projection
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield from super().describe(o, facts)
+        if o.dimensions:
+            yield "They had {dimensions} dimensions."
+        else:
+            yield "The dimensions were the square root of the number of word types heard so far."

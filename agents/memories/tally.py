@@ -3,11 +3,11 @@
 import numpy as np
 
 from firstwords.agents.memories import pairs
-from firstwords.agents.memories.pairs import Pairs, Table, compiled, lean
+from firstwords.agents.memories.pairs import Pairs, Table, allocation_free, compiled
 from firstwords.agents.memory import Forgetful
 
 
-@lean
+@allocation_free
 def learn(
     table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
@@ -18,7 +18,7 @@ def learn(
             pairs.add(table, w, o, salience[j])
 
 
-@lean
+@allocation_free
 def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
     total = 0.0
     for w in words:
@@ -33,16 +33,21 @@ def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> n
 
 
 @compiled
-def _sit(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
-    return pairs.sit(learn, score, p, sessions, who)
+def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+    return pairs.run_sessions(learn, score, p, sessions, who)
 
 
 class Tally(Pairs):
     """Counts how often each word goes with each object. A score is its share of a word's counts."""
+
+    about = (
+        "It counted how often each word occurred with each object, and scored an object by its "
+        "share of the word's counts."
+    )
 
     class Options(Forgetful):
         pass
 
     options: Options
     deterministic = True
-    kernels = learn, _scored, _sit
+    kernels = learn, _scored, _run_sessions

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from firstwords.agents.memories.index import Index, grown
 from firstwords.agents.memory import Memory
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.names import fold, keys_of
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.tags import is_function_word, lemma
@@ -34,6 +35,7 @@ class Stopping(Settings):
 class WordSpace(Memory):
     """A memory that learns words from their neighbours. Each word has a row, from first hearing."""
 
+    counts_pairs: ClassVar[bool | str] = False
     options: Windowed
     saved_state: ClassVar[tuple[str, ...]] = (
         "heard",
@@ -135,3 +137,17 @@ class WordSpace(Memory):
     def rows_of(self, words: Sequence[str]) -> np.ndarray:
         """The row of each word, -1 if it has not been heard."""
         return self.index.find(keys_of(words))
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        if facts.medium == "text":
+            yield "Contexts were the {window:#word} on each side, within one {within}."
+        if "stop" not in cls.Options.model_fields:
+            return
+        if o.stop == "function":
+            yield "Function words were never contexts."
+        elif o.stop == "top":
+            yield "The {top} commonest words of the whole input were never contexts."
+        else:
+            yield "No class of words was kept from being contexts."

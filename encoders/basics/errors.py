@@ -15,8 +15,8 @@ class Damaged(InputError):
     @classmethod
     def file(cls, path: object, cause: object) -> "Damaged":
         return cls(
-            f"{path} is missing or damaged ({' '.join(str(cause).split()):.120}). Repeat the run "
-            "command to make it again."
+            f"{path} is missing or damaged ({' '.join(str(cause).split()):.120}). Repeat the "
+            "command that made the folder, to make it again."
         )
 
 

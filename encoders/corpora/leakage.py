@@ -3,6 +3,7 @@
 import numpy as np
 
 from firstwords.encoders.basics.errors import listing, refuse
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.copies import linked, same_speech
 from firstwords.encoders.corpora.split import PARTS, TEST, TRAIN
 from firstwords.encoders.corpus import Corpus
@@ -16,40 +17,39 @@ def refuse_shared_recordings(corpus: Corpus, parts: np.ndarray) -> None:
         refuse(
             f"{corpus.source}: the same speech is in two parts of the split, so the test would "
             "not be fair. Remove the copies, or have a split drawn that keeps them together, with "
-            f"--set 'corpus.split={{share: 0.2}}'. {_copied(corpus, parts)}".rstrip(),
+            f"--set 'corpus.split={{share: 0.2}}'. {listing(_copied(corpus, parts))}".rstrip(),
             [f"{ids[a]} ({PARTS[parts[a]]}) and {ids[b]} ({PARTS[parts[b]]})" for a, b in across],
         )
 
 
-def _copied(corpus: Corpus, parts: np.ndarray) -> str:
-    """A sentence on the held-out items that are copies of training items, if any are."""
+def _copied(corpus: Corpus, parts: np.ndarray) -> list[Note]:
+    """A note on the held-out items that are copies of training items, if any are."""
     copies = linked(len(corpus), same_speech(corpus))
     copied = np.isin(copies[parts != TRAIN], copies[parts == TRAIN])
     if not copied.any():
-        return ""
-    return (
-        f"{copied.sum():,} of {len(copied):,} held-out items ({copied.mean():.0%}) are copies of "
-        "training items, so remembering those is enough to get them right."
+        return []
+    wording = (
+        "{copies} of {items} held-out items ({share:%}) are copies of training items, so "
+        "remembering those is enough to get them right."
     )
+    counts = {"copies": int(copied.sum()), "items": len(copied)}
+    return [note(wording, "shared", **counts, share=round(float(copied.mean()), 2))]
 
 
-def what_is_shared(corpus: Corpus, parts: np.ndarray) -> list[str]:
-    """Sentences for the report on what the test items have in common with training."""
+def what_is_shared(corpus: Corpus, parts: np.ndarray) -> list[Note | str]:
+    """What the test items have in common with training."""
     train, test = np.flatnonzero(parts == TRAIN), np.flatnonzero(parts == TEST)
     if not len(test):
         return []
-    shares = []
-    for column, noun in (
-        ("speaker", "speaker"),
-        ("text", "sentence"),
-        ("transcript", "transcript"),
-    ):
+    shares = {}
+    nouns = {"speaker": "speaker", "text": "sentence", "transcript": "transcript"}
+    for column, noun in nouns.items():
         if column in corpus.table and len(corpus.factor(column)[1]) > 1:
             codes = corpus.factor(column)[0]
-            shares.append(f"their {noun} ({np.isin(codes[test], codes[train]).mean():.0%})")
-    notes = [f"Test items share with the training part: {', '.join(shares)}."] * bool(shares)
-    if copied := _copied(corpus, parts):
-        notes.append(copied)
+            shares[noun] = round(float(np.isin(codes[test], codes[train]).mean()), 2)
+    listed = ", ".join(f"their {noun} ({{{noun}:%}})" for noun in shares)
+    shared = Note(f"Test items share with the training part: {listed}.", shares, "shared")
+    notes: list[Note | str] = [*([shared] if shares else []), *_copied(corpus, parts)]
     taught = {word for row in train for word in corpus.keywords[row]}
     tested = {word for row in test for word in corpus.keywords[row]}
     if never := [word for word in corpus.keyword_names if word in tested - taught]:

@@ -9,9 +9,12 @@ import pandas as pd
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.errors import listing, refuse
 from firstwords.encoders.basics.names import fold, tidy
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import Table, number, one_spelling
+from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpora.split import PARTS
 
+ONE_SPEAKER = note("There is no speaker column, so all utterances count as one speaker's.")
 SPAN_COLUMNS = ("word_start", "word_end")
 _OURS = ("keyword", "tokens")  # columns that results have for every corpus
 _MISSING = ("", "na")
@@ -38,9 +41,9 @@ def numbers(table: Table, column: str, read: Callable[[str], float] = number) ->
     return values
 
 
-def describe(
+def labels_of(
     table: Table, ids: list[str], used: Sequence[str]
-) -> tuple[pd.DataFrame, list[tuple[str, ...]], list[str]]:
+) -> tuple[pd.DataFrame, list[tuple[str, ...]], list[Note | str]]:
     """A manifest's corpus table, its keywords, and notes on what was made of it.
 
     Every column becomes a label, but for those that the reader has `used`.
@@ -54,7 +57,7 @@ def describe(
         "Rename them to that, or to something else if they are only labels.",
         [f"'{name}': did you mean '{meant}'?" for name, meant in _near_misses(table, used)],
     )
-    notes: list[str] = []
+    notes: list[Note | str] = []
     named = [
         [w for part in cell.split("|") if (w := tidy(part))] for cell in table.columns["keywords"]
     ]
@@ -82,10 +85,10 @@ def describe(
         elif name == "split":
             columns[name] = _parts(table)
         elif name not in (*used, "keywords", "id"):
-            spelling = _respell(cells, name, [] if name == "text" else notes)
+            spelling = _respell(cells, name, notes)
             columns[name] = [spelling[cell] for cell in cells]
     if "speaker" not in table.columns:
-        notes.append("There is no speaker column, so all utterances count as one speaker's.")
+        notes.append(ONE_SPEAKER)
     else:
         blank = [
             line for line, x in zip(table.lines, table.columns["speaker"], strict=True) if not x
@@ -117,18 +120,20 @@ def _near_misses(table: Table, used: Sequence[str]) -> Iterator[tuple[str, str]]
     if duration and not start and "offset" in end:  # as speech toolkits call the start
         start, end = ["offset"], []
     if start and (end or duration):
-        word = "word_" * ("word" in start[0])
+        word = "word_" if "word" in start[0] else ""
         if "start" not in columns:
             yield start[0], f"{word}start"
         if "end" not in columns and "duration" not in columns:
             yield (end[0], f"{word}end") if end else (duration[0], "duration")
 
 
-def _respell(labels: list[str], column: str, notes: list[str]) -> dict[str, str]:
+def _respell(labels: list[str], column: str, notes: list[Note | str]) -> dict[str, str]:
     synonyms = _SEXES if column == "sex" else {}
     spelling = one_spelling(labels, lambda label: synonyms.get(fold(label), fold(label)))
-    if merged := [f"{old} as {new}" for old, new in spelling.items() if old != new]:
-        notes.append(f"In {column}, spellings of one label were merged: {listing(merged)}.")
+    merged = [f"{old} as {new}" for old, new in spelling.items() if old != new]
+    if merged and column != "text":
+        which = f": {listing(merged)}" if holds_labels(column, spelling) else ""
+        notes.append(f"In {column}, spellings of one label were merged{which}.")
     return spelling
 
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Literal
 
+from firstwords.encoders.basics.describing import CITE_DATA, Described, Facts, Sentences, Told
 from firstwords.encoders.basics.settings import Settings, Several, UserPath
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.corpus import Corpus
@@ -19,6 +20,8 @@ class CorpusOptions(Settings):
     """Which utterances are held out."""
     shuffle_keywords: bool = False
     """A control: deal the training keywords out at random, afresh in each replicate."""
+    save_columns: Several[str] = []
+    """Columns to save with the results as they are, though they may hold sentences: `[text]`."""
 
 
 class FileOptions(CorpusOptions):
@@ -44,12 +47,20 @@ class TextOptions(CorpusOptions):
     """When the keyword itself is hidden in the words. With `never` the task is trivial."""
 
 
-class Reader(ABC):
+class Reader(Described, ABC):
     """Reads one format. `seed` is for readers that generate their corpus."""
 
     Options: ClassVar[type[CorpusOptions]] = CorpusOptions
     # Whether another seed gives another corpus.
     seeded: ClassVar[bool] = False
+    # Whether its corpus comes with lists of words and their categories.
+    has_word_lists: ClassVar[bool] = False
+    # Options whose levels, when they are swept, are a sample; and of what.
+    samples: ClassVar[dict[str, str]] = {
+        "child": "children",
+        "where.child": "children",
+        "path": "corpora",
+    }
 
     def __init__(self, options: Any, seed: int = 0) -> None:
         self.options = options
@@ -57,3 +68,13 @@ class Reader(ABC):
 
     @abstractmethod
     def read(self) -> Corpus: ...
+
+    def apart(self) -> list[dict[str, str]]:
+        """The options that pick each part of the corpus that needs a learner of its own."""
+        return []
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        if not cls.seeded:
+            yield CITE_DATA

@@ -6,11 +6,13 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from firstwords.encoders.basics.describing import Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing
-from firstwords.encoders.basics.names import rng_for
+from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.balance import draw_evenly
 from firstwords.encoders.corpora.copies import linked, same_speech
+from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpus import Corpus
 
 TRAIN, DEV, TEST = 0, 1, 2
@@ -49,6 +51,37 @@ class Split(Settings):
         if self.test_speakers and self.rotate:
             raise ValueError("give test_speakers or rotate, not both")
         return self
+
+    def describe(self, own_column: bool, text: bool) -> Sentences:
+        """`own_column` is whether the corpus has a `split` column."""
+        values = dict(self) | {"share": DEFAULT_SHARE if self.share is None else self.share}
+        asked = self.per_cell or self.by or self.share is not None
+        said = []
+        if own_column and not asked:
+            said.append("The split into training and test utterances came with the corpus.")
+        elif self.per_cell:
+            said.append("We held out {per_cell:#utterance} of each speaker and keyword.")
+        elif self.groups:
+            said.append("We held out the utterances with {by:q} equal to {groups:or}.")
+        elif self.by:
+            said.append(
+                "We grouped the utterances by {by:q}, and held out {share:%} of the groups."
+            )
+        elif asked or not text:
+            said.append(
+                "We held out {share:%} of the utterances, evenly over speakers and keywords."
+            )
+        if self.test_speakers:
+            said.append("All the utterances of {test_speakers} were test items.")
+        if self.rotate == "all-but-one":
+            said.append(
+                "Each replicate trained on one speaker, in rotation, and tested all others."
+            )
+        elif self.rotate:
+            said.append("All the utterances of {rotate:#speaker}, in rotation, were test items.")
+        if self.dev:
+            said.append("About {dev:%} of the training part was set aside for development.")
+        return Told(values).filled(said)
 
 
 def rank_within(groups: np.ndarray, draws: np.ndarray) -> np.ndarray:
@@ -128,7 +161,9 @@ def _hold_out(
         else:
             held = _draw(corpus, rows, split.by, share, rng)
         codes, levels = corpus.factor(split.by)
-        how = f"whole groups of {split.by} ({listing(levels[i] for i in np.unique(codes[held]))})"
+        groups = [levels[i] for i in np.unique(codes[held])]
+        labels = corpus.synthetic or holds_labels(fold(split.by), levels)
+        how = f"whole groups of {split.by} ({listing(groups) if labels else len(groups)})"
     else:
         held = _draw(corpus, rows, None, share, rng)
         if not len(held) and len(rows) == len(corpus):

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
 
+from firstwords.encoders.basics.describing import CITE_DATA, Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, blaming, refuse
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.basics.tables import read_table
-from firstwords.encoders.corpora.manifest import describe
+from firstwords.encoders.corpora.manifest import labels_of
 from firstwords.encoders.corpora.reader import CorpusOptions, Reader
 from firstwords.encoders.corpora.responses import RESULTS, response_columns
 from firstwords.encoders.corpus import Corpus
@@ -68,11 +69,18 @@ class Trials(Reader):
         asked = corpus.table.filter(["condition", "foils", "split"]).assign(
             words=[corpus.symbols[row] for row in range(len(corpus))], keywords=corpus.keywords
         )
-        again = (asked.duplicated() & (asked["split"] != "train")).to_numpy()
-        if not again.any():
+        held = (asked["split"] != "train").to_numpy()
+        question = asked.groupby(list(asked), sort=False).ngroup().to_numpy()
+        places: dict[int, list[int]] = {}
+        for row, own in enumerate(corpus.places):
+            places.setdefault(question[row] if held[row] else -1 - row, []).extend(own)
+        if not (again := asked.duplicated().to_numpy() & held).any():
             return corpus
-        left_out = corpus.left_out | {"test rows that repeat a question": int(again.sum())}
-        return replace(corpus.take(np.flatnonzero(~again)), left_out=left_out)
+        return replace(
+            corpus.take(np.flatnonzero(~again)),
+            places=tuple(map(tuple, places.values())),
+            left_out=corpus.left_out | {"test rows that repeat a question": int(again.sum())},
+        )
 
     def listed(self) -> Corpus:
         """Every row of the file that belongs to the chosen condition and participant."""
@@ -83,11 +91,13 @@ class Trials(Reader):
                     own = corpus.matching({column: [level]}) | (corpus.table[column] == "")
                 corpus = corpus.take(np.flatnonzero(own))
             elif level and column in corpus.table:
-                corpus = corpus.noting(f"The trials of all {column}s are pooled.")
+                # Where a test stands says nothing of a learner that hears several sessions.
+                corpus = replace(corpus, places=()).noting(
+                    f"The trials of all {column}s are pooled."
+                )
         return corpus
 
     def apart(self) -> list[dict[str, str]]:
-        """The options that pick each group of trials that needs a learner of its own."""
         if not self.options.path:
             return []
         corpus = self.listed()
@@ -109,7 +119,7 @@ class Trials(Reader):
         if not any("na" in said for said, x in zip(words, missing, strict=True) if not x):
             words = [[] if x else said for said, x in zip(words, missing, strict=True)]
         ids = [f"trial {i + 1}" for i in range(len(words))]
-        table, keywords, notes = describe(rows, ids, ["words", "foils"])
+        table, keywords, notes = labels_of(rows, ids, ["words", "foils"])
         objects = {fold(name) for shown in keywords for name in shown}
         refuse(
             f"{path}: objects are split by spaces. Put | between them.",
@@ -149,6 +159,7 @@ class Trials(Reader):
             Symbols.of(words),
             left_out=rows.left_out,
             notes=(*notes, *more),
+            places=tuple((line,) for line in range(len(words))),
         )
 
     def _generated(self) -> Corpus:
@@ -182,3 +193,19 @@ class Trials(Reader):
             Symbols.of([f"word{pair}" for pair in pairs] for pairs in shown + tested),
             synthetic=True,
         )
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        if not o.path:
+            yield (
+                "The corpus was synthetic cross-situational trials, drawn at random. There were "
+                "{words} pairs of word and object, {per_trial} on each trial, and each occurred "
+                "{repetitions:#time}."
+            )
+            return
+        yield from ("The corpus was a list of cross-situational trials ({path}).", CITE_DATA)
+        for column in ("condition", "participant"):
+            if getattr(o, column) == POOLED:
+                yield f"One learner heard the trials of all {column}s."
+            elif getattr(o, column):
+                yield f"The trials were those of the {column} {{{column}:q}}."

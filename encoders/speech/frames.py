@@ -11,15 +11,15 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.progress import track
 from firstwords.encoders.corpus import Clip
-from firstwords.encoders.speech.front_end import FrontEnd, Listening, Speech
+from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing, Speech
 
 SHELF = "frames"
 _VERSION = 2  # raise it when the frames of a clip, or this file's layout, change
 _ENTRY = np.dtype([("length", "i8"), ("width", "i8"), ("step", "f8"), ("onset", "f8")])
 
 
-def frames_key(clips: Sequence[Clip], front_end: FrontEnd, listening: Listening) -> str:
-    heard = type(front_end).__name__, front_end.identity(clips), vars(listening)
+def frames_key(clips: Sequence[Clip], front_end: FrontEnd, preprocessing: Preprocessing) -> str:
+    heard = type(front_end).__name__, front_end.identity(clips), vars(preprocessing)
     return digest(_VERSION, heard, [clip.content for clip in clips])
 
 
@@ -30,9 +30,11 @@ class Frames:
     cache, and a worker on another machine is sent it first.
     """
 
-    def __init__(self, clips: Sequence[Clip], front_end: FrontEnd, listening: Listening) -> None:
-        self.name = f"{frames_key(clips, front_end, listening)}.bin"
-        path = cached(SHELF, self.name, partial(_write, clips, front_end, listening))
+    def __init__(
+        self, clips: Sequence[Clip], front_end: FrontEnd, preprocessing: Preprocessing
+    ) -> None:
+        self.name = f"{frames_key(clips, front_end, preprocessing)}.bin"
+        path = cached(SHELF, self.name, partial(_write, clips, front_end, preprocessing))
         self.checksum = checksum(path)
         ending = path.stat().st_size - _ENTRY.itemsize * len(clips)
         entries = np.fromfile(path, _ENTRY, offset=ending)
@@ -66,10 +68,12 @@ class Frames:
         return np.concatenate([frames[rng.random(len(frames)) < share] for frames in clips])
 
 
-def _write(clips: Sequence[Clip], front_end: FrontEnd, listening: Listening, path: Path) -> None:
+def _write(
+    clips: Sequence[Clip], front_end: FrontEnd, preprocessing: Preprocessing, path: Path
+) -> None:
     entries = []
     with path.open("wb") as file:
-        heard = front_end.hear(clips, listening)
+        heard = front_end.hear(clips, preprocessing)
         for frames, step, onset, _ in track(heard, "Computing frames", len(clips)):
             file.write(frames.astype(np.float32).tobytes())
             entries.append((*frames.shape, step, onset))

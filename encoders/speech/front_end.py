@@ -9,12 +9,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from firstwords.encoders import audio
+from firstwords.encoders.basics.describing import Described, advice
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest, rng_for
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.corpus import Clip
 
 RATE, WINDOW, SHIFT = 16_000, 320, 160  # 20 ms windows, 10 ms apart
+CITE_FRAMES = advice("Cite what made the frames, and say what data it had learned from.")
 _HANN = np.hanning(WINDOW + 1)[:-1]
 _QUIET = 1e-3  # a window 30 dB below the loudest is silence
 _MARGIN = 3  # windows kept beside the speech, for weak onsets and releases
@@ -39,7 +42,7 @@ class Wave(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listening:
+class Preprocessing:
     """How every front end is to hear a clip."""
 
     trim: bool = True
@@ -86,13 +89,13 @@ def power(wave: np.ndarray) -> np.ndarray:
     return np.abs(rfft(windows * _HANN).astype(np.complex64).T) ** 2
 
 
-class FrontEnd(Settings):
+class FrontEnd(Settings, Described):
     @abstractmethod
     def identity(self, clips: Sequence[Clip]) -> object:
         """All that decides the frames, besides the samples and how they are listened to."""
 
     @abstractmethod
-    def hear(self, clips: Sequence[Clip], listening: Listening) -> Iterator[Speech]:
+    def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         """Each clip's frames, which depend on no other clip."""
 
     def streams(self, width: int, count: int) -> list[slice]:
@@ -104,9 +107,14 @@ class FrontEnd(Settings):
             )
         return [slice(width * i // count, width * (i + 1) // count) for i in range(count)]
 
+    @staticmethod
+    def parts(count: int) -> str:
+        """Those dimensions, in words."""
+        return "equal parts of each frame"
+
     def weights(self) -> np.ndarray | float:
         return 1.0
 
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Note | str, ...]:
         """What a reader of the report must know about these frames."""
         return ()

@@ -9,16 +9,18 @@ from pydantic import Field
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.cache import cached
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Settings, Several, UserPath
 from firstwords.encoders.corpora.spoken.folders import audio_files
 from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.encoder import Encoder, Encoding, Lags, Timing
 from firstwords.encoders.speech import codebooks
 from firstwords.encoders.speech.frames import Frames, frames_key
-from firstwords.encoders.speech.front_end import FrontEnd, Listening
-from firstwords.encoders.speech.front_ends import AnyFrontEnd
+from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
+from firstwords.encoders.speech.front_ends import KINDS, AnyFrontEnd
 from firstwords.encoders.speech.mfcc import STREAMS, Mfcc
 from firstwords.encoders.symbols import Symbols
 
@@ -67,46 +69,45 @@ class Hac(Encoder):
                         f"encoder.{key} does not apply, since {corpus.source} came as codes. "
                         "Remove it."
                     )
-            symbols, streams, fitted_on = corpus.symbols, 1, np.zeros(0, int)
-            timing = None
-            note = "The corpus came as codes, so no codebook was fitted here."
+            books, fitted_on = None, np.zeros(0, int)
+            heard = note("The corpus came as codes, so no codebook was fitted here.")
         else:
-            clips, rows, note = self._audio_to_fit(corpus, training)
-            symbols, timing = self._codes(corpus, clips, rows, snr)
-            streams, fitted_on = len(self.options.codebooks), rows
+            clips, fitted_on, heard = self._audio_to_fit(corpus, training)
+            books = self._codebooks(clips, fitted_on)
             if self.options.fit_on.audio:  # which may hold some of the corpus's own recordings
                 same = {x.content for x in clips} | {x.path.resolve() for x in clips}
                 fitted_on = np.flatnonzero(
                     [x.content in same or x.path.resolve() in same for x in corpus.clips]
                 )
-        lags = tuple(self.options.lags)
+        notes = *self.front_end.notes(), heard
+        return replace(self.encode_new(corpus, books, snr), notes=notes, fitted_on=fitted_on)
+
+    def encode_new(
+        self, stimuli: Corpus, fitted: list[np.ndarray] | None, snr: float | None = None
+    ) -> Encoding:
+        symbols, timing = self._codes(stimuli, fitted, snr) if fitted else (stimuli.symbols, None)
+        lags, streams = tuple(self.options.lags), len(fitted) if fitted else 1
         refuse(
-            f"{corpus.source}: utterances are too short to hold a pair of codes at lag {lags[0]}. "
+            f"{stimuli.source}: utterances are too short to hold a pair of codes at lag {lags[0]}. "
             "Remove them, or add a shorter lag to encoder.lags.",
-            list(corpus.table["id"][symbols.lengths <= lags[0] * streams]),
+            list(stimuli.table["id"][symbols.lengths <= lags[0] * streams]),
         )
-        return Encoding(
-            symbols,
-            lags,
-            singles=False,
-            streams=streams,
-            notes=(*self.front_end.notes(), note),
-            fitted_on=fitted_on,
-            timing=timing,
-        )
+        return Encoding(symbols, lags, False, streams, timing=timing, fitted=fitted)
 
     @property
     def front_end(self) -> FrontEnd:
         return self.options.front_end
 
-    def listening(self, snr: float | None = None) -> Listening:
+    def preprocessing(self, snr: float | None = None) -> Preprocessing:
         return replace(
-            super().listening(snr), trim=self.options.trim, subtract_mean=self.options.subtract_mean
+            super().preprocessing(snr),
+            trim=self.options.trim,
+            subtract_mean=self.options.subtract_mean,
         )
 
     def _audio_to_fit(
         self, corpus: Corpus, training: np.ndarray
-    ) -> tuple[tuple[Clip, ...], np.ndarray, str]:
+    ) -> tuple[tuple[Clip, ...], np.ndarray, Note]:
         if folder := self.options.fit_on.audio:
             if self.options.fit_on.speakers:
                 raise InputError("encoder.fit_on: give speakers or audio, not both.")
@@ -122,38 +123,87 @@ class Hac(Encoder):
                 f"encoder.fit_on.audio: {folder} holds test recordings.",
                 [str(x.path) for x in clips if x.content in tested or x.path.resolve() in tested],
             )
-            return clips, np.arange(len(clips)), f"The codebooks heard the audio in {folder.name}."
+            heard = note("The codebooks heard the audio in {folder}.", folder=folder.name)
+            return clips, np.arange(len(clips)), heard
         speaker, names = corpus.factor("speaker")
         if wanted := self.options.fit_on.speakers:
             for name in wanted:
                 if corpus.level("speaker", name) not in speaker[training]:
                     raise InputError(f"encoder.fit_on.speakers: '{name}' has no training audio.")
             training = training[corpus.matching({"speaker": wanted})[training]]
-        who = f" of {listing(names[i] for i in np.unique(speaker[training]))}" * (len(names) > 1)
-        note = f"The codebooks heard all {len(training):,} training utterances{who}, unlabelled."
-        return corpus.clips, training, note
+        heard = note(
+            "The codebooks heard all {count} training utterances"
+            + (" of {who:|the speakers that each split trains on}" if len(names) > 1 else "")
+            + ", unlabelled.",
+            count=len(training),
+            who=listing(names[i] for i in np.unique(speaker[training])),
+        )
+        return corpus.clips, training, heard
 
-    def _codes(
-        self, corpus: Corpus, clips: tuple[Clip, ...], rows: np.ndarray, snr: float | None
-    ) -> tuple[Symbols, Timing]:
-        sizes, front_end, clean = self.options.codebooks, self.front_end, self.listening()
-        fitted = frames_key([clips[row] for row in rows], front_end, clean), sizes, self.seed
+    def _codebooks(self, clips: tuple[Clip, ...], rows: np.ndarray) -> list[np.ndarray]:
+        sizes, front_end, clean = self.options.codebooks, self.front_end, self.preprocessing()
 
         def write(draft: Path) -> None:
             heard = Frames(clips, front_end, clean)
             streams = front_end.streams(heard.width, len(sizes))
-            books = codebooks.fit(heard, rows, streams, sizes, self.seed)
+            np.savez(draft, *codebooks.fit(heard, rows, streams, sizes, self.seed))
+
+        name = digest(_VERSION, frames_key([clips[i] for i in rows], front_end, clean), sizes)
+        with np.load(cached("codebooks", f"{name}-{self.seed}.npz", write)) as stored:
+            return list(stored.values())
+
+    def _codes(
+        self, corpus: Corpus, books: list[np.ndarray], snr: float | None
+    ) -> tuple[Symbols, Timing]:
+        def write(draft: Path) -> None:
             frames = self.frames(corpus, snr)
+            streams = self.front_end.streams(frames.width, len(books))
             np.savez(
                 draft,
                 codes=codebooks.quantise(frames, streams, books).ravel(),
-                offsets=frames.offsets * len(sizes),
+                offsets=frames.offsets * len(books),
                 step=frames.step,
                 onsets=frames.onsets,
             )
 
-        name = digest(_VERSION, fitted, frames_key(corpus.clips, front_end, self.listening(snr)))
-        names = [f"{STREAMS[s]}:{code}" for s, size in enumerate(sizes) for code in range(size)]
-        with np.load(cached("codes", f"{name}.npz", write)) as stored:
+        heard = frames_key(corpus.clips, self.front_end, self.preprocessing(snr))
+        names = [
+            f"{STREAMS[s]}:{code}" for s, book in enumerate(books) for code in range(len(book))
+        ]
+        with np.load(cached("codes", f"{digest(_VERSION, heard, *books)}.npz", write)) as stored:
             symbols = Symbols(names, stored["codes"], stored["offsets"])
             return symbols, Timing(float(stored["step"]), stored["onsets"])
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        spoken, lags = facts.medium == "audio", o.lags
+        if spoken:
+            front_end = Told(o.front_end, kind := KINDS[o.front_end["kind"]])
+            yield from front_end.tell(kind.describe(front_end, facts))
+            if o.trim:
+                yield "Silence was trimmed from both ends of each utterance."
+            if o.subtract_mean:
+                yield "Each utterance's mean frame was subtracted."
+            if facts.hear_frames:
+                yield note("These frames were the input of {who:q}.", who=facts.hear_frames)
+        if spoken and facts.hear_codes:
+            parts = kind.parts(len(o.codebooks))
+            wording = "For {who:q}, {parts} were quantised with k-means codebooks of {sizes} codes."
+            yield note(wording, who=facts.hear_codes, parts=parts, sizes=o.codebooks)
+            heard = "separate audio ({audio})" if o.fit_on["audio"] else "the training audio"
+            heard += " of {speakers}" if o.fit_on["speakers"] else ""
+            yield note(
+                f"These were fitted before learning, without labels, on {heard}, of which they "
+                "used at most about 100,000 frames.",
+                **o.fit_on,
+            )
+        if facts.hear_pairs:
+            yield note(
+                (
+                    "For {who:q}, an utterance was its counts of pairs of codes at lags of {lags} "
+                    "{unit}, a histogram of acoustic co-occurrences {@vanhamme2008}."
+                ),
+                who=facts.hear_pairs, lags=lags, unit="frames" if spoken else "units",
+            )  # fmt: skip
+        elif not spoken:
+            yield "Learners received each utterance as its units."

@@ -3,12 +3,20 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
+from firstwords.encoders.basics.notes import series
 from firstwords.encoders.corpus import Clip
-from firstwords.encoders.speech.front_end import RATE, SHIFT, WINDOW, FrontEnd, Listening, Speech
+from firstwords.encoders.speech.front_end import (
+    RATE,
+    SHIFT,
+    WINDOW,
+    FrontEnd,
+    Preprocessing,
+    Speech,
+)
 
 FILTERS, CEPSTRA = 30, 13
 STREAMS = ("static", "delta", "delta-delta")
@@ -18,21 +26,26 @@ BYTES_A_FRAME = 4 * len(STREAMS) * CEPSTRA
 class Mfcc(FrontEnd):
     """13 cepstra, their deltas and their delta-deltas, every 10 ms."""
 
+    about: ClassVar[str] = (
+        "Audio was converted to 16 kHz mono at a common peak level. Windows of 20 ms, 10 ms "
+        "apart, gave frames of 13 mel-frequency cepstral coefficients (MFCCs) from 30 filters, "
+        "with their deltas and delta-deltas, computed with librosa {@mcfee2015}."
+    )
     kind: Literal["mfcc"] = "mfcc"
     """The default."""
 
     def identity(self, clips: Sequence[Clip]) -> object:
         return version("librosa")
 
-    def hear(self, clips: Sequence[Clip], listening: Listening) -> Iterator[Speech]:
+    def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         import librosa
         from scipy.ndimage import convolve1d
 
         for clip in clips:
-            _, power, windows = listening.wave(clip)
+            _, power, windows = preprocessing.wave(clip)
             levels = librosa.power_to_db(_filters() @ power[:, windows])
             cepstra = librosa.feature.mfcc(S=levels, n_mfcc=CEPSTRA)
-            if listening.subtract_mean:
+            if preprocessing.subtract_mean:
                 cepstra -= cepstra.mean(axis=1, keepdims=True)
             # Any other mode fails on clips of under nine frames.
             deltas = [convolve1d(cepstra, _slope(n), mode="nearest") for n in (1, 2)]
@@ -41,6 +54,10 @@ class Mfcc(FrontEnd):
 
     def streams(self, width: int, count: int) -> list[slice]:
         return super().streams(width, len(STREAMS))[:count]
+
+    @staticmethod
+    def parts(count: int) -> str:
+        return "the " + series(["cepstra", "deltas", "delta-deltas"][:count])
 
     def weights(self) -> np.ndarray:
         """Loudness and the higher cepstra say less of the word, and delta-deltas are noisy."""

@@ -10,12 +10,13 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.encoders.basics.cache import checksum
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.spoken.folders import companions
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.decoding import Recording
-from firstwords.encoders.speech.front_end import FrontEnd, Listening, Speech
+from firstwords.encoders.speech.front_end import CITE_FRAMES, FrontEnd, Preprocessing, Speech
 
 _EDGES = 0.05  # seconds, besides two frames, that windows may lose or add at a file's ends
 
@@ -57,8 +58,8 @@ class OwnFeatures(FrontEnd):
         sums = {path: checksum(file) for path, file in self._files(clips).items()}
         return self.step, [(sums[clip.path], clip.start) for clip in clips]
 
-    def hear(self, clips: Sequence[Clip], listening: Listening) -> Iterator[Speech]:
-        if listening.snr is not None:
+    def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
+        if preprocessing.snr is not None:
             raise InputError(
                 "Noise cannot be added to your own features. Remove it from the schedule, or use "
                 "another encoder.front_end."
@@ -70,7 +71,7 @@ class OwnFeatures(FrontEnd):
             first = min(round(start / self.step), len(frames) - 1)
             frames = frames[first : first + round(clip.seconds / self.step) + 1]
             whole = Speech(frames, self.step, first * self.step - start)
-            speech = listening.kept(whole, listening.wave(clip).windows)
+            speech = preprocessing.kept(whole, preprocessing.wave(clip).windows)
             if not np.isfinite(speech.frames).all():
                 raise InputError(f"{files[clip.path]} holds NaN or infinite values.")
             yield speech
@@ -101,6 +102,10 @@ class OwnFeatures(FrontEnd):
             "The frames are features that came with the corpus, as .npy files. Whatever made them "
             "may have learned from other speech, or from the test items.",
         )
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield from ("Frames were features computed beforehand, {step} s apart.", CITE_FRAMES)
 
 
 def _opened(file: Path) -> np.ndarray:

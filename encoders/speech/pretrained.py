@@ -12,10 +12,19 @@ import numpy as np
 from pydantic import Field, ValidationInfo, field_validator
 
 from firstwords.encoders.basics.cache import checksum
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import beside_scenario
 from firstwords.encoders.corpus import Clip
-from firstwords.encoders.speech.front_end import RATE, SHIFT, FrontEnd, Listening, Speech
+from firstwords.encoders.speech.front_end import (
+    CITE_FRAMES,
+    RATE,
+    SHIFT,
+    FrontEnd,
+    Preprocessing,
+    Speech,
+)
 
 _LONGEST = 30 * RATE  # samples at once: attention needs memory in the square of the length
 _SHORTEST = RATE // 10  # samples, to which a shorter piece is padded
@@ -58,7 +67,7 @@ class Pretrained(FrontEnd):
             weights = [self.model, snapshot.name]
         return weights, layer, version("transformers")
 
-    def hear(self, clips: Sequence[Clip], listening: Listening) -> Iterator[Speech]:
+    def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         configuration, layer = _configuration(self.model), self._layer()
         import torch
         from transformers import AutoFeatureExtractor, AutoModel
@@ -89,28 +98,36 @@ class Pretrained(FrontEnd):
             return states.numpy()[np.arange(wanted).clip(max=len(states) - 1)]
 
         for clip in clips:
-            wave, _, windows = listening.wave(clip)
+            wave, _, windows = preprocessing.wave(clip)
             wave = wave[windows.start * SHIFT : windows.stop * SHIFT]
             pieces = [frames_of(wave[i : i + _LONGEST]) for i in range(0, len(wave), _LONGEST)]
             onset = (windows.start * SHIFT + hop / 2) / RATE
             frames = np.concatenate(pieces)
-            if listening.subtract_mean:
+            if preprocessing.subtract_mean:
                 frames -= frames.mean(axis=0)
             yield Speech(frames, hop / RATE, onset)
 
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Note, ...]:
         configuration = _configuration(self.model)
         transcribes = configuration.is_encoder_decoder or any(
             name.endswith("ForCTC") for name in configuration.architectures or ()
         )
-        note = (
-            f"The frames are layer {self._layer()} of {self.model}. Such a model was trained "
+        wording = (
+            "The frames are layer {layer} of {model}. Such a model was trained "
             "beforehand on adult speech"
             + (", and this one also on transcriptions of it. " if transcribes else ". ")
             + "A learner that hears it does not start from nothing, and its speakers or words "
             "may not be new to the model."
         )
-        return (note,)
+        return (note(wording, "layer", layer=self._layer(), model=self.model),)
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield (
+            "Audio was converted to 16 kHz mono at a common peak level, and passed through the "
+            "pretrained speech model {model:q}."
+        )
+        yield from (*facts.noted("layer"), CITE_FRAMES)
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from firstwords.encoders.corpus import Clip
-from firstwords.encoders.speech.front_end import RATE, SHIFT, FrontEnd, Listening, Speech
+from firstwords.encoders.speech.front_end import RATE, SHIFT, FrontEnd, Preprocessing, Speech
 
 
 class Waveform(FrontEnd):
@@ -14,7 +14,7 @@ class Waveform(FrontEnd):
     def identity(self, clips: Sequence[Clip]) -> object:
         return RATE
 
-    def hear(self, clips: Sequence[Clip], listening: Listening) -> Iterator[Speech]:
+    def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         for clip in clips:
-            wave = listening.wave(clip).samples
+            wave = preprocessing.wave(clip).samples
             yield Speech(np.pad(wave, (0, -len(wave) % SHIFT)).reshape(-1, SHIFT), SHIFT / RATE)

@@ -1,4 +1,5 @@
 title: Baroni, Lenci and Onnis's word spaces
+cite: baroni2007
 who: the paper
 measure: ap_published
 note: >-

@@ -1,4 +1,5 @@
 title: Gubian, Bergmann and Boves's claims
+cite: gubian2010
 who: the paper
 note: >-
   The claims are the ACORNS paper's, in our words. The rules that judge them are ours, and were set

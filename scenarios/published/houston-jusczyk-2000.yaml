@@ -1,4 +1,5 @@
 title: Houston and Jusczyk's infants (2000)
+cite: houston2000
 who: infants
 measure: accuracy
 scale: Preference for familiar words (d)

@@ -1,4 +1,5 @@
 title: Yu and Smith's adults (2007)
+cite: yu2007
 who: adults
 measure: accuracy
 note: >-

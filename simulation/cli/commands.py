@@ -5,15 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 from firstwords import scenarios
 from firstwords.encoders.basics.errors import InputError
-
-if TYPE_CHECKING:
-    from firstwords.simulation.scenario.loading import Scenario
 
 app = typer.Typer(
     help="Simulate early word learning. Start with: firstwords run acorns",
@@ -69,26 +66,17 @@ def _stop(message: str, status: int) -> None:
     raise typer.Exit(status)
 
 
-def _load(
-    scenario: str, corpus: Path | None, changes: list[str] | None, trust_plugins: bool = False
-) -> "Scenario":
+def _source(corpus: Path | None, changes: list[str] | None, trust_plugins: bool) -> dict[str, Any]:
     from firstwords.simulation.scenario.document import assignments
-    from firstwords.simulation.scenario.loading import load_scenario
 
-    return load_scenario(
-        scenario, corpus=corpus, overrides=assignments(changes or []), trust_plugins=trust_plugins
-    )
+    overrides = assignments(changes or [])
+    return {"corpus": corpus, "overrides": overrides, "trust_plugins": trust_plugins}
 
 
-def _compare_with(original: Path, folder: Path, table: str, record: str) -> None:
-    from firstwords.simulation.running.repeating import agreement
-
-    if (original / table).is_file():
-        print(agreement(original, folder, table, record))
-
-
-@app.command()
-def run(
+@app.command("run", help="Run a scenario, go on with an interrupted one, or run a study again.")
+@app.command("fit", help="Fit learners to people's results, or go on with an interrupted fit.")
+def carry_out(
+    context: typer.Context,
     scenario: ScenarioName,
     corpus: CorpusPath = None,
     out: Out = None,
@@ -99,55 +87,32 @@ def run(
     report: Report = True,
     trust_plugins: Trust = False,
 ) -> None:
-    """Run a scenario, go on with an interrupted one, or run a finished study again."""
     with _plain_errors():
-        if (Path(scenario) / "fit.json").is_file() and scenario not in scenarios.bundled():
-            fit(scenario, corpus, out, changes, jobs, scheduler, overwrite, report, trust_plugins)
-            return
-        loaded = _load(scenario, corpus, changes, trust_plugins)
         from firstwords.simulation.cli import console
-        from firstwords.simulation.running import runner
+        from firstwords.simulation.fitting.runner import fit
+        from firstwords.simulation.folders.repeating import agreement, open_folder
+        from firstwords.simulation.folders.writing import RunsFailed
+        from firstwords.simulation.running.runner import run
+        from firstwords.simulation.scenario.loading import (
+            is_for_fitting,
+            load_scenario,
+            read_scenario,
+        )
 
+        source = _source(corpus, changes, trust_plugins)
+        document = read_scenario(scenario, **source)[1]
+        how = {"jobs": jobs, "scheduler": scheduler, "overwrite": overwrite, "report": report}
+        stored: Any
         try:
-            results = runner.run(
-                loaded, out, jobs=jobs, scheduler=scheduler, overwrite=overwrite, report=report
-            )
-        except runner.RunsFailed as failed:
+            if context.info_name == "fit" or (document.repeats and is_for_fitting(document)):
+                stored = fit(scenario, out, **source, **how)  # type: ignore[arg-type]
+            else:
+                stored = run(load_scenario(scenario, **source), out, **how)  # type: ignore[arg-type]
+        except RunsFailed as failed:
             _stop(str(failed), 2 if failed.bad_input else 1)
-        console.show_results(results)
-        if original := loaded.document.repeats:
-            _compare_with(original, results.folder, "measures.csv", "run.json")
-
-
-@app.command()
-def fit(
-    scenario: ScenarioName,
-    corpus: CorpusPath = None,
-    out: Out = None,
-    changes: Changes = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    overwrite: Overwrite = False,
-    report: Report = True,
-    trust_plugins: Trust = False,
-) -> None:
-    """Fit learners to people's results, or go on with an interrupted fit."""
-    with _plain_errors():
-        from firstwords.simulation.cli.fitting import show_fit
-        from firstwords.simulation.fitting import runner
-        from firstwords.simulation.scenario.document import assignments
-
-        try:
-            results = runner.fit(
-                scenario, out, corpus=corpus, overrides=assignments(changes or []), jobs=jobs,
-                scheduler=scheduler, overwrite=overwrite, report=report,
-                trust_plugins=trust_plugins,
-            )  # fmt: skip
-        except runner.RunsFailed as failed:
-            _stop(str(failed), 2 if failed.bad_input else 1)
-        show_fit(results)
-        if (Path(scenario) / "fit.json").is_file() and scenario not in scenarios.bundled():
-            _compare_with(Path(scenario), results.folder, "predictions.csv", "fit.json")
+        console.show_stored(stored)
+        if document.repeats:
+            print(agreement(open_folder(document.repeats), stored))
 
 
 @app.command("list")
@@ -174,22 +139,26 @@ def new(
 
 
 @app.command()
-def check(scenario: ScenarioName, corpus: CorpusPath = None, changes: Changes = None) -> None:
+def check(
+    scenario: ScenarioName,
+    corpus: CorpusPath = None,
+    changes: Changes = None,
+    trust_plugins: Trust = False,
+) -> None:
     """Validate a scenario and show its plan, without learning."""
     with _plain_errors():
-        from firstwords.simulation.scenario.document import assignments
-        from firstwords.simulation.scenario.loading import is_for_fitting, read_scenario
+        from firstwords.encoders.basics.progress import showing
+        from firstwords.simulation.cli import console
+        from firstwords.simulation.scenario import loading
 
-        if is_for_fitting(read_scenario(scenario)[1]):
-            from firstwords.simulation.cli.fitting import show_fit_plan
+        source = _source(corpus, changes, trust_plugins)
+        if loading.is_for_fitting(loading.read_scenario(scenario, **source)[1]):
             from firstwords.simulation.fitting.plan import plan_fit
             from firstwords.simulation.fitting.scenario import load_fit_scenario
 
-            show_fit_plan(plan_fit(load_fit_scenario(scenario, corpus, assignments(changes or []))))
+            console.show_fit_plan(plan_fit(load_fit_scenario(scenario, **source)))
             return
-        loaded = _load(scenario, corpus, changes)
-        from firstwords.encoders.basics.progress import showing
-        from firstwords.simulation.cli import console
+        loaded = loading.load_scenario(scenario, **source)
         from firstwords.simulation.running import plan, runner
 
         with showing():
@@ -203,12 +172,14 @@ def watch(
     corpus: CorpusPath = None,
     changes: Changes = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    trust_plugins: Trust = False,
 ) -> None:
     """Watch a learner in your browser, turn by turn. Nothing is saved."""
     with _plain_errors():
         from firstwords.simulation.live.server import serve
+        from firstwords.simulation.scenario.loading import load_scenario
 
-        serve(_load(scenario, corpus, changes), port)
+        serve(load_scenario(scenario, **_source(corpus, changes, trust_plugins)), port)
 
 
 @app.command()
@@ -270,21 +241,22 @@ def compare(
         from firstwords.simulation.cli import console
         from firstwords.simulation.results.spreadsheet import write_csv
         from firstwords.simulation.statistics import comparing
+        from firstwords.simulation.statistics.table import table
 
         if save and save.exists():
             raise InputError(f"{save} exists. Give --save another name.")
         asked = comparing.pairs(factors, "--compare")
         contrast = {factor: comparing.levels(text) for factor, text in asked.items()}
-        rows = comparing.compare(
+        found = comparing.asked_afterwards(
             folder,
             compare=contrast,
             where=comparing.pairs(where or [], "--where"),
             measure=measure, at=at, over=over, criterion=criterion, margin=margin, group=group,
             group_by=group_by, probe=probe, pool=pool or [], paired=not unpaired,
         )  # fmt: skip
-        console.show_hypotheses(rows, in_full=True)
+        console.show_findings(found, in_full=True)
         if save:
-            write_csv(save, [rows])
+            write_csv(save, [table(found)])
 
 
 @app.command()
@@ -297,8 +269,8 @@ def vectors(
 ) -> None:
     """Export the word vectors that a `vectors` probe kept, in word2vec's text format."""
     with _plain_errors():
-        from firstwords.simulation.results.reading import load_results
-        from firstwords.simulation.results.word2vec import export_vectors
+        from firstwords.simulation.folders.results import load_results
+        from firstwords.simulation.folders.word2vec import export_vectors
         from firstwords.simulation.statistics.comparing import pairs
 
         count, length = export_vectors(load_results(folder), file, pairs(where or [], "--where"))
@@ -311,22 +283,13 @@ def report(folder: ResultsFolder) -> None:
     with _plain_errors():
         from firstwords.encoders.basics.cache import house_libraries
         from firstwords.encoders.basics.progress import showing
+        from firstwords.simulation.folders.ledger import Ledger, locked
+        from firstwords.simulation.folders.repeating import open_folder
         from firstwords.simulation.methods import write_methods
         from firstwords.simulation.report.page import write_report
-        from firstwords.simulation.results.ownership import Ledger, locked
-        from firstwords.simulation.results.reading import FIT_RECORD, RECORD, load_results
 
         house_libraries()
-        if (folder / FIT_RECORD).exists() and not (folder / RECORD).exists():
-            from firstwords.simulation.fitting.report import write_fit_report
-            from firstwords.simulation.fitting.results import load_fit
-
-            load_fit(folder)
-            with locked(folder), showing():
-                write_methods(load_fit(folder), Ledger(folder))
-                print(f"Report: {write_fit_report(load_fit(folder))}")
-            return
-        load_results(folder)  # a folder that is not ours gets no lock file
+        open_folder(folder)  # a folder that is not ours gets no lock file
         with locked(folder), showing():
-            write_methods(load_results(folder), Ledger(folder))
-            print(f"Report: {write_report(load_results(folder))}")
+            write_methods(stored := open_folder(folder), Ledger(folder))
+            print(f"Report: {write_report(stored)}")

@@ -1,6 +1,6 @@
 """What the commands print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,8 +14,11 @@ from rich.text import Text
 from firstwords.encoders.basics.errors import listing
 
 if TYPE_CHECKING:
-    from firstwords.simulation.results.reading import Results
+    from firstwords.simulation.fitting.plan import FitPlan
+    from firstwords.simulation.folders.fits import Fit
+    from firstwords.simulation.folders.results import Results
     from firstwords.simulation.running.plan import Plan, Planned
+    from firstwords.simulation.statistics.finding import Finding
 
 _SHADES = " ░▒▓█"
 _MOST_NOTES = 25
@@ -45,73 +48,84 @@ def _notes(console: Console, notes: Iterable[str], most: int | None = _MOST_NOTE
         console.print(f"- {note}", soft_wrap=not console.is_terminal)
 
 
-def _left_out(census: dict[str, Any]) -> list[str]:
-    return [f"Left out: {count:,} {why}." for why, count in census["left_out"].items()]
+def _left_out(counts: Mapping[str, int]) -> list[str]:
+    return [f"Left out: {count:,} {why}." for why, count in counts.items()]
 
 
-def _amounts(results: "Results") -> list[str]:
-    """For each schedule that is shorter than the training part, how much of it goes unsaid."""
-    training = {key: x["parts"]["train"] for key, x in results.record["corpora"].items()}
-    runs = results.runs.assign(training=results.runs["corpus"].map(training))
-    short = runs[runs["utterances"] < runs["training"]]
+def show_stored(stored: "Results | Fit") -> None:
+    from firstwords.simulation.folders.fits import Fit
+    from firstwords.simulation.statistics import remarks
 
-    def span(counts: pd.Series) -> str:
-        return " to ".join(dict.fromkeys(f"{x:,}" for x in (counts.min(), counts.max())))
+    console, record = _console(), stored.record
+    data = stored.record.source if isinstance(stored, Fit) else remarks.corpus_line(stored.record)
+    console.print(f"{record.name}, on {data}", style="bold", soft_wrap=True)
+    lines = (line for _, counts in remarks.left_out(record) for line in _left_out(counts))
+    _notes(console, dict.fromkeys(lines), most=None)
+    _notes(console, remarks.remarks(record))
+    if isinstance(stored, Fit):
+        _show_fit(console, stored)
+    else:
+        _show_results(console, stored)
+    report = stored.folder / "report.html"
+    where = f"Report: {report}" if report.exists() else f"Results: {stored.folder}"
+    console.print(where, soft_wrap=True)
 
-    schedules: dict[str, list] = {}
-    for name, rows in short.groupby("schedule", sort=False):
-        amount = f"{span(rows['utterances'])} of the {span(rows['training'])}"
-        schedules.setdefault(amount, []).append(name)
-    return [
-        f"A run of {' or '.join(names)} says {amount} training utterances."
-        for amount, names in schedules.items()
-    ]
 
+def _show_results(console: Console, results: "Results") -> None:
+    from firstwords.simulation.statistics.contrast import declared_findings
+    from firstwords.simulation.statistics.summary import headlines, over_replicates
 
-def show_results(results: "Results") -> None:
-    from firstwords.simulation.results.summary import (
-        corpus_line,
-        headlines,
-        input_notes,
-        over_replicates,
-    )
-
-    console, record = _console(), results.record
-    console.print(f"{record['name']}, on {corpus_line(record)}", style="bold")
-    corpora = record["corpora"].values()
-    _notes(console, dict.fromkeys(line for x in corpora for line in _left_out(x)), most=None)
-    _notes(console, [*_amounts(results), *input_notes(record)])
-    replicates = record["scenario"]["replicates"]
+    replicates = results.record.scenario.replicates
     for name, table in headlines(results).items():
         console.print(f"\nFinal {name}. {over_replicates(replicates)}", style="bold")
         console.print(_table(table))
-    show_hypotheses(results.hypotheses, record=record)
-    report = results.folder / "report.html"
-    console.print(
-        f"\n{f'Report: {report}' if report.exists() else f'Results: {results.folder}'}",
-        soft_wrap=True,
-    )
+    show_findings(declared_findings(results))
+    console.print()
 
 
-def show_hypotheses(
-    rows: pd.DataFrame, in_full: bool = False, record: dict[str, Any] | None = None
-) -> None:
-    from firstwords.simulation.results import summary
+def _show_fit(console: Console, fit: "Fit") -> None:
+    from firstwords.simulation.scenario.portable import FITTED
+    from firstwords.simulation.statistics import ranking
+
+    console.print(f"\nSquared error over {ranking.data_line(fit)}.", style="bold")
+    console.print(_table(ranking.ranked(fit)))
+    console.print(f"\n{' '.join(ranking.verdict(fit))}", soft_wrap=not console.is_terminal)
+    _notes(console, ranking.flags(fit), most=None)
+    if len(fit.participants):
+        console.print("\nFitted to each participant, with nothing held out.", style="bold")
+        console.print(_table(ranking.participants(fit)))
+    console.print(f"\nFitted learners: {fit.folder / FITTED}", soft_wrap=True)
+
+
+def show_findings(findings: "list[Finding]", in_full: bool = False) -> None:
+    from firstwords.simulation.statistics import answers
 
     console, last = _console(), None
-    texts, caveats = summary.verdicts(rows)
-    for row, text in zip(rows.to_dict("records"), texts, strict=True):
-        heading = summary.hypothesis_heading(record, row) if record else row["name"]
+    texts, caveats = answers.verdicts(findings)
+    for finding, text in zip(findings, texts, strict=True):
         console.print()
-        if heading != last:
-            console.print(last := heading, style="bold")
+        if answers.heading(finding) != last:
+            console.print(last := answers.heading(finding), style="bold")
         console.print(text, soft_wrap=not console.is_terminal)
-        if in_full:
-            levels = _table(summary.hypothesis_levels(row))
-            console.print(Padding(levels, (1, 0, 0, 0), expand=False))
-    if caveats := caveats + (summary.hypothesis_notes(rows) if in_full else []):
+        if in_full and finding.observed:
+            console.print(Padding(_table(answers.levels(finding)), (1, 0, 0, 0), expand=False))
+    if caveats := caveats + (answers.notes(findings) if in_full else []):
         console.print()
         _notes(console, caveats)
+
+
+def show_fit_plan(plan: "FitPlan") -> None:
+    console, people = _console(), plan.people
+    console.print(f"{plan.scenario.name}, on {people.source}", style="bold", soft_wrap=True)
+    console.print(
+        f"Shares correct: {len(people.observations):,}. Conditions: {len(people.conditions)}. "
+        f"Folds: {plan.scenario.spec.folds}. Searches: {len(plan.searches):,}."
+    )
+    _notes(console, map(str, [*_left_out(people.left_out), *people.notes]))
+    console.print("\nFree parameters", style="bold")
+    for candidate in plan.scenario.candidates:
+        free = [f"{x.label} {x.low:g} to {x.high:g}" for x in candidate.parameters]
+        _notes(console, [f"{candidate.name}: {', '.join(free) or 'none'}"])
 
 
 def show_corpus(census: dict[str, Any]) -> None:
@@ -131,19 +145,20 @@ def show_corpus(census: dict[str, Any]) -> None:
         if rows := [{name: level or "(unknown)", **x} for level, x in census.get(name, {}).items()]:
             console.print()
             console.print(_table(pd.DataFrame(rows[:40], dtype=object)))
-            _notes(console, [f"And {len(rows) - 40} more: see --json."] * (len(rows) > 40))
+            _notes(console, ([f"And {len(rows) - 40} more: see --json."] if len(rows) > 40 else []))
     console.print()
     if keywords := census["keywords"]:
         counted = listing((f"{word} {count}" for word, count in keywords.items()), 60)
         console.print(f"{len(keywords)} keywords: {counted}", soft_wrap=True)
     console.print(f"Columns: {', '.join(census['columns'])}", soft_wrap=True)
-    for note in _left_out(census) + census["notes"]:
+    for note in _left_out(census["left_out"]) + census["notes"]:
         console.print(f"- {note}", soft_wrap=True)
 
 
 def show_plan(plan: "Plan", jobs: int) -> None:
     from firstwords.encoders.basics.cache import cache_folder
     from firstwords.encoders.speech.mfcc import BYTES_A_FRAME
+    from firstwords.simulation.statistics.remarks import in_words
 
     console, first = _console(), plan.runs[0]
     corpus, spec = first.dataset.corpus, plan.scenario.spec
@@ -152,7 +167,8 @@ def show_plan(plan: "Plan", jobs: int) -> None:
         ", ".join(f"{len(first.dataset.rows(x)):,} {x}" for x in ("train", "dev", "test"))
         + " utterances"
     )
-    _notes(console, _left_out({"left_out": corpus.left_out}) + plan.notes)
+    notes = in_words(plan.noted(), [point.labels for point in plan.notes])
+    _notes(console, _left_out(corpus.left_out) + notes)
     point = first.run.point
     console.print(
         f"\nLearners: {listing(f'{name} ({x.kind})' for name, x in point.learners.items())}"
@@ -190,12 +206,13 @@ def _show_timeline(console: Console, planned: "Planned") -> None:
     from firstwords.simulation.schedules.timeline import timeline
 
     stream = planned.run.stream(planned.dataset)
-    heard = planned.dataset.utterance_table().iloc[stream.rows]
+    heard = planned.dataset.utterance_table(stream.corpus.table.columns).iloc[stream.rows]
     in_view = np.array(["|".join(scene) for scene in stream.scenes])
     drawn = timeline(heard, in_view, stream.snr, stream.blocked_by, stream.onsets, 48)
+    tokens = f", {stream.tokens[-1]:,} tokens" if stream.corpus.medium == "text" else ""
     console.print(
         f"\nSchedule {planned.run.schedule}, replicate {planned.run.replicate}: {len(stream):,} "
-        f"utterances{f', {stream.tokens[-1]:,} tokens' * (stream.corpus.medium == 'text')}",
+        f"utterances{tokens}",
         style="bold",
     )
     shades = _SHADES if console.encoding.startswith("utf") else " .:+#"

@@ -10,6 +10,8 @@ from pydantic import ValidationError
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.names import digest, natural, rng_for, seed_for
+from firstwords.encoders.basics.notes import Note, note, span
+from firstwords.encoders.corpora.manifest import ONE_SPEAKER
 from firstwords.encoders.corpora.responses import RESULTS
 from firstwords.encoders.corpora.selection import select
 from firstwords.encoders.corpora.trials import POOLED, Trials
@@ -17,8 +19,17 @@ from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.fitting.scenario import FitScenario
 from firstwords.simulation.scenario.published import Study
 
+DESIGN = ("corpus.words", "corpus.per_trial", "corpus.repetitions", "probe.alternatives")
 _ORDERS = 20  # drawn for a published design, whose participants' own trials are unknown
-_DRAWS = 40  # of foils for each test item, over all those orders
+_DRAWS = 2  # of foils for each test item in each of those orders
+
+_OWN_TRIALS = note(
+    "Participants had training trials of their own, and each was predicted from those.", "data"
+)
+_DRAWN = (
+    "The participants' own trials are unknown, so the learners heard synthetic ones: {orders} "
+    "random orders of each design, with random foils."
+)
 
 Names = tuple[str, ...]
 
@@ -37,6 +48,7 @@ class Question(NamedTuple):
     after: int  # trials
     words: Names
     alternatives: Names  # the right one first
+    offered: int = 0  # how many of them, if the foils were drawn from these
 
 
 @dataclass(frozen=True)
@@ -59,7 +71,7 @@ class People:
     source: str
     observations: list[Observation]
     each: dict[str, list[Observation]] = field(default_factory=dict)  # by participant
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note | str] = field(default_factory=list)
     left_out: dict[str, int] = field(default_factory=dict)
     synthetic: bool = False  # whether the trials were drawn by us
 
@@ -75,7 +87,10 @@ def fingerprint(observations: Sequence[Observation]) -> str:
                 x.condition,
                 x.human,
                 x.answers,
-                [(q.training.key, *q[1:], w) for q, w in x.questions.items()],
+                [
+                    (q.training.key, *q[1 : 5 if q.offered else 4], w)
+                    for q, w in x.questions.items()
+                ],
             )
             for x in observations
         ]
@@ -83,6 +98,13 @@ def fingerprint(observations: Sequence[Observation]) -> str:
 
 
 def people_of(scenario: FitScenario) -> People:
+    people = _people(scenario)
+    sizes = (q.offered or len(q.alternatives) for x in people.observations for q in x.questions)
+    people.notes.append(note("A test had {offered} alternatives.", "data", offered=span(sizes)))
+    return people
+
+
+def _people(scenario: FitScenario) -> People:
     spec = scenario.spec
     if scenario.corpus.options.path:
         reader = scenario.corpus.cls(scenario.corpus.options)
@@ -91,16 +113,13 @@ def people_of(scenario: FitScenario) -> People:
                 f"{scenario.document.place(('corpus',))}: a fit gives each condition and "
                 "participant a learner of its own, so `pooled` does not apply."
             )
-        return _listed(select(reader.listed(), reader.options), spec.alternatives, spec.seed)
+        return _listed(select(reader.listed(), reader.options), spec.alternatives)
     if not spec.published:
         raise InputError(f"{scenario.document.name} has no people's data. Give --corpus PATH.")
     return People(
         f"synthetic trials, with the means of {listing(x.title for x in spec.published)}",
         [x for study in spec.published for x in _published(study, spec.seed)],
-        notes=[
-            f"The participants' own trials are unknown, so {_ORDERS} orders of each design were "
-            "drawn at random, with random foils."
-        ],
+        notes=[note(_DRAWN, "data", orders=_ORDERS)],
         synthetic=True,
     )
 
@@ -129,26 +148,29 @@ def _rows(corpus: Corpus) -> dict[str, list[_Row]]:
     return conditions
 
 
-def _listed(corpus: Corpus, alternatives: int | None, seed: int) -> People:
+def _listed(corpus: Corpus, alternatives: int | None) -> People:
     if not any(name in corpus.table for name in RESULTS):
         raise InputError(
             f"{corpus.source} has no results of people. Add the column `human`, with the share "
             "correct on each test row, or `human_mean`, with the mean of a condition."
         )
-    notes = [x for x in corpus.notes if "speaker" not in x]
+    notes = [x for x in corpus.notes if x is not ONE_SPEAKER]
     people = People(corpus.source, [], notes=notes, left_out=dict(corpus.left_out))
     for condition, rows in _rows(corpus).items():
         trainings: dict[tuple, Training] = {}
         answers = defaultdict(list)
+        shared = not any(x.train and x.participant for x in rows)
         for who in list(dict.fromkeys(x.participant for x in rows if x.participant)) or [""]:
-            place = f"{corpus.source}, condition {condition}" + f", participant {who}" * bool(who)
+            place = f"{corpus.source}, condition {condition}" + (
+                f", participant {who}" if who else ""
+            )
             own = [x for x in rows if x.participant in ("", who)]
             trials = tuple((x.words, x.objects) for x in own if x.train)
             training = trainings.setdefault(
                 trials, Training(condition, trials, digest(condition, trials))
             )
             with blaming(place):
-                found = list(_session(training, own, who, alternatives, seed))
+                found = list(_session(training, own, rows if shared else own, who, alternatives))
             if unscored := sum(not x.train for x in own) - sum(n for _, n in found):
                 why = "test rows with no result"
                 people.left_out[why] = people.left_out.get(why, 0) + unscored
@@ -159,6 +181,8 @@ def _listed(corpus: Corpus, alternatives: int | None, seed: int) -> People:
                 else:
                     people.observations.append(x)
         people.observations += [_over_people(same) for same in answers.values()]
+        if len(trainings) > 1 and _OWN_TRIALS not in notes:
+            notes.append(_OWN_TRIALS)
     new = {
         word: None
         for x in people.observations
@@ -174,10 +198,13 @@ def _listed(corpus: Corpus, alternatives: int | None, seed: int) -> People:
 
 
 def _session(
-    training: Training, rows: list[_Row], who: str, alternatives: int | None, seed: int
+    training: Training, rows: list[_Row], known: list[_Row], who: str, alternatives: int | None
 ) -> Iterator[tuple[Observation, int]]:
-    """Each observation of one sitting, with the number of rows that it stands for."""
-    objects = sorted({x for row in rows for x in row.objects + row.foils}, key=natural)
+    """Each observation of one sitting, with the number of rows that it stands for.
+
+    Foils that are not named come from the objects of the `known` rows, as they do in a run.
+    """
+    objects = sorted({x for row in known for x in row.objects + row.foils}, key=natural)
     blocks: dict[int, list[_Row]] = defaultdict(list)
     for after, row in zip(np.cumsum([x.train for x in rows]).tolist(), rows, strict=True):
         if not row.train:
@@ -207,8 +234,9 @@ def _session(
                 )
             if who and not row.participant:
                 raise InputError(f"the test of '{word}' has a result and names no participant.")
-            offers = _offers(row, objects, alternatives, _DRAWS, seed, training.key)
-            questions = _weights([Question(training, after, row.words, x) for x in offers])
+            questions = {
+                Question(training, after, row.words, *_offer(row, objects, alternatives)): 1.0
+            }
             n = 1 if who else row.participants
             items.append(
                 Observation(
@@ -216,8 +244,7 @@ def _session(
                 )
             )
         if means:
-            known = [x.participants for x in items if not np.isnan(x.participants)]
-            n = max(known, default=np.nan)
+            n = max((x.participants for x in items if not np.isnan(x.participants)), default=np.nan)
             whole = _merged([x.questions for x in items])
             yield (
                 Observation(
@@ -229,25 +256,27 @@ def _session(
             yield from ((x, 1) for x in items)
 
 
-def _offers(
-    row: _Row, objects: list[str], alternatives: int | None, draws: int, *seed: object
-) -> list[Names]:
-    """The sets of objects that the test may have offered, each with the right one first."""
+def _offer(row: _Row, objects: list[str], alternatives: int | None) -> tuple[Names, int]:
+    """The objects that a test may have offered, the right one first, and how many unless all."""
     others = row.foils or tuple(x for x in objects if x not in row.objects)
     if not others or (not row.foils and (alternatives or 0) > len(objects)):
         raise InputError(
             f"a test needs {alternatives or 2} alternatives, but there are only the objects "
             f"{listing(objects)}."
         )
-    if row.foils or alternatives in (None, len(objects)):
-        return [row.objects + others]
-    assert alternatives
-    # Foils are dealt in rounds, so that each is offered about equally often.
-    rng, k, offers = rng_for(*seed, row.words, "foils"), alternatives - 1, list[Names]()
-    while len(offers) < draws:
-        dealt = rng.permutation(len(others))[: len(others) // k * k].reshape(-1, k)
-        offers += [row.objects + tuple(others[i] for i in sorted(x)) for x in dealt]
-    return offers[:draws]
+    drawn = not row.foils and alternatives not in (None, len(objects))
+    return row.objects + others, alternatives if alternatives and drawn else 0
+
+
+def _dealt(objects: Names, offered: int, *seed: object) -> list[Names]:
+    """Foils for a synthetic participant, in rounds, so that each is offered about equally often."""
+    if not offered:
+        return [objects]
+    rng, k, offers = rng_for(*seed, "foils"), offered - 1, list[Names]()
+    while len(offers) < _DRAWS:
+        dealt = rng.permutation(len(objects) - 1)[: (len(objects) - 1) // k * k].reshape(-1, k)
+        offers += [(objects[0], *(objects[i + 1] for i in sorted(x))) for x in dealt]
+    return offers[:_DRAWS]
 
 
 def _weights(questions: list[Question]) -> dict[Question, float]:
@@ -276,20 +305,19 @@ def _over_people(same: list[Observation]) -> Observation:
 def _published(study: Study, seed: int) -> Iterator[Observation]:
     if not study.figures:
         raise InputError(f"published: '{study.title}' has only claims, and no figures to fit.")
-    keys = [f"corpus.{x}" for x in ("words", "per_trial", "repetitions")] + ["probe.alternatives"]
     refuse(
         f"published: a figure of '{study.title}' can be fitted only if it is a mean accuracy from "
-        f"0 to 1 at the end, with {listing(keys)} under `when`. These are not:",
+        f"0 to 1 at the end, with {listing(DESIGN)} under `when`. These are not:",
         [
             x.label
             for x in study.figures
-            if not all(isinstance((study.when | x.when).get(key), int) for key in keys)
+            if not all(isinstance((study.when | x.when).get(key), int) for key in DESIGN)
             or (study.measure, study.scale, x.group, x.at) != ("accuracy", None, "all", None)
             or not 0 <= x.value <= 1
         ],
     )
     for figure in study.figures:
-        *sizes, k = ((study.when | figure.when)[key] for key in keys)
+        *sizes, k = ((study.when | figure.when)[key] for key in DESIGN)
         questions = []
         with blaming(f"published: {figure.label}"):
             try:
@@ -305,7 +333,7 @@ def _published(study: Study, seed: int) -> Iterator[Observation]:
                 questions += [
                     Question(training, len(trials), x.words, offer)
                     for x in tests
-                    for offer in _offers(x, objects, k, _DRAWS // _ORDERS, seed, training.key)
+                    for offer in _dealt(*_offer(x, objects, k), seed, training.key, x.words)
                 ]
         n = figure.participants or np.nan
         yield Observation(

@@ -5,26 +5,11 @@ from dataclasses import asdict, dataclass
 
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import digest
-from firstwords.simulation.fitting import search
+from firstwords.encoders.basics.notes import written
+from firstwords.encoders.basics.release import versions
 from firstwords.simulation.fitting.observations import Observation, People, fingerprint, people_of
 from firstwords.simulation.fitting.scenario import FitScenario
 from firstwords.simulation.fitting.search import Search
-from firstwords.simulation.running.release import code_digest, libraries
-
-
-@dataclass(frozen=True)
-class Part:
-    """A search with its key. It has a `fold` or a `participant`, unless it is the main one."""
-
-    search: Search
-    key: str
-    fold: int = 0
-    participant: str = ""
-
-    def __str__(self) -> str:
-        fold, who = f", fold {self.fold}", f", participant {self.participant}"
-        name = self.search.candidate.name
-        return f"learner {name}" + fold * bool(self.fold) + who * bool(self.participant)
 
 
 @dataclass(frozen=True)
@@ -35,7 +20,7 @@ class FitPlan:
     people: People
     observations: list[Observation]
     folds: dict[str, int]  # of each condition, from 1
-    parts: list[Part]
+    searches: dict[str, Search]  # by their keys
 
 
 def plan_fit(scenario: FitScenario) -> FitPlan:
@@ -44,10 +29,10 @@ def plan_fit(scenario: FitScenario) -> FitPlan:
     if spec.folds == 1:
         raise InputError(f"{place(('folds',))}: folds must be 2 or more, or 0 for none.")
     if len(conditions) < spec.folds:
-        fewer = f"folds={len(conditions)}, or " * (len(conditions) > 1)
+        fewer = f"folds={len(conditions)}, or " if len(conditions) > 1 else ""
         raise InputError(
             f"{place(('folds',))}: folds is {spec.folds}, but {people.source} has results for only "
-            f"{len(conditions)} condition{'s' * (len(conditions) > 1)} ({listing(conditions)}), "
+            f"{written(len(conditions), '#condition')} ({listing(conditions)}), "
             f"and a fold holds out whole conditions. Use --set {fewer}folds=0 for no "
             "cross-validation."
         )
@@ -68,11 +53,10 @@ def plan_fit(scenario: FitScenario) -> FitPlan:
         cuts.append((0, who, rows, rows))
 
     data = [[fingerprint([observations[i] for i in rows]) for rows in cut[2:]] for cut in cuts]
-    effort, parts = (spec.seed, spec.replicates, spec.starts), []
+    effort, searches = (spec.seed, spec.replicates, spec.starts), {}
     for x in scenario.candidates:
-        code = libraries(), code_digest(search.__name__, *sorted(x.memory.modules))
         learner = x.name, x.memory.identity, x.choice, [asdict(each) for each in x.parameters]
-        for (fold, who, used, predicted), seen in zip(cuts, data, strict=True):
-            key = digest(code, learner, effort, seen, who)
-            parts.append(Part(Search(x, used, predicted, *effort), key, fold, who))
-    return FitPlan(scenario, people, observations, folds, parts)
+        for (fold, who, used, predicted), given in zip(cuts, data, strict=True):
+            key = digest(versions(), learner, effort, given, who, fold)
+            searches[key] = Search(x, used, predicted, *effort, fold, who)
+    return FitPlan(scenario, people, observations, folds, searches)

@@ -19,11 +19,11 @@ from firstwords.agents.memory import Load
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import seed_for
 from firstwords.encoders.encoder import Encoding
+from firstwords.encoders.referents import Referents
 from firstwords.encoders.symbols import Symbols
 from firstwords.encoders.utterance import Passage, Utterance
-from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.fitting.observations import Observation, Question, Training
-from firstwords.simulation.probes.choice import answer, chances
+from firstwords.simulation.probes.recognition.choice import chances
 
 Asked = dict[Training, list[Question]]  # in the order in which they are put
 
@@ -56,6 +56,9 @@ class Predictor:
         self._question = np.concatenate([own_numbers[session] for session, _ in who])
         sizes = np.array([len(q.alternatives) for q in in_order])
         self._offsets = np.append(0, np.cumsum(sizes[self._question]))
+        self._offered = np.array([q.offered or len(q.alternatives) for q in in_order])[
+            self._question
+        ]
         played = np.bincount(self._question)
         rows, columns, weights = zip(
             *(
@@ -76,7 +79,7 @@ class Predictor:
                 raise InputError("The learner gave keyword scores that are NaN or infinite.")
             self._options, self._scores = options, scores
         exponent, lapse = float(choice["exponent"]), float(choice["lapse"])
-        right = chances(self._scores, self._offsets, exponent, lapse)
+        right = chances(self._scores, self._offsets, self._offered, exponent, lapse)
         return self._means @ np.bincount(self._question, right)
 
 
@@ -105,9 +108,9 @@ class _Compiled:
                     heard.append([words.get(x, len(words)) for x in dict.fromkeys(step.words)])
                     shown.append([objects.get(x, len(objects)) for x in step.alternatives])
                 else:
-                    said, seen = training.trials[step]
+                    said, in_view = training.trials[step]
                     heard.append([words.setdefault(x, len(words)) for x in dict.fromkeys(said)])
-                    shown.append([objects.setdefault(x, len(objects)) for x in seen])
+                    shown.append([objects.setdefault(x, len(objects)) for x in in_view])
             sizes.append((len(words), len(objects)))
             step_at.append(len(asks))
         self._sessions = Sessions(
@@ -148,10 +151,12 @@ class _Script:
     def __init__(self, kind: Any, training: Training, questions: list[Question]) -> None:
         said = Symbols.of(words for words, _ in training.trials)
         rows = np.arange(len(said))
-        visuals = [MappingProxyType(dict.fromkeys(seen, 1.0)) for _, seen in training.trials]
+        visuals = [MappingProxyType(dict.fromkeys(in_view, 1.0)) for _, in_view in training.trials]
         self._passage = Passage([Encoding(said, words=True)], rows, 0 * rows, visuals, rows >= 0)
         # Every evaluation shares these utterances, so a learner must not be able to change them.
-        trials = [replace(x, visual=seen) for x, seen in zip(self._passage, visuals, strict=True)]
+        trials = [
+            replace(x, visual=in_view) for x, in_view in zip(self._passage, visuals, strict=True)
+        ]
         self._parts: list[tuple[list[Utterance], Utterance, list[str]]] = []
         last = 0, ("",)
         for question in questions:
@@ -161,21 +166,21 @@ class _Script:
                 last = question.after, question.words  # type: ignore[assignment]
             self._parts[-1][2].extend(question.alternatives)
 
-        shown = dict.fromkeys(x for seen in visuals for x in seen)
+        shown = dict.fromkeys(x for in_view in visuals for x in in_view)
         objects = shown | dict.fromkeys(x for q in questions for x in q.alternatives)
-        self._code = VisualCode({x: {x: 1.0} for x in objects})
+        self._things = Referents({}).with_new(objects)
         words = len(said.vocabulary)
         self.sized = kind.defaults_for(Load(len(said), len(said.ids), words, words, len(shown)))
 
     def put_to(self, memory: Any, scores: list[float]) -> None:
         if not memory.incremental:
             memory.preview(self._passage)
-        learn, ask, code = memory.learn, memory.keyword_scores, self._code
+        learn, ask, things = memory.learn, memory.keyword_scores, self._things
         for trials, test, offered in self._parts:
             for trial in trials:
                 learn(trial)
             given = list(map(ask(test).get, offered))
             if None in given:  # an object that it has no score for
-                read = code.read(answer(memory, test, code.features)).tolist()
-                given = list(map(dict(zip(code.vectors, read, strict=True)).get, offered))
+                read = things.ask(memory, test).tolist()
+                given = list(map(dict(zip(things.vectors, read, strict=True)).get, offered))
             scores += given

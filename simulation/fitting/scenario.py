@@ -12,15 +12,15 @@ from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.trials import Trials
-from firstwords.simulation.probes.choice import Choice
+from firstwords.simulation.folders.fits import BASELINE
+from firstwords.simulation.probes.recognition.choice import Alternatives, Choice
 from firstwords.simulation.scenario.components import Component, class_of, component
 from firstwords.simulation.scenario.document import Document, Keys
-from firstwords.simulation.scenario.fitted import with_fitted_values
+from firstwords.simulation.scenario.learner import Extras, learner_of
 from firstwords.simulation.scenario.loading import corpus_of, read_scenario
 from firstwords.simulation.scenario.published import NamedStudy
 from firstwords.simulation.scenario.validation import validate
 
-BASELINE = "mean-only"
 _WIDE = 20  # bounds that are this many times apart are searched on a log scale
 
 
@@ -56,7 +56,7 @@ class FitSpec(Settings):
     """For each learner's name, a memory `kind` with its options and those that are `free`."""
     choice: dict[str, Any] = {}
     """The choice rule's options, and those that are `free`. Each learner fits its own values."""
-    alternatives: Annotated[int, Field(ge=2)] | None = None
+    alternatives: Alternatives | None = None
     """How many objects a test without named foils offered, drawn at random. By default, all."""
     folds: Annotated[int, Field(ge=0)] = 5
     """Conditions are dealt into this many folds, in their order. 0 is no cross-validation."""
@@ -101,6 +101,7 @@ class Candidate:
     memory: Component
     choice: dict[str, float]
     parameters: tuple[Parameter, ...]
+    extras: Extras = Extras()
 
     def at(self, places: Iterable[float]) -> tuple[dict[str, Any], dict[str, float]]:
         """The memory's options and the choice rule's, at a point of the search."""
@@ -158,8 +159,13 @@ def _candidate(
             f"{document.place(keys)}: '{name}' is the baseline's name. Choose another."
         )
     own, bounds = _divided(written, document, keys)
-    earlier = with_fitted_values(name, own, document)
-    fixed = {"kind": name} | {k: x for k, x in earlier.items() if k in own or k not in bounds}
+    earlier, extras = learner_of(name, own, document)
+    if extras.attention or (extras.choice and "choice" in own):
+        raise InputError(
+            f"{document.place(keys)}: in a fit, a learner has no `attention` or `choice` of its "
+            "own. Remove that key."
+        )
+    fixed = {k: x for k, x in earlier.items() if k in own or k not in bounds}
     # A free option may have no default, so it is given a value that the search then replaces.
     kind = class_of(fixed["kind"], document, keys)[0]
     options = {key: x for key, x in fixed.items() if key != "kind"}
@@ -170,7 +176,7 @@ def _candidate(
             raise InputError(f"{memory.kind} has no keyword_scores, so it cannot be tested.")
         if kind.hears_frames:
             raise InputError(f"{memory.kind} hears recordings, and trials have only words.")
-    return Candidate(name, memory, choice, (*shared, *parameters))
+    return Candidate(name, memory, choice, (*shared, *parameters), extras)
 
 
 def _divided(written: dict, document: Document, keys: Keys) -> tuple[dict, dict[str, list[float]]]:

@@ -4,10 +4,10 @@ A search is given only the observations that it may use, and starts from points 
 bounds and the seed alone. So nothing held out can reach it, not even through a default value.
 """
 
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import optimize
@@ -15,19 +15,19 @@ from scipy.stats import qmc
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import rng_for
+from firstwords.encoders.basics.paths import without_folders
 from firstwords.simulation.fitting.observations import Observation
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import Candidate
+from firstwords.simulation.folders.fits import MORE_REPLICATES, WORST
 from firstwords.simulation.scenario.plugins import explain
 
-WORST = 1.0  # the error of a prediction that could not be made
-MORE_REPLICATES = 10  # for the predictions of a stochastic learner, once it is fitted
 _SURVEY = 16  # settings for each parameter, rounded up to a power of two
 _FINE, _COARSE = 1e-4, 0.04  # steps for a slope, where the error is smooth and where it is not
 _LEAST_NOISE = 0.01  # no share is taken to be known better than this
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Search:
     """Fit on the observations numbered `used`, and predict those numbered `predicted`."""
 
@@ -37,6 +37,13 @@ class Search:
     seed: int
     replicates: int
     starts: int
+    fold: int = 0  # the one that is left out, if any
+    participant: str = ""  # whose answers alone are fitted, if anyone's
+
+    def __str__(self) -> str:
+        fold = f", fold {self.fold}" if self.fold else ""
+        who = f", participant {self.participant}" if self.participant else ""
+        return f"learner {self.candidate.name}{fold}{who}"
 
 
 class _Errors:
@@ -88,21 +95,22 @@ class _Errors:
         return slopes
 
 
-def perform(search: Search, observations: Sequence[Observation]) -> dict[str, Any]:
-    """What JSON can hold of a finished search."""
+def perform(search: Search, observations: Sequence[Observation]) -> bytes:
+    """The file of a finished search."""
     errors = _Errors(search, [observations[i] for i in search.used])
     places, spread = _best(search, errors) if search.candidate.parameters else (np.zeros(0),) * 2
     final = _Errors(search, [observations[i] for i in search.predicted], MORE_REPLICATES)
     predicted = final.predictions(places)
     failures = errors.failures + final.failures
-    return {
+    outcome = {
         "places": places.tolist(),
         "spread": spread.tolist(),
         "predicted": [None if math.isnan(x) else x for x in predicted.tolist()],
         "evaluations": errors.evaluations + 1,
         "failures": len(failures),
-        "failure": failures[0] if failures else "",
+        "failure": without_folders(failures[0]) if failures else "",
     }
+    return json.dumps(outcome).encode()
 
 
 def _best(search: Search, errors: _Errors) -> tuple[np.ndarray, np.ndarray]:

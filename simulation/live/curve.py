@@ -48,7 +48,7 @@ def lines_of(playback: Playback) -> list[Line]:
             chance = series.get((probe, what.chance, group_by, group), values[:0])
         else:
             chance = pd.Series(what.chance, values.index, float).dropna()
-        details = [probe] * (len(probes) > 1) + [group] * (group_by != "all")
+        details = ([probe] if len(probes) > 1 else []) + ([group] if group_by != "all" else [])
         name = what.label + (f" ({', '.join(details)})" if details else "")
         lines.append(Line(name, what, COLOURS[i % len(COLOURS)], values, chance))
     return lines

@@ -9,8 +9,8 @@ from firstwords.agents.memory import Columns, KeywordScores, WordVectors
 from firstwords.encoders.basics.names import natural
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.live.playback import Playback
-from firstwords.simulation.probes.concepts import concept_shares
-from firstwords.simulation.probes.neighbours import Neighbours, WordProbe
+from firstwords.simulation.probes.columns.concepts import concept_shares
+from firstwords.simulation.probes.meanings.neighbours import Neighbours, WordProbe
 from firstwords.simulation.probes.probe import Moment, Situation
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_WORDS = 24, 28, 10
@@ -27,10 +27,10 @@ class Matrix:
 
 def matrix_of(playback: Playback) -> Matrix | None:
     memory, heard = playback.watch.memory, playback.simulation.heard
-    seen = Counter(word for scene in playback.watch.record.scenes[:heard] for word in scene)
-    if not seen:
+    shown = Counter(word for scene in playback.watch.record.scenes[:heard] for word in scene)
+    if not shown:
         return None
-    common = {word for word, _ in seen.most_common(_MOST_ROWS)}
+    common = {word for word, _ in shown.most_common(_MOST_ROWS)}
     keywords = [word for word in playback.corpus.keyword_names if word in common]
     if isinstance(memory, Columns):
         matrix = _concepts(playback, memory, keywords)
@@ -38,8 +38,8 @@ def matrix_of(playback: Playback) -> Matrix | None:
         matrix = _associations(playback, memory, keywords)
     else:
         return None
-    if len(seen) > len(keywords):
-        cut = f" Only the {len(keywords)} keywords most often in view are shown, of {len(seen):,}."
+    if len(shown) > len(keywords):
+        cut = f" Only the {len(keywords)} keywords most often in view are shown, of {len(shown):,}."
         return replace(matrix, caption=matrix.caption + cut)
     return matrix
 
@@ -89,7 +89,9 @@ def _associations(playback: Playback, memory: KeywordScores, keywords: list[str]
         rows = [word for word in keywords if word in latest]
         questions = _situation(playback).utterances(np.array([latest[x] for x in rows], int))
         what = "the latest utterance about a keyword"
-    scores = np.array([playback.run.code.read(memory.keyword_scores(x)) for x in questions])
+    scores = np.array(
+        [playback.run.code.referents.read(memory.keyword_scores(x)) for x in questions]
+    )
     scores = scores.reshape(len(rows), len(corpus.keyword_names))
     scores -= scores.min(axis=1, keepdims=True)
     shades = scores / scores.max(axis=1, keepdims=True).clip(1e-300)
@@ -103,7 +105,9 @@ def _places(playback: Playback, keywords: list[str]) -> list[int]:
 
 def _situation(playback: Playback) -> Situation:
     dataset, record = playback.planned.dataset, playback.watch.record
-    return Situation(dataset, record, playback.run.code, None, 0, pictured=True, schedules={})
+    return Situation(
+        dataset, record, playback.run.code.referents, None, 0, pictured=True, schedules={}
+    )
 
 
 def _now(playback: Playback) -> Moment:

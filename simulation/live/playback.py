@@ -5,11 +5,10 @@ from threading import Lock
 from typing import Any
 
 from firstwords.encoders.basics.errors import InputError
-from firstwords.simulation.model import Simulation
-from firstwords.simulation.probes.quantity import declared
+from firstwords.simulation.model.run import Run
+from firstwords.simulation.model.simulation import Simulation
 from firstwords.simulation.probes.watch import Watch
 from firstwords.simulation.running.plan import Plan, Planned
-from firstwords.simulation.running.run import Run
 from firstwords.simulation.scenario.plugins import running_users_code
 
 _LOOKS = 40  # of a probe that has no interval of its own
@@ -79,7 +78,7 @@ def _with_curves(planned: Planned) -> Run:
     run, probes = planned.run, {}
     for name in planned.probes:
         probe = run.point.probes[name]
-        if any(quantity["headline"] for quantity in declared(probe.cls).values()):
+        if any(quantity.headline for quantity in probe.cls.declared().values()):
             every = probe.options.every or max(1, planned.facts[probe.options.unit] // _LOOKS)
             probes[name] = probe.changing(every=every)
     return replace(run, point=replace(run.point, probes=probes or run.point.probes))

@@ -1,31 +1,23 @@
-"""A Methods section and its references, from what a results folder records.
+"""A Methods section and its references, from what a folder records.
 
-The words are data. `kinds.yaml` has an entry for each kind of component, `sections.yaml` has what
-is said of any study, and `references.yaml` has the works that those cite.
+Each component describes itself, beside its code. Here those accounts are put in order.
 """
 
-from typing import TYPE_CHECKING
-
+from firstwords.simulation.folders.fits import Fit
+from firstwords.simulation.folders.ledger import Ledger
+from firstwords.simulation.folders.results import Results
 from firstwords.simulation.methods.fits import of_fit
-from firstwords.simulation.methods.prose import Methods
+from firstwords.simulation.methods.paper import Paper
 from firstwords.simulation.methods.runs import of_runs
-from firstwords.simulation.results.ownership import Ledger
-from firstwords.simulation.results.reading import Results
-
-if TYPE_CHECKING:
-    from firstwords.simulation.fitting.results import Fit
 
 
-def methods_of(results: "Results | Fit") -> Methods:
-    return of_runs(results) if isinstance(results, Results) else of_fit(results)
+def methods_of(stored: Results | Fit) -> Paper:
+    if "methods" not in stored.memo:
+        stored.memo["methods"] = of_runs(stored) if isinstance(stored, Results) else of_fit(stored)
+    return stored.memo["methods"]
 
 
-def write_methods(results: "Results | Fit", ledger: Ledger) -> None:
-    methods = methods_of(results)
-    ledger.write("methods.md", methods.markdown.encode())
-    ledger.write("references.bib", "\n".join(x.bibtex() for x in methods.works).encode())
-
-
-def references(results: "Results | Fit") -> list[str]:
-    """The works that the folder's methods.md cites, in order and in APA style, as plain text."""
-    return [work.formatted() for work in methods_of(results).works]
+def write_methods(stored: Results | Fit, ledger: Ledger) -> None:
+    paper = methods_of(stored)
+    ledger.write("methods.md", paper.markdown().encode())
+    ledger.write("references.bib", "\n".join(f"{x.bibtex}\n" for x in paper.works).encode())

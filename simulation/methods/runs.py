@@ -1,141 +1,311 @@
 """The Methods of a folder that `run` wrote."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import Any
 
-import pandas as pd
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.notes import Note, note, series, span, written
+from firstwords.encoders.corpora.split import Split
+from firstwords.encoders.visual import VisualOptions, describe_visual
+from firstwords.simulation.folders.record import Options, RunFacts, RunRecord
+from firstwords.simulation.folders.results import Results
+from firstwords.simulation.methods.analysis import analysis
+from firstwords.simulation.methods.paper import Paper, account, left_out, published
+from firstwords.simulation.probes.probe import Probe, ProbeOptions
+from firstwords.simulation.scenario.components import built_in
+from firstwords.simulation.scenario.learner import Extras
+from firstwords.simulation.schedules.account import describe_input, describe_order, describe_where
+from firstwords.simulation.schedules.schedule import Role, Schedule, Stage
+from firstwords.simulation.statistics.contrast import declared_findings, growth_of
+from firstwords.simulation.statistics.remarks import provenance, variety
 
-from firstwords.simulation.methods.markup import quoted
-from firstwords.simulation.methods.prose import Methods, Prose, Section, entry_of, wording
-from firstwords.simulation.methods.sweeps import Sweep
-from firstwords.simulation.results.reading import Results, RunRow
+_ATTENTION = {
+    "follow": "Of the things in view, it took in only what the caregiver showed.",
+    "random": "Of the things in view, it took in one, chosen at random.",
+    "least-known": "Of the things in view, it took in the one it had least often named rightly.",
+}
+_MASKS = {"test": "hidden in test utterances", "always": "always hidden", "never": "never hidden"}
+_TURNS = (
+    "Where there was a caregiver, each turn began with the caregiver showing what the next "
+    "utterance was about. The learner attended to the scene, the caregiver spoke, and the learner "
+    "answered from the utterance alone before it learned. The caregiver saw only where the learner "
+    "looked and what it answered. Any reaction took the place of the planned utterance, so the "
+    "number of turns did not change."
+)
 
 
-@dataclass
-class Study:
-    """What was run at one point of the sweep. The wording knows it as `study`."""
+def of_runs(results: Results) -> Paper:
+    record, paper = results.record, Paper([x.labels for x in results.record.points])
+    points = [_Point(record, *pair) for pair in enumerate(record.runs_by_point())]
 
-    scenario: dict[str, Any]
-    labels: dict[str, str]
-    runs: list[RunRow]
-    corpora: list[dict[str, Any]]  # several, if replicates have splits or corpora of their own
-    hears_frames: list[str]  # the learners that do
+    def each(paragraphs: Callable[["_Point"], dict[object, Iterable[Note]]]) -> None:
+        found = [paragraphs(point) for point in points]
+        for key in dict.fromkeys(key for own in found for key in own):
+            paper.paragraph(own.get(key, ()) for own in found)
 
-    def counts(self, *keys: str) -> list[Any]:
-        """What each census has under these keys."""
-        found = self.corpora
-        for key in keys:
-            found = [x[key] for x in found if key in x]
-        return found
+    paper.section("Design")
+    paper.say(_design(record))
+    for heading, parts in {
+        "Corpus": (_Point.corpus, _Point.size, _Point.split),
+        "Encoding": (_Point.encoder, _Point.visual),
+    }.items():
+        paper.section(heading)
+        for part in parts:
+            paper.paragraph(map(part, points))
+    paper.section("Learners")
+    each(lambda x: {name: x.learner(name) for name in x.design.learners})
+    paper.section("Input schedules")
+    each(_Point.schedules)
+    schedules = [x for point in points for x in point.design.schedules.values()]
+    turns = any(x.get("caregiver") or x.get("caregivers") for x in schedules)
+    paper.say([*([_TURNS] if turns else []), *variety(record)])
+    paper.section("Measures")
+    each(_Point.probes)
+    for study in (x for x in record.scenario.published if not x.get("if_matched")):
+        wording = "Any runs that matched their conditions were set beside {title}."
+        ranges = (
+            ["The ranges that judged the claims were not the paper's."] if study["claims"] else []
+        )
+        paper.say([*published(study, wording), *ranges])
+    paper.section("Statistical analysis")
+    for paragraph in analysis(declared_findings(results)):
+        paper.say(paragraph)
+    spoken = any(x.medium == "audio" for x in record.corpora.values())
+    paper.software(record.versions, () if spoken else ("librosa",))
+    return paper
 
-    def lengths(self, unit: str, schedule: str | None = None) -> list[int]:
-        return [run[unit] for run in self.runs if schedule in (None, run["schedule"])]
 
-    @property
-    def census(self) -> dict[str, Any]:
-        return self.corpora[0]
+def _design(record: RunRecord) -> Sentences:
+    design = record.scenario
+    learners, schedules = ({getattr(x, k) for x in record.runs} for k in ("learner", "schedule"))
+    wording = "We simulated {a:#learner} under {b:#input schedule}."
+    yield note(wording, a=len(learners), b=len(schedules))
+    for name in record.settings:
+        changes = design.sweep.get(name)
+        levels = [
+            f"“{x}” {written(changes[x])}"
+            if isinstance(changes, dict) and changes.get(x)
+            else f"“{x}”"
+            for x in dict.fromkeys(point.labels.get(name) for point in record.points)
+            if x
+        ]
+        listed = series(levels, most=None if changes else 12)
+        yield note("The factor {name:q} had the levels {levels}.", name=name, levels=listed)
+    yield note(
+        "Each condition had {replicates:#replicate}, which made {runs:#run} in all. All randomness "
+        "followed from the seed {seed}.",
+        replicates=design.replicates, runs=len(record.runs), seed=str(design.seed),
+    )  # fmt: skip
+    yield from growth_of(record)
+    if design.replicates > 1:
+        yield "Each replicate had its own seeds for whatever was random in the input and learners."
+    if design.redraw:
+        yield "Each replicate drew afresh whatever was random in the corpus, split and encoding."
+    elif design.replicates > 1 and all(
+        len({y.corpus for y in x}) == 1 for x in record.runs_by_point()
+    ):
+        yield "The replicates of a condition shared one corpus and split."
+    if design.pictured > 1:
+        yield note("Figures of single runs show replicate {n}.", n=design.pictured)
 
-    @property
-    def medium(self) -> str:
-        return self.census["medium"]
 
-    @property
-    def keywords(self) -> list[str]:
-        return list(self.census.get("keywords", ()))
+class _Point:
+    """What was run at one point of the sweep."""
 
-    @property
-    def hears_codes(self) -> list[str]:
-        return [name for name in self.scenario["learners"] if name not in self.hears_frames]
+    def __init__(self, record: RunRecord, number: int, runs: list[RunFacts]) -> None:
+        self.point, self.runs = record.points[number], runs
+        self.design = self.point.scenario
+        self.corpora = [record.corpora[x] for x in dict.fromkeys(run.corpus for run in runs)]
+        self.census = self.corpora[0]
+        self.notes = [x.note for x in record.notes if x.points is None or number in x.points]
 
     @cached_property
-    def hears_pairs(self) -> list[str]:
-        """The learners that use the counts of lagged pairs."""
-        when = {"always", "with keywords"} if self.keywords else {"always"}
-        kinds = {name: self.scenario["learners"][name]["kind"] for name in self.hears_codes}
-        return [name for name, x in kinds.items() if entry_of("learners", x).get("pairs") in when]
+    def facts(self) -> Facts:
+        census, frames = self.census, self.point.hears_frames
+        learners = self.design.learners.items()
+        kinds = {k: built_in("learners", x["kind"]) for k, x in learners if k not in frames}
+        counting = (True, "in view") if census.keywords else (True,)
+        return Facts(
+            census.medium,
+            bool(census.keywords),
+            census.token_kind == "lemmas",
+            getattr(built_in("corpus", self.design.corpus["kind"]), "has_word_lists", False),
+            census.columns,
+            self.design.replicates,
+            frames,
+            list(kinds),
+            [name for name, kind in kinds.items() if not kind or kind.counts_pairs in counting],
+            self.notes,
+        )
 
+    def corpus(self) -> Iterator[Note]:
+        options = self.design.corpus
+        told, text = Told(options), "mask" in options
+        own = ["split", "shuffle_keywords", "where", "save_columns", "keywords"]
+        own += ["child", "mask"] if text else []
+        if not built_in("corpus", options["kind"]):
+            own.remove("keywords")
+        yield from account("corpus", options, self.facts, "The corpus's reader", *own)
+        said = list(describe_where(told))
+        if text and told.child == "pooled":
+            said.append("The transcripts of all children were pooled, in order of age.")
+        elif text and told.child:
+            said.append("The input was that of the child {child:q}.")
+        if text and told.keywords:
+            said.append("When one of the words {keywords:q} was said, its referent was in view.")
+            said.append(f"The keyword itself was {_MASKS[told.mask]}.")
+        elif len(self.census.keywords) > 12 and "keywords" in own and options.get("keywords"):
+            said.append("The keywords asked for were {keywords}.")
+        yield from told.filled(said)
 
-def of_runs(results: Results) -> Methods:
-    record, studies = results.record, list(_studies(results))
-    sweep = Sweep(results.settings, [point["labels"] for point in record["points"]])
-    prose = Prose(record["notes"], record["versions"])
+    def size(self) -> Iterator[Note]:
+        census = self.census
+        counts = {
+            k: span(getattr(x, k) for x in self.corpora)
+            for k in ("utterances", "tokens", "types", "units")
+        }
+        wording = "The synthetic data had" if census.synthetic else "The data had"
+        wording += " {utterances:#utterance}"
+        if census.medium == "text":
+            wording += " ({tokens:#token} of {types:#type})"
+        else:
+            wording += " ({minutes} minutes)" if census.seconds else " ({units:#unit})"
+        counts |= {"minutes": span(round((x.seconds or 0) / 60, 1) for x in self.corpora)}
+        counts |= {"speakers": len(census.speakers), "children": len(census.children)}
+        counts |= {"transcripts": census.transcripts or 0, "months": span(census.age_months or [0])}
+        for name, word in (("speakers", "from"), ("transcripts", "in"), ("children", "of")):
+            wording += f" {word} {{{name}}} {name}" if counts[name] > 1 else ""
+        wording += ", at a child's age of {months} months." if census.age_months else "."
+        yield note(wording, **counts)
+        if names := list(census.keywords):
+            which = " ({names})" if len(names) <= 12 and census.medium != "text" else ""
+            yield note(f"They had {{keywords:#keyword}}{which}.", keywords=len(names), names=names)
+        yield from left_out(census.left_out)
 
-    def section(name: str) -> str:
-        return sweep.merged([prose.say(name, study=x, **x.scenario) for x in studies])
-
-    def each(family: str, section: str) -> Iterator[str]:
-        found = [_by_name(study.scenario[family]) for study in studies]
-        for name in dict.fromkeys(name for named in found for name in named):
-            forms = [named[name] for named in found if name in named]
-            swept = {key for x in forms for key in x if x[key] != forms[0].get(key)}
-            facts = {"key": name, "called": quoted(name), "swept": swept}
-            yield sweep.merged(
-                [
-                    prose.say(section, study=study, own=named[name], **facts)
-                    if name in named
-                    else ""
-                    for study, named in zip(studies, found, strict=True)
-                ]
+    def split(self) -> Iterator[Note]:
+        split, facts = Split.model_validate(self.design.corpus["split"]), self.facts
+        yield from Told({}).filled(split.describe("split" in facts.columns, facts.medium == "text"))
+        parts = {k: span(x.parts[k] for x in self.corpora) for k in self.census.parts}
+        if parts["test"] or parts["dev"]:
+            dev = ", {dev} development" if parts["dev"] else ""
+            yield note(f"There were {{train}} training{dev} and {{test}} test utterances.", **parts)
+        else:
+            yield note("No utterances were held out.")
+        yield from facts.noted("shared")
+        if self.design.corpus["shuffle_keywords"]:
+            yield note(
+                "As a control, training keywords were dealt out at random in each replicate."
             )
 
-    scenario, tests = record["scenario"], results.hypotheses.map(sweep.without_paths)
-    design = prose.say(
-        "design",
-        **scenario,
-        levels=sweep.levels,
-        runs=len(record["runs"]),
-        learner_names=list(dict.fromkeys(run["learner"] for run in record["runs"])),
-        schedule_names=list(dict.fromkeys(run["schedule"] for run in record["runs"])),
-    )
-    sections: list[Section] = [
-        ("Design", [design]),
-        ("Corpus", [section("corpus"), section("split")]),
-        ("Encoding", [section("encoding"), section("visual")]),
-        ("Learners", list(each("learners", "learner"))),
-        ("Input schedules", [*each("schedules", "schedule"), section("turns")]),
-        ("Measures", [*each("probes", "probe"), prose.say("published", **scenario)]),
-        ("Statistical analysis", list(_analysis(prose, tests, record.get("measures", {})))),
-    ]
-    heard_audio = any(study.medium == "audio" for study in studies)
-    return prose.finish(sections, () if heard_audio else wording("sections")["audio libraries"])
+    def encoder(self) -> Iterator[Note]:
+        yield from account("encoder", self.design.encoder, self.facts, "The encoder")
 
+    def visual(self) -> Iterator[Note]:
+        told = Told(self.design.visual, VisualOptions)
+        yield from told.tell(describe_visual(told) if self.facts.keywords else ())
 
-def _by_name(components: Any) -> dict[str, Any]:
-    return components if isinstance(components, dict) else {x["name"]: x for x in components}
+    def learner(self, name: str) -> Iterator[Note]:
+        options = self.design.learners[name]
+        extras = [x for x in Extras.model_fields if x in options]
+        if not built_in("learners", options["kind"]):  # its own option may have one of those names
+            extras = [x for x in extras if x == "fitted_to" or str(options[x]) in _ATTENTION]
+        yield from account("learners", options, self.facts, f"The learner “{name}”", *extras)
+        if "attention" in extras:
+            yield note(_ATTENTION[options["attention"]])
+        if self.facts.noted("sized", learner=name):
+            yield note("Some of these values were defaults sized from the training utterances.")
+        yield from provenance("learners", name, self.design.learners)
 
+    def schedules(self) -> dict[object, Iterable[Note]]:
+        """Each schedule, each of its stages and each of its caregivers has a paragraph."""
+        found: dict[object, Iterable[Note]] = {}
+        for name, options in self.design.schedules.items():
+            told = Told(options, Schedule)
+            found[name] = told.tell(self._schedule(told, name))
+            for i, stage in enumerate(told.stages, 1):
+                found[name, i] = self._stage(Told(stage, Stage), name, i)
+            lone = {"caregiver": told.caregiver} if told.caregiver else {}
+            for who in (roles := told.caregivers or lone):
+                found[name, who] = self._caregiver(roles, who, name)
+        return found
 
-def _studies(results: Results) -> Iterator[Study]:
-    """A run belongs to every level of a setting that does not apply to it."""
-    record, settings, runs = results.record, results.settings, defaultdict(list)
-    for run in record["runs"]:
-        runs[tuple((x, run[x]) for x in settings if run[x])].append(run)
-    applying = dict.fromkeys(tuple(x for x, _ in levels) for levels in runs)
-    for point in record["points"]:
-        keys = (tuple((x, point["labels"].get(x)) for x in names) for names in applying)
-        own = [run for key in keys for run in runs.get(key, ())]
-        corpora = [record["corpora"][x] for x in dict.fromkeys(run["corpus"] for run in own)]
-        yield Study(point["scenario"], point["labels"], own, corpora, point.get("hears_frames", []))
+    def _schedule(self, o: Told, name: str) -> Sentences:
+        if o.yoked_to:
+            wording = (
+                "The schedule {name:q} was a yoked control. Its learner overheard what was said to "
+                "the learner of the same kind and replicate in {other:q}, with the same things in "
+                "view. It had a seed and a gaze of its own, and no influence on the caregiver."
+            )
+            yield note(wording, name=name, other=o.yoked_to)
+            return
+        runs = [run for run in self.runs if run.schedule == name]
+        counts = {k: span(getattr(x, k) for x in runs) for k in ("utterances", "tokens")}
+        counts["distinct"] = span(x.distinct_utterances for x in runs)
+        wording = "The schedule {name:q} presented {utterances:#utterance}"
+        wording += " ({tokens:#token})" if self.facts.medium == "text" else ""
+        repeats = any((x.distinct_utterances or x.utterances) < x.utterances for x in runs)
+        if repeats or (o.repeat and counts["distinct"]):
+            wording += ", of which {distinct} were distinct"
+        yield note(f"{wording}.", name=name, **counts)
+        if o.utterances not in (None, counts["utterances"]):
+            yield "It was set to {utterances} utterances, and shortened to what there was."
+        if o.tokens:
+            yield "It was set to {tokens} tokens."
+        o.skip("shorten")
+        if o.same_as:
+            yield "They were the very utterances and scenes of {same_as:q}."
+        if o.stages:
+            yield note("It had {stages:#stage}.", stages=len(o.stages))
+        yield from describe_order(o, (self.census.transcripts or 0) > 1, self.facts, name)
+        yield from describe_input(o)
 
+    def _stage(self, o: Told, schedule: str, number: int) -> Iterator[Note]:
+        length = "{utterances:#utterance}" if o.utterances else "all the utterances that fitted it"
+        length = "{tokens:#token}" if o.tokens else length
+        wording = "Stage {n} of {schedule:q}" + (", {name:q}," if o.name else "") + " was set to "
+        title = note(
+            f"{wording}{length}.",
+            n=number,
+            schedule=schedule,
+            name=o.name,
+            utterances=o.utterances,
+            tokens=o.tokens,
+        )
+        order = describe_order(o, False, self.facts, schedule)
+        yield from o.tell([title, *order, *describe_input(o)])
 
-def _analysis(prose: Prose, table: pd.DataFrame, measures: dict[str, Any]) -> Iterator[str]:
-    """From the rows of hypotheses.csv, since a test that was asked for may not have been made."""
-    rows = [
-        {key: x for key, x in row.items() if not pd.isna(x) and x != ""}
-        for row in table.to_dict("records")
-    ]
-    asked = defaultdict(list)
-    for row in (x for x in rows if "estimate" in x):
-        keys = "name", "measure", "probe", "contrast", "over", "criterion", "margin", "pooled"
-        asked[tuple(row.get(key) for key in keys)].append(row)
-    if not asked:
-        return
-    said = []
-    for own in asked.values():
-        declared = measures.get(own[0]["probe"], {}).get(own[0]["measure"], {})
-        said.append(prose.say("contrast", **own[0], rows=own, label=declared.get("label")))
-    yield " ".join(said)
-    made = [row for own in asked.values() for row in own]
-    yield prose.say("tests", rows=made, has={key for row in made for key in row})
+    def _caregiver(self, roles: dict[str, Options], who: str, schedule: str) -> Iterator[Note]:
+        role, called = Told(roles[who], Role), "" if who == "caregiver" else f" “{who}”"
+        subject = f"In “{schedule}”, the caregiver{called}"
+        yield from account("caregivers", roles[who], self.facts, subject, *Role.model_fields)
+        said: list[Note | str] = ["It spoke in the voice of {voice}."] if role.voice else []
+        if role.responsiveness < 1:
+            said.append("It could react on {responsiveness:%} of its turns.")
+        if len(roles) > 1:
+            share = round(role.share / sum(x["share"] for x in roles.values()), 4)
+            said.append(note("It had {share:%} of the turns.", share=share))
+        yield from role.filled(said)
+
+    def probes(self) -> dict[object, Iterable[Note]]:
+        """A probe has a further paragraph for each learner that answers it by a rule of its own."""
+        found: dict[object, Iterable[Note]] = {}
+        for options in self.design.probes:
+            name, everyone = options["name"], options["learners"] or self.design.learners
+            own = self.point.own_rules.get(name, {})
+            if others := [x for x in everyone if x not in own]:
+                found[name] = self._probe(options | ({"learners": others} if own else {}))
+            for learner, rule in own.items():
+                found[name, learner] = self._probe(options | rule | {"learners": [learner]})
+        return found
+
+    def _probe(self, options: Options) -> Iterator[Note]:
+        name, kind = options["name"], built_in("probes", options["kind"]) or Probe
+        yield from account(
+            "probes", options, self.facts, f"The probe “{name}”", *ProbeOptions.model_fields
+        )
+        told, sessions = Told(options), self.facts.noted("in place", probe=name)
+        if sessions:
+            yield from told.filled(["This was done for {learners:q}."] if told.learners else [])
+        yield from sessions or told.filled(kind.describe_looks(told))
+        yield from self.facts.noted("test", probe=name)
+        yield from provenance("probes", name, {name: options})

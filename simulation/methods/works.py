@@ -1,70 +1,50 @@
-"""A work that is cited: in the text, in a list of references and in BibTeX."""
+"""A work of references.bib, as the text and a list of references in APA style give it."""
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-_KEPT_CASE = r"(?<=[ '])[A-Z]\w*|^(?:\S+[A-Z]\w*|[a-z]+)"
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_LATEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "–": "--"}
-_LATEX |= {mark: f"\\{mark}" for mark in "&%$#_"}
+import bibtexparser
 
 
 @dataclass(frozen=True)
 class Work:
-    """The fields are BibTeX's. A name is `Family, I. N.`; one with no comma is taken whole."""
+    bibtex: str
+    fields: dict[str, str]
 
-    key: str
-    type: str
-    author: list[str]
-    title: str
-    year: str = ""
-    editor: list[str] | None = None
-    journal: str = ""
-    booktitle: str = ""
-    edition: str = ""
-    volume: str = ""
-    number: str = ""
-    pages: str = ""
-    publisher: str = ""
-    note: str = ""
-    doi: str = ""
+    def __getitem__(self, name: str) -> str:
+        return re.sub("[{}]", "", self.fields.get(name, "")).replace("--", "–")
 
-    @property
-    def names(self) -> str:
-        """As the text has them."""
-        families = [name.partition(",")[0] for name in self.author]
-        return " & ".join(families) if len(families) < 3 else f"{families[0]} et al."
+    def cited(self, in_text: bool) -> str:
+        """`Holm (1979)`, or else `(Holm, 1979)`."""
+        families = [name.partition(",")[0] for name in self["author"].split(" and ")]
+        both = (" and " if in_text else " & ").join(families)
+        names = both if len(families) < 3 else f"{families[0]} et al."
+        return f"{names} ({self['year']})" if in_text else f"({names}, {self['year']})"
 
     def formatted(self, escape: Callable[[str], str] = str) -> str:
-        *most, last = self.author
-        authors = ", ".join([*most, f"& {last}"]) if most else last
-        volume = self.volume + f"({self.number})" * bool(self.number)
-        editors = " & ".join(" ".join(x.split(", ")[::-1]) for x in self.editor or [])
-        if self.booktitle:
-            source = f"In {f'{editors} (Eds.), ' * bool(editors)}{self.booktitle}"
-            source += f" ({'pp' if '–' in self.pages else 'p'}. {self.pages})" * bool(self.pages)
+        *most, last = self["author"].split(" and ")
+        editors = " & ".join(" ".join(x.split(", ")[::-1]) for x in self["editor"].split(" and "))
+        if self["booktitle"]:
+            source = f"In {editors} (Eds.), " if editors else "In "
+            pages = f" ({'pp' if '–' in self['pages'] else 'p'}. {self['pages']})"
+            source += self["booktitle"] + (pages if self["pages"] else "")
         else:
-            source = ", ".join(filter(None, [self.journal, volume, self.pages]))
-        title = self.title + f" ({self.edition} ed.)" * bool(self.edition)
-        parts = [f"{authors} ({self.year or 'n.d.'})", title, source, self.publisher, self.note]
-        link = f" https://doi.org/{self.doi}" * bool(self.doi)
-        return escape(" ".join(f"{part}." for part in parts if part)) + link
-
-    def bibtex(self) -> str:
-        fields = {}
-        for name, value in asdict(self).items():
-            if isinstance(value, list):
-                value = " and ".join(_latex(x) if "," in x else f"{{{_latex(x)}}}" for x in value)
-            elif name == "title":  # braces keep a style from putting names in lower case
-                value = re.sub(_KEPT_CASE, r"{\g<0>}", _latex(value))
-            elif value and name != "doi":
-                value = _latex(value)
-            fields[name] = value
-        kind, key = fields.pop("type"), fields.pop("key")
-        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-        return f"@{kind}{{{key},\n{lines}}}\n"
+            volume = self["volume"] + (f"({self['number']})" if self["number"] else "")
+            source = ", ".join(filter(None, [self["journal"], volume, self["pages"]]))
+        authors = f"{', '.join([*most, f'& {last}']) if most else last} ({self['year']})"
+        title = self["title"] + (f" ({self['edition']} ed.)" if self["edition"] else "")
+        parts = filter(None, [authors, title, source, self["publisher"], self["note"]])
+        link = f" https://doi.org/{self['doi']}" if self["doi"] else ""
+        return escape(" ".join(f"{part}." for part in parts)) + link
 
 
-def _latex(value: str) -> str:
-    return "".join(_LATEX.get(x, x) for x in " ".join(value.split()))
+@cache
+def library() -> dict[str, Work]:
+    text = Path(__file__).with_name("references.bib").read_text("utf-8")
+    return {
+        entry.key: Work(entry.raw or "", {field.key: field.value for field in entry.fields})
+        for entry in bibtexparser.parse_string(text).entries
+    }

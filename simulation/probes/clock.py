@@ -34,8 +34,11 @@ def clock_of(stream: Stream, unit: str) -> Clock:
         [float(ages[end - 1]) for end in ends],
         ends,
         float(ages[0]),
-        [undated + "age. A probe in months takes its last look before them."]
-        * (len(ages) < len(stream)),
+        (
+            [undated + "age. A probe in months takes its last look before them."]
+            if len(ages) < len(stream)
+            else []
+        ),
     )
 
 

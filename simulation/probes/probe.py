@@ -12,11 +12,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, mo
 
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.ages import months
+from firstwords.encoders.basics.describing import Described, Sentences, Told
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.notes import Note, series, written
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.referents import Referents
 from firstwords.encoders.utterance import Utterance, encoded
-from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.probes.clock import clock_of
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.schedules.dataset import Dataset
@@ -49,7 +51,7 @@ class Situation:
 
     dataset: Dataset
     stream: Stream
-    code: VisualCode
+    referents: Referents
     materials: Any  # from `Probe.prepare`
     seed: int
     pictured: bool  # whether the report shows this replicate's insides
@@ -138,7 +140,7 @@ class ProbeOptions(Settings):
             raise InputError(f"{key} does not apply, since {because}. Remove it.")
 
 
-class Probe(ABC):
+class Probe(Described, ABC):
     """One probe watches one learner through one run.
 
     It is also made before the run, when nothing is encoded yet, so that `__init__` can refuse
@@ -152,6 +154,11 @@ class Probe(ABC):
     # Its measures by name, if known. Then a hypothesis is checked before any learning.
     measures: ClassVar[Mapping[str, Quantity]] = {}
 
+    # Options that a sweep may change, since no report takes them to be the same throughout.
+    sweepable: ClassVar[tuple[str, ...]] = ()
+
+    # When it looks besides the end, in words, if it has a `usual_interval`.
+    usual_looks: ClassVar[str] = ""
     # In months, this takes the place of any `usual_interval`.
     usual_months: ClassVar[int] = 1
 
@@ -161,12 +168,17 @@ class Probe(ABC):
     def __init__(self, options: Any, situation: Situation) -> None:
         self.options = options
         self.situation = situation
-        self.notes: list[str] = []
+        self.notes: list[Note | str] = []
 
     @classmethod
     def prepare(cls, options: Any, corpus: Corpus) -> Any:
         """Read any files, once and in the parent process. Return what JSON could hold."""
         return None
+
+    @classmethod
+    def declared(cls) -> dict[str, Quantity]:
+        """`measures` may also be a plain list of names."""
+        return dict(cls.measures) if isinstance(cls.measures, Mapping) else {}
 
     @classmethod
     def needs_sound(cls, options: Any, corpus: Corpus) -> bool:
@@ -238,6 +250,17 @@ class Probe(ABC):
             Moment(point, options.unit, point == total, place, int(stream.tokens[place]))
             for place, point in sorted((place, point) for point, place in places.items())
         ]
+
+    @classmethod
+    def describe_looks(cls, o: Told) -> Sentences:
+        months = o.unit == "months"
+        times = ["every {every} {unit}"] if o.every else []
+        times += ["at {at} {unit} (as far as the input reached)"] if o.at else []
+        if not times and cls.usual_looks:
+            times = [f"every {written(cls.usual_months, '#month')}" if months else cls.usual_looks]
+        times += ["after each stage"] if o.stages else []
+        who = " for {learners:q}" if o.learners else ""
+        yield f"This was done{who} {series([*times, 'at the end of the input'])}."
 
 
 def _refuse_too_many(count: int) -> None:

@@ -174,7 +174,7 @@ class Dots:
             frames.append(pd.DataFrame([line]))
         rows = pd.concat(frames, ignore_index=True)
         return rows[rows["panel"].isin([*self._titles(), ""])][
-            columns + ["partial"] * bool(self.partial) + ["over"] * ("over" in rows)
+            columns + (["partial"] if self.partial else []) + (["over"] if "over" in rows else [])
         ]
 
     def __call__(self, figure: "Figure") -> None:

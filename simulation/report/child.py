@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, MOST_PANELS, Curves, Dots, ink, legend, panels
 from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import Quantity
-from firstwords.simulation.results.reading import RunRow
-from firstwords.simulation.results.summary import signed
-from firstwords.simulation.statistics.children import CHILD, from_other_children
+from firstwords.simulation.statistics.children import from_other_children
 from firstwords.simulation.statistics.intervals import summarise
+from firstwords.simulation.statistics.summary import signed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -83,8 +83,8 @@ def _next_words(view: View, probe: dict[str, Any]) -> Iterator[Element]:
 def _gains(view: View, name: str, source: str, rows: pd.DataFrame) -> Iterator[Element]:
     runs = view.runs.drop_duplicates("condition").set_index("condition").loc[rows["condition"]]
     rows = rows.assign(group=rows["condition"], over="words")
-    if CHILD in runs and runs[CHILD].nunique() > 1:
-        others = [x for x in view.results.factors if x != CHILD and runs[x].nunique() > 1]
+    if (child := view.record.children) in runs and runs[child].nunique() > 1:
+        others = [x for x in view.results.factors if x != child and runs[x].nunique() > 1]
         rows["rest"] = [", ".join(filter(None, x)) for x in runs[others].to_numpy()]
         rows = pd.concat([rows, _over_children(rows)], ignore_index=True)
     what = f"Means over ages, with weights from {source}. Intervals are 95%."

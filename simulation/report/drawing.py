@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, suggest
+from firstwords.encoders.basics.paths import without_folders
 from firstwords.encoders.basics.progress import track
+from firstwords.simulation.folders.ledger import Ledger
 from firstwords.simulation.report.charts import GREY
 from firstwords.simulation.report.elements import Picture, Section
 from firstwords.simulation.report.view import COLOURS
-from firstwords.simulation.results.ownership import Ledger
-from firstwords.simulation.results.spreadsheet import write_csv
-from firstwords.simulation.running.workers import Failure, Here, Task
+from firstwords.simulation.workers.pools import Failure, Here, Task
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -100,7 +100,7 @@ def draw_all(pictures: list[Picture], ledger: Ledger, stamp: str, workers: Here)
     ):
         picture = pictures[i]
         if isinstance(outcome, Failure):
-            picture.caption += f" This figure could not be drawn: {outcome.cause}"
+            picture.caption += f" This figure could not be drawn: {without_folders(outcome.cause)}"
             warnings.warn(
                 f"The figure {picture.name} could not be drawn: {outcome.cause}", stacklevel=2
             )
@@ -108,8 +108,7 @@ def draw_all(pictures: list[Picture], ledger: Ledger, stamp: str, workers: Here)
         files, picture.png, plotted = outcome
         for kind, content in files.items():
             ledger.write(f"figures/{picture.name}.{kind}", content)
-        with ledger.writing(f"figures/{picture.name}.csv") as draft:
-            write_csv(draft, [plotted])
+        ledger.write_table(f"figures/{picture.name}.csv", [plotted])
         written |= {f"figures/{picture.name}.{kind}" for kind in (*files, "csv")}
     return written
 

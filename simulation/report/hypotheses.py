@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,15 +12,13 @@ import pandas as pd
 from firstwords.simulation.report.charts import GREY, count_axis, ink, legend
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import View
-from firstwords.simulation.results import summary
 from firstwords.simulation.results.quantity import checkpoint_text, time_label, uncapitalised
-from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.statistics import verdict
-from firstwords.simulation.statistics.contrast import observed
+from firstwords.simulation.statistics import answers, verdict
+from firstwords.simulation.statistics.contrast import declared_findings
+from firstwords.simulation.statistics.finding import Finding
 from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.selection import Saved
-from firstwords.simulation.statistics.verdict import LEVELS, Row, level_words
+from firstwords.simulation.statistics.verdict import level_words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,130 +30,114 @@ _90 = "difference, 90% interval"
 
 
 def sections(view: View) -> Iterator[Section]:
-    table, saved = view.results.hypotheses, Saved(view.results)
-    if table.empty:
-        return
-    texts, caveats = summary.verdicts(table)
-    rows = [row | {"text": x} for row, x in zip(table.to_dict("records"), texts, strict=True)]
-    parts: list[Element] = []
-    waiting = list(rows)
-    for declared in view.record["scenario"]["hypotheses"]:
-        pairs = []
-        for labels, seen in observed(saved, Hypothesis.model_validate(declared)):
-            same = (x for x in waiting if all(x[key] == labels[key] for key in ("name", "given")))
-            if row := next(same, None):
-                waiting = [x for x in waiting if x is not row]
-                if isinstance(seen, Observations) and np.isfinite(row["estimate"]):
-                    pairs.append((row, seen))
-        for start in range(0, len(pairs), _MOST_ROWS):
-            parts += _shown(view, pairs[start : start + _MOST_ROWS], start // _MOST_ROWS)
-    answers, last = [], ""
-    for row in rows:
-        heading = summary.hypothesis_heading(view.record, row)
-        answers.append(Remark(row["text"], heading * (heading != last), figure=row.get("figure")))
-        last = heading
-    notes = [Remark("", small_print=note) for note in summary.hypothesis_notes(table)]
-    answers += [Remark("", small_print=caveat) for caveat in caveats]
-    yield Section("Tests of the hypotheses", notes + parts, answers)
+    findings = declared_findings(view.results)
+    texts, caveats = answers.verdicts(findings)
+    parts: list[Element] = [Remark("", small_print=note) for note in answers.notes(findings)]
+    said = []
+    for _, group in groupby(zip(findings, texts, strict=True), lambda x: id(x[0].hypothesis)):
+        own, figures = list(group), dict[int, Picture]()
+        tested = [(x, x.observed) for x, _ in own if x.observed]
+        for start in range(0, len(tested), _MOST_ROWS):
+            some = tested[start : start + _MOST_ROWS]
+            picture = _picture(view, some, start // _MOST_ROWS)
+            figures |= {id(x): picture for x, _ in some}
+            parts += [Remark("", answers.heading(some[0][0])), picture]
+            parts += [Grid(answers.given(x), answers.levels(x)) for x, _ in some]
+        for i, (x, text) in enumerate(own):
+            said.append(Remark(text, "" if i else answers.heading(x), figure=figures.get(id(x))))
+    said += [Remark("", small_print=caveat) for caveat in caveats]
+    yield Section("Tests of the hypotheses", parts, said)
 
 
-def _shown(view: View, pairs: list[tuple[Row, Observations]], earlier: int) -> Iterator[Element]:
-    row, seen = pairs[0]
-    heading, curve = summary.hypothesis_heading(view.record, row), row["over"] == "curve"
+def _picture(view: View, pairs: list[tuple[Finding, Observations]], earlier: int) -> Picture:
+    first, observed = pairs[0]
+    curve = first.hypothesis.over == "curve"
     colour = dict(zip(view.runs["key"], view.runs["colour"].map(view.colours), strict=True))
-    *inner, outer = (" minus ".join(map(level_words, x)) for x in seen.comparison.levels)
+    *inner, outer = (" minus ".join(map(level_words, x)) for x in first.sides)
     gap = "".join(f" in the gap ({x})" for x in inner)
     chart = _Comparison(
         pd.concat([_numbers(view, *pair) for pair in pairs], ignore_index=True),
-        _label(row, seen),
+        _label(observed),
         f"Difference{gap}: {outer}",
-        time_label(seen.unit) if curve else "",
+        time_label(observed.unit) if curve else "",
         {
-            (_given(pair[1]), name): colour[cell.every[0].run["key"]]
-            for pair in pairs
-            for name, cell in zip(_names(pair[1]), pair[1].cells, strict=True)
+            (answers.given(x), name): colour[cell.every[0].run["key"]]
+            for x, own in pairs
+            for name, cell in zip(_names(x), own.cells, strict=True)
         },
     )
-    difference = gap + " between the curves' means" * curve
-    picture = Picture(
-        f"hypothesis-{row['name']}" + f"-{earlier + 1}" * bool(earlier),
+    difference = gap + (" between the curves' means" if curve else "")
+    caption = (
         f"Left: {'the curves that were tested' if curve else 'each replicate, and the means'}, "
         f"with 95% intervals. Right: the difference{difference}, with its 95% interval over "
         "each thing that it might hold for. The intervals are not adjusted for the other tests."
-        + " To show equivalence, the thick 90% interval must lie within the margin."
-        * bool(np.isfinite(row["margin"]))
-        + " A run that never reached the criterion stands at the last checkpoint."
-        * any(x["never_first"] + x["never_second"] > 0 for x, _ in pairs),
-        chart,
     )
-    yield Remark("", heading)
-    yield picture
-    for row, seen in pairs:
-        row["figure"] = picture
-        yield Grid(_given(seen), summary.hypothesis_levels(row))
+    if first.hypothesis.margin:
+        caption += " To show equivalence, the thick 90% interval must lie within the margin."
+    if any(sum(x.never) > 0 for x, _ in pairs):
+        caption += " A run that never reached the criterion stands at the last checkpoint."
+    return Picture(
+        f"hypothesis-{first.name}" + (f"-{earlier + 1}" if earlier else ""), caption, chart
+    )
 
 
-def _given(seen: Observations) -> str:
-    part = f"{seen.selection.parts[0]} speakers" if seen.selection.apart else ""
-    return ", ".join(filter(None, [verdict.given_words(seen.comparison.given), part]))
-
-
-def _names(seen: Observations) -> list[str]:
-    *inner, outer = ([level_words(x) for x in levels] for levels in seen.comparison.levels)
+def _names(finding: Finding) -> list[str]:
+    *inner, outer = ([level_words(x) for x in levels] for levels in finding.sides)
     return [f"{one}, {other}" for one in inner[0] for other in outer] if inner else outer
 
 
-def _label(row: Row, seen: Observations) -> str:
-    label, group = verdict.measured(seen).label, verdict.group_words(seen)
-    label += f" ({group})" if group else ""
-    if row["over"] == "time":
-        return f"Time until {uncapitalised(label)} reaches {row['criterion']:g} ({seen.unit})"
-    if row["over"] == "area":
+def _label(observed: Observations) -> str:
+    asked, group = observed.hypothesis, verdict.group_words(observed.selection)
+    label = verdict.measure_words(observed.selection) + (f" ({group})" if group else "")
+    if asked.over == "time":
+        return f"Time until {uncapitalised(label)} reaches {asked.criterion:g} ({observed.unit})"
+    if asked.over == "area":
         return f"{label}, averaged over the curve"
-    if row["over"] == "point" and len(seen.checkpoints):
-        return f"{label} at {checkpoint_text(seen.checkpoints[0])} {seen.unit}"
+    if asked.over == "point" and len(observed.checkpoints):
+        return f"{label} at {checkpoint_text(observed.checkpoints[0])} {observed.unit}"
     return label
 
 
-def _numbers(view: View, row: Row, seen: Observations) -> pd.DataFrame:
-    curve, quantity, frames = row["over"] == "curve", verdict.measured(seen), []
-    bounds = (0, None) if row["over"] == "time" else (quantity.low, quantity.high)
-    for name, cell in zip(_names(seen), seen.cells, strict=True):
+def _numbers(view: View, finding: Finding, observed: Observations) -> pd.DataFrame:
+    asked, selection, frames = observed.hypothesis, observed.selection, []
+    curve, quantity = asked.over == "curve", selection.quantity
+    bounds = (
+        observed.checkpoints[[0, -1]] if asked.over == "time" else (quantity.low, quantity.high)
+    )
+    for name, cell in zip(_names(finding), observed.cells, strict=True):
         values = np.array([[x.values for x in curves] for curves in cell.curves.values()])
-        values = (values if curve else seen.summary(values)[..., None]).mean(axis=1)
+        values = (values if curve else observed.summary(values)[..., None]).mean(axis=1)
         each = pd.DataFrame(
             {
                 "replicate": np.repeat(list(cell.curves), values.shape[1]),
-                "checkpoint": np.tile(seen.checkpoints if curve else np.nan, len(values)),
+                "checkpoint": np.tile(observed.checkpoints if curve else np.nan, len(values)),
                 "value": values.ravel(),
             }
         )
         means = summarise(each, ["checkpoint"]).rename(columns={"mean": "value"})
         means[["low", "high"]] = means[["low", "high"]].clip(*bounds)
-        frames += [each.assign(shows="replicate", of=name)] * (not curve)
+        frames += [] if curve else [each.assign(shows="replicate", of=name)]
         frames.append(means.assign(shows="mean", of=name))
-    lines = []
-    tested = [x for x in LEVELS if np.isfinite(row[f"{x}ci_low"])]
-    for level in tested or [""]:
-        over = {"of": verdict.population(row, seen, level) if tested else "no interval"}
-        for shows, column in (("difference", "ci"), (_90, "equivalence")):
-            low, high = (row.get(f"{level}{column}_{end}", np.nan) for end in ("low", "high"))
-            if shows == "difference" or np.isfinite(low):
-                lines.append(
-                    over | {"shows": shows, "value": row["estimate"], "low": low, "high": high}
-                )
-    if np.isfinite(row["margin"]):
-        lines.append({"shows": "margin", "of": "", "low": -row["margin"], "high": row["margin"]})
-    if row["over"] != "time":
+    lines: list[dict[str, Any]] = []
+    tested = [x for x in finding.levels if np.isfinite(x.difference.low)]
+    for level in tested or finding.levels[:1]:
+        over = verdict.population(level, selection) if tested else "no interval"
+        for shows, test in (("difference", level.difference), (_90, level.equivalence)):
+            if shows == "difference" or np.isfinite(test.low):
+                ends = {"value": finding.estimate, "low": test.low, "high": test.high}
+                lines.append({"shows": shows, "of": over, **ends})
+    if asked.margin:
+        lines.append({"shows": "margin", "of": "", "low": -asked.margin, "high": asked.margin})
+    if asked.over != "time":
         condition = dict(zip(view.runs["key"], view.runs["condition"], strict=True))
         cells = pd.DataFrame(
-            [(condition[run.run["key"]], *x.group) for x in seen.cells for run in x.every],
+            [(condition[run.run["key"]], *x.group) for x in observed.cells for run in x.every],
             columns=["condition", "group_by", "group"],
         )
-        chance = view.chance(seen.selection.probe, seen.hypothesis.measure, cells)
+        chance = view.chance(selection.probe, asked.measure, cells)
         if np.ptp(chance) < 0.005:
             lines.append({"shows": "chance", "of": "", "value": chance.mean()})
-    rows = pd.concat([*frames, pd.DataFrame(lines)]).assign(given=_given(seen))
+    rows = pd.concat([*frames, pd.DataFrame(lines)]).assign(given=answers.given(finding))
     return rows.reindex(columns=_COLUMNS).astype({"replicate": "Int64"})
 
 

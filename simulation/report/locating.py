@@ -162,7 +162,9 @@ def _stretches(view: View, condition: str, arrays: Arrays) -> Iterator[Players]:
             said = x["said"].split("|")
             other = "" if x["keyword"] in said else f" (it has {', '.join(said)} instead)"
             sound = arrays.get(f"sound{i}")
-            rows.setdefault(x["keyword"] + f", column {x['column']}" * of_columns, []).append(
+            rows.setdefault(
+                x["keyword"] + (f", column {x['column']}" if of_columns else ""), []
+            ).append(
                 Player(
                     f"{x['item']}, {x['start']:.2f} to {x['end']:.2f} s{other}",
                     "" if sound is None else _wav(sound, int(arrays["rate"])),
@@ -173,8 +175,11 @@ def _stretches(view: View, condition: str, arrays: Arrays) -> Iterator[Players]:
         yield Players(
             f"{condition}: the held-out stretches that best match each {which}, best first "
             f"({view.replicate}). Times are in the file."
-            + f" Only {len(rows)} of the {len(arrays['keywords'])} keywords are shown."
-            * cut,
+            + (
+                f" Only {len(rows)} of the {len(arrays['keywords'])} keywords are shown."
+                if cut
+                else ""
+            ),
             rows,
         )
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, count_axis, ink
 from firstwords.simulation.report.elements import Grid, Picture, Section
 from firstwords.simulation.report.view import View
-from firstwords.simulation.results.reading import RunRow
-from firstwords.simulation.results.summary import headlines
 from firstwords.simulation.schedules.timeline import VOCABULARY, Timeline, timeline
+from firstwords.simulation.statistics.summary import headlines
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -129,7 +129,7 @@ class _Schedule:
 
     def __call__(self, figure: "Figure") -> None:
         drawn, shares = self.timeline, self._shares
-        heights = [2] * bool(shares) + [1] * len(drawn.tracks)
+        heights = ([2] if shares else []) + [1] * len(drawn.tracks)
         figure.set_size_inches(7.5, max(0.9 + 0.62 * sum(heights), 0.7 + 0.17 * len(shares)))
         grid = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[
             :, 0

@@ -6,17 +6,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-import yaml
 
-from firstwords.simulation.methods import references
+from firstwords.encoders.basics.release import versions
+from firstwords.simulation.folders.fits import MORE_REPLICATES, Fit
+from firstwords.simulation.folders.ledger import Ledger
+from firstwords.simulation.folders.record import FitRecord, RunRecord
+from firstwords.simulation.folders.results import Results
+from firstwords.simulation.folders.writing import FILES
+from firstwords.simulation.methods import methods_of
 from firstwords.simulation.report import (
-    beside,
     child,
+    fit,
     hypotheses,
     inside,
     locating,
     meanings,
     overview,
+    published,
     recognition,
     turns,
 )
@@ -24,100 +30,77 @@ from firstwords.simulation.report.drawing import draw_all, in_current_style, pic
 from firstwords.simulation.report.elements import Element, Grid, Picture, Section
 from firstwords.simulation.report.terms import terms_in
 from firstwords.simulation.report.view import COLOURS, View
-from firstwords.simulation.results.ownership import Ledger
-from firstwords.simulation.results.reading import Results
-from firstwords.simulation.results.summary import corpus_line, input_notes
-from firstwords.simulation.running.workers import Here
+from firstwords.simulation.scenario.portable import as_yaml
+from firstwords.simulation.statistics.ranking import data_line
+from firstwords.simulation.statistics.remarks import corpus_line, left_out, remarks
+from firstwords.simulation.workers.pools import Here
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DRAWING_MODULES = ("matplotlib.figure", "matplotlib.backends.backend_pdf", "fontTools.subset")
-_FILES = {
-    "measures.csv": "every measure, for each run, checkpoint and group",
-    "responses.csv": "each test item's score at the end of each run",
-    "hypotheses.csv": "each test, with all its numbers",
-    "turns.csv": "what was said, attended to and answered on each turn",
-    "run.json": "all settings, notes and versions",
-    "fit.csv": "each learner's errors",
-    "predictions.csv": "each prediction, beside people's share correct",
-    "parameters.csv": "the fitted values",
-    "participants.csv": "the fits to each participant",
-    "methods.md": "a draft of a Methods section",
-    "references.bib": "its sources, for BibTeX",
-}
 
 
-def sections_of(results: Results, palette: Sequence[str] = COLOURS) -> list[Section]:
-    view = View(results, palette)
-    modules = (hypotheses, beside, child, recognition, turns, locating, meanings, inside)
+def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list[Section]:
+    if isinstance(stored, Fit):
+        return list(fit.sections(stored, palette))
+    view = View(stored, palette)
+    modules = (hypotheses, published, child, recognition, turns, locating, meanings, inside)
     found = [section for module in modules for section in module.sections(view)]
     found = [overview.final_results(view), *found, *_other_probes(view), *overview.sections(view)]
     return [section for section in found if section.parts or section.answers]
 
 
-def _stamp(record: dict[str, Any]) -> str:
-    synthetic = any(corpus["synthetic"] for corpus in record["corpora"].values())
-    return corpus_line(record) if synthetic else ""
+def _stamp(record: RunRecord | FitRecord) -> str:
+    """The name of the data, if they are synthetic."""
+    if isinstance(record, FitRecord):
+        return record.source if record.synthetic else ""
+    return corpus_line(record) if any(x.synthetic for x in record.corpora.values()) else ""
 
 
-def figure_names(results: Results) -> list[str]:
-    return list(pictures_of(sections_of(results)))
+def figure_names(stored: Results | Fit) -> list[str]:
+    return list(pictures_of(sections_of(stored)))
 
 
-def figure(results: Results, name: str) -> "Figure":
-    return in_current_style(partial(sections_of, results), name, _stamp(results.record))
+def figure(stored: Results | Fit, name: str) -> "Figure":
+    return in_current_style(partial(sections_of, stored), name, _stamp(stored.record))
 
 
-def write_report(results: Results, workers: Here | None = None) -> Path:
-    record = results.record
-    return write_page(
-        results.folder,
-        Path(__file__).with_name("report.html.jinja"),
-        sections_of(results),
-        _stamp(record),
-        workers,
-        record=record,
-        corpus=corpus_line(record),
-        notes=[x for x in input_notes(record) if not x.startswith("Left out: ")],
-        left_out=_left_out(record),
-        crowded=len(View(results).pictured) > 4,
-        sources=references(results),
-        scenario={key: x for key, x in record["scenario"].items() if key != "published"},
-    )
-
-
-def write_page(
-    folder: Path,
-    template: Path,
-    sections: list[Section],
-    synthetic: str,
-    workers: Here | None,
-    **facts: Any,
-) -> Path:
-    """`synthetic` names the data, if they are synthetic."""
-    ledger = Ledger(folder)
-    drawn = draw_all(list(pictures_of(sections).values()), ledger, synthetic, workers or Here())
+def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
+    record, sections, ledger = stored.record, sections_of(stored), Ledger(stored.folder)
+    pictures, notes = list(pictures_of(sections).values()), remarks(record)
+    drawn = draw_all(pictures, ledger, _stamp(record), workers or Here())
+    facts: dict[str, Any] = dict.fromkeys(("crowded", "swept", "remade"), False)
+    if isinstance(stored, Fit):
+        template = "fit.html.jinja"
+        facts |= {"data": data_line(stored), "more": MORE_REPLICATES}
+    else:
+        template, design = "report.html.jinja", stored.record.scenario
+        facts |= {"corpus": corpus_line(stored.record), "swept": stored.settings}
+        facts |= {"crowded": len(View(stored).pictured) > 4}
+        facts |= {"remade": design.hypotheses and record.versions != versions()}
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([Path(__file__).parent, template.parent]),
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    facts["scenario"] = yaml.safe_dump(
-        facts["scenario"], sort_keys=False, allow_unicode=True, default_flow_style=None
-    )
-    page = environment.get_template(template.name).render(
+    page = environment.get_template(template).render(
+        record=record,
         sections=sections,
-        synthetic=synthetic,
-        files={name: what for name, what in _FILES.items() if name in ledger.names()},
-        terms=terms_in(" ".join([*_words(sections), *facts["notes"]])),
+        synthetic=_stamp(record),
+        notes=notes,
+        left_out=left_out(record),
+        files={name: what for name, what in FILES.items() if (stored.folder / name).is_file()},
+        terms=terms_in(" ".join([*_words(sections), *notes])),
+        sources=[work.formatted() for work in methods_of(stored).works],
+        scenario=as_yaml(record.scenario.model_dump(mode="json", exclude={"published"})).decode(),
         **facts,
     )
     ledger.write("report.html", page.encode())
     ledger.remove(ledger.names("figures/") - drawn)
     ledger.tidy()
-    return folder / "report.html"
+    return stored.folder / "report.html"
 
 
 def _words(sections: list[Section]) -> Iterator[str]:
@@ -126,26 +109,10 @@ def _words(sections: list[Section]) -> Iterator[str]:
         yield from map(str, part.frame.columns if isinstance(part, Grid) else ())
 
 
-def _left_out(record: dict[str, Any]) -> list[tuple[str, dict[str, int]]]:
-    """Each corpus's counts, once, with the conditions that heard it if the corpora differ."""
-    found: dict[str, tuple[dict[str, int], list[dict[str, Any]]]] = {}
-    for run in record["runs"]:
-        corpus = record["corpora"][run["corpus"]]
-        same = repr((corpus["source"], corpus["left_out"]))
-        found.setdefault(same, (corpus["left_out"], []))[1].append(run)
-    named = []
-    for counts, runs in found.values():
-        levels = [f"{x} {runs[0][x]}" for x in record["settings"] if len({y[x] for y in runs}) == 1]
-        source = corpus_line({"corpora": {"": record["corpora"][runs[0]["corpus"]]}})
-        if counts:
-            named.append((", ".join([source, *(levels if len(found) > 1 else ())]), counts))
-    return named
-
-
 def _other_probes(view: View) -> Iterator[Section]:
     """Figures and a table for the measures of a probe that has no section of its own."""
     known = [kind for x in (child, recognition, locating, meanings, inside) for kind in x.KINDS]
-    for name in [x["name"] for x in view.record["scenario"]["probes"] if x["kind"] not in known]:
+    for name in [x["name"] for x in view.record.scenario.probes if x["kind"] not in known]:
         parts: list[Element] = []
         finals = {}
         for measure in view.measures_of(name):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.names import fold
-from firstwords.simulation.probes.accuracy import TALKERS
+from firstwords.simulation.probes.recognition.accuracy import TALKERS
 from firstwords.simulation.report.charts import MOST_NAMED, Dots, Map, Maps
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import MOST_PICTURED, View
@@ -62,7 +62,7 @@ def _accuracy(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         caption = f"Final accuracy on {items}. {view.over_replicates}"
         yield Picture(f"{name}-final", caption, view.dots(name, "accuracy"))
     # Generated trials differ in their words from one design and replicate to the next.
-    corpus = view.record["scenario"]["corpus"]
+    corpus = view.record.scenario.corpus
     designs = corpus["kind"] == "trials" and not corpus["path"]
     usual = [] if designs else ["familiarity", "speaker_part", "talker", "speaker", "keyword"]
     for group_by in dict.fromkeys([*usual, *own]):

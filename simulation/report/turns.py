@@ -25,14 +25,14 @@ def sections(view: View) -> Iterator[Section]:
     for run in view.runs.to_dict("records"):
         if turns := view.results.file(run["key"]).arrays("turns/"):
             pairs = zip(turns["said"], turns["attended"], strict=True)
-            joint = [bool({*said.split("|")} & {*seen.split("|")} - {""}) for said, seen in pairs]
+            joint = [bool({*said.split("|")} & {*gaze.split("|")} - {""}) for said, gaze in pairs]
             ends = np.unique(np.linspace(0, len(joint), _STRETCHES + 1).round().astype(int))[1:]
             stretch = ends[np.searchsorted(ends, np.arange(1, len(joint) + 1))]
             shares = pd.DataFrame({"reactions": turns["reacted"], "attention": joint})
             shares = shares.groupby(stretch).mean().reset_index(names="checkpoint")
             labels = {x: run[x] for x in ("condition", "colour", "panel", "replicate")}
             # A yoked learner overhears its partner's caregiver, whose line it would only hide.
-            if run.get("yoked_to") in set(view.runs["schedule"]):
+            if run["yoked_to"] in set(view.runs["schedule"]):
                 shares["reactions"] = 0.0
             frames.append(shares.assign(**labels, group="all", unit="utterances", final=False))
     parts: list[Element] = []

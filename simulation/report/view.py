@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from firstwords.simulation.folders.record import Point, RunRecord
+from firstwords.simulation.folders.results import Results, RunRow
 from firstwords.simulation.report.charts import Curves, Dots
-from firstwords.simulation.results.quantity import Quantity, quantity_of, uncapitalised
-from firstwords.simulation.results.reading import Results, RunRow
-from firstwords.simulation.results.summary import over_replicates, overall, with_intervals
+from firstwords.simulation.results.quantity import Quantity, uncapitalised
+from firstwords.simulation.statistics.summary import over_replicates, overall, with_intervals
 
 # Okabe and Ito's colours, which survive colour blindness, and then more of Paul Tol's.
 COLOURS = (
@@ -37,7 +38,7 @@ class View:
     palette: Sequence[str] = COLOURS
 
     @property
-    def record(self) -> dict[str, Any]:
+    def record(self) -> RunRecord:
         return self.results.record
 
     @cached_property
@@ -91,7 +92,7 @@ class View:
         return [measure for name, measure in self._measures if name == probe]
 
     def quantity(self, probe: str, measure: str) -> Quantity:
-        return quantity_of(self.record, probe, measure)
+        return self.record.quantity(probe, measure)
 
     def rows(self, probe: str, measure: str) -> pd.DataFrame:
         """Each replicate's values."""
@@ -175,32 +176,32 @@ class View:
         by = ["condition", "colour", "panel", "group", "unit", "checkpoint", "final"]
         found = with_intervals(rows, by, quantity)
         # A point on the way that few replicates have would be a mean of odd cases.
-        return found[found["final"] | (2 * found["n"] > self.record["scenario"]["replicates"])]
+        return found[found["final"] | (2 * found["n"] > self.record.scenario.replicates)]
 
     def probes(self, *kinds: str) -> list[dict[str, Any]]:
-        return [probe for probe in self.record["scenario"]["probes"] if probe["kind"] in kinds]
+        return [probe for probe in self.record.scenario.probes if probe["kind"] in kinds]
 
-    def point(self, run: RunRow) -> dict[str, Any]:
+    def point(self, run: RunRow) -> Point:
         """The point of the sweep at which a run was done."""
         return next(
             point
-            for point in self.record["points"]
-            if all(run[name] in ("", level) for name, level in point["labels"].items())
+            for point in self.record.points
+            if all(run[name] in ("", level) for name, level in point.labels.items())
         )
 
     @cached_property
     def pictured(self) -> list[RunRow]:
         """One run of each condition."""
-        chosen = self.runs["replicate"] == self.record["scenario"]["pictured"]
+        chosen = self.runs["replicate"] == self.record.scenario.pictured
         return self.runs[chosen].to_dict("records")
 
     @property
     def replicate(self) -> str:
-        return f"replicate {self.record['scenario']['pictured']}"
+        return f"replicate {self.record.scenario.pictured}"
 
     @property
     def over_replicates(self) -> str:
-        return over_replicates(self.record["scenario"]["replicates"])
+        return over_replicates(self.record.scenario.replicates)
 
     def insides(self, probe: str) -> Iterator[tuple[RunRow, dict[str, np.ndarray]]]:
         """A probe's arrays in the pictured replicate, for the first conditions that have them."""

@@ -1,1 +1,1 @@
-"""The files of a results folder, and reading them back."""
+"""What a run gives: its quantities, its file of arrays, and tables for spreadsheets."""

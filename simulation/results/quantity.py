@@ -1,11 +1,7 @@
 """What a probe declares about each of its measures, for the summary and the report."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pkgutil import resolve_name
-from typing import Any
-
-from firstwords.simulation.probes import KINDS
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -16,17 +12,22 @@ class Quantity:
     measures to stand beside it. `headline` is the grouping by which the summary shows it, if at
     all: `all` for the overall figure. `interval` names the two measures that bound its 95%
     interval over words, if the probe gives one. If it `sums_up`, its final value is a mean over the
-    earlier looks, and no point of their curve.
+    earlier looks, and no point of their curve. If it is `capped`, it cannot pass its run's length.
+    A verdict gives it as a `percent`, or not. `groups` has a verdict's words for a group, by its
+    grouping, as in `{"familiarity": "{} speakers"}`.
     """
 
     label: str
     low: float | None = None
     high: float | None = None
-    chance: float | str | None = None
+    chance: int | float | str | None = None
     baselines: tuple[str, ...] = ()
     headline: str | None = None
     interval: tuple[str, ...] = ()
     sums_up: bool = False
+    capped: bool = False
+    percent: bool = False
+    groups: Mapping[str, str] = field(default_factory=dict)
 
 
 def checkpoint_text(checkpoint: float) -> str:
@@ -41,13 +42,3 @@ def uncapitalised(label: str) -> str:
 
 def time_label(unit: str) -> str:
     return "Child's age (months)" if unit == "months" else f"{unit.capitalize()} heard"
-
-
-def quantity_of(record: Mapping[str, Any], probe: str, measure: str) -> Quantity:
-    """What a results folder's probe declared. Of an undeclared measure, nothing is assumed."""
-    if "measures" in record:
-        return Quantity(**record["measures"].get(probe, {}).get(measure, {"label": measure}))
-    # Format 1 holds no declarations, so those of the probe's kind stand in.
-    kind = next(x["kind"] for x in record["scenario"]["probes"] if x["name"] == probe)
-    known = resolve_name(KINDS[kind]).measures if kind in KINDS else {}
-    return known.get(measure, Quantity(measure))

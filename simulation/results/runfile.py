@@ -127,7 +127,7 @@ class RunFile:
         )
 
     def final_responses(self) -> pd.DataFrame:
-        """Every item score at the end of the run."""
+        """Each item's last score."""
         stored = self.arrays("items/")
         columns: dict[str, list] = {
             x: [] for x in ("probe", "measure", "item", "speaker", "group", "value")
@@ -144,7 +144,7 @@ class RunFile:
                     stored[f"{probe}/names"],
                     stored[f"{probe}/speakers"],
                     group,
-                    scores[-1],
+                    pd.DataFrame(scores).ffill().to_numpy()[-1],  # an item may be asked earlier
                 )
                 for column, part in zip(columns.values(), parts, strict=True):
                     column += np.broadcast_to(part, scores[-1].shape).tolist()

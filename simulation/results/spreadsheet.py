@@ -1,8 +1,9 @@
 """CSV files in which users' text stays text when a spreadsheet opens them."""
 
+import gzip
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -12,12 +13,8 @@ from firstwords.encoders.basics.errors import Damaged
 
 # A leading apostrophe is itself marked, so that reading can undo the marking exactly.
 _FORMULA = re.compile(r"[=+\-@\t\r']")
+_ROWS_AT_ONCE = 20_000
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-# Columns of hypotheses.csv that are text even when empty or all digits.
-_LABELS = (
-    "name measure probe group_by group contrast given pooled at unit test speaker_unit differs_at "
-    "notes"
-)
 
 
 def _as_text(cell: object) -> object:
@@ -30,9 +27,9 @@ def _text_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
-    """Write frames with the same columns one after another, so that only one is in memory."""
-    with atomically(path) as draft:
-        for i, frame in enumerate(frames):
+    """Write frames with the same columns one after another, so that few are in memory."""
+    with atomically(path) as draft, draft.open("wb") as file:
+        for i, frame in enumerate(_joined(frames)):
             safe = frame.copy(deep=False)
             for name in _text_columns(frame):
                 if any(_as_text(cell) is not cell for cell in frame[name].unique()):
@@ -40,27 +37,33 @@ def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
             for name in frame.select_dtypes(bool):
                 safe[name] = frame[name].map({True: "TRUE", False: "FALSE"})  # as R reads them
             safe = safe.rename(columns=_as_text)
-            safe.to_csv(draft, mode="a", header=i == 0, index=False, lineterminator="\n")
+            text = safe.to_csv(header=i == 0, index=False, lineterminator="\n").encode()
+            # pandas would put the draft's name and the time into a packed file.
+            file.write(gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
 
 
-def read_csv(
-    path: Path, *, text: bool = False, needs: Sequence[str] = (), rows: int = 0
-) -> pd.DataFrame:
-    """Read what `write_csv` wrote. With `text`, no column is turned into numbers.
+def _joined(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """Small frames of one form as larger ones: writing a frame costs more than a short run."""
+    waiting: list[pd.DataFrame] = []
+    rows, form = 0, None
+    for frame in frames:
+        if waiting and (rows + len(frame) > _ROWS_AT_ONCE or not frame.dtypes.equals(form)):
+            yield pd.concat(waiting)
+            waiting, rows = [], 0
+        if not waiting:
+            form = frame.dtypes
+        waiting.append(frame)
+        rows += len(frame)
+    if waiting:
+        yield pd.concat(waiting)
 
-    The file is damaged if it has under `rows` rows, or a gap in a column that it `needs`.
-    """
+
+def read_csv(path: Path, rows: int = 0) -> pd.DataFrame:
+    """What `write_csv` wrote, as text. The file is damaged if it has under `rows` rows."""
     try:
-        frame = pd.read_csv(
-            path,
-            dtype=str if text else dict.fromkeys(_LABELS.split(), str),
-            keep_default_na=False,
-            na_values=None if text else [""],
-        )
+        frame = pd.read_csv(path, dtype=str, keep_default_na=False).fillna("")
     except (OSError, ValueError, EOFError, zlib.error) as error:
         raise Damaged.file(path, getattr(error, "strerror", None) or error) from None
-    if len(frame) < rows or any(x not in frame or frame[x].isna().any() for x in needs):
-        raise Damaged.file(path, "rows or columns are lacking")
-    for name in _text_columns(frame):
-        frame[name] = frame[name].fillna("").astype(str).str.removeprefix("'")
-    return frame
+    if len(frame) < rows:
+        raise Damaged.file(path, "rows are lacking")
+    return frame.apply(lambda cells: cells.str.removeprefix("'"))

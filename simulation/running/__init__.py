@@ -1,1 +1,1 @@
-"""Planning the runs, doing them on workers, and writing their folder."""
+"""Planning a scenario's runs, and doing them."""

@@ -1,4 +1,4 @@
-"""What a reader must know before comparing conditions, as sentences for the report."""
+"""What a reader must know before comparing conditions, as notes."""
 
 import itertools
 
@@ -7,14 +7,15 @@ import numpy as np
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.split import only_tested, rotation_cycle
-from firstwords.simulation.running.run import Run
+from firstwords.simulation.model.run import Run
 from firstwords.simulation.scenario.loading import Point, Scenario
 from firstwords.simulation.schedules.stream import Stream
 
 
-def of_streams(point: Point, streams: dict[str, Stream]) -> list[str]:
-    notes = [note for stream in streams.values() for note in stream.notes]
+def of_streams(point: Point, streams: dict[str, Stream]) -> list[Note | str]:
+    notes = [x for stream in streams.values() for x in stream.notes]
     said = {name: np.sort(stream.rows) for name, stream in streams.items() if stream.scripted}
     notes += [
         f"The schedules {a} and {b} do not present the same utterances."
@@ -36,10 +37,11 @@ def of_streams(point: Point, streams: dict[str, Stream]) -> list[str]:
             blocks = len(stream.cast) if stream.blocked_by == "speaker" and stream.cast else blocks
             cycle = blocks * (1 + blocks % 2) * rotation_cycle(corpus, point.corpus.options.split)
             if point.spec.replicates % cycle:
-                notes.append(
-                    f"In {name}, the order of the blocks is fully counterbalanced only over a "
-                    f"multiple of {cycle} replicates."
+                wording = (
+                    "In {schedule}, the order of the blocks is fully counterbalanced only over a "
+                    "multiple of {cycle} replicates."
                 )
+                notes.append(note(wording, "counterbalancing", schedule=name, cycle=cycle))
     return notes
 
 

@@ -67,7 +67,7 @@ def census(corpus: Corpus) -> dict[str, Any]:
         "keywords": {word: said[word] for word in corpus.keyword_names},
         "columns": list(table.columns),
         "left_out": corpus.left_out,
-        "notes": list(corpus.notes),
+        "notes": list(map(str, corpus.notes)),
     }
 
 

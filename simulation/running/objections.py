@@ -1,20 +1,20 @@
 """What cannot work, found before any learning."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from firstwords.agents.memory import KeywordScores, Memory
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpus import Corpus
+from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe
-from firstwords.simulation.running.machine import memory_limit
-from firstwords.simulation.running.run import Run
+from firstwords.simulation.scenario.document import Document
+from firstwords.simulation.scenario.loading import Point
 from firstwords.simulation.statistics.conditions import comparisons
+from firstwords.simulation.workers.machine import memory_limit
 
-if TYPE_CHECKING:
-    from firstwords.simulation.running.plan import Plan
+# The checkpoints at which each measure is taken; under "", those of undeclared measures.
+Looks = dict[str, set[float]]
 
 
 def check_learner(run: Run, memory: Memory, probes: dict[str, Probe], corpus: Corpus) -> None:
@@ -42,7 +42,7 @@ def check_learner(run: Run, memory: Memory, probes: dict[str, Probe], corpus: Co
 
 def _check_interaction(run: Run, memory: Memory, corpus: Corpus) -> None:
     point, schedule = run.point, (run.partner or run).schedule
-    attention, reacts = point.attention[run.learner].attention, point.reacts(schedule)
+    attention, reacts = point.extras[run.learner].attention, point.reacts(schedule)
     if (attention or reacts) and not corpus.keyword_names:
         raise InputError(
             f"{corpus.source} has no keywords, so there is nothing to look at or to react to."
@@ -52,7 +52,7 @@ def _check_interaction(run: Run, memory: Memory, corpus: Corpus) -> None:
             f"it needs its whole input beforehand, but in {schedule} that depends on the learner."
         )
     asking = [x.kind for x in point.policies[schedule].values() if reacts and x.cls.needs_answers]
-    asking += ["attention: least-known"] * (attention == "least-known")
+    asking += ["attention: least-known"] if attention == "least-known" else []
     if asking and not isinstance(memory, KeywordScores):
         kind = point.learners[run.learner].kind
         raise InputError(f"its memory, {kind}, cannot name keywords, which {asking[0]} needs.")
@@ -67,28 +67,32 @@ def check_size(run: Run, memory_bytes: int) -> None:
         )
 
 
-def check_hypotheses(plan: "Plan") -> None:
-    runs = pd.DataFrame([planned.facts for planned in plan.runs]).assign(key="")
-    shortened = any(x.shorten for x in plan.scenario.spec.schedules.values())
-    first = plan.runs[0]
-    needs = {
-        k: x
-        for probe in first.run.point.probes.values()
-        for k, x in probe.cls.group_columns.items()
-    }
-    for i, hypothesis in enumerate(plan.scenario.spec.hypotheses):
-        with blaming(f"hypotheses.{i}"):
+def check_hypotheses(
+    point: Point,
+    runs: pd.DataFrame,
+    factors: list[str],
+    looks: Looks,
+    corpus: Corpus,
+    file: Document,
+) -> None:
+    shortened = any(x.shorten for x in point.spec.schedules.values())
+    needs = {k: x for probe in point.probes.values() for k, x in probe.cls.group_columns.items()}
+    for i, hypothesis in enumerate(point.spec.hypotheses):
+        with blaming(f"{file.place(('hypotheses', i))}: hypotheses.{i}"):
             try:
-                comparisons(hypothesis, runs, plan.factors)
+                comparisons(hypothesis, runs, factors)
             except InputError as error:
                 raise InputError(f"{error} To test none, use --set hypotheses=null.") from None
             for group in (hypothesis.group, *hypothesis.compare.get("group", [])):
-                if group in needs and needs[group] not in first.dataset.corpus.table:
+                if group in needs and needs[group] not in corpus.table:
                     raise InputError(f"'{group}' needs a `{needs[group]}` column in the corpus.")
-            points = plan.checkpoints.get(fold(hypothesis.measure), plan.checkpoints.get(""))
-            if points is None:
-                hint = suggest(hypothesis.measure, plan.checkpoints)
+            measure = fold(hypothesis.measure)
+            if (points := looks.get(measure, looks.get(""))) is None:
+                hint = suggest(hypothesis.measure, looks)
                 raise InputError(f"no probe gives the measure '{hypothesis.measure}'. {hint}")
+            for name, probe in point.probes.items():
+                if fold(hypothesis.probe or name) == fold(name) and measure in probe.cls.declared():
+                    hypothesis.check_range(probe.cls.declared()[measure])
             at = hypothesis.at
             if at != "end" and at not in points and not (shortened and at > max(points)):
                 nearest = sorted(sorted(points, key=lambda x: abs(x - float(at)))[:4])

@@ -1,24 +1,28 @@
 """Every run that a scenario asks for, checked against the corpus before any learning."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
 from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.notes import Note, as_note
 from firstwords.encoders.basics.progress import track
+from firstwords.encoders.basics.release import versions
 from firstwords.encoders.corpora.selection import children
 from firstwords.encoders.visual import VisualCode
+from firstwords.simulation.folders.record import Noted, noted
+from firstwords.simulation.model.run import Run
 from firstwords.simulation.running import caveats, objections, sizing
-from firstwords.simulation.running.release import code_digest, libraries
-from firstwords.simulation.running.run import Run
+from firstwords.simulation.scenario.hypothesis import match
 from firstwords.simulation.scenario.loading import Point, Scenario, refuse_above_limits
 from firstwords.simulation.scenario.plugins import running_users_code
 from firstwords.simulation.schedules.dataset import Dataset, Datasets
 from firstwords.simulation.schedules.stream import Stream, build_stream
-
-MODEL = "firstwords.simulation.model"
 
 
 @dataclass(eq=False)
@@ -32,6 +36,7 @@ class Planned:
     probes: dict[str, Any]  # what decides each probe's results
     memory_bytes: int
     disk_bytes: int
+    notes: list[Note | str]
     key: str = ""
 
 
@@ -40,9 +45,16 @@ class Plan:
     scenario: Scenario
     settings: list[str]
     runs: list[Planned] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    # The checkpoints at which each measure is taken; under "", those of undeclared measures.
-    checkpoints: dict[str, set[float]] = field(default_factory=dict)
+    # What the runs at each point bring with them, by the repr of each note.
+    notes: dict[Point, dict[str, Note | str]] = field(default_factory=dict)
+    looks: objections.Looks = field(default_factory=dict)
+
+    def note(self, point: Point, notes: Iterable[Note | str]) -> None:
+        self.notes.setdefault(point, {}).update({repr(x): x for x in notes})
+
+    def noted(self) -> list[Noted]:
+        study = [*self.scenario.notes, *caveats.of_sweep(self.scenario)]
+        return noted([[*study, *own.values()] for own in self.notes.values()])
 
     @property
     def factors(self) -> list[str]:
@@ -62,13 +74,12 @@ def _key(planned: Planned) -> str:
     run, point, spec = planned.run, planned.run.point, planned.run.point.spec
     learner, speaking = point.learners[run.learner], (run.partner or run).schedule
     policies = point.policies[speaking]
-    parts = [learner, point.encoder, *policies.values(), *(point.probes[x] for x in planned.probes)]
     return digest(
-        (libraries(), code_digest(MODEL, *sorted({x for part in parts for x in part.modules}))),
+        versions(),
         (spec.seed, run.replicate, run.replicate == spec.pictured),
         (planned.dataset.heard_key(learner.cls), planned.facts["stream"]),
         (run.code.vectors, run.code.shows_speaker, run.code.noise),
-        (run.learner, learner.identity, point.attention[run.learner].attention),
+        (run.learner, learner.identity, point.extras[run.learner].attention),
         (run.schedule, speaking, spec.schedules[speaking].model_dump()),
         [policy.identity for policy in policies.values()],
         planned.probes,
@@ -80,8 +91,10 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     datasets = Datasets()
     with running_users_code():
         plan, points = _begin(scenario, datasets)
-        seen: set[tuple] = set()
-        for point in (sizing.suited(x, datasets.get(x, 1), plan.notes) for x in points):
+        known: dict[tuple, Planned] = {}
+        for point in points:
+            sized: list[Note | str] = []
+            point = sizing.suited(point, datasets.get(point, 1), sized)
             files = cache(partial(_read_files, point))
             for replicate in track(range(1, scenario.spec.replicates + 1), "Planning"):
                 dataset = datasets.get(point, replicate)
@@ -89,19 +102,18 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
                     name: build_stream(point, dataset, name, replicate)
                     for name in point.spec.schedules
                 }
-                plan.notes += dataset.notes
+                plan.note(point, [*sized, *dataset.notes])
                 for run in _runs(plan, point, list(streams), replicate, files(dataset)):
-                    if (
-                        label := (run.learner, run.schedule, replicate, *run.settings.values())
-                    ) not in seen:
-                        seen.add(label)
-                        plan.runs.append(
-                            _plan_run(plan, run, dataset, streams[run.schedule], local)
-                        )
-                plan.notes += caveats.of_streams(point, streams)
-    plan.runs.sort(key=lambda planned: planned.run.replicate)
-    plan.notes = list(dict.fromkeys(plan.notes + caveats.of_sweep(scenario)))
-    objections.check_hypotheses(plan)
+                    label = run.learner, run.schedule, replicate, *run.settings.values()
+                    if label not in known:
+                        known[label] = _plan_run(plan, run, dataset, streams[run.schedule], local)
+                    plan.note(point, known[label].notes)
+                plan.note(point, caveats.of_streams(point, streams))
+    plan.runs = sorted(known.values(), key=lambda planned: planned.run.replicate)
+    first, runs = plan.runs[0], pd.DataFrame([x.facts for x in plan.runs]).assign(key="")
+    objections.check_hypotheses(
+        first.run.point, runs, plan.factors, plan.looks, first.dataset.corpus, scenario.document
+    )
     return plan
 
 
@@ -122,14 +134,12 @@ def plan_one(
         for name, level in settings.items():
             if name not in plan.settings:
                 raise InputError(f"Nothing is swept as '{name}'. {suggest(name, plan.settings)}")
-            levels = dict.fromkeys(x.labels.get(name, "") for x in points)
-            if str(level) not in levels:
-                raise InputError(f"There is no {name} '{level}'. {suggest(str(level), levels)}")
-            points = [x for x in points if x.labels.get(name) == str(level)]
+            level = match(str(level), dict.fromkeys(x.labels.get(name, "") for x in points), name)
+            points = [x for x in points if x.labels.get(name) == level]
         applied = [_settings(plan, x, learner, schedule) for x in points for learner in x.learners]
         if varying := [x for x in plan.settings if len({y[x] for y in applied} - {""}) > 1]:
             raise InputError(f"Choose a level of {listing(varying)} with settings={{...}}.")
-        point = sizing.suited(points[0], datasets.get(points[0], 1), plan.notes)
+        point = sizing.suited(points[0], datasets.get(points[0], 1), [])
         dataset = datasets.get(point, replicate)
         stream = build_stream(point, dataset, schedule, replicate)
         runs = _runs(plan, point, [schedule], replicate, _read_files(point, dataset))
@@ -142,7 +152,7 @@ def _begin(scenario: Scenario, datasets: Datasets) -> tuple[Plan, list[Point]]:
     points = [each for point in scenario.points for each in _each_child(point, datasets)]
     refuse_above_limits(scenario.name, scenario.spec, len(points))
     settings = list(dict.fromkeys(name for point in points for name in point.labels))
-    return Plan(scenario, settings, notes=list(scenario.notes)), points
+    return Plan(scenario, settings), points
 
 
 def _each_child(point: Point, datasets: Datasets) -> Iterator[Point]:
@@ -202,8 +212,14 @@ def _settings(plan: Plan, point: Point, learner: str, schedule: str) -> dict[str
 def _addressee(run: Run) -> tuple:
     """All that decides how the caregivers react, besides their script."""
     point, name = run.point, (run.partner or run).schedule
-    learner = run.learner, point.learners[run.learner].identity, point.attention[run.learner]
+    learner = run.learner, point.learners[run.learner].identity, point.extras[run.learner].attention
     return run.replicate, learner, point.spec.schedules[name].model_dump(), point.spec.visual.noise
+
+
+def _about(probe: str, said: Note | str) -> Note:
+    """A note that Methods look for is told with its own probe."""
+    note = as_note(said)
+    return replace(note, values={**note.values, "probe": probe}) if note.what else note
 
 
 def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: bool) -> Planned:
@@ -211,19 +227,20 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: boo
     with blaming(f"learners.{run.learner}"):
         memory = run.memory()
         objections.check_learner(run, memory, probes, dataset.corpus)
+    notes: list[Note | str] = []
     for name, probe in probes.items():
         with blaming(f"probes.{name}"):
             points = {moment.checkpoint for moment in probe.moments}
-        plan.notes += probe.notes
+        notes += [_about(name, x) for x in probe.notes]
         for measure in probe.measures or [""]:
-            plan.checkpoints.setdefault(measure, set()).update(points)
+            plan.looks.setdefault(measure, set()).update(points)
     needed = sizing.memory_bytes(run, dataset, stream, memory, probes)
     if local:
         objections.check_size(run, needed)
 
-    gazes = run.point.attention[run.learner].chooses and any(len(x) > 1 for x in stream.scenes)
+    gazes = run.point.extras[run.learner].chooses and any(len(x) > 1 for x in stream.scenes)
     alike = bool(memory.deterministic) and not gazes  # whatever its seed
-    plan.notes += caveats.of_learner(run, memory, stream, gazes)
+    notes += caveats.of_learner(run, memory, stream, gazes)
     facts = {
         "learner": run.learner,
         "schedule": run.schedule,
@@ -232,6 +249,7 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: boo
         "corpus": dataset.key,
         "stream": stream.digest if stream.scripted else digest(stream.digest, *_addressee(run)),
         "utterances": len(stream),
+        "distinct_utterances": len(np.unique(stream.rows)),
         "tokens": int(stream.tokens[-1]),
         "incremental": bool(memory.incremental),
         "deterministic": alike and stream.scripted and not run.code.noise,
@@ -241,11 +259,11 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: boo
     }
     deciding = {
         name: (
-            run.point.probes[name].changing(learners=[]).identity,
+            run.point.probes_of(run.learner)[name].changing(learners=[]).identity,
             digest(run.materials[name], x.depends_on()),
         )
         for name, x in probes.items()
     }
     turns = (100 if run.by_turn else 3) * len(stream)
     disk = 20_000 + turns + sum(2000 * len(probe.moments) for probe in probes.values())
-    return Planned(run, dataset, facts, stream.noise_levels, deciding, needed, disk)
+    return Planned(run, dataset, facts, stream.noise_levels, deciding, needed, disk, notes)

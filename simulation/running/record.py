@@ -1,72 +1,88 @@
-"""What run.json says of a study, and how two studies differ."""
+"""The record of a plan, as run.json holds it."""
 
+from collections import defaultdict
 from typing import Any
 
-from firstwords.encoders.basics.errors import listing
+import numpy as np
+
+from firstwords.encoders.basics.notes import as_note, note
+from firstwords.encoders.basics.release import versions
 from firstwords.encoders.corpora.split import PARTS
-from firstwords.simulation.probes.quantity import declared
-from firstwords.simulation.results.reading import FORMAT
+from firstwords.simulation.folders.record import Noted, RunRecord, noted
+from firstwords.simulation.folders.results import Results
 from firstwords.simulation.running.caveats import of_idle_settings
 from firstwords.simulation.running.census import census
 from firstwords.simulation.running.plan import Plan
-from firstwords.simulation.running.release import versions
+from firstwords.simulation.scenario.components import sampled
+from firstwords.simulation.scenario.loading import Point
+from firstwords.simulation.scenario.portable import Portable
 
 
-def gist(hypothesis: Any) -> dict[str, Any]:
-    return hypothesis.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
-
-
-def record_of(plan: Plan) -> dict[str, Any]:
-    scenario = plan.scenario
+def record_of(plan: Plan, study: Portable) -> RunRecord:
+    """Of a plan that has been encoded."""
+    scenario, points = plan.scenario, list(plan.notes)
     runs = [{"key": planned.key, **planned.facts} for planned in plan.runs]
-    points = list(dict.fromkeys(planned.run.point for planned in plan.runs))
-    datasets = {planned.dataset.key: planned.dataset for planned in plan.runs}
-    encoded = [note for x in plan.runs for note in x.dataset.encodings[None].notes]
-    return {
-        "format": FORMAT,
-        "status": "running",
-        "name": scenario.name,
+    for planned in plan.runs:
+        plan.note(planned.run.point, planned.dataset.encodings[None].notes)
+    idle = [Noted(note=as_note(x)) for x in of_idle_settings(runs, plan.settings)]
+    written = {
         "scenario": points[0].described(),
-        "settings": plan.settings,
-        "points": [
-            {
-                "labels": point.labels,
-                "scenario": point.described(),
-                "hears_frames": [name for name, x in point.learners.items() if x.cls.hears_frames],
-            }
-            for point in points
-        ],
-        "measures": {name: declared(x.cls) for name, x in points[0].probes.items()},
-        "declared": [gist(hypothesis) for hypothesis in scenario.spec.hypotheses],
-        "notes": list(dict.fromkeys(plan.notes + of_idle_settings(runs, plan.settings) + encoded)),
+        "points": [_point(point) for point in points],
+        "notes": [x.model_dump() for x in (*plan.noted(), *idle)],
         "corpora": {
             key: census(x.corpus)
-            | {
-                "digest": x.corpus.digest,
-                "seed": x.seed,
-                "parts": {part: len(x.rows(part)) for part in PARTS},
-            }
-            for key, x in datasets.items()
+            | {"digest": x.corpus.digest, "seed": x.seed}
+            | {"parts": {part: len(x.rows(part)) for part in PARTS}}
+            for key, x in {planned.dataset.key: planned.dataset for planned in plan.runs}.items()
         },
-        "versions": versions(),
-        "runs": runs,
+    }
+    # Levels, and the hypotheses that name them, are short already.
+    written = study.shortened(written)
+    return RunRecord(
+        format=RunRecord.FORMAT,
+        name=scenario.name,
+        settings=plan.settings,
+        samples=sampled(points[0].corpus.cls, plan.settings, scenario.swept),
+        measures={name: x.cls.declared() for name, x in points[0].probes.items()},
+        declared=[hypothesis.gist for hypothesis in scenario.spec.hypotheses],
+        versions=versions(),
+        runs=runs,  # type: ignore[arg-type]
+        **written,
+    )
+
+
+def _point(point: Point) -> dict[str, Any]:
+    rules: dict[str, dict] = defaultdict(dict)
+    for learner in point.learners:
+        for name, probe in point.probes_of(learner).items():
+            if probe is not point.probes[name]:
+                rules[name][learner] = probe.options.model_dump(
+                    include={"rule", "exponent", "lapse"}
+                )
+    return {
+        "labels": point.labels,
+        "scenario": point.described() | {"sweep": {}, "hypotheses": [], "published": []},
+        "hears_frames": [name for name, x in point.learners.items() if x.cls.hears_frames],
+        "own_rules": rules,
     }
 
 
-def differences(old: dict[str, Any], new: dict[str, Any]) -> str:
-    def changed(a: Any, b: Any, key: str) -> list[str]:
-        if isinstance(a, list) and isinstance(b, list) and key == "probes":
-            a, b = ({x["name"]: x for x in probes} for probes in (a, b))
-        if isinstance(a, dict) and isinstance(b, dict):
-            keys = dict.fromkeys([*a, *b])
-            return [x for k in keys for x in changed(a.get(k), b.get(k), f"{key}.{k}".lstrip("."))]
-        return [key] if a != b else []
-
-    keys = changed(old["scenario"], new["scenario"], "")
-    keys = [key for key in keys if key not in ("hypotheses", "description")]
-    if not {x["digest"] for x in old["corpora"].values()} & {
-        x["digest"] for x in new["corpora"].values()
-    }:
-        keys.append("the corpus")
-    keys += changed(old["versions"], new["versions"], "versions")
-    return f"changed: {listing(keys) or 'a file that it reads'}"
+def record_reactions(plan: Plan, results: Results) -> None:
+    """Planning could not know what a caregiver would say in place of the script."""
+    record, reacted = results.record, {}
+    for planned, run in zip(plan.runs, record.runs, strict=True):
+        if planned.run.point.reacts(run.schedule):
+            stored = results.file(run.key).arrays("order/", "turns/")
+            run.tokens = int(planned.dataset.corpus.tokens[stored["rows"]].sum())
+            run.distinct_utterances = len(np.unique(stored["rows"]))
+            if not run.yoked_to:
+                reacted[run.key] = stored["reacted"].mean()
+    by_point = []
+    for runs in record.runs_by_point():
+        shares = defaultdict(list)
+        for run in (x for x in runs if x.key in reacted):
+            shares[run.schedule].append(reacted[run.key])
+        wording = "In {schedule}, the caregiver left the script on {share:%} of the turns."
+        means = {name: round(float(np.mean(x)), 2) for name, x in shares.items()}
+        by_point.append([note(wording, schedule=name, share=x) for name, x in means.items()])
+    record.notes += noted(by_point)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,38 +10,35 @@ import loky
 
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.basics.progress import showing, track
+from firstwords.encoders.basics.progress import showing
 from firstwords.encoders.utterance import Utterance
+from firstwords.simulation.folders.record import RunRecord
+from firstwords.simulation.folders.repeating import repeated
+from firstwords.simulation.folders.results import Results
+from firstwords.simulation.folders.writing import Folder, RunsFailed, claimed
+from firstwords.simulation.methods import write_methods
+from firstwords.simulation.model.run import Run
 from firstwords.simulation.report.page import DRAWING_MODULES, write_report
-from firstwords.simulation.results.reading import Results, read_record
-from firstwords.simulation.running.folder import Folder, claimed
-from firstwords.simulation.running.machine import free_memory
-from firstwords.simulation.running.plan import MODEL, Plan, Planned, make_plan, plan_one
-from firstwords.simulation.running.repeating import check_repeat, refuse_same_folder
-from firstwords.simulation.running.run import Run
-from firstwords.simulation.running.workers import (
-    Failure,
+from firstwords.simulation.running.plan import Plan, Planned, make_plan, plan_one
+from firstwords.simulation.running.record import record_of, record_reactions
+from firstwords.simulation.scenario.loading import Scenario, load_scenario
+from firstwords.simulation.scenario.portable import Portable
+from firstwords.simulation.schedules.dataset import Dataset
+from firstwords.simulation.statistics.contrast import declared_findings
+from firstwords.simulation.statistics.table import table
+from firstwords.simulation.workers.machine import free_memory
+from firstwords.simulation.workers.pools import (
     Here,
     Processes,
     Task,
     refuse_jobs,
     workers_for,
 )
-from firstwords.simulation.scenario.loading import Scenario, load_scenario
-from firstwords.simulation.schedules.dataset import Dataset
 
 if TYPE_CHECKING:
-    from firstwords.simulation.model import Simulation
+    from firstwords.simulation.model.simulation import Simulation
 
 Source = Scenario | str | Path | Mapping[str, Any]
-
-
-class RunsFailed(RuntimeError):
-    """Some runs failed. The others are saved, and the same command tries the failed ones again."""
-
-    def __init__(self, message: str, bad_input: bool = False) -> None:
-        super().__init__(message)
-        self.bad_input = bad_input
 
 
 def run(
@@ -59,31 +57,23 @@ def run(
     refuse_jobs(jobs, scheduler)
     with showing(progress):
         plan = make_plan(scenario, local=not scheduler)
-        declared = _declared_before(plan, out)
-        if not scheduler:
-            jobs = jobs_for(plan, jobs)
-        with claimed(path), closing(workers_for(jobs, scheduler, [__name__, MODEL])) as workers:
-            folder = Folder.begin(path, plan.encode(), overwrite, declared)
-            _do_runs(folder, workers)
+        files = {x.dataset.corpus for x in plan.runs if not x.dataset.corpus.synthetic}
+        original = repeated(scenario.document, out, RunRecord, {x.source: x.digest for x in files})
+        jobs = jobs if scheduler else jobs_for(plan, jobs)
+        modules = [__name__, "firstwords.simulation.model.simulation"]
+        with claimed(path, RunRecord), closing(workers_for(jobs, scheduler, modules)) as workers:
+            study = Portable(scenario.name, scenario.document)
+            record = record_of(plan.encode(), study)
+            if original:
+                record.follow(original, replacing=False)
+            folder = Folder(path, record, study, overwrite)
+            _do_runs(plan, folder, workers)
             if report:
                 workers.prepare(*DRAWING_MODULES)
-            results = folder.finish()
+            results = replace(_conclude(plan, folder), folder=path)
             if report:
                 write_report(results, Here() if scheduler else workers)
     return results
-
-
-def _declared_before(plan: Plan, out: str | Path | None) -> list | None:
-    """If the plan repeats a study, check that it has its input, and give what that predicted."""
-    document = plan.scenario.document
-    if not document.repeats:
-        return None
-    refuse_same_folder(document, out)
-    original = read_record(document.repeats)
-    corpora = (x.dataset.corpus for x in plan.runs)
-    read = {x.source: x.digest for x in corpora if not x.synthetic}
-    check_repeat(document, read, (x["digest"] for x in original["corpora"].values()))
-    return original["declared"]
 
 
 def jobs_for(plan: Plan, asked: int | None = None) -> int:
@@ -93,34 +83,46 @@ def jobs_for(plan: Plan, asked: int | None = None) -> int:
 
 
 def _perform(run: Run, dataset: Dataset) -> bytes:
-    from firstwords.simulation.model import Simulation  # only workers need mesa
+    from firstwords.simulation.model.simulation import Simulation  # only workers need mesa
 
     with closing(Simulation([run], dataset)) as simulation:
         simulation.advance()
         return simulation.run_file(run.learner)
 
 
-def _do_runs(folder: Folder, workers: Here) -> None:
-    lacking = {x.key: x for x in folder.plan.runs if not folder.has(x.key)}
+def _do_runs(plan: Plan, folder: Folder[RunRecord], workers: Here) -> None:
+    shown = {name for point in plan.notes for name in point.shown_columns}
+    for key, dataset in {x.dataset.key: x.dataset for x in plan.runs}.items():
+        folder.ledger.write_table(f"corpora/{key}.csv.gz", [dataset.utterance_table(shown)])
+    lacking = {x.key: x for x in plan.runs if not folder.has(x.key)}
     # Runs that share a dataset go together, since a worker keeps one at a time.
     first = {planned.dataset: i for i, planned in reversed(list(enumerate(lacking.values())))}
     pending = sorted(lacking.values(), key=lambda planned: first[planned.dataset])
     if isinstance(workers, Processes):
         _compile_kernels(pending)
-    tasks = [Task(_perform, planned.run, planned.dataset) for planned in pending]
-    failures: dict[int, Failure] = {}
-    for i, outcome in track(workers.do(tasks), "Learning", len(tasks)):
-        if isinstance(outcome, Failure):
-            failures[i] = outcome
-        else:
-            folder.save(pending[i].key, outcome)
-    if failures:
-        named = [f"{pending[i].run}: {failures[i].cause}" for i in sorted(failures)]
-        kept = folder.fail(named)
-        rest = [f"and {len(named) - 10} more, which run.json lists"] if len(named) > 10 else []
-        heading = f"{len(named)} of {len(folder.plan.runs)} runs failed. {kept}"
-        bad_input = all(failure.bad_input for failure in failures.values())
-        raise RunsFailed("\n  ".join([heading, *named[:10], *rest]), bad_input)
+    try:
+        folder.do({x.key: Task(_perform, x.run, x.dataset) for x in pending}, workers, "Learning")
+    except RunsFailed:
+        if len((results := Results(folder.ledger.folder, folder.record)).runs):
+            folder.ledger.write_table("measures.partial.csv", results.measures_by_run())
+        raise
+
+
+def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
+    record, write = folder.record, folder.ledger.write_table
+    record.status = "finished"
+    record_reactions(plan, Results(folder.ledger.folder, record))
+    results = Results(folder.ledger.folder, record)
+    if record.scenario.hypotheses:
+        record.keep("hypotheses", rows := table(declared_findings(results)))
+        write("hypotheses.csv", [rows])
+    write("responses.csv", results.final_responses())
+    write("measures.csv", results.measures_by_run())
+    if any(planned.run.by_turn for planned in plan.runs):
+        write("turns.csv", results.turns_by_run())
+    write_methods(results, folder.ledger)
+    folder.finish()
+    return results
 
 
 def _compile_kernels(pending: list[Planned]) -> None:
@@ -149,7 +151,7 @@ def simulate(
     The schedule is the first unless named. `settings` picks a level of each swept setting.
     With `by_turn`, a step is one turn even where nobody reacts.
     """
-    from firstwords.simulation.model import Simulation
+    from firstwords.simulation.model.simulation import Simulation
 
     scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
     schedule = schedule or next(iter(scenario.spec.schedules))

@@ -6,8 +6,9 @@ import numpy as np
 
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.errors import listing
+from firstwords.encoders.basics.notes import Note, note
+from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe
-from firstwords.simulation.running.run import Run
 from firstwords.simulation.scenario.loading import Point
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.stream import Stream
@@ -15,7 +16,7 @@ from firstwords.simulation.schedules.stream import Stream
 _LIBRARIES = 300 * 2**20  # what a worker holds before it learns anything
 
 
-def suited(point: Point, dataset: Dataset, notes: list[str]) -> Point:
+def suited(point: Point, dataset: Dataset, notes: list[Note | str]) -> Point:
     """The point with each learner's unwritten options sized from the training part."""
     corpus, rows, (per_token, features) = dataset.corpus, dataset.rows("train"), dataset.size
     load = Load(
@@ -36,7 +37,8 @@ def suited(point: Point, dataset: Dataset, notes: list[str]) -> Point:
         learners[name] = learner.changing(**sized)
         if sized:
             values = listing(f"{key}: {value}" for key, value in sized.items())
-            notes.append(f"To suit the corpus, {name} has {values}.")
+            wording = "To suit the corpus, {learner} has {sized}."
+            notes.append(note(wording, "sized", learner=name, sized=values))
     return replace(point, learners=learners)
 
 
@@ -46,7 +48,9 @@ def memory_bytes(
     corpus, (per_token, features) = dataset.corpus, dataset.size
     entries = per_token * int(stream.tokens[-1])
     words = len(corpus.symbols.vocabulary) if corpus.medium == "text" else 0
-    load = Load(len(stream), entries, min(features, entries), words, len(run.code.features))
+    load = Load(
+        len(stream), entries, min(features, entries), words, len(run.code.referents.features)
+    )
     heard = (1 + len(stream.noise_levels)) * int(corpus.tokens.sum()) * (12 * per_token + 40)
     turns = (900 if run.by_turn else 300) * len(stream)
     learning = (2 if run.partner else 1) * memory.bytes_needed(load)

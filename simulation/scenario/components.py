@@ -1,7 +1,9 @@
 """A corpus, encoder, memory or probe as a scenario names it: a kind with its options."""
 
+import sys
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.machinery import PathFinder
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -14,7 +16,6 @@ from firstwords.encoders.basics.names import digest
 from firstwords.simulation import probes
 from firstwords.simulation.scenario.document import Document, Keys
 from firstwords.simulation.scenario.plugins import load_class, sources_of
-from firstwords.simulation.scenario.portable import PLUGINS
 from firstwords.simulation.scenario.validation import validate
 
 FAMILIES = {
@@ -49,12 +50,6 @@ class Component:
     def options(self) -> Any:
         return self.cls.Options.model_validate(self.values)
 
-    @property
-    def modules(self) -> set[str]:
-        """Where the code of ours that it runs begins. A user's class may import any of it."""
-        homes = [x for kinds, _ in FAMILIES.values() for x in kinds.values() if self.source]
-        return {self.cls.__module__, *(home.partition(":")[0] for home in homes)}
-
     def changing(self, **values: Any) -> "Component":
         return replace(self, values=self.values | values)
 
@@ -78,10 +73,26 @@ def _by_content(value: Any) -> Any:
     return digest(value.read_bytes()) if isinstance(value, Path) and value.is_file() else value
 
 
+def built_in(family: str, kind: str) -> Any:
+    """Our class of this kind. None for a user's, whose code a folder never gets to run."""
+    home = FAMILIES[family][0].get(kind)
+    return resolve_name(home) if home else None
+
+
+def sampled(reader: Any, settings: list[str], swept: dict[str, list[str]]) -> dict[str, str]:
+    """The settings whose levels the reader declares to be a sample, and of what."""
+    return {
+        name: noun
+        for option, noun in reversed(reader.samples.items())
+        for name in settings
+        if f"corpus.{option}" in (swept.get(name) or [name])
+    }
+
+
 def _find(family: str, kind: str, folders: tuple[str, ...]) -> tuple[Any, str]:
     kinds, base = FAMILIES[family]
-    if kind in kinds:
-        return resolve_name(kinds[kind]), ""
+    if found := built_in(family, kind):
+        return found, ""
     if ":" not in kind:
         raise InputError(f"there is no kind '{kind}'. {suggest(kind, kinds)}")
     found, source = load_class(kind, folders)
@@ -100,12 +111,7 @@ def class_of(kind: object, document: Document, keys: Keys) -> tuple[Any, str]:
     with blaming(f"{document.place((*keys, 'kind'))}: {'.'.join(map(str, keys))}.kind"):
         if not isinstance(kind, str):
             raise InputError(f"give a kind. {suggest('', FAMILIES[_family(keys)][0])}")
-        if ":" in kind and not document.trusted:
-            raise InputError(
-                f"{kind} is code that came with these results. Read it, in "
-                f"{document.repeats}/{PLUGINS}, and add --trust-plugins if you want it run."
-            )
-        found, source = _find(_family(keys), kind, _folders(document))
+        found, source = _find(_family(keys), kind, _folders(kind, document))
         if source:
             document.plugins.update(sources_of(found))
         return found, source
@@ -121,10 +127,20 @@ def component(written: dict[str, Any], document: Document, keys: Keys) -> Compon
     for name, path in given.items():
         if isinstance(path, Path):  # a plug-in's plain Path, which starts at the working folder
             document.paths.setdefault((name, str(values.get(name))), path.resolve())
-    return Component(_family(keys), str(kind), given, _folders(document), source)
+    return Component(_family(keys), str(kind), given, _folders(str(kind), document), source)
 
 
-def _folders(document: Document) -> tuple[str, ...]:
-    if document.repeats:
-        return (str(document.folder / PLUGINS),)
-    return str(document.folder), str(Path.cwd())
+def _folders(kind: str, document: Document) -> tuple[str, ...]:
+    """Where to look for a user's class. Code that came with results is the last resort."""
+    own = () if document.repeats else (str(document.folder), str(Path.cwd()))
+    module = kind.partition(":")[0].partition(".")[0]
+    shipped = [str(x) for x in document.shipped if PathFinder.find_spec(module, [str(x)])]
+    at_hand = module in sys.modules or PathFinder.find_spec(module, [*own, *sys.path])
+    if ":" not in kind or (own and (at_hand or not shipped)):
+        return own
+    if not document.trusted:
+        raise InputError(
+            f"{kind} is code that came with these results. Read it, in "
+            f"{(shipped or document.shipped)[0]}, and add --trust-plugins if you want it run."
+        )
+    return tuple(shipped)

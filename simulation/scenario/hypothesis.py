@@ -1,19 +1,19 @@
 """What a hypothesis says, as a scenario file or `firstwords compare` gives it."""
 
 import re
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from firstwords.encoders.basics.ages import months
-from firstwords.encoders.basics.errors import listing
+from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.paths import is_absolute
 from firstwords.encoders.basics.settings import Settings, Several
+from firstwords.simulation.results.quantity import Quantity
 
 ALPHA = 0.05
-_SHARE = re.compile(
-    r"accuracy|(^|_)ap($|_)|acquired$|share|one_to_one|silhouette|specificity|^r2|^auc", re.I
-)
 
 
 def level_key(level: str) -> str:
@@ -22,6 +22,28 @@ def level_key(level: str) -> str:
         return repr(float(level))
     except ValueError:
         return fold(level)
+
+
+class Untestable(InputError):
+    """The results lack what a hypothesis asks for. A file that cannot be read is not this."""
+
+
+def match(name: str, known: Iterable[str], what: str) -> str:
+    """The known label that a user's spelling stands for."""
+    known = list(known)
+    if name in known:
+        return name
+    alike = [label for label in known if level_key(label) == level_key(name)]
+    # A level that is a path is called by its last parts.
+    tails = [label for label in known if name.replace("\\", "/").endswith(f"/{label}")]
+    alike = alike or (sorted(tails, key=len)[-1:] if is_absolute(name) else [])
+    if len(alike) == 1:
+        return alike[0]
+    if alike:
+        raise Untestable(f"The {what} '{name}' could be any of {listing(alike)}. Spell it as one.")
+    endings = [label for label in known if fold(label).endswith(f".{fold(name)}")]
+    hint = f"Did you mean '{endings[0]}'?" if len(endings) == 1 else suggest(name, known)
+    raise Untestable(f"There is no {what} '{name}'. {hint}")
 
 
 class Hypothesis(Settings):
@@ -87,16 +109,6 @@ class Hypothesis(Settings):
             raise ValueError("'over: time' needs a 'criterion', the value to reach")
         if self.over != "time" and self.criterion is not None:
             raise ValueError(f"'criterion' goes with 'over: time', not 'over: {self.over}'")
-        if _SHARE.search(self.measure):
-            limits = {
-                "criterion": self.criterion,
-                "margin": None if self.over == "time" else self.margin,
-            }
-            for key, limit in limits.items():
-                if limit and (limit > 1 or (key, limit) == ("margin", 1)):
-                    raise ValueError(
-                        f"{self.measure} runs from 0 to 1, so write '{key}' as {limit / 100:g}"
-                    )
         named = [fold(factor) for factor in [*self.compare, *self.where, *self.pool]]
         for factor in named:
             if named.count(factor) > 1:
@@ -112,3 +124,21 @@ class Hypothesis(Settings):
         ):
             raise ValueError("'group_by: all' takes all the items, so it goes with no group")
         return self
+
+    @property
+    def gist(self) -> dict[str, Any]:
+        """What it asks, whatever it is called."""
+        return self.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
+
+    def check_range(self, quantity: Quantity) -> None:
+        """Refuse a criterion or margin that the measure cannot have, such as a percentage."""
+        low, high = quantity.low, quantity.high
+        if low is None or high is None:
+            return
+        wide = self.over != "time" and (self.margin or 0) >= high - low
+        if wide or (self.criterion or low) > high:
+            key, limit = ("margin", self.margin) if wide else ("criterion", self.criterion)
+            raise Untestable(
+                f"{self.measure} runs from {low:g} to {high:g}, so '{key}' cannot be {limit:g}. "
+                f"For a percentage, write {(limit or 0) / 100:g}."
+            )

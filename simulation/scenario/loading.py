@@ -10,43 +10,27 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from firstwords import scenarios
-from firstwords.agents.attention import AttentionOptions
 from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.paths import paths_in, short_names, shortened
 from firstwords.encoders.basics.settings import Count, Settings, Several, Typed, UserPath
 from firstwords.encoders.basics.tables import read_text
 from firstwords.encoders.corpora.recognise import recognise
 from firstwords.encoders.visual import VisualOptions
-from firstwords.simulation.results.runfile import MEASURE_COLUMNS
+from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.scenario.components import Component, class_of, component
 from firstwords.simulation.scenario.document import Document, typed
-from firstwords.simulation.scenario.fitted import FITTED, with_fitted_values
 from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.scenario.portable import is_results_folder, reopened, with_corpus_found
+from firstwords.simulation.scenario.learner import Extras, learner_of
+from firstwords.simulation.scenario.portable import FITTED, opened, reopened, with_corpus_found
 from firstwords.simulation.scenario.published import NamedStudy
-from firstwords.simulation.scenario.schedule import Schedule
+from firstwords.simulation.scenario.sweep import levels_of
 from firstwords.simulation.scenario.validation import validate
+from firstwords.simulation.schedules.schedule import Schedule
 
 MOST_RUNS = 100_000
 _MOST_POINTS = 5000
-_SWEEPABLE = ("corpus", "encoder", "visual", "learners", "schedules")
-# Columns that the results and the report put beside the swept settings.
-_TAKEN = {
-    *(
-        "learner",
-        "schedule",
-        "replicate",
-        "key",
-        "corpus",
-        "stream",
-        "seed",
-        "yoked_to",
-        "copy",
-        *MEASURE_COLUMNS,
-    ),
-    *("incremental", "deterministic", "condition", "colour", "panel", "learner_name", "position"),
-    *("item", "speaker", "speaker_part", "keyword", "familiarity", "talker", "list", "category"),
-    *("mean", "low", "high", "n", "text", "accuracy", "chance", "ap", "ap_published"),
-}
+_OF_FITS = {"choice", "folds", "starts", "alternatives", "each_participant"}
 
 Keyed = dict[str, Any]
 
@@ -97,7 +81,7 @@ class Point:
     corpus: Component
     encoder: Component
     learners: dict[str, Component]
-    attention: dict[str, AttentionOptions]  # of each learner
+    extras: dict[str, Extras]  # of each learner
     policies: dict[str, dict[str, Component]]  # of each schedule's caregivers
     probes: dict[str, Component]
 
@@ -108,6 +92,25 @@ class Point:
         return any(
             x.cls.reacts and roles[who].responsiveness for who, x in self.policies[name].items()
         )
+
+    @property
+    def shown_columns(self) -> set[str]:
+        """The corpus's columns that the scenario saves, or by whose levels it blocks or scores."""
+        named = {x.by for x in self.spec.schedules.values() if x.by and fold(x.by) != "text"}
+        named |= {
+            name for x in self.probes.values() if not x.source for name in x.values.get("by", ())
+        }
+        return named | set(self.corpus.options.save_columns)
+
+    def probes_of(self, learner: str) -> dict[str, Component]:
+        """Those that look at this learner. A test by proportion takes the learner's own rule."""
+        own = {k: x for k, x in self.probes.items() if learner in (x.options.learners or [learner])}
+        if choice := self.extras[learner].choice:
+            rule = {"rule": "proportional", **choice.model_dump()}
+            for name, probe in own.items():
+                if isinstance(probe.options, Choice) and probe.values.get("rule") != "best":
+                    own[name] = probe.changing(**rule | probe.values)
+        return own
 
     def described(self) -> dict[str, Any]:
         """Every setting, with the defaults filled in."""
@@ -120,7 +123,7 @@ class Point:
             "corpus": self.corpus.described(),
             "encoder": self.encoder.described(),
             "learners": {
-                name: x.described() | self.attention[name].model_dump(exclude_none=True)
+                name: x.described() | self.extras[name].model_dump(mode="json", exclude_none=True)
                 for name, x in self.learners.items()
             },
             "probes": [x.described() | {"name": name} for name, x in self.probes.items()],
@@ -155,16 +158,21 @@ def load_scenario(
             f"{document.name} fits learners to people, so its command is `firstwords fit`. That "
             f"writes {FITTED}, a scenario that runs the fitted learners."
         )
+    if hypotheses := document.tree.get("hypotheses"):  # they name levels, which have no folders
+        short = short_names(paths_in(document.tree.get("sweep")))
+        document.tree["hypotheses"] = shortened(hypotheses, short)
     spec = validate(Spec, document.tree, document)
     if spec.pictured > spec.replicates:
         raise InputError(f"{document.place(('pictured',))}: pictured is above replicates.")
-    levels = _levels(spec, document, typed(overrides or {}))
+    levels = levels_of(spec.sweep, document, typed(overrides or {}))
+    refuse_above_limits(document.name, spec, math.prod(map(len, levels.values())))
     points = []
     for chosen in itertools.product(*(setting.items() for setting in levels.values())):
         edits = {key: value for _, edit in chosen for key, value in edit.items()}
         labels = dict(zip(levels, (label for label, _ in chosen), strict=True))
         points += _apart(_point(document.changing(edits, "sweep"), labels), notes)
     swept = {name: sorted({k for edit in x.values() for k in edit}) for name, x in levels.items()}
+    _check_swept_probes(points, document)
     return Scenario(name, spec, points, swept, document, tuple(dict.fromkeys(notes)))
 
 
@@ -177,14 +185,14 @@ def read_scenario(
     """A scenario's name, its keys as changed from outside, and notes on those changes."""
     if isinstance(source, Mapping):
         name, document = "scenario", Document("the scenario", Path.cwd(), typed(source))
-    elif str(source) not in scenarios.bundled() and is_results_folder(Path(source)):
-        name, document = reopened(Path(source), trust_plugins)
+    elif str(source) not in scenarios.bundled() and Path(source).is_dir():
+        name, document = reopened(Path(source))
     else:
         path = scenario_file(source)
-        name, document = path.stem, Document.read(path)
+        name, document = path.stem, opened(path)[1]
         if path.parent == scenarios.FOLDER:
             document.name = f"scenario {name}"
-    changes = typed(overrides or {})
+    changes, document.trusted = typed(overrides or {}), trust_plugins
     notes: list[str] = []
     if document.repeats:
         document = with_corpus_found(document, corpus)
@@ -196,14 +204,27 @@ def read_scenario(
 def is_for_fitting(document: Document) -> bool:
     tree, learners = document.tree, document.tree.get("learners")
     written = learners.values() if isinstance(learners, dict) else ()
-    free = "choice" in tree or any(isinstance(x, dict) and "free" in x for x in written)
-    return free and "schedules" not in tree
+    free = _OF_FITS & set(tree) or any(isinstance(x, dict) and "free" in x for x in written)
+    return bool(free or document.repeats) and "schedules" not in tree
+
+
+def _check_swept_probes(points: list[Point], document: Document) -> None:
+    def fixed(point: Point) -> list[tuple]:
+        probes = point.probes.values()
+        return [(x.kind, x.options.model_dump(exclude=set(x.cls.sweepable))) for x in probes]
+
+    if any(fixed(point) != fixed(points[0]) for point in points[1:]):
+        free = [f"{key} of {x.kind}" for x in points[0].probes.values() for key in x.cls.sweepable]
+        raise InputError(
+            f"{document.place(('sweep',))}: of the probes, a sweep can change only "
+            f"{listing(free) or 'the options of a forced choice'}. List a probe for each level."
+        )
 
 
 def _apart(point: Point, notes: list[str]) -> list[Point]:
     """A point for each part of the corpus that its reader says needs a learner of its own."""
     source = point.corpus
-    parts = source.cls(source.options).apart() if hasattr(source.cls, "apart") else []
+    parts = source.cls(source.options).apart()
     for key in dict.fromkeys(key for part in parts for key in part):
         notes.append(
             f"Each {key} of the corpus is run apart. Choose one with corpus.{key}=NAME, or give "
@@ -273,39 +294,6 @@ def _with_corpus(document: Document, path: Path, changes: Keyed, notes: list[str
     return replace(document, tree=document.tree | {"corpus": new})
 
 
-def _levels(spec: Spec, document: Document, changes: Keyed) -> dict[str, dict[str, Keyed]]:
-    """For each swept setting, the changes that each of its levels makes."""
-    levels = {}
-    owners = dict.fromkeys(changes, "--set")
-    for name, values in spec.sweep.items():
-        place = f"{document.place(('sweep', name))}: sweep '{name}'"
-        if isinstance(values, list):
-            # A level is set as a whole, so `null` has to mean the default here too.
-            edits = {_label(x): {name: None if x == "null" else x} for x in values}
-        else:
-            edits = values
-        if len(edits) < len(values):
-            raise InputError(f"{place} lists a value twice.")
-        if name in _TAKEN:
-            raise InputError(f"{place} is the name of a column of the results. Choose another.")
-        for key in {key for edit in edits.values() for key in edit}:
-            if key.split(".")[0] not in _SWEEPABLE:
-                raise InputError(f"{place}: '{key}' must start with one of {listing(_SWEEPABLE)}.")
-            for other, owner in owners.items():
-                # A sweep may change a part of what --set gave, since it comes later.
-                if f"{other}.".startswith(f"{key}.") or (
-                    key.startswith(f"{other}.") and owner != "--set"
-                ):
-                    raise InputError(
-                        f"{place} sets {key}, and {owner} sets {other}. Change one, or remove the "
-                        f"sweep with --set sweep.{name}=null."
-                    )
-        owners |= {key: f"sweep '{name}'" for edit in edits.values() for key in edit}
-        levels[name] = edits
-    refuse_above_limits(document.name, spec, math.prod(len(edits) for edits in levels.values()))
-    return levels
-
-
 def refuse_above_limits(name: str, spec: Spec, points: int) -> None:
     runs = points * spec.replicates * len(spec.learners) * len(spec.schedules)
     if points > _MOST_POINTS or runs > MOST_RUNS:
@@ -313,12 +301,6 @@ def refuse_above_limits(name: str, spec: Spec, points: int) -> None:
             f"{name} asks for {runs:,} runs at {points:,} points of a sweep. The limits "
             f"are {MOST_RUNS:,} and {_MOST_POINTS:,}: lower replicates, or split the sweep."
         )
-
-
-def _label(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_label(x)}" for key, x in value.items()) + "}"
-    return f"[{', '.join(map(_label, value))}]" if isinstance(value, list) else str(value)
 
 
 def corpus_of(keys: Keyed, document: Document) -> Component:
@@ -335,9 +317,10 @@ def _point(document: Document, labels: dict[str, str]) -> Point:
     usual = corpus.options.default_encoder
     same_kind = spec.encoder.get("kind", usual["kind"]) == usual["kind"]
     encoder = component((usual if same_kind else {}) | spec.encoder, document, ("encoder",))
-    learners, attention = {}, {}
-    for name, values in spec.learners.items():
-        learners[name], attention[name] = _learner(name, values, document)
+    learners, extras = {}, {}
+    for name, written in spec.learners.items():
+        values, extras[name] = learner_of(name, written, document)
+        learners[name] = component(values, document, ("learners", name))
     policies = {name: _policies(name, x, document) for name, x in spec.schedules.items()}
     probes: dict[str, Component] = {}
     for i, values in enumerate(spec.probes):
@@ -350,17 +333,10 @@ def _point(document: Document, labels: dict[str, str]) -> Point:
                 f"{place}: there is no learner '{learner}'. {suggest(learner, learners)}"
             )
         probes[name] = probe
-    point = Point(labels, spec, corpus, encoder, learners, attention, policies, probes)
+    point = Point(labels, spec, corpus, encoder, learners, extras, policies, probes)
     for name in spec.schedules:
         _check_schedule(point, name, document)
     return point
-
-
-def _learner(name: str, written: Keyed, document: Document) -> tuple[Component, AttentionOptions]:
-    keys, values = ("learners", name), {"kind": name} | with_fitted_values(name, written, document)
-    own = class_of(values["kind"], document, keys)[0].Options.model_fields
-    ours = {x: values.pop(x) for x in AttentionOptions.model_fields if x in values and x not in own}
-    return component(values, document, keys), validate(AttentionOptions, ours, document, keys)
 
 
 def _policies(name: str, schedule: Schedule, document: Document) -> dict[str, Component]:

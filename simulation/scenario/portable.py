@@ -1,23 +1,30 @@
 """A scenario as a results folder keeps it, so that its study can be run again anywhere.
 
-Small files that it names are copied, and so is the source of any plug-in. A corpus never is: the
-scenario keeps only its name, and where it lay is noted apart.
+Small files that it names are copied, and so is the source of any plug-in. A corpus never is. The
+scenario keeps only its name, and this machine notes where it lay, outside the folder.
 """
 
 import json
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
+import platformdirs
 import yaml
 
+from firstwords.encoders.basics.cache import atomically, cache_folder
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.paths import paths_in, short_names, shortened
 from firstwords.encoders.basics.settings import Typed
 from firstwords.simulation.scenario.document import Document, Keys
+from firstwords.simulation.scenario.sweep import named_levels
 
-SAVED, PLUGINS, _INPUTS, _PLACES = "scenario.yaml", "plugins", "inputs", ".places.json"
+SAVED, FITTED, PLUGINS, _INPUTS = "scenario.yaml", "fitted.yaml", "plugins", "inputs"
+_PLACES = "places.json"
 _HEADING = "# What was run. To run it again: firstwords run THIS_FOLDER --out NEW_FOLDER\n"
 
 
@@ -30,60 +37,103 @@ class _AsText(yaml.SafeDumper):
     }
 
 
-def portable(name: str, document: Document) -> dict[str, bytes]:
-    """The files to keep, by their names in the folder."""
-    files = {f"{PLUGINS}/{path}": source for path, source in document.plugins.items()}
-    taken: dict[str, Path] = {}
-    places: dict[tuple[str, str], str] = {}
+def as_yaml(tree: Any, heading: str = "") -> bytes:
+    plain = _with_values(tree, lambda _, text: text)
+    layout: Any = {"sort_keys": False, "allow_unicode": True, "default_flow_style": None}
+    return (heading + yaml.dump(plain, Dumper=_AsText, **layout)).encode()
 
-    def moved(keys: Keys, value: str) -> str:
-        names = [name for key in keys for name in str(key).split(".")]
-        path = next((document.paths[x, value] for x in names if (x, value) in document.paths), None)
+
+class Portable:
+    """`files` are what to keep, by their names in the folder. `tree` is the scenario among them."""
+
+    def __init__(self, name: str, document: Document) -> None:
+        self.document = document
+        self.files = {f"{PLUGINS}/{path}": source for path, source in document.plugins.items()}
+        self._taken: dict[str, Path] = {}
+        self._places: dict[tuple[str, str], str] = {}
+        paths = [text for (_, given), x in document.paths.items() for text in (given, str(x))]
+        self._short = short_names(paths_in(paths))
+        tree, sweep = dict(document.tree), dict(document.tree.get("sweep") or {})
+        for key, levels in sweep.items():
+            # A swept path is also its level's name, which must stay when the path changes.
+            if _with_values(levels, self._moved, (key,)) != _with_values(levels, lambda _, x: x):
+                tree["sweep"] = sweep = sweep | {key: named_levels(key, levels)}
+        self.tree = self.shortened(_with_values(tree, self._moved))
+        noted = {"name": name, "paths": [[*given, x] for given, x in self._places.items()]}
+        self.files |= {SAVED: as_yaml(self.tree, _HEADING), _PLACES: json.dumps(noted).encode()}
+
+    def shortened(self, data: Any) -> Any:
+        """The data without the folders of any path that the scenario names."""
+        return shortened(data, self._short)
+
+    def kept(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Validated options, with each file by the name that it has in the folder."""
+        names = {str(path): short for short, path in self._taken.items()}
+        return _with_values(options, lambda _, value: names.get(value, value))
+
+    def _moved(self, keys: Keys, value: str) -> str:
+        names, paths = [name for key in keys for name in str(key).split(".")], self.document.paths
+        path = next((paths[x, value] for x in names if (x, value) in paths), None)
         if path is None or not path.exists():
             return value
         copied = path.is_file() and not {"corpus", "encoder"} & set(names)
-        short, count = f"{_INPUTS}/" * copied + path.name, 1
-        while taken.setdefault(short, path) != path:
-            short = f"{_INPUTS}/" * copied + f"{(count := count + 1)}/{path.name}"
+        folder, count = f"{_INPUTS}/" if copied else "", 1
+        short = folder + path.name
+        while self._taken.setdefault(short, path) != path:
+            short = f"{folder}{(count := count + 1)}/{path.name}"
         if copied:
-            files[short] = path.read_bytes()
+            self.files[short] = self.document.excerpts.get(path) or path.read_bytes()
         else:
-            places[str(keys[-1]), short] = str(path)
+            self._places[names[-1], short] = _remember(path)
         return short
 
-    tree = _with_values(_with_named_levels(document.tree, moved), moved)
-    text = yaml.dump(
-        tree, Dumper=_AsText, sort_keys=False, allow_unicode=True, default_flow_style=None
-    )
-    noted = {"name": name, "paths": [[*written, path] for written, path in places.items()]}
-    return files | {SAVED: (_HEADING + text).encode(), _PLACES: json.dumps(noted).encode()}
+
+def _shelves() -> list[Path]:
+    """The cache may be cleared, and a home may be read-only, so both keep a note."""
+    return [platformdirs.user_state_path("firstwords") / "places", cache_folder() / "places"]
 
 
-def is_results_folder(path: Path) -> bool:
-    return any((path / record).is_file() for record in ("run.json", "fit.json"))
+def _remember(path: Path) -> str:
+    token = digest(str(path))
+    for shelf in _shelves():
+        with suppress(OSError):
+            shelf.mkdir(parents=True, exist_ok=True)
+            with atomically(shelf / token) as draft:
+                draft.write_bytes(os.fsencode(path))
+    return token
 
 
-def reopened(folder: Path, trust_plugins: bool) -> tuple[str, Document]:
-    """A results folder's scenario and its name. A corpus is sought where it lay before."""
-    if not (folder / SAVED).is_file():
-        raise InputError(
-            f"{folder} has no {SAVED}: it is unfinished, or from release 0.1.0. Run the scenario "
-            "file that made it."
-        )
-    document, name, places = Document.read(folder / SAVED), folder.resolve().name, {}
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        noted = json.loads((folder / _PLACES).read_bytes())
-        name, places = (
-            str(noted["name"]),
-            {(key, value): Path(x) for key, value, x in noted["paths"]},
-        )
+def _recall(token: str) -> Path:
+    notes = [x / token for x in _shelves() if token.isalnum() and (x / token).is_file()]
+    return Path(os.fsdecode(notes[0].read_bytes()) if notes else token)  # 0.2.0 wrote the path
+
+
+def opened(file: Path) -> tuple[str, Document]:
+    """A scenario file. If it lies in a results folder, its corpus is sought where that lay."""
+    document, name, places = Document.read(file), "", {}
+    for noted in (file.with_name(_PLACES), file.with_name(f".{_PLACES}")):
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            content = json.loads(noted.read_bytes())
+            places = {(key.split(".")[-1], x): _recall(token) for key, x, token in content["paths"]}
+            name = str(content["name"])
 
     def found(keys: Keys, value: str) -> str:
-        path = places.get((str(keys[-1]), value))
+        path = places.get((str(keys[-1]).split(".")[-1], value))
         return str(path) if path and path.exists() else value
 
     tree = _with_values(document.tree, found)
-    return name, replace(document, tree=tree, repeats=folder, trusted=trust_plugins)
+    return name, replace(document, tree=tree, shipped=[document.folder / PLUGINS])
+
+
+def reopened(folder: Path) -> tuple[str, Document]:
+    """A results folder's scenario and its name."""
+    if not (folder / SAVED).is_file():
+        raise InputError(
+            f"{folder} has no {SAVED}: it is unfinished, from release 0.1.0, or no results folder. "
+            "Run the scenario file that made it."
+        )
+    name, document = opened(folder / SAVED)
+    return name or folder.resolve().name, replace(document, repeats=folder)
 
 
 def with_corpus_found(document: Document, corpus: str | Path | None) -> Document:
@@ -112,17 +162,6 @@ def with_corpus_found(document: Document, corpus: str | Path | None) -> Document
 def _with_values(value: Any, change: Callable[[Keys, str], str], keys: Keys = ()) -> Any:
     if isinstance(value, dict):
         return {str(key): _with_values(x, change, (*keys, key)) for key, x in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_with_values(x, change, keys) for x in value]
     return None if value is None else change(keys, str(value))
-
-
-def _with_named_levels(tree: dict[str, Any], moved: Callable[[Keys, str], str]) -> dict[str, Any]:
-    """A swept path is also its level's name, which must stay when the path changes."""
-    sweep = dict(tree.get("sweep") or {})
-    for key, levels in sweep.items():
-        if isinstance(levels, list) and any(moved((key,), str(x)) != str(x) for x in levels):
-            sweep[key] = {
-                moved((key,), str(x)) if Path(str(x)).is_absolute() else x: {key: x} for x in levels
-            }
-    return tree | {"sweep": sweep} if sweep else tree

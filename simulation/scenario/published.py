@@ -66,6 +66,10 @@ class Study(Settings):
     """A study's figures or claims, and the runs that can stand beside them."""
 
     title: str
+    cite: str = ""
+    """For a bundled study, the key of its reference."""
+    if_matched: bool = False
+    """Say nothing of it unless some run can stand beside it."""
     who: str = "published"
     """Whose figures they are: `adults`, `the paper`."""
     measure: str = "accuracy"

@@ -9,7 +9,6 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from firstwords.agents.attention import AttentionOptions
 from firstwords.encoders.corpora.reader import CorpusOptions, TextOptions
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.speech import front_ends
@@ -17,10 +16,10 @@ from firstwords.encoders.speech.hac import FitOn
 from firstwords.encoders.visual import VisualOptions
 from firstwords.simulation.probes.probe import ProbeOptions
 from firstwords.simulation.scenario.components import FAMILIES
-from firstwords.simulation.scenario.fitted import Fitted
 from firstwords.simulation.scenario.hypothesis import Hypothesis
+from firstwords.simulation.scenario.learner import Extras
 from firstwords.simulation.scenario.loading import Spec
-from firstwords.simulation.scenario.schedule import Input, Role, Schedule, Stage
+from firstwords.simulation.schedules.schedule import Input, Role, Schedule, Stage
 
 _INTRODUCTION = """\
 # Reference
@@ -49,8 +48,7 @@ def _blocks() -> Iterator[str]:
     for name, kind in front_ends.KINDS.items():
         yield from _section(f"### encoder.front_end: {name}", kind, _summary(kind))
     yield from _section("## visual", VisualOptions)
-    yield from _section("## learners", AttentionOptions, _summary(AttentionOptions))
-    yield from _section("### From a fit", Fitted, _summary(Fitted))
+    yield from _section("## learners", Extras, _summary(Extras))
     yield from _kinds("learners")
     yield from _section("## schedules", Schedule, "", Input)
     yield from _section("### What is said", Input, _summary(Input))

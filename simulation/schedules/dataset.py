@@ -1,6 +1,6 @@
 """A corpus made ready for runs: chosen, split and encoded, once and in the parent process."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,14 +10,16 @@ import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing
 from firstwords.encoders.basics.names import digest, seed_for
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.corpora.leakage import refuse_shared_recordings, what_is_shared
 from firstwords.encoders.corpora.reader import AudioOptions, CorpusOptions, TextOptions
 from firstwords.encoders.corpora.selection import mask_keywords, select
+from firstwords.encoders.corpora.sharing import shareable
 from firstwords.encoders.corpora.split import PARTS, TRAIN, divide, only_tested
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.encoder import Encoder, Encoding
 from firstwords.encoders.speech.frames import Frames
-from firstwords.encoders.speech.front_end import Listening
+from firstwords.encoders.speech.front_end import Preprocessing
 from firstwords.encoders.speech.waveform import Waveform
 from firstwords.encoders.symbols import Symbols
 
@@ -38,7 +40,7 @@ class Dataset:
     parts: np.ndarray
     encoder: "Component"
     seed: int
-    notes: list[str]
+    notes: list[Note | str]
     encodings: dict[float | None, Encoding] = field(default_factory=dict)
     wanted: set[str] = field(default_factory=set)
     sound: Frames | None = None  # of the held-out rows
@@ -46,31 +48,49 @@ class Dataset:
     def rows(self, part: str) -> np.ndarray:
         return np.flatnonzero(self.parts == PARTS.index(part))
 
-    def utterance_table(self) -> pd.DataFrame:
-        """The corpus's columns with each utterance's keywords, part and length."""
-        return self.corpus.table.assign(
+    def utterance_table(self, shown: Collection[str] = ()) -> pd.DataFrame:
+        """Each utterance's labels, keywords, part and length. `shown` is as for `shareable`."""
+        return shareable(self.corpus, shown).assign(
             keywords=["|".join(words) for words in self.corpus.keywords],
             split=np.array(PARTS)[self.parts],
             tokens=self.corpus.tokens,
         )
 
+    @property
+    def _encoder(self) -> Encoder:
+        return self.encoder.cls(self.encoder.options, seed_for(self.seed, "encoder"))
+
+    def encode_new(self, stimuli: Corpus, snr: float | None = None) -> Encoding:
+        """Utterances from outside the corpus, as its learners would hear them."""
+        if stimuli.medium != self.corpus.medium:
+            raise InputError(
+                f"{stimuli.source} is {stimuli.medium}, and the learners hear {self.corpus.medium}."
+            )
+        if "codes" not in self.wanted:
+            return self._with_frames(self._silence(stimuli), stimuli, snr)
+        codes = self._encoder.encode_new(stimuli, self.encodings[None].fitted, snr)
+        return self._with_frames(codes, stimuli, snr)
+
+    def _with_frames(self, codes: Encoding, corpus: Corpus, snr: float | None) -> Encoding:
+        wanted = "frames" in self.wanted
+        return replace(codes, frames=self._encoder.frames(corpus, snr)) if wanted else codes
+
+    def _silence(self, corpus: Corpus) -> Encoding:
+        none, notes = Symbols.of([()] * len(corpus)), self._encoder.front_end.notes()
+        return Encoding(none, notes=notes, fitted_on=np.zeros(0, int))
+
     def encode(self, noise: Iterable[float | None]) -> None:
         for snr in [None, *noise]:
             if snr not in self.encodings:
-                encoder = self.encoder.cls(self.encoder.options, seed_for(self.seed, "encoder"))
-                encoding = self._codes(encoder, snr)
-                if "frames" in self.wanted:
-                    encoding = replace(encoding, frames=encoder.frames(self.corpus, snr))
-                self.encodings[snr] = encoding
+                self.encodings[snr] = self._with_frames(self._codes(snr), self.corpus, snr)
         if "sound" in self.wanted and not self.sound:
             held_out = [self.corpus.clips[row] for row in np.flatnonzero(self.parts != TRAIN)]
-            self.sound = Frames(held_out, Waveform(), Listening())
+            self.sound = Frames(held_out, Waveform(), Preprocessing())
 
-    def _codes(self, encoder: Encoder, snr: float | None) -> Encoding:
+    def _codes(self, snr: float | None) -> Encoding:
         if "codes" not in self.wanted:
-            silence, notes = Symbols.of([()] * len(self.corpus)), encoder.front_end.notes()
-            return Encoding(silence, notes=notes, fitted_on=np.zeros(0, int))
-        encoding = encoder.encode(self.corpus, self.rows("train"), snr)
+            return self._silence(self.corpus)
+        encoding = self._encoder.encode(self.corpus, self.rows("train"), snr)
         if not isinstance(encoding, Encoding) or len(encoding.symbols) != len(self.corpus):
             raise InputError(f"{self.encoder.kind} must give an Encoding of every utterance.")
         return encoding
@@ -95,7 +115,7 @@ class Dataset:
 
     @cached_property
     def size(self) -> tuple[int, int]:
-        return self.encoder.cls(self.encoder.options).size(self.corpus)
+        return self._encoder.size(self.corpus)
 
     @cached_property
     def key(self) -> str:
@@ -169,7 +189,7 @@ def _prepare(corpus: Corpus, point: "Point", seed: int, replicate: int) -> Datas
         parts, how = divide(corpus, point.corpus.options.split, seed, replicate)
     refuse_shared_recordings(corpus, parts)
     corpus = mask_keywords(corpus, point.corpus.options, parts)
-    notes = [
+    notes: list[Note | str] = [
         *corpus.notes,
         *([how] if (parts != TRAIN).any() else []),
         *what_is_shared(corpus, parts),

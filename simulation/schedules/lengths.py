@@ -21,7 +21,7 @@ def lengths(corpus: Corpus, unit: str) -> np.ndarray:
         return np.array([clip.seconds for clip in corpus.clips])
     if (unit, corpus.medium) in (("words", "text"), ("units", "units")):
         return corpus.tokens
-    column = ", or give it a text column" * (unit == "words")
+    column = ", or give it a text column" if unit == "words" else ""
     raise InputError(
         f"the length of {corpus.source} is not known in {unit}. Set length_in to "
         f"{usual_unit(corpus)}{column}."

@@ -6,8 +6,8 @@ from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpora.split import rank_within
 from firstwords.encoders.corpus import Corpus
-from firstwords.simulation.scenario.schedule import BY_LENGTH, Schedule, Stage
 from firstwords.simulation.schedules.lengths import lengths, usual_unit
+from firstwords.simulation.schedules.schedule import BY_LENGTH, Schedule, Stage
 
 
 def counterbalanced(levels: list[int], turn: int) -> list[int]:

@@ -8,11 +8,12 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import rng_for
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.split import Split, only_tested, rank_within, rotation_cycle
 from firstwords.encoders.corpus import Corpus
-from firstwords.simulation.scenario.schedule import MOST_UTTERANCES, Input, Schedule
 from firstwords.simulation.schedules.lengths import lengths
 from firstwords.simulation.schedules.ordering import counterbalanced, level_order
+from firstwords.simulation.schedules.schedule import MOST_UTTERANCES, Input, Schedule
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Sampler:
     split: Split
     seed: int
     replicate: int
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note | str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.tokens: list[int] = []  # of each stage so far: as asked for, if that is in tokens
@@ -65,7 +66,8 @@ class Sampler:
 
     def _note_unknown(self, unknown: np.ndarray, column: str, key: str) -> None:
         if count := int(unknown[self.training].sum()):
-            self.notes.append(f"Left out by {key}: {count:,} utterances with no {column}.")
+            wording = "Left out by {key}: {count} utterances with no {column}."
+            self.notes.append(note(wording, key=key, count=count, column=column))
 
     def allowed(self, part: Input) -> np.ndarray:
         corpus = self.corpus

@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, blaming
 from firstwords.encoders.basics.names import digest, fold, rng_for
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.corpora.split import rank_within
 from firstwords.encoders.corpus import Corpus
-from firstwords.encoders.utterance import Passage
+from firstwords.encoders.utterance import Passage, Visual
 from firstwords.encoders.visual import VisualCode
-from firstwords.simulation.scenario.schedule import BY_LENGTH, Input
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.ordering import arrange, by_length, mixed
 from firstwords.simulation.schedules.sampling import Sampler
+from firstwords.simulation.schedules.schedule import BY_LENGTH, Input
 
 if TYPE_CHECKING:
     from firstwords.simulation.scenario.loading import Point
@@ -37,7 +39,7 @@ class Stream:
     stage_ends: tuple[int, ...] = ()
     stages: tuple[str, ...] = ()  # their names, unless they are another schedule's
     blocked_by: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note | str, ...] = ()
     scripted: bool = True  # whether the plan is sure to be kept
 
     def __len__(self) -> int:
@@ -107,8 +109,10 @@ class Stream:
         """The stream as the Caregiver says it."""
         levels = self.noise_levels
         noise = np.where(np.isnan(self.snr), 0, np.searchsorted(levels, self.snr) + 1)
-        speaker, names = self.corpus.factor("speaker")
-        visuals = code.show(self.scenes, np.array(names, object)[speaker[self.rows]], rng)
+        visuals: list[Visual] = [{}] * len(self)
+        view = code.viewer(self.corpus, rng)
+        for i in compress(range(len(self)), self.scenes):
+            visuals[i] = view(self.scenes[i], self.rows[i])
         encodings = [dataset.encodings[snr] for snr in [None, *levels]]
         return Passage(encodings, self.rows, noise, visuals, self.ends_transcript)
 

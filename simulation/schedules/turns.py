@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firstwords.agents.caregivers.repertoire import Leeway, Repertoire
+from firstwords.agents.caregivers.repertoire import Repertoire, Sayable
 from firstwords.encoders.basics.names import rng_for
 from firstwords.simulation.schedules.sampling import Sampler
 from firstwords.simulation.schedules.stream import Stream
@@ -40,7 +40,7 @@ def repertoire(
     order = dict.fromkeys(word for row in stream.rows.tolist() for word in stream.keywords[row])
     named = np.array([bool(stream.keywords[row]) for row in stream.rows.tolist()])
 
-    def leeway(stage: int, level: int, role: int) -> Leeway:
+    def sayable(stage: int, level: int, role: int) -> Sayable:
         asked = schedule.inputs[stage]
         allowed = sampler.allowed(asked) & (block == level)
         if asked.talkers:
@@ -52,17 +52,17 @@ def repertoire(
         for row in rows.tolist():
             for word in stream.keywords[row]:
                 about.setdefault(word, []).append(row)
-        place = f"schedules.{name}" + f".stages.{stage}" * bool(schedule.stages)
+        place = f"schedules.{name}" + (f".stages.{stage}" if schedule.stages else "")
         found = {word: np.array(x) for word, x in about.items() if x}
-        return Leeway(rows, found, np.flatnonzero(named & (stages == stage)), asked.repeat, place)
+        return Sayable(rows, found, np.flatnonzero(named & (stages == stage)), asked.repeat, place)
 
     whose = whose_turns(point, name, stream, replicate)
     cases = list(zip(stages.tolist(), block[stream.rows].tolist(), whose.tolist(), strict=True))
-    leeways = {case: leeway(*case) for case in set(cases)}
+    sayable_at = {case: sayable(*case) for case in set(cases)}
     return Repertoire(
         stream.rows,
         stream.scenes,
-        [leeways[case] for case in cases],
+        [sayable_at[case] for case in cases],
         stream.keywords,
         speaker,
         rng_for(seed, replicate, "reactions"),

@@ -1,0 +1,1 @@
+"""From saved results to estimates, tests and verdicts."""

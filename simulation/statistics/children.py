@@ -2,18 +2,16 @@
 
 import pandas as pd
 
-from firstwords.simulation.probes import forecast
-from firstwords.simulation.results.reading import Results
-
-CHILD = "corpus.child"  # the setting that tells children apart
+from firstwords.simulation.folders.results import Results
+from firstwords.simulation.probes.children import forecast
 
 
 def from_other_children(results: Results, probe: str = "production") -> pd.DataFrame:
     """A row for each run that has other children beside it: its AUCs and gains over all ages."""
-    if CHILD not in results.settings:
+    if not (child := results.record.children):
         return pd.DataFrame()
     labels, rows = [*results.factors, "replicate"], []
-    for _, runs in results.runs.groupby([x for x in labels if x != CHILD], sort=False):
+    for _, runs in results.runs.groupby([x for x in labels if x != child], sort=False):
         questions = {
             key: [x for x in forecast.unstacked(arrays) if x.answerable]
             for key in runs["key"]

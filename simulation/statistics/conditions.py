@@ -1,19 +1,14 @@
 """Which runs a hypothesis sets against which."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
 import pandas as pd
 
-from firstwords.encoders.basics.errors import InputError, listing, suggest
-from firstwords.encoders.basics.names import fold
-from firstwords.simulation.results.reading import RunRow
-from firstwords.simulation.scenario.hypothesis import Hypothesis, level_key
-
-
-class Untestable(InputError):
-    """The results lack what a hypothesis asks for. A file that cannot be read is not this."""
+from firstwords.encoders.basics.errors import listing
+from firstwords.simulation.folders.results import RunRow
+from firstwords.simulation.scenario.hypothesis import Hypothesis, Untestable, match
 
 
 @dataclass(frozen=True)
@@ -43,21 +38,6 @@ class Comparison:
     given: dict[str, str]
     pooled: dict[str, list[str]]  # For each pooled factor, its value at each pooled level.
     conditions: list[Condition]
-
-
-def match(name: str, known: Iterable[str], what: str) -> str:
-    """The known label that a user's spelling stands for."""
-    known = list(known)
-    if name in known:
-        return name
-    alike = [label for label in known if level_key(label) == level_key(name)]
-    if len(alike) == 1:
-        return alike[0]
-    if alike:
-        raise Untestable(f"The {what} '{name}' could be any of {listing(alike)}. Spell it as one.")
-    endings = [label for label in known if fold(label).endswith(f".{fold(name)}")]
-    hint = f"Did you mean '{endings[0]}'?" if len(endings) == 1 else suggest(name, known)
-    raise Untestable(f"There is no {what} '{name}'. {hint}")
 
 
 def comparisons(hypothesis: Hypothesis, runs: pd.DataFrame, factors: list[str]) -> list[Comparison]:
@@ -128,7 +108,7 @@ def comparisons(hypothesis: Hypothesis, runs: pd.DataFrame, factors: list[str]) 
 
 
 def _label(factor: str, level: str) -> str:
-    return level if factor in ("learner", "schedule", "group", "design") else f"{factor}={level}"
+    return level if factor in ("learner", "schedule", "group") else f"{factor}={level}"
 
 
 def _levels(cells: list[list[RunRow]], factor: str) -> list[str]:

@@ -5,7 +5,6 @@ from itertools import groupby
 from math import comb
 
 import numpy as np
-from scipy import stats
 
 from firstwords.simulation.results.quantity import checkpoint_text
 from firstwords.simulation.scenario.hypothesis import ALPHA
@@ -29,6 +28,8 @@ def curve_test(
     Each checkpoint is judged against the null distribution of the largest statistic, so the
     chance of marking any checkpoint wrongly is at most ALPHA.
     """
+    from scipy import stats  # slow to import
+
     n, m, tiny = len(first), len(second), resolution(first, second)
     samples = [first - second] if paired else [first, second]
     if min(n, m) < 2 or all(np.ptp(sample, axis=0).max() <= tiny for sample in samples):

@@ -4,16 +4,15 @@ from functools import cache
 
 import numpy as np
 
-from firstwords.simulation.results.reading import Results
 from firstwords.simulation.statistics.observations import Observations
 
 # A checkpoint in tokens waits for the utterance to end, so equal input is only nearly equal.
 TOKEN_SLACK = 0.01
 
 
-def unequal_input(results: Results, seen: Observations) -> list[str]:
+def unequal_input(observed: Observations) -> list[str]:
     """Each way in which the input differed, the gravest first."""
-    first, *others = seen.cells
+    first, *others = observed.cells
     pairs = [
         pair
         for cell in others
@@ -23,26 +22,35 @@ def unequal_input(results: Results, seen: Observations) -> list[str]:
     ]
     found = {}
     # At one age, conditions can have heard very different amounts.
-    unit = "tokens" if seen.unit == "months" else seen.unit
+    unit = "tokens" if observed.unit == "months" else observed.unit
     slack = TOKEN_SLACK if unit == "tokens" else 0
-    amounts = [[getattr(curve, unit)[-1] for curve in cell.every] for cell in seen.cells]
+    amounts = [[getattr(curve, unit)[-1] for curve in cell.every] for cell in observed.cells]
     means = [float(np.mean(amount)) for amount in amounts]
     if max(means) - min(means) > slack * max(means):
-        heard = (f"{c.condition.label} {x:,.0f}" for c, x in zip(seen.cells, means, strict=True))
+        heard = (
+            f"{c.condition.label} {x:,.0f}" for c, x in zip(observed.cells, means, strict=True)
+        )
         found["had heard different amounts"] = f" (mean {unit}: {'; '.join(heard)})"
     if any(a.run["corpus"] != b.run["corpus"] for a, b in pairs):
         found["drew on different corpora or splits"] = ""
 
-    rows = cache(lambda key: results.file(key).arrays("order/")["rows"])
-    by_then = []
+    rows = cache(lambda key: observed.selection.results.file(key).arrays("order/")["rows"])
+    by_then, variety = [], []
     for a, b in pairs:
         if a.run["corpus"] == b.run["corpus"] and a.run["stream"] != b.run["stream"]:
             these, those = rows(a.run["key"]), rows(b.run["key"])
             counts = zip(a.utterances, b.utterances, strict=True)
             by_then.append([_shared(these[:i], those[:j]) for i, j in counts])
+            last = these[: a.utterances[-1]], those[: b.utterances[-1]]
+            variety.append([(len(np.unique(x)), len(x)) for x in last])
+    if variety and not found:
+        (one, length), (other, _) = np.mean(variety, axis=0)
+        if min(one, other) < 0.99 * min(max(one, other), length) and unit == "utterances":
+            counted = f" ({one:,.0f} and {other:,.0f} on average)"
+            found["had heard different numbers of distinct utterances"] = counted
     if by_then and (unequal := (np.array(by_then) < 1).any(axis=0)).any():
         if unequal.size == 1:
-            when = " by then" if len(seen.checkpoints) else ""
+            when = " by then" if len(observed.checkpoints) else ""
             found[f"had not heard the same utterances{when}"] = _in_common(by_then)
         else:
             where = f"{unequal.sum()} of the {unequal.size} checkpoints"

@@ -20,12 +20,10 @@ from firstwords.simulation.statistics.uncertainty import Error
 # One item seldom moves the checkpoint at which a criterion is met, so they are left out in lots.
 LOTS = 10
 BATCH = 100_000  # Item scores.
-# Pooled factors whose levels are a sample from a population, by their names.
-POPULATIONS = {"child": "children", "children": "children", "path": "corpora", "corpus": "corpora"}
 
 
 @dataclass(frozen=True)
-class Level:
+class Spread:
     """What is known of the estimate over one population. No errors means no test."""
 
     population: str
@@ -45,46 +43,48 @@ class Scored:
 
 
 def generalise(
-    seen: Observations, replicates: Error | None, rng: np.random.Generator
-) -> tuple[Level | None, Level | None]:
+    observed: Observations, replicates: Error | None, rng: np.random.Generator
+) -> tuple[Spread | None, Spread | None]:
     """The levels of items and of speakers (or children). None where the results have none."""
     below = [replicates] if replicates else []
     items = speakers = None
-    scored = _scored(seen, lambda cell, curve: _item_scores(seen, cell, curve))
+    scored = _scored(observed, lambda cell, curve: _item_scores(observed, cell, curve))
     if scored:
         names = [run.scores.items for run in scored]
-        lots = rng if seen.hypothesis.over == "time" else None
-        items = _level("test items", seen, scored, names, replicates, below, lots)
+        lots = rng if observed.hypothesis.over == "time" else None
+        items = _level("test items", observed, scored, names, replicates, below, lots)
         below = items.errors or below
         voices = [run.scores.speakers for run in scored]
-        if _labelled(seen, set(np.concatenate(voices).tolist())):
+        if _labelled(observed, set(np.concatenate(voices).tolist())):
             # Items lie within speakers, so the speakers' variance already holds the items'.
-            speakers = _level("speakers", seen, scored, voices, replicates, below)
-    for factor, levels in seen.comparison.pooled.items():
-        if population := POPULATIONS.get(factor.removeprefix("corpus.")):
+            speakers = _level("speakers", observed, scored, voices, replicates, below)
+    for factor, levels in observed.comparison.pooled.items():
+        if population := observed.selection.results.record.samples.get(factor):
             # Children are all tested on the same words, so the two variances add.
             base = (items.total if items else None) or replicates
-            whole = _scored(seen, lambda _, curve: _as_one_item(curve))
+            whole = _scored(observed, lambda _, curve: _as_one_item(curve))
             children = [np.array([levels[run.stratum]]) for run in whole]
-            return items, _level(population, seen, whole, children, base, below)
+            return items, _level(population, observed, whole, children, base, below)
     return items, speakers
 
 
-def _labelled(seen: Observations, speakers: set[str]) -> bool:
+def _labelled(observed: Observations, speakers: set[str]) -> bool:
     """Whether the items have speakers. Words have none, and a corpus with no speaker labels gives
     all its utterances the same one."""
     if "" in speakers:
         return False
-    if len(speakers) > 1 or seen.selection.parts:
+    if len(speakers) > 1 or observed.selection.parts:
         return True
-    every = seen.selection.item_scores(seen.cells[0].every[0].run["key"], OVERALL)
+    every = observed.selection.item_scores(observed.cells[0].every[0].run["key"], OVERALL)
     return every is not None and len(set(every.speakers.tolist())) > 1
 
 
-def _scored(seen: Observations, read: Callable[[Cell, Curve], ItemScores | None]) -> list[Scored]:
+def _scored(
+    observed: Observations, read: Callable[[Cell, Curve], ItemScores | None]
+) -> list[Scored]:
     """Every run's scores, or nothing if any run lacks them."""
     scored = []
-    for i, cell in enumerate(seen.cells):
+    for i, cell in enumerate(observed.cells):
         for replicate, curves in cell.curves.items():
             for stratum, curve in enumerate(curves):
                 if (scores := read(cell, curve)) is None:
@@ -93,8 +93,8 @@ def _scored(seen: Observations, read: Callable[[Cell, Curve], ItemScores | None]
     return scored
 
 
-def _item_scores(seen: Observations, cell: Cell, curve: Curve) -> ItemScores | None:
-    scores = seen.selection.item_scores(curve.run["key"], cell.group)
+def _item_scores(observed: Observations, cell: Cell, curve: Curve) -> ItemScores | None:
+    scores = observed.selection.item_scores(curve.run["key"], cell.group)
     if scores is None:
         return None
     rows = {point: i for i, point in enumerate(scores.checkpoints.tolist())}
@@ -114,38 +114,41 @@ def _as_one_item(curve: Curve) -> ItemScores:
 
 def _level(
     population: str,
-    seen: Observations,
+    observed: Observations,
     scored: list[Scored],
     labels: list[np.ndarray],
     base: Error | None,
     below: list[Error],
     lots: np.random.Generator | None = None,
-) -> Level:
+) -> Spread:
     names, codes = np.unique(np.concatenate(labels), return_inverse=True)
     if lots is not None:
         codes = (lots.permutation(len(names)) % LOTS)[codes]
-    parts, weights = _contributions(seen, scored, codes)
+    parts, weights = _contributions(observed, scored, codes)
     shares = weights.sum(axis=1)
     if (np.count_nonzero(shares, axis=1) < 2).any():
-        return Level(population, len(names), [])
-    signs = np.array([cell.sign for cell in seen.cells])
+        return Spread(population, len(names), [])
+    signs = np.array([cell.sign for cell in observed.cells])
     # The side with the fewest clusters sets the degrees of freedom, and uneven ones count as fewer.
     df = max(1 / (shares**2).sum(axis=1).max() - 1, 1)
     alone = float(((signs @ _unshrunk(parts.sum(axis=1), shares)) ** 2).sum())
     added = _recurring_variance(parts, weights, signs)
 
-    tiny = resolution(seen.summary(np.array([x.values for c in seen.cells for x in c.every]))) ** 2
+    tiny = (
+        resolution(observed.summary(np.array([x.values for c in observed.cells for x in c.every])))
+        ** 2
+    )
     by_clusters = Error(alone, df) if alone > tiny else None
     total = by_clusters
     if base is not None:
         variance = base.variance + added
         total = Error(variance, variance**2 / (base.variance**2 / base.df + added**2 / df))
     errors = [error for error in (*below, by_clusters, total) if error]
-    return Level(population, len(names), errors, total)
+    return Spread(population, len(names), errors, total)
 
 
 def _contributions(
-    seen: Observations, scored: list[Scored], codes: np.ndarray
+    observed: Observations, scored: list[Scored], codes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """How far each cluster pulls its cell's mean, and its weight in that mean.
 
@@ -153,7 +156,7 @@ def _contributions(
     cells x replicates x clusters. A cell's pulls sum to 0 and its weights to 1.
     """
     rows = {r: i for i, r in enumerate(sorted({run.replicate for run in scored}))}
-    shape = (len(seen.cells), len(rows), codes.max() + 1)
+    shape = (len(observed.cells), len(rows), codes.max() + 1)
     parts, weights = np.zeros(shape), np.zeros(shape)
     lengths = [len(run.scores.items) for run in scored]
     starts = np.cumsum([0, *lengths])
@@ -176,8 +179,8 @@ def _contributions(
         curve = np.add.reduceat(totals, tops)[owner] / sizes
         weight = (counts / sizes).mean(axis=1)
         # The jackknife: summarise the curve again with one cluster's deviations taken out.
-        summary = seen.summary(curve[tops])[owner]
-        pull = summary - seen.summary(curve - (totals - counts * curve) / sizes)
+        summary = observed.summary(curve[tops])[owner]
+        pull = summary - observed.summary(curve - (totals - counts * curve) / sizes)
         place = (*np.array([(run.cell, rows[run.replicate]) for run in batch])[owner].T, cluster)
         np.add.at(parts, place, pull + weight * (summary - np.bincount(owner, pull)[owner]))
         np.add.at(weights, place, weight)

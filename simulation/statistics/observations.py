@@ -6,10 +6,10 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import digest, fold
+from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.results.quantity import checkpoint_text
-from firstwords.simulation.results.reading import RunRow
-from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.statistics.conditions import Comparison, Condition, Untestable
+from firstwords.simulation.scenario.hypothesis import Hypothesis, Untestable
+from firstwords.simulation.statistics.conditions import Comparison, Condition
 from firstwords.simulation.statistics.selection import OVERALL, Group, Rows, Selection
 
 
@@ -28,7 +28,7 @@ class Curve:
         if not self.run["deterministic"]:
             return self.run["key"]
         # The values count too, as a redrawn codebook or test set leaves the stream as it was.
-        return digest(self.run["stream"], self.values.round(9))
+        return digest(self.run["stream"], self.values.astype(np.float32))
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,12 @@ class Observations:
 
     def scale(self) -> tuple[tuple[float, ...], float]:
         """Each cell's mean as a share of the scale's length, and that length. A time runs from
-        the first checkpoint to the last. Values outside 0 to 1 have no known bounds."""
+        the first checkpoint to the last, and a measure as its probe declares, or without bounds."""
         values = [np.array([x.values for x in cell.every]) for cell in self.cells]
-        low, high = 0, 1
+        low, high = self.selection.quantity.low, self.selection.quantity.high
         if self.hypothesis.over == "time":
             low, high = self.checkpoints[[0, -1]].tolist()
-        elif any(x.min() < 0 or x.max() > 1 for x in values):
+        if low is None or high is None:
             return (), 1
         return tuple(float(self.summary(x).mean() - low) / (high - low) for x in values), high - low
 
@@ -93,7 +93,8 @@ class Observations:
 
     def reached(self, values: np.ndarray) -> np.ndarray:
         # A mean of exactly nine in ten can fall a rounding error short of 0.9.
-        return values + 1e-7 >= self.hypothesis.criterion
+        criterion = self.hypothesis.criterion or 0
+        return values >= criterion - 1e-7 * abs(criterion)
 
     def side(self, side: int, *, whole: bool = False) -> np.ndarray:
         """A side's summary for each replicate or, with `whole`, its curve."""
@@ -112,17 +113,14 @@ def observe(selection: Selection) -> Observations:
         {key: selection.series(key, group) for key in condition.keys}
         for condition, group in zip(conditions, groups, strict=True)
     ]
-    declared = (
-        selection.results.record.get("measures", {}).get(selection.probe, {}).get(measure, {})
-    )
-    if declared.get("sums_up") and (hypothesis.over, hypothesis.at) != ("point", "end"):
+    if selection.quantity.sums_up and (hypothesis.over, hypothesis.at) != ("point", "end"):
         series = [
             {key: {k: x[~rows["final"]] for k, x in rows.items()} for key, rows in cell.items()}
             for cell in series
         ]
     notes: list[str] = []
     every_series = [rows for cell in series for rows in cell.values()]
-    _refuse_censored(measure, every_series)
+    _refuse_censored(selection, every_series)
     points = _checkpoints(every_series, hypothesis, notes)
     cells = [
         Cell(condition, group, _curves(condition, rows, points))
@@ -137,9 +135,16 @@ def observe(selection: Selection) -> Observations:
                 f"{'the end' if hypothesis.at == 'end' else hypothesis.at}"
                 f"{' in some of the pooled levels' if comparison.pooled else ''}."
             )
+    return matched(selection, points, cells, notes)
+
+
+def matched(
+    selection: Selection, points: np.ndarray, cells: list[Cell], notes: list[str]
+) -> Observations:
+    """The cells with just the replicates that can be set against each other."""
     copied = [_copied(cells[side::2]) for side in (0, 1)]
     # Against a side that cannot vary, Welch's test and the paired test are the same test.
-    paired = hypothesis.paired or any(copied)
+    paired = selection.hypothesis.paired or any(copied)
     every = range(len(cells))
     for places in [every] if paired else [every[0::2], every[1::2]]:
         kept = _usable([cells[i] for i in places], notes)
@@ -152,7 +157,7 @@ def _refuse_unfair_yoking(hypothesis: Hypothesis, conditions: list[Condition]) -
     """A yoked run hears what was said in the same replicate, so only the pairs are independent."""
     runs = [run for condition in conditions for runs in condition.runs for run in runs]
     present = {(run["learner"], run["schedule"]) for run in runs}
-    yoked = [run for run in runs if (run["learner"], run.get("yoked_to")) in present]
+    yoked = [run for run in runs if (run["learner"], run["yoked_to"]) in present]
     if "schedule" in map(fold, hypothesis.compare) and (copies := [x for x in yoked if x["copy"]]):
         raise Untestable(
             f"The contrast is empty. Yoked, {copies[0]['learner']} is a copy of its partner: it "
@@ -163,19 +168,21 @@ def _refuse_unfair_yoking(hypothesis: Hypothesis, conditions: list[Condition]) -
         raise Untestable("Yoked partners hear the same input, so their test must be paired.")
 
 
-def _refuse_censored(measure: str, series: list[Rows]) -> None:
+def _refuse_censored(selection: Selection, series: list[Rows]) -> None:
     """Leaving out the runs that never got there, or capping them unequally, would bias a time."""
+    measure, declared = selection.hypothesis.measure, selection.results.record.measures
+    others = [k for k, x in declared.get(selection.probe, {}).items() if x.capped or x.high]
     if never := sum(bool(np.isinf(rows["value"]).any()) for rows in series):
         raise Untestable(
-            f"{measure} is 'never' in {never} of the runs, so it has no mean. Compare "
-            "restricted_time, or a share such as acquired or one_to_one."
+            f"{measure} is 'never' in {never} of the runs, so it has no mean. Compare a "
+            f"measure that has an upper limit{': ' if others else ''}{listing(others)}."
         )
     ends = [end for rows in series for end in rows["checkpoint"][rows["final"]]]
-    if measure == "restricted_time" and np.ptp(ends) > 0.01 * max(ends):
+    if selection.quantity.capped and np.ptp(ends) > 0.01 * max(ends):
         raise Untestable(
-            f"restricted_time is capped at each run's length, and these run from "
+            f"{measure} is capped at each run's length, and these run from "
             f"{checkpoint_text(min(ends))} to {checkpoint_text(max(ends))}. Give them one length, "
-            "or use 'over: time' on accuracy."
+            "or use 'over: time' on the score itself."
         )
 
 

@@ -1,5 +1,7 @@
 """Tests over replicates: t tests, their effect sizes, and Holm's correction."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import special
 
@@ -12,9 +14,13 @@ def resolution(*samples: np.ndarray) -> float:
     return 1e-7 * max(float(np.abs(sample).max()) for sample in samples)
 
 
-def t_test(
-    first: np.ndarray, second: np.ndarray, *, paired: bool
-) -> tuple[Error, dict[str, float]] | None:
+class TTest(NamedTuple):
+    error: Error
+    t: float
+    effect: tuple[float, float, float]  # Cohen's d, with its interval
+
+
+def t_test(first: np.ndarray, second: np.ndarray, *, paired: bool) -> TTest | None:
     """The paired or Welch's t test. None if the replicates are single or do not vary."""
     samples = [first - second] if paired else [first, second]
     steady = [np.ptp(sample) <= resolution(first, second) for sample in samples]
@@ -30,13 +36,7 @@ def t_test(
     # Cohen's d is t rescaled, so its interval is that of t's noncentrality, rescaled.
     scale = np.sqrt(error.variance / variances.mean())
     lowest, highest = _noncentrality(t, error.df)
-    return error, {
-        "t": t,
-        "df": error.df,
-        "effect_size": t * scale,
-        "effect_low": lowest * scale,
-        "effect_high": highest * scale,
-    }
+    return TTest(error, t, (t * scale, lowest * scale, highest * scale))
 
 
 def _noncentrality(t: float, df: float) -> np.ndarray:

@@ -6,10 +6,11 @@ from functools import cache, reduce
 import numpy as np
 
 from firstwords.encoders.basics.errors import listing
-from firstwords.simulation.results.reading import Results
+from firstwords.simulation.folders.results import Results
+from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.results.runfile import ItemScores
-from firstwords.simulation.scenario.hypothesis import Hypothesis, level_key
-from firstwords.simulation.statistics.conditions import Comparison, Untestable, match
+from firstwords.simulation.scenario.hypothesis import Hypothesis, Untestable, level_key, match
+from firstwords.simulation.statistics.conditions import Comparison
 
 Rows = dict[str, np.ndarray]
 Group = tuple[str, str]  # A grouping and one of its levels.
@@ -43,6 +44,7 @@ class Selection:
     hypothesis: Hypothesis  # With its measure as the results spell it.
     comparison: Comparison
     probe: str
+    quantity: Quantity
     unit: str
     tables: dict[str, Rows]  # The measure's rows in each run.
     groups: list[Group]  # One for each condition.
@@ -92,10 +94,12 @@ def select(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> list
         hypothesis.model_copy(update={"measure": measure}),
         comparison,
         probe,
+        saved.results.record.quantity(probe, measure),
         units[0],
         tables,
         [groups[name] if name else OVERALL for name in names],
     )
+    whole.hypothesis.check_range(whole.quantity)
     if not any(PART in table["group_by"] for table in tables.values()):
         return [whole]
     parts = [

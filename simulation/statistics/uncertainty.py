@@ -1,5 +1,6 @@
 """The error of an estimate, and the intervals and tests that follow from it."""
 
+import math
 from dataclasses import dataclass
 
 from scipy.optimize import brentq
@@ -45,19 +46,25 @@ class Estimate:
 
     def interval(self, errors: list[Error], alpha: float = ALPHA) -> tuple[float, float]:
         """The differences that the most cautious of the errors does not reject."""
-        half = max(float(stdtrit(x.df, 1 - alpha / 2)) * x.variance**0.5 for x in errors)
+        half = _half_width(errors, alpha)
         return self._limit(-half), self._limit(half)
+
+    def widens(self, errors: list[Error], alpha: float = ALPHA) -> bool:
+        """Whether that interval reaches visibly beyond the plain t interval."""
+        farthest = max(abs(end - self.value) for end in self.interval(errors, alpha))
+        return farthest > 1.001 * _half_width(errors, alpha)
+
+    @property
+    def largest(self) -> float:
+        """The largest difference that the scale allows."""
+        return self.span * len(self.shares) / 2 if self.shares else math.inf
 
     def _limit(self, half: float) -> float:
         def excess(times: float) -> float:
             return self.growth(self.value + times * half) - times
 
-        if excess(1) == 0:
-            return self.value + half
-        times = MOST if excess(MOST) >= 0 else brentq(excess, 1, MOST)
-        # Widening stops at the largest difference that shares can have.
-        most = max(self.span * len(self.shares) / 2, abs(self.value + half))
-        return max(-most, min(self.value + times * half, most))
+        times = 1 if excess(1) == 0 else MOST if excess(MOST) >= 0 else brentq(excess, 1, MOST)
+        return max(-self.largest, min(self.value + times * half, self.largest))
 
     def p(self, errors: list[Error]) -> float:
         return max(2 * _beyond(abs(self.value), error) for error in errors)
@@ -68,8 +75,12 @@ class Estimate:
         return max(_beyond(distance, error) for error in errors)
 
 
+def _half_width(errors: list[Error], alpha: float) -> float:
+    return max(float(stdtrit(x.df, 1 - alpha / 2)) * x.variance**0.5 for x in errors)
+
+
 def _spread(room: float) -> float:
-    room = min(room, MIDDLE)
+    room = min(max(room, 0), MIDDLE)
     return room * (1 - room)
 
 

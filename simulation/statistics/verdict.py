@@ -1,120 +1,60 @@
-"""A tested comparison in a few sentences: the conclusion, its size, and how far it generalises."""
+"""A finding in a few sentences: the conclusion, its size, and how far it generalises."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Collection
+from operator import attrgetter
 
 import numpy as np
 
-from firstwords.simulation.results.quantity import (
-    Quantity,
-    checkpoint_text,
-    quantity_of,
-    uncapitalised,
-)
+from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
 from firstwords.simulation.scenario.hypothesis import ALPHA
-from firstwords.simulation.statistics.curves import CurveTest, spans
+from firstwords.simulation.statistics.curves import spans
+from firstwords.simulation.statistics.finding import Finding, Inference, Level
 from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.selection import OVERALL, PART, TEST_ONLY
+from firstwords.simulation.statistics.selection import OVERALL, PART, TEST_ONLY, Selection
 
-Row = dict[str, Any]
-LEVELS = ("", "item_", "speaker_")  # The prefixes of their columns.
-NOT_ALIKE = "That does not show that the two are alike"
-ONE_REPLICATE = "One replicate is too few for any result over replicates to be significant"
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What a verdict needs to know besides the numbers in its row."""
-
-    seen: Observations
-    curve: CurveTest | None
-    obstacle: str  # Why the replicates cannot give a significant result, if they cannot.
-    cautions: list[str]  # Sentences that a reader of the verdict alone must not miss.
-
-
-def verdict(row: Row, finding: Finding) -> str:
-    differs, alike = _held(row, "p"), _held(row, "equivalence_p")
-    sentences = [
-        _conclusion(row, finding, differs=bool(differs), alike=bool(alike)),
-        _size(row, finding),
-        finding.obstacle,
-    ]
-    if differs:
-        sentences.append(_difference_reach(row, finding, differs))
-    elif (level := _first_tested(row, "p")) is not None and row[f"{level}p"] < ALPHA:
-        sentences.append("the result is not significant once the other tests are allowed for")
-    if finding.seen.hypothesis.margin is not None:
-        sentences.append(_equivalence(row, finding, alike))
-    elif not differs and not finding.obstacle:
-        sentences.append(NOT_ALIKE)
-    text = " ".join(f"{x[0].upper()}{x[1:]}." for x in [*sentences, *finding.cautions] if x)
-    return f"Exploratory. {text}" if row["exploratory"] else text
+NOT_ALIKE = "That does not show that the two are alike."
+ONE_REPLICATE = "One replicate is too few for any result over replicates to be significant."
+_OBSTACLES = {
+    "": "",
+    "copies": "The replicates are copies (deterministic learning, same input), and give no test.",
+    "one replicate": ONE_REPLICATE,
+    "no variation": "The replicates all gave the same difference, so they give no test.",
+    "too few": "{0.levels[0].count} replicates are too few for any result to be significant (the "
+    "smallest possible p is {0.curve.smallest_p:.3g}).",
+}
+_WIDENED = "A mean is near the end of its scale, so intervals are widened."
+_CUT = "Intervals stop at the largest difference that the measure allows."
+Test = Callable[[Level], Inference]
+_DIFFERENCE, _EQUIVALENCE = attrgetter("difference"), attrgetter("equivalence")
 
 
-def _first_tested(row: Row, test: str) -> str | None:
-    return next((level for level in LEVELS if np.isfinite(row[f"{level}{test}"])), None)
+def verdict(finding: Finding, without: Collection[str] = ()) -> str:
+    """`without` are caveats that are given elsewhere."""
+    if not finding.observed:
+        return f"Not tested: {finding.untested}"
+    sentences = _Verdict(finding, finding.observed).sentences()
+    text = " ".join(x[0].upper() + x[1:] for x in sentences if x and x not in without)
+    return f"Exploratory. {text}" if finding.exploratory else text
 
 
-def _held(row: Row, test: str) -> list[str]:
+def caveats(finding: Finding) -> list[str]:
+    """Those of its sentences that other verdicts may have too."""
+    if not finding.observed:
+        return []
+    open_ = not (finding.hypothesis.margin or finding.obstacle or _held(finding, _DIFFERENCE))
+    first = NOT_ALIKE if open_ else _OBSTACLES[finding.obstacle].format(finding)
+    return list(filter(None, [first, *finding.cautions]))
+
+
+def _held(finding: Finding, test: Test) -> list[Level]:
     """The levels at which a test is significant, up to the first at which it is not."""
     held = []
-    for level in LEVELS:
-        p = row[f"{level}{test}_adjusted"]
-        if p >= ALPHA:
+    for level in finding.levels:
+        if test(level).adjusted >= ALPHA:
             break
-        if p < ALPHA:
+        if test(level).adjusted < ALPHA:
             held.append(level)
     return held
-
-
-def _conclusion(row: Row, finding: Finding, *, differs: bool, alike: bool) -> str:
-    seen = finding.seen
-    first, second = map(level_words, seen.comparison.levels[-1])
-    what = _what(row, seen)
-    one, other = (_value(row, seen, row[x]) for x in ("mean_first", "mean_second"))
-    unit = f" {row['unit']}" if row["over"] == "time" else ""
-    if differs and finding.curve:
-        where = " and ".join(
-            f"{word} at {' and '.join(stretch.rsplit(', ', 1))}"
-            for word, sign in (("higher", 1), ("lower", -1))
-            if (stretch := spans(seen.checkpoints, finding.curve.direction == sign))
-        )
-        claim = (
-            f"compared with {second}, {_quantity(seen)} for {first} was {where} {row['unit']} "
-            f"({_p(row, 'p')}). The mean {_span(seen)} was {one} for {first} and {other} for "
-            f"{second}"
-        )
-    elif differs:
-        timed = row["over"] == "time" and len(seen.cells) == 2
-        word = (("longer", "shorter") if timed else ("higher", "lower"))[int(row["estimate"] < 0)]
-        claim = f"{what} was {word} for {first} than for {second}: {one} against {other}{unit}"
-    elif finding.curve:
-        claim = (
-            f"no difference between {first} and {second} is established at any one checkpoint "
-            f"({_p(row, 'p')}). {what[0].upper()}{what[1:]} was {one} and {other}"
-        )
-    elif alike:
-        claim = f"{what} was alike for {first} and {second}: {one} and {other}{unit}"
-    else:
-        claim = (
-            f"no difference is established between {first} and {second}. "
-            f"{what[0].upper()}{what[1:]} was {one} and {other}{unit}"
-        )
-    return ", ".join([*_setting(row, seen), claim])
-
-
-def _setting(row: Row, seen: Observations) -> list[str]:
-    found = []
-    if given := seen.comparison.given:
-        found.append("with " + given_words(given))
-    if row["pooled"]:
-        found.append(f"averaged over {row['pooled']}")
-    parts, groups = seen.selection.parts, set(seen.selection.groups)
-    if len(parts) == 1:
-        found.append(f"on the {parts[0]} speakers")
-    elif len(parts) == 2 and len(groups) == 1:
-        found.append("on test-only and trainable speakers together")
-    return found
 
 
 def level_words(level: str) -> str:
@@ -135,153 +75,214 @@ def given_words(given: dict[str, str]) -> str:
     )
 
 
-def measured(seen: Observations) -> Quantity:
-    return quantity_of(seen.selection.results.record, seen.selection.probe, seen.hypothesis.measure)
+def measure_words(selection: Selection) -> str:
+    """The measure's label, with its probe if another gives a measure of that name."""
+    record, measure = selection.results.record, selection.hypothesis.measure
+    shared = sum(measure in declared for declared in record.measures.values()) > 1
+    named = shared or (
+        selection.hypothesis.probe and measure not in record.measures[selection.probe]
+    )
+    return selection.quantity.label + (f" (probe {selection.probe})" if named else "")
 
 
-def group_words(seen: Observations) -> str:
+def group_words(selection: Selection) -> str:
     """The one group of items that all the conditions were scored on, if it is not all of them."""
-    (group_by, group), *others = set(seen.selection.groups)
+    (group_by, group), *others = set(selection.groups)
     if others or (group_by, group) == OVERALL or group_by == PART:
         return ""
-    if group_by in ("list", "category", "word_class", "column_kind"):
-        return group
-    return f"{group} speakers" if group_by == "familiarity" else f"{group_by} '{group}'"
+    wording = selection.quantity.groups.get(group_by)
+    return wording.format(group) if wording else f"{group_by} '{group}'"
 
 
-def _quantity(seen: Observations) -> str:
-    what, group = uncapitalised(measured(seen).label), group_words(seen)
-    what += f" on {group}" if group else ""
-    return _gap(seen, what) if seen.hypothesis.over == "curve" else what
+def population(level: Level, selection: Selection) -> str:
+    if level.population == "speakers":  # only those who took no part in training speak for new ones
+        return "new speakers" if selection.parts == (TEST_ONLY,) else "speakers like these"
+    usual = {"replicates": "replicates", "test items": "new test items"}
+    return usual.get(level.population, f"other {level.population}")
 
 
-def _gap(seen: Observations, what: str) -> str:
-    *inner, _ = seen.comparison.levels
-    return f"the gap ({' minus '.join(map(level_words, inner[0]))}) in {what}" if inner else what
+class _Verdict:
+    def __init__(self, finding: Finding, observed: Observations) -> None:
+        self.finding, self.observed, self.selection = finding, observed, observed.selection
+        self.over, self.curve = finding.hypothesis.over, finding.curve
+        self.in_points = self.selection.quantity.percent and self.over != "time"
+        self.time_unit = f" {observed.unit}" if self.over == "time" else ""
+        self.unit = " points" if self.in_points else self.time_unit
 
+    def sentences(self) -> list[str]:
+        finding = self.finding
+        differs, alike = _held(finding, _DIFFERENCE), _held(finding, _EQUIVALENCE)
+        conclusion = ", ".join([*self._setting(), self._claim(bool(differs), bool(alike))])
+        said = [f"{conclusion}.", self._size(), _OBSTACLES[finding.obstacle].format(finding)]
+        if differs:
+            said.append(self._difference_reach(differs))
+        elif any(x.difference.p < ALPHA for x in self._tested(_DIFFERENCE)[:1]):
+            said.append("the result is not significant once the other tests are allowed for.")
+        if finding.hypothesis.margin:
+            said.append(self._equivalence(finding.hypothesis.margin, alike))
+        return list(dict.fromkeys([*said, self._adjustments(), *caveats(finding)]))
 
-def _span(seen: Observations) -> str:
-    first, last = map(checkpoint_text, seen.checkpoints[[0, -1]])
-    return f"from {first} to {last} {seen.unit}"
+    def _tested(self, test: Test) -> list[Level]:
+        return [level for level in self.finding.levels if np.isfinite(test(level).p)]
 
-
-def _what(row: Row, seen: Observations) -> str:
-    what, points = _quantity(seen), seen.checkpoints
-    if row["over"] == "curve":
-        return f"{what}, averaged {_span(seen)},"
-    if row["over"] == "area":
-        what = f"mean {what} {_span(seen)}"
-    elif row["over"] == "time":
-        goal = f"{100 * row['criterion']:g}%" if _percent(row) else f"{row['criterion']:g}"
-        what = f"the time to bring {what} to {goal}"
-    elif len(points):
-        what += f" at {checkpoint_text(points[0])} {seen.unit}"
-    else:
-        what += " over all ages" if measured(seen).sums_up else " at the end"
-    return _gap(seen, what)
-
-
-def _size(row: Row, finding: Finding) -> str:
-    text = f"the difference{' of means' * (row['over'] == 'curve')} is "
-    text += _amount(row, row["estimate"]) + _unit(row)
-    if (level := _first_tested(row, "ci_low")) is None:
-        return text
-    over = f" over {population(row, finding.seen, level)}" if level else ""
-    p = "" if finding.curve else f", {_p(row, f'{level}p')}"
-    return f"{text} (95% CI{over} {_limits(row, f'{level}ci')}{p})"
-
-
-def _difference_reach(row: Row, finding: Finding, held: list[str]) -> str:
-    # Only the replicates test each checkpoint of a curve. The wider levels test its mean.
-    if levels := held[1:] if finding.curve else held:
-        subject = "the difference of means" if finding.curve else "it"
-        return f"{subject} holds over {_reach(row, finding, levels)}"
-    return "the curves differ over replicates, for this test set only"
-
-
-def _equivalence(row: Row, finding: Finding, held: list[str]) -> str:
-    margin = f"{row['margin'] * (100 if _in_points(row) else 1):g}{_unit(row)}"
-    if held:
-        limits = _limits(row, f"{held[-1]}equivalence")
-        subject = "the difference" if finding.obstacle else "it"
-        # The claim rests on the widest level's interval, which can exceed the 95% one before it.
-        widest = f" over {population(row, finding.seen, held[-1])}" * (len(held) > 1)
+    def _claim(self, differs: bool, alike: bool) -> str:
+        observed, what, unit = self.observed, self._what(), self.time_unit
+        first, second = map(level_words, observed.comparison.levels[-1])
+        one, other = map(self._value, self.finding.means)
+        p, What = _p(self.finding.levels[0].difference), what[0].upper() + what[1:]
+        if differs and self.curve:
+            where = " and ".join(
+                f"{word} at {' and '.join(stretch.rsplit(', ', 1))}"
+                for word, sign in (("higher", 1), ("lower", -1))
+                if (stretch := spans(observed.checkpoints, self.curve.direction == sign))
+            )
+            return (
+                f"compared with {second}, {self._quantity()} for {first} was {where} "
+                f"{observed.unit} ({p}). The mean {self._span()} was {one} for {first} and {other} "
+                f"for {second}"
+            )
+        if differs:
+            words = (
+                ("longer", "shorter") if unit and len(observed.cells) == 2 else ("higher", "lower")
+            )
+            word = words[int(self.finding.estimate < 0)]
+            return f"{what} was {word} for {first} than for {second}: {one} against {other}{unit}"
+        if self.curve:
+            return (
+                f"no difference between {first} and {second} is established at any one checkpoint "
+                f"({p}). {What} was {one} and {other}"
+            )
+        if alike:
+            return f"{what} was alike for {first} and {second}: {one} and {other}{unit}"
         return (
-            f"{subject} is within the margin of {margin} (90% CI {limits}{widest}). That holds "
-            f"over {_reach(row, finding, held)}"
+            f"no difference is established between {first} and {second}. "
+            f"{What} was {one} and {other}{unit}"
         )
-    if (level := _first_tested(row, "equivalence_p")) is None:
-        return f"equivalence within {margin} cannot be tested"
-    late = " once the other tests are allowed for" * (row[f"{level}equivalence_p"] < ALPHA)
-    limits = _limits(row, f"{level}equivalence")
-    return f"equivalence within {margin} is not shown{late} (90% CI {limits})"
+
+    def _setting(self) -> list[str]:
+        given, pool, parts = self.finding.given, self.finding.hypothesis.pool, self.selection.parts
+        found = [f"with {given_words(given)}"] if given else []
+        found += [f"averaged over {', '.join(pool)}"] if pool else []
+        if len(parts) == 1:
+            found.append(f"on the {parts[0]} speakers")
+        elif len(parts) == 2 and len(set(self.selection.groups)) == 1:
+            found.append("on test-only and trainable speakers together")
+        return found
+
+    def _quantity(self) -> str:
+        what, group = uncapitalised(measure_words(self.selection)), group_words(self.selection)
+        what += f" on {group}" if group else ""
+        return self._gap(what) if self.over == "curve" else what
+
+    def _gap(self, what: str) -> str:
+        *inner, _ = self.observed.comparison.levels
+        return (
+            f"the gap ({' minus '.join(map(level_words, inner[0]))}) in {what}" if inner else what
+        )
+
+    def _span(self) -> str:
+        first, last = map(checkpoint_text, self.observed.checkpoints[[0, -1]])
+        return f"from {first} to {last} {self.observed.unit}"
+
+    def _what(self) -> str:
+        what, points, quantity = (
+            self._quantity(),
+            self.observed.checkpoints,
+            self.selection.quantity,
+        )
+        if self.over == "curve":
+            return f"{what}, averaged {self._span()},"
+        if self.over == "area":
+            what = f"mean {what} {self._span()}"
+        elif (goal := self.finding.hypothesis.criterion) is not None:
+            what = f"the time to bring {what} to "
+            what += f"{100 * goal:g}%" if quantity.percent else f"{goal:g}"
+        elif len(points):
+            what += f" at {checkpoint_text(points[0])} {self.observed.unit}"
+        else:
+            what += " over all ages" if quantity.sums_up else " at the end"
+        return self._gap(what)
+
+    def _size(self) -> str:
+        subject = "the difference of means" if self.over == "curve" else "the difference"
+        text = f"{subject} is {self._amount(self.finding.estimate)}{self.unit}"
+        levels = [x for x in self.finding.levels if np.isfinite(x.difference.low)]
+        if not levels:
+            return f"{text}."
+        test, first = levels[0].difference, levels[0] is self.finding.levels[0]
+        over = "" if first else f" over {population(levels[0], self.selection)}"
+        return (
+            text + f" (95% CI{over} {self._limits(test)}{'' if self.curve else f', {_p(test)}'})."
+        )
+
+    def _adjustments(self) -> str:
+        tests = [x for level in self.finding.levels for x in (level.difference, level.equivalence)]
+        said = [_WIDENED] if any(x.widened for x in tests) else []
+        return " ".join(said + ([_CUT] if any(x.cut for x in tests) else []))
+
+    def _difference_reach(self, held: list[Level]) -> str:
+        # Only the replicates test each checkpoint of a curve. The wider levels test its mean.
+        if levels := held[1:] if self.curve else held:
+            subject = "the difference of means" if self.curve else "it"
+            return f"{subject} holds over {self._reach(levels)}."
+        return "the curves differ over replicates, for this test set only."
+
+    def _equivalence(self, size: float, held: list[Level]) -> str:
+        margin = f"{size * (100 if self.in_points else 1):g}{self.unit}"
+        if held:
+            subject = "the difference" if self.finding.obstacle else "it"
+            # The claim rests on the widest level's interval, which can exceed the 95% one before.
+            widest = f" over {population(held[-1], self.selection)}" if len(held) > 1 else ""
+            return (
+                f"{subject} is within the margin of {margin} (90% CI "
+                f"{self._limits(held[-1].equivalence)}{widest}). That holds over "
+                f"{self._reach(held)}."
+            )
+        if not (tested := self._tested(_EQUIVALENCE)):
+            return f"equivalence within {margin} cannot be tested."
+        test = tested[0].equivalence
+        late = " once the other tests are allowed for" if test.p < ALPHA else ""
+        return f"equivalence within {margin} is not shown{late} (90% CI {self._limits(test)})."
+
+    def _reach(self, held: list[Level]) -> str:
+        """The populations over which a result holds, and the wider ones where it is not shown."""
+        place = [x is held[-1] for x in self.finding.levels].index(True)
+        # A lone speaker gives no test, and the result must not be read as general.
+        failed = [x for x in self.finding.levels[place + 1 :] if x.population]
+        *others, last = (population(level, self.selection) for level in held)
+        text = f"{', '.join(others)} and {last}" if others else last
+        if failed:
+            unshown = " or ".join(population(level, self.selection) for level in failed)
+            return f"{text}, but is not shown for {unshown}"
+        return text if place else f"{text} only"
+
+    def _value(self, value: float) -> str:
+        """A side's mean, which in an interaction is itself a difference."""
+        if not self.in_points:
+            return self._number(value)
+        return f"{100 * value:.1f}{' points' if len(self.observed.cells) > 2 else '%'}"
+
+    def _amount(self, value: float) -> str:
+        if not self.in_points:
+            return self._number(value)
+        # A limit that is not zero must not be shown as zero.
+        return f"{100 * value:.1g}" if 0 < abs(value) < 0.0005 else f"{100 * value:.1f}"
+
+    def _limits(self, test: Inference) -> str:
+        return f"{self._amount(test.low)} to {self._amount(test.high)}"
+
+    def _number(self, value: float) -> str:
+        """With decimals that give the larger mean two or three figures, unless that hides it."""
+        size = max(*map(abs, self.finding.means), 1e-6)
+        figures = 2 if self.over == "time" and self.observed.unit != "months" else 3
+        decimals = max(0, figures - 1 - int(np.floor(np.log10(size))))
+        if abs(value) < 1e-12:
+            return "0"
+        return f"{value:,.{decimals}f}" if round(value, decimals) else f"{value:.1g}"
 
 
-def _reach(row: Row, finding: Finding, held: list[str]) -> str:
-    """The populations over which a result holds, and the wider ones for which it is not shown."""
-    wider = LEVELS[LEVELS.index(held[-1]) + 1 :]
-    # A lone speaker gives no test, and the result must not be read as general.
-    failed = [level for level in wider if np.isfinite(row[f"{level[:-1]}s"])]
-    *others, last = (population(row, finding.seen, level) for level in held)
-    text = f"{', '.join(others)} and {last}" if others else last
-    if failed:
-        unshown = " or ".join(population(row, finding.seen, level) for level in failed)
-        return f"{text}, but is not shown for {unshown}"
-    return f"{text} only" if held == [""] else text
-
-
-def population(row: Row, seen: Observations, level: str) -> str:
-    if level != "speaker_":
-        return "new test items" if level else "replicates"
-    if row["speaker_unit"] != "speakers":
-        return f"other {row['speaker_unit']}"
-    # Only speakers who took no part in training can speak for new ones.
-    return "new speakers" if seen.selection.parts == (TEST_ONLY,) else "speakers like these"
-
-
-def _percent(row: Row) -> bool:
-    return row["measure"] in ("accuracy", "keyword_column_accuracy")
-
-
-def _in_points(row: Row) -> bool:
-    return _percent(row) and row["over"] != "time"
-
-
-def _unit(row: Row) -> str:
-    return f" {row['unit']}" if row["over"] == "time" else " points" * _in_points(row)
-
-
-def _value(row: Row, seen: Observations, value: float) -> str:
-    """A side's mean, which in an interaction is itself a difference."""
-    if not _in_points(row):
-        return _number(row, value)
-    return f"{100 * value:.1f}{' points' if len(seen.cells) > 2 else '%'}"
-
-
-def _amount(row: Row, value: float) -> str:
-    if not _in_points(row):
-        return _number(row, value)
-    # A limit that is not zero must not be shown as zero.
-    return f"{100 * value:.1g}" if 0 < abs(value) < 0.0005 else f"{100 * value:.1f}"
-
-
-def _limits(row: Row, interval: str) -> str:
-    return " to ".join(_amount(row, row[f"{interval}_{end}"]) for end in ("low", "high"))
-
-
-def _number(row: Row, value: float) -> str:
-    """With decimals that give the larger mean two or three figures, unless that would hide it."""
-    size = max(abs(row["mean_first"]), abs(row["mean_second"]), 1e-6)
-    figures = 2 if row["over"] == "time" and row["unit"] != "months" else 3
-    decimals = max(0, figures - 1 - int(np.floor(np.log10(size))))
-    if abs(value) < 1e-12:
-        return "0"
-    return f"{value:,.{decimals}f}" if round(value, decimals) else f"{value:.1g}"
-
-
-def _p(row: Row, column: str) -> str:
-    p = row[f"{column}_adjusted"]
-    name = "p" if p == row[column] else "adjusted p"
+def _p(test: Inference) -> str:
+    p, name = test.adjusted, "p" if test.adjusted == test.p else "adjusted p"
     if p < 0.001:
         return f"{name} < 0.001"
     # Rounding must not carry a p value across the threshold.

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,9 @@ def table_code(tmp_path, content):
 
 
 def show(code, *scenes):
-    return code.show(scenes, ["ann"] * len(scenes), np.random.default_rng(0))
+    corpus = SimpleNamespace(factor=lambda _: ([0], ["ann"]))
+    view = code.viewer(corpus, np.random.default_rng(0))
+    return [view(scene, 0) for scene in scenes]
 
 
 def test_overlapping_features_add_up(tmp_path):
@@ -30,7 +34,7 @@ def test_the_speaker_is_seen_but_never_guessed():
     code = VisualCode.of(VisualOptions(code="one-hot+speaker"), ["cat", "dog"])
     (visual,) = show(code, ("dog",))
     assert visual == {"speaker: ann": 1, "dog": 1}
-    assert code.features == ["cat", "dog"]
+    assert code.referents.features == ["cat", "dog"]
 
 
 def test_noise_never_shows_a_keyword_before_its_time():
@@ -44,6 +48,6 @@ def test_noise_never_shows_a_keyword_before_its_time():
 def test_row_numbers_are_never_a_feature(tmp_path):
     rows = "keyword,furry,barks\n1,cat,1,0\n2,dog,1,1\n3,cow,1,0"
     for index in ("", "X", "Unnamed: 0"):
-        assert table_code(tmp_path, f"{index},{rows}").features == ["furry", "barks"]
+        assert table_code(tmp_path, f"{index},{rows}").referents.features == ["furry", "barks"]
     with pytest.raises(InputError, match="'nr' seems to number the rows"):
         table_code(tmp_path, f"nr,{rows}")

@@ -64,7 +64,7 @@ def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone):
     assert not any("Not tested" in x for x in results.hypotheses.get("verdict", []))
 
     final = results.measures.query("final and group_by == 'all'")
-    final = final[final["probe"] == results.record["scenario"]["probes"][0]["name"]]
+    final = final[final["probe"] == results.record.scenario.probes[0]["name"]]
     scores = final.pivot_table("value", "learner", "measure").assign(half=0.5)
     measure = next(x for x in CHANCE if x in scores)
     assert (scores[measure] > scores[CHANCE[measure]] + 0.1).all(), scores

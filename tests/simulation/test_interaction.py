@@ -6,6 +6,7 @@ import pytest
 
 from firstwords.simulation import InputError, RunsFailed, compare, load_scenario, simulate
 from firstwords.simulation.running import plan
+from firstwords.simulation.statistics.remarks import remarks
 
 KINDS = ("repeat-errors", "follow-in", "scaffold")
 
@@ -169,7 +170,7 @@ def test_a_yoked_copy_is_called_an_empty_contrast(yoked, quick_run):
     hypotheses = [{"compare": {"schedule": ["s", "y"]}}]
     results = quick_run(yoked(learners={"delta": {}, "nmf": {}}, hypotheses=hypotheses))
     assert ["contrast is empty" in x for x in results.hypotheses["verdict"]] == [True, False]
-    assert any("no gaze" in note for note in results.record["notes"])
+    assert any("no gaze" in note for note in remarks(results.record))
 
 
 def test_a_model_with_several_learners_gives_what_their_runs_do(yoked, quick_run):

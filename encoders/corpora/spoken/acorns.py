@@ -23,6 +23,8 @@ def annotations(folder: Path) -> list[Path]:
 class Acorns(Reader):
     """The ACORNS corpus folder, year 1 or 2."""
 
+    about = "The corpus was recorded speech from the ACORNS project ({path})."
+
     class Options(AudioOptions):
         path: UserPath
         """The folder that holds `XML` and `WAV`."""

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firstwords.encoders import audio
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Several, UserPath
 from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.reader import AudioOptions, Reader
@@ -50,6 +52,8 @@ class Voice(NamedTuple):
 
 class Annotated(Reader):
     """Recordings with a Praat TextGrid or an ELAN file each, of the same name."""
+
+    about = "The corpus was recorded speech with time-aligned annotations ({path})."
 
     class Options(AudioOptions):
         path: UserPath
@@ -158,7 +162,7 @@ class Annotated(Reader):
                 "the audio files, set corpus.kind=recordings."
             )
         never = [word for word in self.options.keywords if word not in said]
-        return [f"Keywords that no word tier has: {listing(never)}."] * bool(never)
+        return [f"Keywords that no word tier has: {listing(never)}."] if never else []
 
     def _recordings(self, folder: Path, annotations: dict[str, Annotation]) -> dict[str, Path]:
         paths = {name: folder / name for name in annotations}
@@ -213,10 +217,19 @@ class Annotated(Reader):
                 "end": f"{end:.6f}" if voice.utterance_tier else "",
                 "text": " ".join(word.label for word in said),
                 "keywords": "|".join(word for word, _ in found),
-                "word_start": "|".join(f"{max(x.start, start):.6f}" * x.exact for _, x in found),
-                "word_end": "|".join(f"{min(x.end, end):.6f}" * x.exact for _, x in found),
+                "word_start": "|".join(
+                    (f"{max(x.start, start):.6f}" if x.exact else "") for _, x in found
+                ),
+                "word_end": "|".join(
+                    (f"{min(x.end, end):.6f}" if x.exact else "") for _, x in found
+                ),
             }
         left_out["words outside every utterance"] += len(unheard)
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield from super().describe(o, facts)
+        yield from facts.noted("tiers")
 
 
 def _words(tier: list[Interval]) -> list[Interval]:
@@ -238,15 +251,19 @@ def _found(keywords: list[str], words: list[Interval]) -> Iterator[tuple[str, In
         run = next((x for x in runs if tuple(word.label for word in x) in phrases), [])
         if run:
             start, end = run[0].start, run[-1].end
-            beside = words[max(i - 1, 0) : i] + words[i + len(run) : i + len(run) + 1]
-            alone = not any((x.start, x.end) in ((y.start, y.end) for y in run) for x in beside)
+            neighbours = words[max(i - 1, 0) : i] + words[i + len(run) : i + len(run) + 1]
+            alone = not any((x.start, x.end) in ((y.start, y.end) for y in run) for x in neighbours)
             exact = alone and run[0].exact and run[-1].exact
             yield phrases[tuple(word.label for word in run)], Interval(start, end, "", exact)
         i += len(run) or 1
 
 
-def _tiers_used(voices: dict[str, list[Voice]]) -> str:
+def _tiers_used(voices: dict[str, list[Voice]]) -> Note:
     used = [voice for each in voices.values() for voice in each]
-    words = listing(dict.fromkeys(repr(x.word_tier) for x in used))
     cuts = (repr(x.utterance_tier) if x.utterance_tier else "whole files" for x in used)
-    return f"Words come from the tier {words}, and utterances from {listing(dict.fromkeys(cuts))}."
+    return note(
+        "Words came from the tier {words}, and utterances from {utterances}.",
+        "tiers",
+        words=listing(dict.fromkeys(repr(x.word_tier) for x in used)),
+        utterances=listing(dict.fromkeys(cuts)),
+    )

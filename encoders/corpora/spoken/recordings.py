@@ -10,7 +10,7 @@ from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import Table, read_table
-from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, describe
+from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, labels_of
 from firstwords.encoders.corpora.reader import AudioOptions, FileOptions, Reader
 from firstwords.encoders.corpora.spoken.folders import (
     FIELD,
@@ -26,6 +26,8 @@ from firstwords.encoders.corpus import Clip, Corpus
 
 class Recordings(Reader):
     """A table with `file` and `keywords`, or a folder of audio files named by their labels."""
+
+    about = "The corpus was recorded speech ({path}), labelled with keywords."
 
     class Options(FileOptions, AudioOptions):
         pattern: str = USUAL_PATTERN
@@ -70,7 +72,7 @@ def recorded(rows: Table, folder: Path, places: list[str], options: AudioOptions
         name if clip.start is None else f"{name}@{clip.start:g}"
         for name, clip in zip(files, clips, strict=True)
     ]
-    table, keywords, notes = describe(rows, ids, ["file", "units", "start", "end", *SPAN_COLUMNS])
+    table, keywords, notes = labels_of(rows, ids, ["file", "units", "start", "end", *SPAN_COLUMNS])
     spans = spans_of(rows, keywords, places)
     clips = [replace(clip, spans=own) for clip, own in zip(clips, spans, strict=True)]
     first: dict[Clip, int] = {}
@@ -115,7 +117,8 @@ def _checked(corpus: Corpus, rows: Table, places: list[str], options: AudioOptio
     corpus = replace(corpus, clips=tuple(sound.get(i, x) for i, x in enumerate(corpus.clips)))
     if not faults:
         return corpus
+    named = listing(f"{corpus.ids[row]}: {found[row]}" for row in faults)
     return replace(
         corpus.take(np.setdiff1d(np.arange(len(corpus)), list(faults))),
         left_out=corpus.left_out | {"recordings that cannot be used": len(faults)},
-    ).noting(f"Recordings that cannot be used: {listing(faults.values())}.")
+    ).noting(f"Recordings that cannot be used: {named}.")

@@ -57,6 +57,12 @@ _MOST_SENTENCES = 50_000  # about 3 GB of audio
 class SyntheticSpeech(Reader):
     """Keywords in carrier sentences, spoken by espeak-ng on first use."""
 
+    about = (
+        "The corpus was synthetic speech, made with the espeak-ng synthesiser. Each of "
+        "{speakers:#voice} said each keyword in carrier sentences, {train} for training and "
+        "{test} for testing, at 130 to 190 words a minute and a random pitch, in white noise at a "
+        "signal-to-noise ratio of 30 dB."
+    )
     seeded = True
 
     class Options(CorpusOptions):

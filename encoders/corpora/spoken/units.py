@@ -2,7 +2,7 @@
 
 from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.tables import read_table
-from firstwords.encoders.corpora.manifest import describe
+from firstwords.encoders.corpora.manifest import labels_of
 from firstwords.encoders.corpora.reader import FileOptions, Reader
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.symbols import Symbols
@@ -11,6 +11,10 @@ from firstwords.encoders.symbols import Symbols
 class Units(Reader):
     """A table with `units` (codes or phones, split by spaces) and `keywords`."""
 
+    about = (
+        "The corpus was speech that had already been turned into strings of discrete units "
+        "({path}), labelled with keywords."
+    )
     Options = FileOptions
 
     def read(self) -> Corpus:
@@ -26,7 +30,7 @@ class Units(Reader):
             [f"line {line}" for line, x in zip(rows.lines, units, strict=True) if _is_list(x)],
         )
         ids = [f"row {i + 1}" for i in range(len(units))]
-        table, keywords, notes = describe(rows, ids, ["units"])
+        table, keywords, notes = labels_of(rows, ids, ["units"])
         symbols = Symbols.of(cell.split() for cell in units)
         return Corpus(
             str(path), "units", table, keywords, symbols, left_out=rows.left_out, notes=tuple(notes)

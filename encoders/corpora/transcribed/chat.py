@@ -13,7 +13,6 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Several
-from firstwords.encoders.corpora.reader import Reader
 from firstwords.encoders.corpora.transcribed.chat_file import Transcript, parse_chat
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import OTHER_CHILDREN, ChildFrom, identify
@@ -24,6 +23,7 @@ from firstwords.encoders.corpora.transcribed.parsed import parse_once
 from firstwords.encoders.corpora.transcribed.roles import Roles
 from firstwords.encoders.corpora.transcribed.transcripts import (
     TranscriptOptions,
+    TranscriptReader,
     choose_lemmas,
     text_corpus,
 )
@@ -33,8 +33,10 @@ from firstwords.encoders.symbols import Symbols
 _OWN_COLUMNS = ("place", "transcript", "child", "age", "main", "mor")
 
 
-class Chat(Reader):
+class Chat(TranscriptReader):
     """CHILDES transcripts: a folder, a zip or one `.cha` file."""
+
+    about = "The corpus was transcripts ({path}) in the CHAT format {@macwhinney2000}."
 
     class Options(TranscriptOptions):
         folders: Several[str] = []

@@ -11,7 +11,6 @@ from firstwords.encoders.basics.ages import DAYS_IN_MONTH
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import natural
 from firstwords.encoders.basics.tables import number, read_table
-from firstwords.encoders.corpora.reader import Reader
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
 from firstwords.encoders.corpora.transcribed.main_tier import spoken_words
@@ -19,6 +18,7 @@ from firstwords.encoders.corpora.transcribed.mor import read_tiers
 from firstwords.encoders.corpora.transcribed.roles import Roles, is_target, role_key
 from firstwords.encoders.corpora.transcribed.transcripts import (
     TranscriptOptions,
+    TranscriptReader,
     choose_lemmas,
     text_corpus,
 )
@@ -34,8 +34,13 @@ _BLANK = ("NA", "NaN", "NULL", "\\N")
 _MONTHS_BELOW, _DAYS_ABOVE = 120, 300
 
 
-class ChildesDb(Reader):
+class ChildesDb(TranscriptReader):
     """A table from childes-db: childesr's `get_utterances` or `get_tokens`, saved as CSV."""
+
+    about = (
+        "The corpus was transcripts from CHILDES {@macwhinney2000}, exported from childes-db "
+        "{@sanchez2019} as {path}."
+    )
 
     class Options(TranscriptOptions):
         age_unit: Literal["auto", "months", "days"] = "auto"

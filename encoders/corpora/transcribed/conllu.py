@@ -11,7 +11,6 @@ from firstwords.encoders.basics.ages import recorded_age
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import tidy
 from firstwords.encoders.basics.tables import number
-from firstwords.encoders.corpora.reader import Reader
 from firstwords.encoders.corpora.tags import OTHER, PUNCTUATION, coarse, spelling, token_of
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
@@ -21,6 +20,7 @@ from firstwords.encoders.corpora.transcribed.parsed import parse_once
 from firstwords.encoders.corpora.transcribed.roles import Roles, is_target, role_key
 from firstwords.encoders.corpora.transcribed.transcripts import (
     TranscriptOptions,
+    TranscriptReader,
     choose_lemmas,
     text_corpus,
     unknown_tags_note,
@@ -72,8 +72,10 @@ class Sentence:
             return math.inf
 
 
-class Conllu(Reader):
+class Conllu(TranscriptReader):
     """A treebank in CoNLL-U format: a `.conllu` file, or a folder or zip of them."""
+
+    about = "The corpus was a treebank in CoNLL-U format ({path})."
 
     class Options(TranscriptOptions):
         pass

@@ -32,6 +32,13 @@ _START = -5.5
 class SyntheticChildren(Reader):
     """Synthetic transcripts of children who say consistently used words sooner."""
 
+    about = (
+        "The corpus was synthetic: generated transcripts of {children:#child/children}, with "
+        "invented words and {utterances} utterances of input in each monthly session. A synthetic "
+        "child's log odds of starting to say a word rose with its log frequency, and by {effect} "
+        "for each standard deviation of the consistency of its contexts."
+    )
+
     class Options(TextOptions):
         children: Annotated[int, Field(ge=1, le=100)] = 4
         """How many children there are, each with input of her own from 18 to 36 months."""

@@ -73,6 +73,14 @@ _SHORTEST_MEAN = 5  # tokens in an utterance; the true mean is above 6
 class SyntheticText(Reader):
     """Synthetic caregiver text with known noun and verb categories, generated on first use."""
 
+    about = (
+        "The corpus was synthetic caregiver text, generated with built-in categories of nouns and "
+        "verbs. The generator was set to {tokens} tokens, {types} word types and "
+        "{transcripts:#transcript}. With probability {noise}, a word was chosen with no regard to "
+        "its neighbours."
+    )
+    has_word_lists = True
+
     class Options(TextOptions):
         tokens: Annotated[int, Field(ge=100, le=20_000_000)] = 100_000
         """The length of the corpus, from 100 to 20 million. The last utterance is finished."""

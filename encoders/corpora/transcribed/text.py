@@ -10,6 +10,7 @@ from typing import Literal
 
 import numpy as np
 
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
 from firstwords.encoders.corpora.tags import spelling
@@ -42,6 +43,8 @@ _TAGGED = re.compile(r"\w\|[\w+]")
 
 class Text(Reader):
     """Plain text, one utterance a line: a file, or a folder or zip of `.txt` files."""
+
+    about = "The corpus was plain text with one utterance a line ({path})."
 
     class Options(FileOptions, TextOptions):
         split_at: Literal["auto", "punctuation", "spaces"] = "auto"
@@ -97,6 +100,16 @@ class Text(Reader):
         return text_corpus(
             self.options.path, columns, symbols, tagged=tagged, left_out=left_out, notes=notes
         )
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield from super().describe(o, facts)
+        if o.split_at == "spaces":
+            yield "Words were split at spaces and kept as written."
+        elif facts.lemmas:
+            yield "Tokens were lemmas with their parts of speech."
+        else:
+            yield "Words were split at spaces and punctuation, and put in lower case."
 
 
 def _mostly_tagged(lines: Collection[str]) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.settings import Several
-from firstwords.encoders.corpora.reader import FileOptions, TextOptions
+from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.symbols import Symbols
 
@@ -97,3 +98,20 @@ def text_corpus(
         left_out={what: int(n) for what, n in counts.items() if n},
         notes=tuple(notes),
     )
+
+
+class TranscriptReader(Reader):
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        if "role" in facts.columns:
+            yield "The input was the speech of these roles: {roles}."
+        if facts.lemmas:
+            yield "Tokens were lemmas with a coarse part of speech."
+        else:
+            yield "Tokens were surface words in lower case."
+        yield advice(
+            "Cite your corpus. For one from CHILDES, TalkBank asks you to cite the references that "
+            "its documentation lists (or its DOI, if it lists none), as well as MacWhinney (2000). "
+            "See TalkBank's rules for data citation, at talkbank.org."
+        )

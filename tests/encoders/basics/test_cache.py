@@ -5,7 +5,7 @@ from firstwords.encoders import audio
 from firstwords.encoders.basics.cache import cache_folder, cached
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.frames import Frames
-from firstwords.encoders.speech.front_end import Listening
+from firstwords.encoders.speech.front_end import Preprocessing
 from firstwords.encoders.speech.mfcc import Mfcc
 
 
@@ -23,11 +23,11 @@ def test_an_entry_is_made_once_and_again_if_it_is_damaged(damage):
 
 def test_zeroed_frames_are_computed_again(tmp_path, tone):
     clips = audio.inspect([Clip(tone(tmp_path / "a.wav"))], ["a"], tmp_path)
-    frames = Frames(clips, Mfcc(), Listening())
+    frames = Frames(clips, Mfcc(), Preprocessing())
     right = frames.read(0, 50)
     with frames.path.open("r+b") as file:
         file.write(bytes(4000))
-    assert np.array_equal(Frames(clips, Mfcc(), Listening()).read(0, 50), right) and right.any()
+    assert np.array_equal(Frames(clips, Mfcc(), Preprocessing()).read(0, 50), right) and right.any()
 
 
 def test_a_cache_that_cannot_be_written_gives_way_to_a_passing_one(tmp_path, monkeypatch):

@@ -146,4 +146,4 @@ def test_the_share_of_copies_in_a_users_split_is_reported():
     notes = what_is_shared(
         designed(crossed(1, 1, 6), [1, 2, 1, 3, 4, 5]), np.repeat([TRAIN, TEST], [2, 4])
     )
-    assert any("1 of 4 held-out items (25%) are copies" in note for note in notes)
+    assert any("1 of 4 held-out items (25%) are copies" in str(note) for note in notes)

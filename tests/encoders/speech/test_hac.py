@@ -14,7 +14,7 @@ from firstwords.encoders.cooccurrence import pair_key
 from firstwords.encoders.corpora.spoken.recordings import Recordings
 from firstwords.encoders.encoder import Encoding
 from firstwords.encoders.speech import codebooks
-from firstwords.encoders.speech.front_end import Listening
+from firstwords.encoders.speech.front_end import Preprocessing
 from firstwords.encoders.speech.hac import Hac
 from firstwords.encoders.speech.mfcc import Mfcc
 from firstwords.encoders.symbols import Symbols
@@ -30,8 +30,8 @@ def folder(tmp_path, tone):
     return tmp_path
 
 
-def mfccs(clip, **listening):
-    return next(Mfcc().hear([clip], Listening(**listening))).frames.reshape(-1, 3, 13)
+def mfccs(clip, **preprocessing):
+    return next(Mfcc().hear([clip], Preprocessing(**preprocessing))).frames.reshape(-1, 3, 13)
 
 
 def read(folder):

@@ -7,6 +7,7 @@ from firstwords.simulation import InputError, run
 from firstwords.simulation.fitting.observations import people_of
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import load_fit_scenario
+from firstwords.simulation.statistics.remarks import remarks
 
 BLOCKS = """split,words,keywords,foils,human,participants
 train,a b,A|B
@@ -31,7 +32,7 @@ def test_tests_between_blocks_foils_silence_and_new_objects_by_hand(quick_fit):
     assert list(own(fit)["predicted"]) == pytest.approx(right)
     assert list(own(fit)["block"]) == [1, 2, 2, 2]
     assert fit.noise_floor == pytest.approx(4 * 0.25 / 10)
-    assert "never heard: z." in fit.record.notes[0]
+    assert "never heard: z." in str(fit.record.notes[0].note)
     assert fit.record.left_out == {"test rows with no result": 1}
 
 
@@ -60,7 +61,9 @@ def test_a_condition_mean_is_predicted_by_the_mean_of_its_items(quick_fit):
 
 def test_unnamed_foils_are_drawn_evenly(quick_fit):
     data = "split,words,keywords,human\ntrain,a,A|B\ntrain,b,C\ntest,a,A,0.7"
-    assert list(own(quick_fit(data, {"tally": {}}, alternatives=2))["predicted"]) == [0.75]
+    assert list(own(quick_fit(data, {"tally": {}}, alternatives=2))["predicted"]) == pytest.approx(
+        [0.75]
+    )
 
 
 def test_participants_are_pooled_by_item_each_after_their_own_trials(quick_fit):
@@ -103,4 +106,4 @@ def test_a_run_of_the_fitted_scenario_gives_the_predictions(quick_fit, experimen
     )
     assert list(rows["corpus.condition"]) == ["w"] * 6 + ["x"] * 6
     assert list(rows["value"]) == pytest.approx(list(own(fit, "competition")["predicted"]))
-    assert any("run apart" in x for x in results.record["notes"])
+    assert any("run apart" in x for x in remarks(results.record))

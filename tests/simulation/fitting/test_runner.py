@@ -56,9 +56,9 @@ def test_an_interrupted_fit_goes_on_and_earlier_results_outlast_it(
     (folder / "fit.csv").write_text("my edit")
     (folder / "notes.txt").write_text("mine")
     after = quick_fit(experiment, TALLY, folder, folds=4, how={"overwrite": True})
-    assert len(calls) == 7 and after.predictions["fold"].max() == 4
+    assert len(calls) == 6 and after.predictions["fold"].max() == 4
     quick_fit(experiment, TALLY, folder, folds=4)
-    assert len(calls) == 7 and len(list(folder.glob("searches/*"))) == 5
+    assert len(calls) == 6 and len(list(folder.glob("searches/*"))) == 5
     assert [(folder / x).read_text() for x in ("kept-1-fit.csv", "notes.txt")] == [
         "my edit",
         "mine",

@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
+from firstwords.encoders.referents import Referents
 from firstwords.encoders.visual import VisualCode, VisualOptions
 from firstwords.simulation import InputError, load_scenario, simulate
-from firstwords.simulation.probes import accuracy, probe
-from firstwords.simulation.probes.regression import predictors
+from firstwords.simulation.probes import probe
+from firstwords.simulation.probes.columns.regression import predictors
+from firstwords.simulation.probes.recognition import accuracy
 from firstwords.simulation.running.plan import make_plan
+from firstwords.simulation.statistics.remarks import remarks
 
 
 def finished(scenario, **options):
@@ -31,11 +34,11 @@ def groups(measures, group_by):
     ],
 )
 def test_a_keyword_never_seen_has_no_evidence_for_or_against_it(answer, unseen):
-    assert VisualCode.of(VisualOptions(), ["a", "b", "c"]).read(answer)[2] == unseen
+    assert VisualCode.of(VisualOptions(), ["a", "b", "c"]).referents.read(answer)[2] == unseen
 
 
 def test_features_are_read_along_each_keywords_direction():
-    code = VisualCode({"a": {"x": 3, "y": 4}, "b": {"y": 2}, "c": {"z": 1}})
+    code = Referents({"a": {"x": 3, "y": 4}, "b": {"y": 2}, "c": {"z": 1}})
     assert np.allclose(code.read({"x": 1, "y": 2}), [11 / 5, 2, 0])
     with pytest.raises(InputError, match="NaN or infinite"):
         code.read({"x": np.nan})
@@ -147,7 +150,8 @@ def test_one_speaker_is_no_predictor(speech):
 def test_an_incomplete_rotation_is_noted(speech, replicates, talkers, incomplete):
     scenario = speech(replicates=replicates, schedules={"s": {"talkers": talkers}})
     scenario["corpus"]["split"] = {"rotate": 1}
-    notes = [x for x in make_plan(load_scenario(scenario)).notes if "is incomplete" in x]
+    notes = [str(x.note) for x in make_plan(load_scenario(scenario)).noted()]
+    notes = [x for x in notes if "is incomplete" in x]
     assert [x.split(" is ")[0] for x in notes] == [f"The rotation of {x}" for x in incomplete]
 
 
@@ -156,4 +160,4 @@ def test_specificity_is_withheld_where_it_would_be_zero_by_construction(speech, 
     scenario["corpus"]["split"] = {"per_cell": 1}
     results = quick_run(scenario)
     assert "speaker_specificity" not in set(results.measures["measure"])
-    assert any("not measured" in note for note in results.record["notes"])
+    assert any("not measured" in note for note in remarks(results.record))

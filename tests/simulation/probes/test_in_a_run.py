@@ -8,6 +8,7 @@ import pytest
 from firstwords.agents import Memory
 from firstwords.simulation import InputError, load_scenario, simulate
 from firstwords.simulation.running.plan import make_plan
+from firstwords.simulation.statistics.remarks import remarks
 
 KEYWORDS = ["ball", "cup", "dog", "shoe"]
 
@@ -169,7 +170,7 @@ def test_several_keywords_get_as_many_guesses_and_skew_moves_the_baseline(tmp_pa
         0.5,
     ]
     assert np.array_equal(results.arrays("accuracy")["confusion"], np.diag([0, 1, 0, 1]))
-    assert any("1 held-out utterances have no keyword" in note for note in results.record["notes"])
+    assert any("1 held-out utterances have no keyword" in note for note in remarks(results.record))
 
 
 def test_words_that_the_corpus_lacks_are_reported_and_score_chance(text, quick_run, tmp_path):
@@ -178,7 +179,7 @@ def test_words_that_the_corpus_lacks_are_reported_and_score_chance(text, quick_r
     results = quick_run(
         text(probes=[{"kind": "categories", "lists": {"mine": tmp_path / "l.csv"}}])
     )
-    assert any("1 of the 5 mine" in note and "axolotl" in note for note in results.record["notes"])
+    assert any("1 of the 5 mine" in note and "axolotl" in note for note in remarks(results.record))
     assert set(overall(results, "words_heard")) == {0.8}
     chance = np.mean([(1 / a + 2 / b) / 2 for a in range(1, 4) for b in range(a + 1, 5)])
     assert np.allclose(
@@ -233,7 +234,7 @@ def test_a_keyword_never_shown_gets_no_column_from_shared_features(speech, quick
         )
     )
     assert set(results.measures.query("measure == 'top_share'")["group"]) == {"all", "ball", "dog"}
-    assert any("2 of the keywords tested are never in view" in x for x in results.record["notes"])
+    assert any("2 of the keywords tested are never in view" in x for x in remarks(results.record))
 
 
 def test_one_column_for_all_keywords_never_emerges(speech, quick_run):

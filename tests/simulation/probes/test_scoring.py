@@ -10,14 +10,17 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import average_precision_score, silhouette_score
 
-from firstwords.simulation.probes.accuracy import top_guesses
-from firstwords.simulation.probes.acquisition import settled_at
-from firstwords.simulation.probes.clusters import cuts, isolated
-from firstwords.simulation.probes.drift import moving_away
-from firstwords.simulation.probes.forced_choice import chance_of_winning, share_of_choices
-from firstwords.simulation.probes.precision import average_precision, cosines
-from firstwords.simulation.probes.regression import explained
-from firstwords.simulation.probes.specificity import specificity
+from firstwords.simulation.probes.columns.clusters import cuts, isolated
+from firstwords.simulation.probes.columns.drift import moving_away
+from firstwords.simulation.probes.columns.regression import explained
+from firstwords.simulation.probes.columns.specificity import specificity
+from firstwords.simulation.probes.meanings.precision import average_precision, cosines
+from firstwords.simulation.probes.recognition.accuracy import top_guesses
+from firstwords.simulation.probes.recognition.acquisition import settled_at
+from firstwords.simulation.probes.recognition.choice import chances
+from firstwords.simulation.probes.recognition.forced_choice import (
+    chance_of_winning,
+)
 
 
 def test_guesses_go_to_the_top_scores_and_ties_share_them():
@@ -38,7 +41,7 @@ def test_forced_choice_is_the_mean_over_all_sets_of_foils(foils, k):
 def test_luces_rule_is_the_mean_over_all_sets_of_foils(scores, k):
     own, *foils = np.clip(scores, 0, None)
     shares = [own / (own + sum(x)) if own + sum(x) else 1 / k for x in combinations(foils, k - 1)]
-    found = share_of_choices(scores[0], np.array(scores[1:], float), k)
+    found = chances(np.array(scores, float), np.array([0, len(scores)]), np.array([k]), 1.0, 0.0)[0]
     assert found == pytest.approx(np.mean(shares), abs=1e-9)
 
 

@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from firstwords.simulation import load_results
+from firstwords.simulation.folders.record import noted
 from firstwords.simulation.report.page import write_report
 
 
@@ -24,7 +25,6 @@ def test_users_text_stays_text_in_the_page_and_the_tables(speech, units_file, qu
 
 
 @pytest.mark.full_size
-@pytest.mark.full_size
 def test_drawing_again_keeps_a_users_own_figures(speech, quick_run):
     results = quick_run(speech(replicates=1, schedules={"s": {}}), report=True)
     figures = results.folder / "figures"
@@ -38,7 +38,7 @@ def test_drawing_again_keeps_a_users_own_figures(speech, quick_run):
 
 def test_each_corpus_shows_what_was_left_out_however_many_notes_there_are(text, quick_run):
     results = quick_run(text(replicates=1, probes=[{"kind": "neighbours", "words": "dog"}]))
-    results.record["notes"] = [f"Note {i}." for i in range(50)]
-    (corpus,) = results.record["corpora"].values()
-    corpus["left_out"] = {"utterances of children": 1234}
+    results.record.notes = noted([[f"Note {i}." for i in range(50)]])
+    (corpus,) = results.record.corpora.values()
+    corpus.left_out = {"utterances of children": 1234}
     assert "1,234 utterances of children" in write_report(results).read_text("utf-8")

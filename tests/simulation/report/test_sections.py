@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from firstwords.simulation import InputError, load_scenario
-from firstwords.simulation.report import beside, claims, meanings, recognition
+from firstwords.simulation.report import meanings, published, recognition
 from firstwords.simulation.report.view import View
 from firstwords.simulation.scenario.published import Claim, Study, bundled_studies, read_study
+from firstwords.simulation.statistics import claims
 
 
 def test_curves_keep_test_only_speakers_apart(speech, quick_run):
@@ -39,22 +40,23 @@ def test_published_figures_appear_only_where_comparable(text, quick_run):
     def figures(child="Lara", tokens=385_907, km=100, order="corpus", lists=()):
         view = View(results)
         (run,), (probe,) = view.pictured, view.probes("categories")
-        scenario = view.point(run)["scenario"]
-        view.record["corpora"][run["corpus"]]["children"] = {child: {}}
+        scenario = view.point(run).scenario
+        view.record.corpora[run["corpus"]].children = {child: {}}
         run["tokens"] = tokens
-        scenario["corpus"]["roles"] = ["adults"]
-        scenario["learners"]["isa"]["km"] = km
-        scenario["schedules"]["corpus"]["order"] = order
-        return beside.matched(view, study, probe | {"lists": dict(lists)})
+        scenario.corpus["roles"] = ["adults"]
+        scenario.learners["isa"]["km"] = km
+        scenario.schedules["corpus"]["order"] = order
+        scenario.probes[0]["lists"] = dict(lists)
+        return published.matched(view, study, probe)
 
     assert figures().set_index("case")["theirs"]["nouns at the end"] == 0.4
     changes = {"child": "Eve", "tokens": 9, "km": 20, "order": "reversed", "lists": {"a": "x.csv"}}
-    assert all(figures(**{key: value}).empty for key, value in changes.items())
+    assert [key for key, value in changes.items() if not figures(**{key: value}).empty] == []
 
 
 def test_each_design_stands_beside_its_own_adults_and_is_never_called_unfitted(quick_run):
     scenario = load_scenario("yu-smith", overrides={"replicates": 1, "learners": {"ri": {}}})
-    (section,) = beside.sections(View(quick_run(scenario)))
+    (section,) = published.sections(View(quick_run(scenario)))
     table = section.parts[1].frame.set_index("who")
     assert table["3 x 3, 18 words, 6 times each"]["adults"] == "0.760" and table.shape == (2, 5)
     assert "it is fitted" in section.parts[-1].small_print
@@ -69,7 +71,7 @@ def test_the_learner_nearest_to_people_is_named():
             "theirs": [0.6] * 4,
         }
     )
-    (said,) = beside._nearest(Study.model_construct(who="adults"), rows)
+    (said,) = published._nearest(Study.model_construct(who="adults"), rows)
     assert said.startswith("The nearest to adults is near, at a root mean square distance of 0.100")
     assert "Next is far, at 0.400" in said and "adults average 0.600" in said
 
@@ -90,7 +92,7 @@ def test_a_claim_is_judged_by_its_whole_interval(figures, verdict):
 
 def test_a_claims_figure_is_this_runs_own(speech, quick_run):
     results = quick_run(speech(published="gubian-bergmann-boves", replicates=1))
-    (section,) = beside.sections(View(results))
+    (section,) = published.sections(View(results))
     cells = section.parts[1].frame.set_index("claim")["nmf"]
     halfway = results.measures.query("measure == 'accuracy' and group == 'all'")
     halfway = halfway[halfway["checkpoint"] == halfway["checkpoint"].max() / 2]
@@ -98,6 +100,26 @@ def test_a_claims_figure_is_this_runs_own(speech, quick_run):
     shown = cells["Blocked matches mixed from halfway"].partition(": ")[2]
     assert float(shown) == pytest.approx(mixed - blocked, abs=1e-3)
     assert cells["The silhouette is about 0.5"] == "Not measured"
+
+
+@pytest.mark.parametrize("at", [4, 8])
+def test_a_difference_has_one_interval_as_a_claim_and_as_a_hypothesis(speech, quick_run, at):
+    reading = {"probe": "accuracy", "measure": "accuracy", "through": at / 8}
+    of, minus = (reading | {"schedule": name} for name in "ab")
+    claim = {"claim": "c", "figure": "f", "of": of, "minus": minus, "above": 0}
+    results = quick_run(
+        speech(
+            replicates=4,
+            learners={"delta": {"rate": 0.3}},
+            schedules={"a": {"utterances": 8}, "b": {"utterances": 8, "wrong": 0.3}},
+            probes=[{"kind": "accuracy", "every": 4}],
+            hypotheses=[{"compare": {"schedule": ["a", "b"]}, "at": at}],
+            published=[{"title": "t", "claims": [claim]}],
+        )
+    )
+    (row,), (section,) = results.hypotheses.itertuples(), published.sections(View(results))
+    cell = section.parts[1].frame["delta"].item().replace("\u00a0", " ")
+    assert f"{row.estimate:.3f} [{row.ci_low:.3f}, {row.ci_high:.3f}]" in cell
 
 
 def test_neighbours_keep_their_parts_of_speech(text, quick_run):
@@ -120,7 +142,7 @@ def test_a_users_own_figures_are_kept_with_the_results(speech, quick_run, tmp_pa
     )
     results = quick_run(speech(replicates=1, schedules={"s": {}}, published=str(file)))
     file.unlink()
-    (section,) = beside.sections(View(results))
+    (section,) = published.sections(View(results))
     assert section.parts[1].frame.to_numpy().tolist() == [["published", "0.500"], ["nmf", "1.000"]]
     with pytest.raises(InputError, match="neither a file nor a bundled study"):
         load_scenario(speech(published=str(file)))

@@ -11,6 +11,7 @@ import pytest
 from firstwords.agents.memories.nmf import NMF
 from firstwords.simulation import InputError, RunsFailed, compare, load_results, simulate
 from firstwords.simulation.report.page import write_report
+from firstwords.simulation.statistics.remarks import remarks
 
 CONTRAST = {"compare": {"schedule": ["mixed", "blocked"]}, "at": 32}
 
@@ -141,11 +142,9 @@ def test_the_folder_holds_what_the_measures_are_made_of(speech, quick_run):
     assert (declared["exploratory"], asked_later["exploratory"]) == (False, True)
 
 
-def test_more_replicates_add_only_the_new_runs(speech, quick_run):
+def test_more_replicates_give_what_a_fresh_study_would(speech, quick_run):
     folder = quick_run(speech()).folder
-    before = {file: file.stat().st_mtime_ns for file in folder.glob("runs/*")}
     extended = quick_run(speech(replicates=3, hypotheses=[CONTRAST]), folder)
-    assert all(file.stat().st_mtime_ns == time for file, time in before.items())
     assert table(extended) == table(quick_run(speech(replicates=3)))
     assert extended.hypotheses["exploratory"].all()
 
@@ -247,7 +246,7 @@ def test_a_setting_with_no_effect_is_pointed_out(speech, quick_run):
     results = quick_run(
         speech(schedules={"s": {"missing": 0.1}}, sweep={"visual.missing": [0, 0.9]})
     )
-    assert any("very same runs" in note for note in results.record["notes"])
+    assert any("very same runs" in note for note in remarks(results.record))
 
 
 @pytest.mark.parametrize(
@@ -279,7 +278,7 @@ def test_nmf_is_sized_for_phones_and_for_many_keywords(speech, quick_run, tmp_pa
         )
     )
     assert final(results)["nmf"] > 0.75 > 0.5 > final(results)["speech"]
-    assert results.record["scenario"]["learners"]["nmf"]["prior_rows"] == 970  # 2 x (2 lags x 11)²
+    assert results.record.scenario.learners["nmf"]["prior_rows"] == 970  # 2 x (2 lags x 11)²
 
 
 def test_svd_is_sized_for_a_small_vocabulary(text, quick_run):

@@ -53,13 +53,20 @@ def load(tmp_path):
         ),
         ("corpus:", "sweep: {speaker: {x: {}}}\ncorpus:", "name of a column"),
         ("every: 10", "at: [5,000, 10,000]", "write 5000"),
-        ("corpus:", "hypotheses: [{compare: {learner: [a, b]}, margin: 5}]\ncorpus:", "as 0.05"),
         ("corpus:", "a: &a [*a]\ncorpus:", "alias"),
     ],
 )
 def test_a_mistake_names_the_file_the_key_and_the_near_match(load, old, new, message):
     with pytest.raises(InputError, match=f"s.yaml.*{message}"):
         load(GOOD.replace(old, new))
+
+
+def test_a_margin_in_percent_is_refused_before_anything_runs(load):
+    asked = (
+        "sweep: {visual.noise: [0, 1]}\nhypotheses: [{compare: {visual.noise: [0, 1]}, margin: 5}]"
+    )
+    with pytest.raises(InputError, match="s.yaml, line 9: .*write 0.05"):
+        make_plan(load(GOOD + asked))
 
 
 def test_keywords_are_never_booleans_or_numbers(load):
@@ -93,7 +100,7 @@ def test_another_corpus_keeps_the_settings_that_still_apply(units_file):
 def test_a_smaller_corpus_shortens_the_bundled_schedules_and_says_so(units_file):
     plan = make_plan(load_scenario("acorns", corpus=units_file))
     assert {planned.facts["utterances"] for planned in plan.runs} == {128}
-    assert any("shortened from 480" in note for note in plan.notes)
+    assert any("shortened from 480" in str(x.note) for x in plan.noted())
 
 
 def test_a_swept_setting_multiplies_only_the_runs_that_it_touches(speech):
@@ -104,7 +111,7 @@ def test_a_swept_setting_multiplies_only_the_runs_that_it_touches(speech):
     cells = {(x.facts["learner"], x.facts["learners.nmf.columns"]) for x in plan.runs}
     assert cells == {("nmf", "5"), ("nmf", "9"), ("delta", "")}
     assert len(plan.runs) == 3 * 2 * 2
-    assert any("chosen on test items" in note for note in plan.notes)
+    assert any("chosen on test items" in str(x.note) for x in plan.noted())
 
 
 @pytest.mark.parametrize(
@@ -139,7 +146,7 @@ def test_a_sweep_reaches_the_control_that_borrows_onsets_and_notes_unequal_input
     )
     assert {x.facts["schedules.blocked.utterances"] for x in plan.runs} == {"128", "64"}
     plan = make_plan(load_scenario(speech(sweep={"schedules.mixed.utterances": [128, 64]})))
-    assert any("do not present the same" in note for note in plan.notes)
+    assert any("do not present the same" in str(x.note) for x in plan.noted())
 
 
 def test_text_does_not_replace_the_users_settings(tmp_path):

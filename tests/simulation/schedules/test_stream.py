@@ -14,7 +14,7 @@ def build(scenario, name="s", replicate=1):
     point = load_scenario(scenario).points[0]
     dataset = Datasets().get(point, replicate)
     stream = build_stream(point, dataset, name, replicate)
-    return stream, dataset.utterance_table().iloc[stream.rows]
+    return stream, dataset.utterance_table(["text"]).iloc[stream.rows]
 
 
 @pytest.fixture

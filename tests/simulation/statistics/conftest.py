@@ -4,18 +4,25 @@ import numpy as np
 import pytest
 
 from firstwords.encoders.basics.names import digest
-from firstwords.simulation.results.reading import Results
+from firstwords.encoders.corpora.reader import Reader
+from firstwords.simulation.folders.record import Design, RunFacts, RunRecord
+from firstwords.simulation.folders.results import Results
+from firstwords.simulation.probes.recognition.accuracy import ACCURACY
+from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.results.runfile import pack
+from firstwords.simulation.scenario.components import sampled
 from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.statistics.contrast import evaluate
+from firstwords.simulation.statistics.contrast import findings
+from firstwords.simulation.statistics.table import table
 
 
-class Study:
+class Invented:
     """A synthetic results folder, written one condition at a time."""
 
     def __init__(self, folder):
         (folder / "runs").mkdir(parents=True)
         self.folder, self.runs, self.settings = folder, [], []
+        self.probes, self.quantity = set(), ACCURACY
 
     def add(self, scores, schedule="mixed", learner="nmf", settings=None, first=1, **options):
         """`scores` is replicates, or replicates x checkpoints, or that x items."""
@@ -39,6 +46,7 @@ class Study:
         deterministic=False,
         stream=None,
     ):
+        self.probes.update(probes)
         points = np.array(points or range(10, 10 * len(values) + 1, 10))
         rows = np.array(range(points[-1]) if rows is None else rows)
         scores = values.reshape(len(points), -1)
@@ -74,12 +82,19 @@ class Study:
     @property
     def results(self):
         runs = [dict.fromkeys(self.settings, "") | run for run in self.runs]
-        record = {"status": "finished", "format": 1, "scenario": {"seed": 1}, "measures": {}}
-        return Results(self.folder, {**record, "settings": self.settings, "runs": runs})
+        record = RunRecord.model_construct(
+            status="finished",
+            scenario=Design.model_construct(seed=1, replicates=0),
+            settings=self.settings,
+            samples=sampled(Reader, self.settings, {}),
+            measures=dict.fromkeys(self.probes, {"accuracy": self.quantity}),
+            runs=[RunFacts(**run, utterances=0, tokens=0, seed=0) for run in runs],
+        )
+        return Results(self.folder, record)
 
     def rows(self, lenient=False, **asked):
         asked = {"compare": {"schedule": ["mixed", "blocked"]}, **asked}
-        return evaluate(self.results, [Hypothesis(**asked)], lenient=lenient)
+        return table(findings(self.results, [Hypothesis(**asked)], lenient=lenient))
 
     def row(self, **asked):
         rows = self.rows(**asked)
@@ -92,8 +107,9 @@ def study(tmp_path):
     """Start a study; given scores, with them as the schedules `mixed` and `blocked`."""
     numbers = count()
 
-    def start(mixed=None, blocked=None, **options):
-        made = Study(tmp_path / str(next(numbers)))
+    def start(mixed=None, blocked=None, bounded=True, **options):
+        made = Invented(tmp_path / str(next(numbers)))
+        made.quantity = ACCURACY if bounded else Quantity("Gain")
         if mixed is not None:
             made.add(mixed, "mixed", **options).add(blocked, "blocked", **options)
         return made

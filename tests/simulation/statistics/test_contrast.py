@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.statistics.contrast import COLUMNS, evaluate
+from firstwords.simulation.statistics.contrast import findings
+from firstwords.simulation.statistics.table import COLUMNS, table
 
 COMPARE = {"schedule": ["mixed", "blocked"]}
 OVER = [{}, {"over": "area"}, {"over": "curve"}, {"over": "time", "criterion": 0.5}]
@@ -11,14 +13,14 @@ OVER = [{}, {"over": "area"}, {"over": "curve"}, {"over": "time", "criterion": 0
 def test_the_hypotheses_of_one_call_are_one_family(study):
     made = study([[0.1, 0.0], [0.2, 0.3], [0.15, -0.2]], np.zeros((3, 2)))
     family = [Hypothesis(compare=COMPARE, at=at) for at in (10, 20, 99)]
-    rows = evaluate(made.results, family, exploratory=True, lenient=True)
+    rows = table(findings(made.results, family, exploratory=True, lenient=True))
     assert rows.p[0] < 0.05 < rows.p_adjusted[0] == 2 * rows.p[0]
     assert (
         rows.verdict[0].startswith("Exploratory. No difference is established")
         and rows.exploratory.all()
     )
     assert "not significant once the other tests" in rows.verdict[0]
-    assert list(rows) == list(evaluate(made.results, [])) == list(COLUMNS)
+    assert list(rows) == list(table([])) == list(COLUMNS)
 
 
 @pytest.mark.parametrize("asked", OVER)
@@ -73,3 +75,23 @@ def test_a_level_that_cannot_be_tested_leaves_the_others(study):
     rows = made.rows(at=20)
     assert rows.estimate[0] == pytest.approx(0.7)
     assert rows.verdict[1].startswith("Not tested") and rows.given[1] == "learner=svd"
+
+
+@pytest.mark.parametrize("high", [None, 1])
+def test_a_change_of_units_changes_no_test(study, rng, high):
+    first, second = rng.uniform(0.001, 0.05, (2, 5))
+    rows = []
+    for times in (1, 1000):
+        made = study(times * first, times * second)
+        made.quantity = Quantity("Step", 0, high and times * high)
+        rows.append(made.row(margin=0.05 * times))
+    ends, tests = ["ci_low", "ci_high", "equivalence_low"], ["p", "equivalence_p"]
+    assert list(1000 * rows[0][ends]) == pytest.approx(list(rows[1][ends]))
+    assert list(rows[0][tests]) == pytest.approx(list(rows[1][tests]))
+    assert all(("widened" in row["verdict"]) == bool(high) for row in rows)
+
+
+def test_an_interval_stays_within_what_the_measure_allows(study):
+    row = study([0.9, 0.3], [0.2, 0.6]).row()
+    assert (row["ci_low"], row["ci_high"]) == (-1, 1) and "largest difference" in row["verdict"]
+    assert "widened" not in row["verdict"]

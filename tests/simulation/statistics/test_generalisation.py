@@ -15,7 +15,7 @@ def t_half_width(values):
 
 def test_a_balanced_design_gives_the_quasi_f_error(study, rng):
     gaps = rng.normal(size=(8, 24)) + rng.normal(size=(8, 1)) + rng.normal(size=24)
-    row = study(gaps[:, None], np.zeros((8, 1, 24))).row()
+    row = study(gaps[:, None], np.zeros((8, 1, 24)), bounded=False).row()
     by_replicates, by_items = gaps.mean(axis=1), gaps.mean(axis=0)
     residual = ((gaps - by_replicates[:, None] - by_items + gaps.mean()) ** 2).sum() / (7 * 23)
     base, added = stats.sem(by_replicates) ** 2, stats.sem(by_items) ** 2 - residual / (8 * 24)
@@ -51,7 +51,7 @@ def test_an_utterance_with_several_keywords_is_one_item(study, rng):
 
 
 def test_rotated_speakers_count_once_however_often_they_return(study, rng):
-    made, leads = study(), np.array([0.5, 0.1, 0.3, 0.0])
+    made, leads = study(bounded=False), np.array([0.5, 0.1, 0.3, 0.0])
     for r in range(12):
         test = {"names": [f"{r % 4}-{i}" for i in range(5)], "speakers": [str(r % 4)] * 5}
         made.add(np.full((1, 1, 5), 0.3 + leads[r % 4]), first=r + 1, **test)
@@ -82,7 +82,7 @@ def test_one_speaker_gives_no_interval_over_speakers(study, rng):
 
 
 def test_pooled_children_are_a_sample_even_without_item_scores(study, rng):
-    made, leads = study(), np.array([0.3, 0.0, 0.1])
+    made, leads = study(bounded=False), np.array([0.3, 0.0, 0.1])
     for child, lead in zip("abc", leads, strict=True):
         made.add(lead + np.array([-1, 0, 1]) / 1e4, settings={"corpus.child": child})
         made.add(np.zeros(3), "blocked", settings={"corpus.child": child})

@@ -17,21 +17,21 @@ FIRST = np.array([1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4])
     ],
 )
 def test_t_tests_give_the_textbook_values(study, paired, expected):
-    row = study(FIRST, SECOND).row(paired=paired)
+    row = study(FIRST, SECOND, bounded=False).row(paired=paired)
     columns = ["estimate", "t", "df", "p", "ci_low", "ci_high", "effect_size"]
     assert row[columns].tolist() == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize("shift", [0, -3, 400])
 def test_the_effect_sizes_bounds_leave_the_observed_t_in_each_tail(shift):
-    _, found = t_test(FIRST + shift, SECOND, paired=True)
-    bounds = np.array([found["effect_low"], found["effect_high"]]) * np.sqrt(10)
-    assert stats.nct.cdf(found["t"], 9, bounds) == pytest.approx([0.975, 0.025], abs=1e-4)
+    found = t_test(FIRST + shift, SECOND, paired=True)
+    bounds = np.array(found.effect[1:]) * np.sqrt(10)
+    assert stats.nct.cdf(found.t, 9, bounds) == pytest.approx([0.975, 0.025], abs=1e-4)
 
 
 @pytest.mark.parametrize("margin", [0.1, 0.3])
 def test_equivalence_is_two_one_sided_tests(study, margin):
-    row = study(FIRST / 10, SECOND / 10).row(margin=margin)
+    row = study(FIRST / 10, SECOND / 10, bounded=False).row(margin=margin)
     above = stats.ttest_1samp((FIRST - SECOND) / 10, -margin, alternative="greater")
     below = stats.ttest_1samp((FIRST - SECOND) / 10, margin, alternative="less")
     assert row.equivalence_p == pytest.approx(max(above.pvalue, below.pvalue))
@@ -39,8 +39,8 @@ def test_equivalence_is_two_one_sided_tests(study, margin):
 
 
 def test_welch_allows_one_side_at_ceiling():
-    _, found = t_test(np.ones(3), np.array([0.7, 0.8, 0.9]), paired=False)
-    assert (found["t"], found["df"]) == pytest.approx((2 * 3**0.5, 2))
+    found = t_test(np.ones(3), np.array([0.7, 0.8, 0.9]), paired=False)
+    assert (found.t, found.error.df) == pytest.approx((2 * 3**0.5, 2))
 
 
 def test_holm_steps_down_and_skips_what_was_not_tested():

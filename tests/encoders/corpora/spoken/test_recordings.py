@@ -12,7 +12,7 @@ from firstwords.encoders.corpora.selection import select
 from firstwords.encoders.corpora.split import Split, divide
 from firstwords.encoders.corpora.spoken.acorns import Acorns
 from firstwords.encoders.corpora.spoken.recordings import Recordings
-from firstwords.encoders.speech.front_end import Listening
+from firstwords.encoders.speech.front_end import Preprocessing
 from firstwords.encoders.speech.mfcc import Mfcc
 
 
@@ -21,7 +21,7 @@ def read(path, **options):
 
 
 def mfccs(clip, **listening):
-    return next(Mfcc().hear([clip], Listening(**listening))).frames.reshape(-1, 3, 13)
+    return next(Mfcc().hear([clip], Preprocessing(**listening))).frames.reshape(-1, 3, 13)
 
 
 def manifest(folder, *lines):

@@ -1,0 +1,52 @@
+"""What a folder offers once it is opened, whatever its kind."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import pandas as pd
+
+from firstwords.encoders.basics.errors import Damaged, InputError
+from firstwords.simulation.folders.migration import read_record
+from firstwords.simulation.folders.record import Record
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+R = TypeVar("R", bound=Record)
+_REPORT = "firstwords.simulation.report.page"  # it builds on this module, and loads on first use
+
+
+@dataclass(frozen=True, repr=False)
+class Stored(Generic[R]):
+    folder: Path
+    record: R
+    # What later steps work out from the record, so that they need do so only once.
+    memo: dict[str, Any] = field(default_factory=dict, compare=False, kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.folder)!r})"
+
+    def figures(self) -> list[str]:
+        """The names of the report's figures, whether or not it has been drawn."""
+        return resolve_name(f"{_REPORT}:figure_names")(self)
+
+    def figure(self, name: str) -> "Figure":
+        """One of them as a new pyplot figure, in matplotlib's current style."""
+        return resolve_name(f"{_REPORT}:figure")(self, name)
+
+    def _table(self, name: str) -> pd.DataFrame:
+        if name not in self.record.tables:
+            raise Damaged.file(self.folder / f"{name}.csv", "an older folder has no other copy")
+        return self.record.table(name)
+
+
+def finished_record(folder: str | Path, kind: type[R], partial: bool = False) -> R:
+    record = read_record(Path(folder), kind)
+    if record.status != "finished" and not partial:
+        raise InputError(
+            f"{folder}: the {kind.COMMAND} is not finished ({record.status}). Repeat the "
+            f"{kind.COMMAND} command to finish it."
+        )
+    return record

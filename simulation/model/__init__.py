@@ -1,0 +1,1 @@
+"""The mesa model, with the agents of one run."""

@@ -1,0 +1,1 @@
+"""Does the learner know the words that children say?"""

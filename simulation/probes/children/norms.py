@@ -1,0 +1,194 @@
+"""How much of the age at which children say words does a learner explain, beyond frequency?"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+from scipy.special import stdtrit
+
+from firstwords import scenarios
+from firstwords.agents.memory import Load, Memory, WordVectors
+from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
+from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.corpora.norms import AgeUnit, matched, read_norms
+from firstwords.encoders.corpus import Corpus
+from firstwords.simulation.probes.meanings.categories import require_text
+from firstwords.simulation.probes.meanings.knowledge import (
+    KNOWLEDGE,
+    Yardstick,
+    evidence,
+    working_bytes,
+)
+from firstwords.simulation.probes.meanings.usage import Usage
+from firstwords.simulation.probes.probe import Measure, Moment, Probe, ProbeOptions, Situation
+from firstwords.simulation.results.quantity import Quantity
+
+_FEWEST = 15  # words in a class
+_SCORED = "Of the {items} items of {norms}, {scored} are scored on {corpus}{rest}."
+
+
+def predictions(cues: np.ndarray, ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's age by a ridge regression on all the other words, and by one on all words."""
+    spread = cues.std(axis=0)
+    standard = (cues - cues.mean(axis=0)) / np.where(spread > 1e-9, spread, np.inf)
+    design = np.column_stack([np.ones(len(ages)), standard])
+    ridge = np.diag([0] + [1] * cues.shape[1])
+    solved = np.linalg.solve(design.T @ design + ridge, design.T)
+    leverage, fitted = (design * solved.T).sum(axis=1), design @ (solved @ ages)
+    return ages - (ages - fitted) / (1 - leverage), fitted
+
+
+def errors(words: pd.DataFrame) -> np.ndarray:
+    """Words x three regressions x left out or not. Each word class has regressions of its own:
+    on nothing, on frequency, and on frequency and knowledge."""
+    counts, ages = words["times_heard"].to_numpy(), words["age"].to_numpy()
+    # Knowledge is shrunk by `evidence`, so the baseline has that shape of frequency too.
+    cues = np.column_stack([np.log1p(counts), evidence(counts), words["knowledge"]])
+    found = np.empty((len(ages), 3, 2))
+    for rows in words.groupby("word_class").indices.values():
+        for regression, used in enumerate((0, 2, 3)):
+            found[rows, regression] = np.transpose(predictions(cues[rows, :used], ages[rows]))
+    return found - ages[:, None, None]
+
+
+def explained(errors: np.ndarray) -> dict[str, float]:
+    mean, frequency, full = np.swapaxes(errors**2, 0, 1)
+    total, count = mean[:, 0].mean(), len(errors)
+    saved = (frequency - full) / total
+    gain, half = saved.mean(axis=0), stdtrit(count - 1, 0.975) * saved.std(0, ddof=1) / count**0.5
+    return {
+        "r2": 1 - full[:, 0].mean() / total,
+        "r2_frequency": 1 - frequency[:, 0].mean() / total,
+        "r2_gain": gain[0],
+        "r2_gain_low": gain[0] - half[0],
+        # Leaving a word out charges even a useless cue, so the fit to all words counts here too.
+        "r2_gain_high": (gain + half).max(),
+        "words_scored": count,
+    }
+
+
+class Norms(Probe):
+    """Predicts each word's age in the norms from its frequency, and with its knowledge too.
+
+    Each word class has its own regression, and each word is predicted from the others.
+    """
+
+    tuned = "include a measure of knowledge that was chosen among 16 on the Lara corpus"
+    needs = (WordVectors,)
+    needs_history = True
+    measures = {
+        "r2": Quantity("Cross-validated R² for age", None, 1, 0, ("r2_frequency",)),
+        "r2_frequency": Quantity("R² of frequency", None, 1, 0),
+        "r2_gain": Quantity(
+            "Gain in R² for the norms' ages",
+            baselines=("r2_frequency",),
+            headline="all",
+            interval=("r2_gain_low", "r2_gain_high"),
+        ),
+        "r2_gain_low": Quantity("Lower bound of r2_gain"),
+        "r2_gain_high": Quantity("Upper bound of r2_gain"),
+        "words_scored": Quantity("Words scored", 0),
+        "items_unmatched": Quantity("Items that the corpus lacks", 0),
+    }
+    measures = {name: replace(x, groups={"word_class": "{}"}) for name, x in measures.items()}
+
+    class Options(ProbeOptions):
+        norms: Annotated[
+            Literal["english-american", "english-british"] | UserPath,
+            Field(union_mode="left_to_right"),
+        ] = "english-american"
+        """Bundled CDI norms, or a table with `word` and `age`, `children`, `produce` or `aoa`."""
+        encoding: str = "utf-8"
+        """The encoding of that table."""
+        age_unit: AgeUnit = "auto"
+        """The unit of its ages. `auto` is months, but stops if they could be years."""
+
+    @classmethod
+    def prepare(cls, options: Any, corpus: Corpus) -> dict[str, Any]:
+        require_text(corpus)
+        own = isinstance(options.norms, Path)
+        for key in () if own else ("encoding", "age_unit"):
+            options.refuse(key, "the norms are bundled")
+        path = options.norms if own else scenarios.FOLDER / "cdi" / f"{options.norms}.csv"
+        items = matched(read_norms(path, options.encoding, options.age_unit), corpus)
+        found = items[items["token"] != ""]
+        aged = found.dropna(subset="age")
+        # A child says `chicken` as soon as she says it in either sense.
+        words = aged.sort_values("age", kind="stable").drop_duplicates("token").sort_index()
+        ages = words.groupby("word_class")["age"]
+        scored = words[(ages.transform("size") >= _FEWEST) & (ages.transform("nunique") > 1)]
+        lacking = items["item"][items["token"] == ""].tolist()
+        fates = {
+            f"are not in the corpus ({listing(lacking, 5)})": len(lacking),
+            "have no age": len(found) - len(aged),
+            "share a token with an earlier one": len(aged) - len(words),
+            f"are in a word class with under {_FEWEST} words, or with one age": (
+                len(words) - len(scored)
+            ),
+        }
+        counts = {"norms": path.stem, "items": len(items), "scored": len(scored)}
+        counts |= {"corpus": corpus.source}
+        counts |= {"rest": "".join(f"; {n:,} {what}" for what, n in fates.items() if n)}
+        # Bundled norms are a default, which must not stop a study in another language.
+        if own and scored.empty:
+            raise InputError(f"{path}: {note(_SCORED, **counts)}")
+        return {"words": scored.to_dict("list"), "unmatched": lacking, "counts": counts}
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self._words = pd.DataFrame(situation.materials["words"])
+        self.notes.append(note(_SCORED, "norms", **situation.materials["counts"]))
+
+    def bytes_needed(self, memory: Memory, load: Load) -> int:
+        return working_bytes(load.words) + 60 * load.entries
+
+    def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        yield Measure("items_unmatched", len(self.situation.materials["unmatched"]))
+        if self._words.empty:
+            return
+        usage = Usage(self.situation.corpus, self.situation.stream.rows[: moment.utterances])
+        tokens = self._words["token"].tolist()
+        words = self._words.assign(
+            times_heard=np.append(usage.counts, 0)[usage.places(tokens)],
+            knowledge=Yardstick(usage).knowledge(memory.word_vectors, tokens),
+        )
+        missed = errors(words)
+        yield from (Measure(*x) for x in explained(missed).items())
+        for name, rows in words.groupby("word_class").indices.items():
+            yield from (Measure(*x, "word_class", name) for x in explained(missed[rows]).items())
+        self._words = words.assign(
+            predicted_by_frequency=words["age"] + missed[:, 1, 0],
+            predicted=words["age"] + missed[:, 2, 0],
+        )
+
+    def arrays(self) -> Mapping[str, Any]:
+        unmatched = np.array(self.situation.materials["unmatched"], str)
+        return self._words.to_dict("list") | {"unmatched": unmatched}
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield "It set the learner beside norms of the age at which children say words."
+        if o.norms == "english-american":
+            yield (
+                "Ages of acquisition came from the American English norms of the MacArthur-Bates "
+                "CDI {@fenson2007}, through Wordbank {@frank2017}."
+            )
+        elif o.norms == "english-british":
+            yield "Ages came from the Oxford CDI {@hamilton2000}, through Wordbank {@frank2017}."
+            yield advice("Floccia (2017) contributed Wordbank's British data. Copy that citation.")
+        else:
+            yield from ("Ages of acquisition came from {norms}.", advice("Cite your norms."))
+        yield (
+            "Within each word class, a word's age was predicted by a ridge regression on the "
+            "other words, from frequency alone and from frequency with the learner's knowledge "
+            "score. The measure was the gain in explained variance, with a 95% interval over "
+            "words."
+        )
+        yield KNOWLEDGE
+        yield from facts.noted("norms")

@@ -1,0 +1,1 @@
+"""What do the columns of a memory hold, and how do they change?"""

@@ -1,0 +1,1 @@
+"""Which words does the learner take to be alike?"""

@@ -1,0 +1,264 @@
+"""Do words of one semantic category lie together? (Baroni, Lenci and Onnis, section 4)"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from firstwords import scenarios
+from firstwords.agents.memory import Load, WordVectors
+from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
+from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.encoders.basics.names import fold, key_of
+from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.corpora.wordlists import find_words, read_word_list
+from firstwords.encoders.corpus import Corpus, WordLists
+from firstwords.simulation.probes.items import ItemProbe, grouping, means
+from firstwords.simulation.probes.meanings.precision import average_precision, cosines
+from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.results.quantity import Quantity
+
+_MOST_WORDS = 3000  # in one list
+
+
+def require_text(corpus: Corpus) -> None:
+    if corpus.medium != "text":
+        raise InputError(f"it looks at words, but {corpus.source} is {corpus.medium}.")
+
+
+class Categories(ItemProbe):
+    """Average Precision of each listed word's neighbours among the other words of its list."""
+
+    needs = (WordVectors,)
+    measures = {
+        "ap": Quantity("Average precision", 0, 1, "chance_ap", headline="list"),
+        "ap_published": Quantity(
+            "Average precision as published", 0, 1, "chance_ap_published", headline="list"
+        ),
+        **{
+            f"relabelled_{ap}": Quantity("Average precision", 0, 1, f"chance_relabelled_{ap}")
+            for ap in ("ap", "ap_published")
+        },
+        **{
+            f"chance_{relabelled}{ap}": Quantity("Chance", 0, 1)
+            for relabelled in ("", "relabelled_")
+            for ap in ("ap", "ap_published")
+        },
+        "words_heard": Quantity("Share of listed words heard", 0, 1),
+    }
+    measures = {k: replace(x, groups={"list": "{}", "category": "{}"}) for k, x in measures.items()}
+
+    class Options(ProbeOptions):
+        lists: dict[str, UserPath] = {}
+        """Word lists by name. By default, the generator's or else our English nouns and verbs."""
+        encoding: str = "utf-8"
+        """The encoding of those files."""
+        missing: Literal["chance", "drop"] = "chance"
+        """Whether words that the corpus lacks score chance, or are taken off the lists."""
+        relabel: str | None = None
+        """A category to score as each other one in turn; by default `people`, if there is one."""
+        split: Literal["all", "dev", "test"] = "all"
+        """Score all words, or only a fixed half of each category. Choose settings on `dev`."""
+
+    @classmethod
+    def prepare(cls, options: Any, corpus: Corpus) -> dict[str, Any]:
+        require_text(corpus)
+        if not options.lists:
+            options.refuse("encoding", "the probe has no `lists` of its own")
+        if options.split != "all":
+            options.refuse("relabel", "only half of the words are scored")
+        ours = {
+            name: scenarios.FOLDER / "word-lists" / f"{name}.csv" for name in ("nouns", "verbs")
+        }
+        lists = corpus.word_lists
+        if options.lists or not lists:
+            lists = {
+                k: read_word_list(path, options.encoding)
+                for k, path in (options.lists or ours).items()
+            }
+        tokens = find_words([word for words in lists.values() for word in words], corpus)
+        return {"lists": lists, "tokens": tokens}
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self.tokens: dict[str, str | None] = situation.materials["tokens"]
+        self.lists: WordLists = {
+            name: self._usable(name, words) for name, words in situation.materials["lists"].items()
+        }
+        self.names = [word for words in self.lists.values() for word in words]
+        self.speakers = [""] * len(self.names)
+        uses = Counter(x for words in self.lists.values() for x in set(words.values()))
+        categories = [
+            f"{name}: {category}"
+            if uses[category] > 1 or category in (*self.lists, "all")
+            else category
+            for name, words in self.lists.items()
+            for category in words.values()
+        ]
+        self.groups = {
+            "list": grouping([name for name, words in self.lists.items() for _ in words]),
+            "category": grouping(categories),
+        }
+        if options.relabel and fold(options.relabel) not in map(fold, uses):
+            raise InputError(
+                f"relabel: no category '{options.relabel}'. {suggest(options.relabel, uses)}"
+            )
+        if options.relabel and not any(
+            [fold(x) for x in words.values()].count(fold(options.relabel)) > 1
+            for words in self.lists.values()
+        ):
+            options.refuse("relabel", "that category has only one word")
+        self._similarities: dict[str, np.ndarray] = {}
+        if len(situation.stream) != len(situation.corpus):
+            said = situation.corpus.symbols.take(situation.stream.rows)
+            heard = {said.vocabulary[i] for i in np.flatnonzero(said.frequencies)}
+            if unheard := {self.tokens[word] for word in self.names} - heard - {None}:
+                self.notes.append(
+                    f"In some runs, {len(unheard)} listed words that are in "
+                    f"{situation.corpus.source} are never said, and score chance."
+                )
+
+    def _usable(self, name: str, words: dict[str, str]) -> dict[str, str]:
+        if len(words) > _MOST_WORDS:
+            raise InputError(
+                f"the list '{name}' has {len(words):,} words; the limit is {_MOST_WORDS:,}."
+            )
+        owners: dict[str, str] = {}
+        for word in words:
+            if (token := self.tokens[word]) and owners.setdefault(token, word) != word:
+                raise InputError(
+                    f"in the list '{name}', {owners[token]} and {word} are both {token}."
+                )
+        if absent := [word for word in words if not self.tokens[word]]:
+            fate = "score chance" if self.options.missing == "chance" else "are dropped"
+            self.notes.append(
+                f"{len(absent)} of the {len(words)} {name} are not in "
+                f"{self.situation.corpus.source}, and {fate}: {listing(absent, 40)}."
+            )
+        if max(Counter(words[word] for word in owners.values()).values(), default=0) < 2:
+            raise InputError(
+                f"{self.situation.corpus.source} holds {len(owners)} of the {len(words)} {name}, "
+                "and no two of one category. Give the probe lists for this corpus, as in `lists: "
+                "{nouns: my-nouns.csv}`."
+            )
+        if self.options.missing == "drop":
+            words = {word: category for word, category in words.items() if self.tokens[word]}
+        if alone := [x for x, size in Counter(words.values()).items() if size == 1]:
+            self.notes.append(f"Categories of one word serve only as foils: {listing(alone)}.")
+        if len(set(words.values())) < 2:
+            raise InputError(f"the list '{name}' needs at least two categories.")
+        return words
+
+    @cached_property
+    def _scored(self) -> np.ndarray:
+        """1 for the words that count and NaN for the others, which remain as neighbours."""
+        if self.options.split == "all":
+            return np.ones(len(self.names))
+        # From the lists as given, so that a word is in the same half on every corpus.
+        in_dev = []
+        for name, words in self.situation.materials["lists"].items():
+            ranked = sorted(words, key=lambda word: (fold(words[word]), key_of(word)))
+            dev = set(ranked[1::2])
+            in_dev += [word in dev for word in self.lists[name]]
+        return np.where(np.array(in_dev) == (self.options.split == "dev"), 1, np.nan)
+
+    @cached_property
+    def _chance(self) -> list[Measure]:
+        scores = self.precisions(
+            {name: np.zeros((len(x), len(x))) for name, x in self.lists.items()}
+        )
+        return [
+            x
+            for name, values in scores.items()
+            for x in means(f"chance_{name}", values, self.groups)
+        ]
+
+    def similarities(self, memory: Any) -> dict[str, np.ndarray]:
+        return {
+            name: cosines(memory.word_vectors([self.tokens[word] or word for word in words]))
+            for name, words in self.lists.items()
+        }
+
+    def precisions(self, similarities: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        found = [
+            average_precision(similarities[name], grouping(list(words.values()))[0])
+            for name, words in self.lists.items()
+        ]
+        return {name: self._scored * np.concatenate([x[name] for x in found]) for name in found[0]}
+
+    def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        self._similarities = self.similarities(memory)
+        yield from self.record(self.precisions(self._similarities))
+        yield from self._chance
+        heard = np.concatenate([np.diag(x) > 0 for x in self._similarities.values()])
+        yield from means("words_heard", heard.astype(float), {"list": self.groups["list"]})
+        if moment.final and self.options.split == "all":
+            yield from self._relabel()
+
+    def _relabel(self) -> Iterator[Measure]:
+        """The paper's Figure 1. Chance rises with the size of the category joined."""
+        moved = fold(self.options.relabel or "people")
+        for name, words in self.lists.items():
+            member = np.array([fold(category) == moved for category in words.values()])
+            if member.sum() < 2:
+                continue
+            codes, categories = grouping(list(words.values()))
+            for code, category in enumerate(categories):
+                for prefix, similarity in (
+                    ("", self._similarities[name]),
+                    ("chance_", 0 * self._similarities[name]),
+                ):
+                    scores = average_precision(similarity, np.where(member, code, codes))
+                    for ap, values in scores.items():
+                        yield Measure(
+                            f"{prefix}relabelled_{ap}",
+                            values[member].mean(),
+                            "relabelled_as",
+                            category,
+                        )
+            return
+
+    def working_bytes(self, load: Load) -> int:
+        sizes = [len(words) for words in self.lists.values()]
+        return 16 * sum(n**2 for n in sizes) + 100 * max(sizes) ** 2
+
+    def arrays(self) -> Mapping[str, Any]:
+        if not self.situation.pictured:
+            return {}
+        arrays: dict[str, Any] = {"lists": list(self.lists)}
+        for i, (name, words) in enumerate(self.lists.items()):
+            arrays[f"{i}/words"], arrays[f"{i}/categories"] = list(words), list(words.values())
+            arrays[f"{i}/cosines"] = self._similarities[name].astype(np.float32)
+        return arrays
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield (
+            "It gave the average precision with which a word's nearest neighbours by cosine, "
+            "among the other words of its list, belonged to its own category, after "
+            "{@baroni2007:t}. Precisions were averaged over the other words of the category or, "
+            "for the measure “as published”, divided by the size of the whole category."
+        )
+        yield from describe_lists(o, facts)
+        fate = "were taken off the lists" if o.missing == "drop" else "scored chance"
+        yield f"Words that the corpus lacked {fate}."
+        if o.relabel:
+            yield "The category {relabel:q} was also scored as each other category in turn."
+
+
+def describe_lists(o: Told, facts: Facts) -> Sentences:
+    if o.lists:
+        yield from ("The word lists were {lists}.", advice("Cite the source of your word lists."))
+    elif facts.word_lists:
+        yield "The word lists came with the corpus."
+    else:
+        yield (
+            "The word lists were those of firstwords: 100 English nouns in 9 categories adapted "
+            "from the MacArthur-Bates CDI as Wordbank lists it {@frank2017}, and 71 verbs in 11 "
+            "classes that a language model assigned."
+        )
+    if o.split in ("dev", "test"):
+        yield "Only a fixed half of each category, the {split} half, was scored."

@@ -1,0 +1,103 @@
+"""How well a learner knows a word: does it liken the word to those that are used like it?
+
+The yardstick is the input heard so far. A word's uses show which of the commonest words could
+stand in its place: those that go with its neighbours and with the rest of its utterances. The
+learner's vectors give a second opinion on the same words, by their cosines. Knowledge is the
+correlation of the two, shrunk where the word has had few uses. Vectors that mean nothing score 0
+on average, at any frequency.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from firstwords.encoders.basics.names import key_of
+from firstwords.simulation.probes.meanings.precision import unit_rows
+from firstwords.simulation.probes.meanings.usage import Usage
+
+Vectors = Callable[[Sequence[str]], np.ndarray]
+
+KNOWN = 0.3  # the usual criterion
+_COMMON = 500
+_FEWEST_COMMON = 20  # a correlation over fewer words is mostly chance
+_DOUBT = 5  # this many uses show half of what many would
+_AT_ONCE = 250
+KNOWLEDGE = (
+    "A word's knowledge score was the correlation, over the 500 most frequent words so far, "
+    "between their cosines with the word in the learner's space and how well each could stand in "
+    "for it in the input, multiplied by n / (n + 5) for a word heard n times. The authors of "
+    "firstwords chose this measure among 16, and its usual criterion of 0.3, on the Lara corpus."
+)
+
+
+def evidence(counts: np.ndarray) -> np.ndarray:
+    """The highest knowledge that this many uses can show."""
+    return counts / (counts + _DOUBT)
+
+
+def random_vectors(seed: int) -> Vectors:
+    """A control that has learned nothing: a fixed random vector for each word."""
+    return lambda words: np.array(
+        [np.random.default_rng([seed, key_of(word)]).normal(size=50) for word in words]
+    )
+
+
+def working_bytes(words: int) -> int:
+    """At most: a vector may be twice as long as the vocabulary."""
+    return 48 * (_COMMON + _AT_ONCE) * words
+
+
+class Yardstick:
+    """What the input so far shows of each word, against which any vectors can be held."""
+
+    def __init__(self, usage: Usage) -> None:
+        self.usage = usage
+        self._common = np.argsort(-usage.counts, kind="stable")[:_COMMON]
+        if len(self._common) >= _FEWEST_COMMON:
+            self._contexts = usage.contexts()
+            self._goes_with = _positive_pmi(self._contexts[self._common].T.tocoo())
+            self._usual_fit = _usual(self._fits(self._common))
+
+    def knowledge(self, vectors: Vectors, words: Sequence[str]) -> np.ndarray:
+        """For each word, from -1 to 1. It is 0 for a word that is unheard or has no vector."""
+        places, found = self.usage.places(words), np.zeros(len(words))
+        if len(self._common) < _FEWEST_COMMON:
+            return found
+        common = unit_rows(vectors([self.usage.words[i] for i in self._common]))
+        usual_cosine = _usual(common @ common.T)
+        heard = np.flatnonzero(places >= 0)
+        for start in range(0, len(heard), _AT_ONCE):
+            batch = heard[start : start + _AT_ONCE]
+            chosen, units = places[batch], unit_rows(vectors([words[i] for i in batch]))
+            learned = self._profiles(chosen, units @ common.T - usual_cosine)
+            used = self._profiles(chosen, self._fits(chosen) - self._usual_fit)
+            shown = evidence(self.usage.counts[chosen]) * units.any(axis=1)
+            found[batch] = (learned * used).sum(axis=1) * shown
+        return found.round(9)
+
+    def _fits(self, chosen: np.ndarray) -> np.ndarray:
+        """How well each common word goes with the contexts of each chosen word."""
+        return unit_rows((self._contexts[chosen] @ self._goes_with).toarray())
+
+    def _profiles(self, chosen: np.ndarray, likeness: np.ndarray) -> np.ndarray:
+        """Rows whose products are correlations. A word's likeness to itself is left out."""
+        others = chosen[:, None] != self._common
+        mean = likeness.mean(axis=1, where=others, keepdims=True)
+        # Rounded, so that vectors that are all alike show nothing.
+        return unit_rows(((likeness - mean) * others).round(12))
+
+
+def _usual(among: np.ndarray) -> np.ndarray:
+    """Each common word's mean likeness to the others: being like everything shows nothing."""
+    return (among.sum(axis=0) - among.diagonal()) / (len(among) - 1)
+
+
+def _positive_pmi(counts: sparse.coo_array) -> sparse.csr_array:
+    """Contexts x words. Each context has unit length, so that rare ones do not drown the rest."""
+    counts.sum_duplicates()  # or else `sum` may sort the entries while they are being read
+    counts.eliminate_zeros()
+    expected = counts.sum(axis=1)[counts.row] * counts.sum(axis=0)[counts.col] / counts.sum()
+    pmi = np.log(counts.data / expected).clip(0)
+    pmi /= np.sqrt(np.bincount(counts.row, pmi**2))[counts.row].clip(1e-300)
+    return sparse.csr_array((pmi, (counts.row, counts.col)), counts.shape)

@@ -1,0 +1,1 @@
+"""Does the learner know what a word names, and since when?"""

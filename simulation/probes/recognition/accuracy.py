@@ -1,0 +1,262 @@
+"""Keyword recognition on held-out utterances, with learning off."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any, Literal
+
+import numpy as np
+
+from firstwords.agents.memory import KeywordScores, Load
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.settings import Several
+from firstwords.encoders.utterance import Utterance
+from firstwords.simulation.probes.items import Grouping, ItemProbe, means
+from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.probes.recognition.sessions import tests_of
+from firstwords.simulation.results.quantity import Quantity
+
+FAMILIARITY = ["heard", "unheard", "codebooks only"]
+TALKERS = [
+    "same talker",
+    "new, same sex",
+    "new, other sex",
+    "new, sex unknown",
+    "known to the codebooks",
+]
+ACCURACY = Quantity(
+    "Accuracy", 0, 1, "chance", ("frequency_baseline",), "all",
+    percent=True, groups={"familiarity": "{} speakers"},
+)  # fmt: skip
+BASELINES = {
+    "chance": Quantity("Chance", 0, 1),
+    "frequency_baseline": Quantity("Commonest keyword", 0, 1),
+}
+_MOST_CONFUSED = 500  # keywords, beyond which a table of confusions is too large to keep or read
+_AT_ONCE = 100_000  # scores
+_NEVER_IN_VIEW = (
+    "In some runs, {keywords} of the keywords tested are never in view. Such a keyword gets the "
+    "learner's own score for a new object, if it has one, and otherwise 0 (or the lowest score, "
+    "where 0 would put it first or break a tie of all). So familiar objects usually beat it, and "
+    "it can fall below chance."
+)
+_ASKED_IN_PLACE = (
+    "Each test of the trials file is scored where it stands among the trials, and at no other "
+    "time. The final figure is that of the last block of tests."
+)
+_ASKED_TOGETHER = (
+    "Tests stand between the trials of this file, but the scenario has times or an order of its "
+    "own. So every question is asked at each checkpoint."
+)
+
+
+class HeldOut(ProbeOptions):
+    split: Literal["test", "dev"] = "test"
+    """The items to score. Choose settings on `dev`, and report `test`."""
+
+
+def held_out_rows(situation: Situation, split: str) -> np.ndarray:
+    """The held-out utterances that have a keyword."""
+    corpus, rows = situation.corpus, situation.dataset.rows(split)
+    if not corpus.keyword_names:
+        how = "list some in corpus.keywords" if corpus.medium == "text" else "fill in that column"
+        raise InputError(f"{corpus.source} has no keywords: {how}.")
+    rows = rows[corpus.main_keywords[rows] > 0]
+    if not len(rows):
+        key = "corpus.split.dev" if split == "dev" else "corpus.split.share"
+        raise InputError(f"there is no {split} utterance with a keyword. Set {key}, say to 0.2.")
+    return rows
+
+
+def top_guesses(scores: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+    """The chance that each keyword is among an utterance's top guesses; ties fall at random."""
+    last = np.take_along_axis(np.sort(scores, axis=1), -guesses[:, None], axis=1)
+    above, tied = scores > last, scores == last
+    return above + tied * ((guesses - above.sum(axis=1)) / tied.sum(axis=1))[:, None]
+
+
+class Accuracy(ItemProbe):
+    """The share of keywords found, with as many guesses as the utterance has keywords."""
+
+    about = (
+        "It gave the share of keywords that a learner identified in the {split} utterances, with "
+        "nothing in view and as many guesses as the utterance had keywords. Tied guesses shared "
+        "the credit."
+    )
+    needs: tuple[type, ...] = (KeywordScores,)
+    measures = {"accuracy": ACCURACY, **BASELINES}
+    group_columns = dict.fromkeys(TALKERS, "sex")
+    keeps_confusions = True
+    keeps_sessions = True  # whether a trials file's tests may be asked where they stand
+
+    class Options(HeldOut):
+        by: Several[str] = []
+        """Further columns of the corpus by which to group the items."""
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        corpus = situation.corpus
+        self.rows = held_out_rows(situation, options.split)
+        self._after: np.ndarray | None = None
+        if corpus.places and self.keeps_sessions:
+            self._follow_sessions()
+        self.keywords = corpus.keyword_names
+        self._place = {word: i for i, word in enumerate(self.keywords)}
+        # An item is one keyword of one utterance.
+        said = [sorted({self._place[word] for word in corpus.keywords[row]}) for row in self.rows]
+        self.guesses = np.array([len(words) for words in said])
+        self._utterance = np.repeat(np.arange(len(said)), self.guesses)
+        self._keyword = keyword = np.concatenate(said)
+        self._item_rows = self.rows[self._utterance]
+        self.names = corpus.ids[self._item_rows].tolist()
+        self.speakers = list(corpus.table["speaker"].iloc[self._item_rows])
+        self.groups = {"keyword": (keyword, self.keywords)}
+        for column in {"all", "speaker_part"} & set(map(fold, options.by)):
+            raise InputError(
+                f"by: the results have a grouping of their own called '{column}'. Rename that "
+                f"column of {corpus.source}."
+            )
+        for column in {"speaker", *map(fold, options.by)} - {"keyword", "keywords"}:
+            codes, levels = corpus.factor(column)
+            self.groups[column] = codes[self._item_rows], levels
+        speaker = corpus.factor("speaker")[0]
+        only_tested = ~np.isin(speaker[self._item_rows], speaker[situation.dataset.rows("train")])
+        if only_tested.any():
+            self.groups["speaker_part"] = only_tested.astype(int), ["trainable", "test-only"]
+        self.groups = dict(sorted(self.groups.items()))
+        self._shown = np.zeros(len(self.keywords))
+        self._heard = 0
+        self._confusion: np.ndarray | None = None
+        if self.keeps_confusions and len(self.keywords) > _MOST_CONFUSED:
+            self.notes.append(f"Confusions are kept for at most {_MOST_CONFUSED} keywords.")
+        if never := np.isinf(situation.first_shown[np.unique(keyword)]).sum():
+            self.notes.append(note(_NEVER_IN_VIEW, "test", keywords=int(never)))
+        if silent := len(situation.dataset.rows(options.split)) - len(set(self.rows)):
+            wording = "{count} held-out utterances have no keyword, and are not scored."
+            self.notes.append(note(wording, count=silent))
+
+    def _follow_sessions(self) -> None:
+        """Ask each question where it stands, unless the scenario has times or orders of its own."""
+        options, situation = self.options, self.situation
+        trials = np.flatnonzero(situation.corpus.table["split"] == "train")
+        tests = tests_of(situation.corpus, trials, self.rows)
+        between = bool((tests.after < len(trials)).any())
+        if not tests.after.any() or not (between or len(tests.rows) > len(self.rows)):
+            return
+        streams = (stream() for stream in situation.schedules.values())
+        timed = options.every or options.at or options.stages or options.unit != "utterances"
+        in_order = all(x.scripted and np.array_equal(x.rows, trials) for x in streams)
+        if timed or not (in_order and situation.watched):
+            self.notes += [note(_ASKED_TOGETHER, "test")] if between else []
+            return
+        self.rows, self._after = tests
+        blocks = np.unique(tests.after).tolist()
+        self.keeps_confusions &= len(blocks) == 1
+        self.moments = [Moment(x, options.unit, x == blocks[-1], x, 0) for x in blocks]
+        self.notes += [note(_ASKED_IN_PLACE, "in place")] if between else []
+
+    def depends_on(self) -> Any:
+        return None if self._after is None else (self.rows.tolist(), self._after.tolist())
+
+    @cached_property
+    def questions(self) -> list[Utterance]:
+        return self.situation.utterances(self.rows)
+
+    def asker(self, memory: Any, moment: Moment) -> Callable[[Utterance], np.ndarray]:
+        """What gives the learner's score for each keyword, from a question."""
+        return partial(self.situation.referents.ask, memory)
+
+    def credit(self, scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        """The score of each item, from two arrays of utterances x keywords."""
+        return top_guesses(scores, truth.sum(axis=1))[truth]
+
+    def item_scores(self, memory: Any, moment: Moment) -> np.ndarray:
+        ask, credits = self.asker(memory, moment), []
+        if moment.final and self.keeps_confusions and len(self.keywords) <= _MOST_CONFUSED:
+            self._confusion = np.zeros((len(self.keywords),) * 2)
+        for batch, truth in self._batches():
+            scores = np.array([ask(x) for x in self.questions[batch]])
+            credits.append(self.credit(scores, truth))
+            if self._confusion is not None:
+                self._confusion += _confusions(top_guesses(scores, truth.sum(axis=1)), truth)
+        return np.concatenate(credits)
+
+    def _batches(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """A few utterances at a time, with which keywords each has."""
+        size = max(1, _AT_ONCE // len(self.keywords))
+        for first in range(0, len(self.rows), size):
+            items = slice(*np.searchsorted(self._utterance, [first, first + size]))
+            truth = np.zeros((min(size, len(self.rows) - first), len(self.keywords)), bool)
+            truth[self._utterance[items] - first, self._keyword[items]] = True
+            yield slice(first, first + size), truth
+
+    def _with_fixed_scores(self, scores: np.ndarray) -> np.ndarray:
+        """The item scores of a learner that gives these scores whatever it hears."""
+        return np.concatenate(
+            [self.credit(np.broadcast_to(scores, x.shape), x) for _, x in self._batches()]
+        )
+
+    @cached_property
+    def _chance(self) -> np.ndarray:
+        return self._with_fixed_scores(np.zeros(len(self.keywords)))
+
+    def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        # A column that the user asks for by one of our names takes its place.
+        ours = self._familiarity(moment) if self.situation.watched else {}
+        changing = {k: x for k, x in ours.items() if k not in self.groups}
+        measure = next(iter(self.measures))
+        due = True if self._after is None else self._after[self._utterance] == moment.utterances
+        asked = np.where(due, 1, np.nan)
+        yield from self.record({measure: asked * self.item_scores(memory, moment)}, changing)
+        for scene in self.situation.stream.scenes[self._heard : moment.utterances]:
+            for word in scene:
+                self._shown[self._place[word]] += 1
+        self._heard = moment.utterances
+        parts = {name: x for name, x in self.groups.items() if name == "speaker_part"}
+        yield from means("chance", asked * self._chance, parts)
+        if self.situation.watched:
+            yield from means(
+                "frequency_baseline", asked * self._with_fixed_scores(self._shown), parts
+            )
+
+    def _familiarity(self, moment: Moment) -> dict[str, Grouping]:
+        """A speaker is new only if neither the learner nor its codebooks have heard them."""
+        corpus, said = self.situation.corpus, self.situation.stream.rows[: moment.utterances]
+        speaker = corpus.factor("speaker")[0]
+        heard = np.isin(speaker[self._item_rows], speaker[said])
+        coded = np.isin(speaker[self._item_rows], speaker[self.situation.encoder_rows])
+        groups = {"familiarity": (np.select([heard, coded], [0, 2], 1), FAMILIARITY)}
+        if "sex" in corpus.table:
+            sex, levels = corpus.factor("sex")
+            unknown = np.array([fold(level) in ("", "na") for level in levels])
+            tested = sex[self._item_rows]
+            cases = [heard, coded, unknown[tested], np.isin(tested, sex[said])]
+            other = 3 if unknown[sex[said]].any() else 2
+            groups["talker"] = np.select(cases, [0, 4, 3, 1], other), TALKERS
+        return groups
+
+    def arrays(self) -> Mapping[str, Any]:
+        if self._confusion is None:
+            return {}
+        return {"keywords": self.keywords, "confusion": self._confusion.astype(np.float32)}
+
+    def working_bytes(self, load: Load) -> int:
+        keywords = len(self.keywords)
+        confusions = 32 * keywords**2 if keywords <= _MOST_CONFUSED else 0
+        batch = 35 * min(_AT_ONCE, len(self.rows) * keywords)
+        return 700 * len(self.names) + 200 * keywords + batch + confusions
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        if o.by:
+            yield "Items were also grouped by {by:q}."
+
+
+def _confusions(guessed: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Said x guessed. Each miss is shared among the utterance's wrong guesses."""
+    missed, wrong = truth * (1 - guessed), ~truth * guessed
+    shares = wrong / wrong.sum(axis=1, keepdims=True).clip(1e-12)
+    return missed.T @ shares + np.diag((truth * guessed).sum(axis=0))

@@ -1,0 +1,75 @@
+"""The keys that every learner has besides its memory's, and those that it takes from a fit."""
+
+from typing import Any
+
+from firstwords.agents.attention import AttentionOptions
+from firstwords.encoders.basics.errors import InputError, blaming, suggest
+from firstwords.encoders.basics.settings import Settings, UserPath
+from firstwords.simulation.probes.recognition.choice import Choice
+from firstwords.simulation.scenario.components import class_of
+from firstwords.simulation.scenario.document import Document
+from firstwords.simulation.scenario.portable import FITTED, PLUGINS, as_yaml
+from firstwords.simulation.scenario.validation import validate
+
+
+class FittedTo(Settings):
+    data: str
+    values: dict[str, float] = {}
+
+
+class Extras(AttentionOptions):
+    """Keys of every learner, beside those of its memory."""
+
+    choice: Choice | None = None
+    """Its own `exponent` and `lapse`, with which it answers a `forced-choice` probe."""
+    fitted: UserPath | None = None
+    """A folder that `fit` wrote. The learner takes the options and `choice` of its namesake there,
+    or else of the one of its `kind`. Keys written beside this take their place."""
+    fitted_to: FittedTo | None = None
+    """What `fit` writes here: the `data`, and the `values` that were fitted to them."""
+    tuned: str | None = None
+    """If you chose its settings by looking at results, say how: `to match the paper's Figure 3`.
+    The report and the Methods then say so."""
+
+
+def learner_of(name: str, written: dict[str, Any], document: Document) -> tuple[dict, Extras]:
+    """The memory's kind and options as written, and the other keys."""
+    keys, values = ("learners", name), {"kind": name} | _with_fitted(name, written, document)
+    own = class_of(values["kind"], document, keys)[0].Options.model_fields
+    extras = {x: values.pop(x) for x in Extras.model_fields if x in values and x not in own}
+    return values, validate(Extras, extras, document, keys)
+
+
+def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict[str, Any]:
+    own, keys = dict(written), ("learners", name)
+    if not own.get("fitted"):
+        return own
+    folder = validate(Extras, {"fitted": own.pop("fitted")}, document, keys).fitted
+    assert folder is not None
+    with blaming(f"{document.place((*keys, 'fitted'))}: learners.{name}.fitted"):
+        file = folder if folder.is_file() else folder / FITTED
+        learners = _fitted_learners(Document.read(file))
+        document.paths["fitted", str(written["fitted"])] = file
+        document.excerpts[file] = as_yaml({"learners": learners})
+        document.shipped.append(file.with_name(PLUGINS))
+        kind = own.get("kind")
+        alike = {k: x for k, x in learners.items() if kind in (None, x.get("kind"))}
+        if name not in alike and not (kind and len(alike) == 1):
+            what = f"'{name}'" + (f" of kind {kind}" if kind else "")
+            raise InputError(f"{folder} has no learner {what}. {suggest(name, learners)}")
+    fitted = alike.get(name) or next(iter(alike.values()))
+    if isinstance(own.get("choice"), dict):
+        own["choice"] = fitted.get("choice", {}) | own["choice"]
+    return fitted | own
+
+
+def _fitted_learners(document: Document) -> dict[str, dict[str, Any]]:
+    learners = document.tree.get("learners")
+    if not (isinstance(learners, dict) and all(isinstance(x, dict) for x in learners.values())):
+        raise InputError(f"{document.name} holds no fitted learners.")
+    # In a fit of format 1, each learner's choice rule is in a probe of its own.
+    for probe in document.tree.get("probes") or ():
+        for name in set(probe.get("learners") or ()) & set(learners):
+            choice = {key: probe[key] for key in Choice.model_fields if key in probe}
+            learners[name] = {"choice": choice, "fitted_to": {"data": "people"}} | learners[name]
+    return learners

@@ -1,0 +1,63 @@
+"""The levels of a sweep: what each is called, and what it changes."""
+
+from typing import Any
+
+from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.paths import paths_in, short_names, shortened
+from firstwords.simulation.results.runfile import MEASURE_COLUMNS
+from firstwords.simulation.scenario.document import Document
+
+Changes = dict[str, Any]  # values by their dotted keys
+
+_SWEEPABLE = ("corpus", "encoder", "visual", "learners", "schedules", "probes")
+# Columns that the results and the report put beside the swept settings.
+_TAKEN = {
+    *("learner", "schedule", "replicate", "key", "corpus", "stream", "seed", "yoked_to", "copy"),
+    *("incremental", "deterministic", "condition", "colour", "panel", "learner_name", "position"),
+    *("item", "speaker", "speaker_part", "keyword", "familiarity", "talker", "list", "category"),
+    *("mean", "low", "high", "n", "text", "accuracy", "chance", "ap", "ap_published"),
+    *("distinct_utterances", *MEASURE_COLUMNS),
+}
+
+
+def named_levels(name: str, values: list | dict[str, Changes]) -> dict[str, Changes]:
+    """A value names its own level, but a path does so without the folders that lead to it."""
+    if isinstance(values, dict):
+        return values
+    labels = shortened(values, short_names(paths_in(values)))
+    # A level is set as a whole, so `null` has to mean the default here too.
+    changes = ({name: None if x == "null" else x} for x in values)
+    return dict(zip(map(_label, labels), changes, strict=True))
+
+
+def _label(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_label(x)}" for key, x in value.items()) + "}"
+    return f"[{', '.join(map(_label, value))}]" if isinstance(value, list) else str(value)
+
+
+def levels_of(sweep: dict, document: Document, outside: Changes) -> dict[str, dict[str, Changes]]:
+    """For each swept setting, the changes that each of its levels makes."""
+    levels = {}
+    owners = dict.fromkeys(outside, "--set")
+    for name, values in sweep.items():
+        place = f"{document.place(('sweep', name))}: sweep '{name}'"
+        levels[name] = edits = named_levels(name, values)
+        if len(edits) < len(values):
+            raise InputError(f"{place} lists a value twice.")
+        if name in _TAKEN:
+            raise InputError(f"{place} is the name of a column of the results. Choose another.")
+        for key in {key for edit in edits.values() for key in edit}:
+            if key.split(".")[0] not in _SWEEPABLE:
+                raise InputError(f"{place}: '{key}' must start with one of {listing(_SWEEPABLE)}.")
+            for other, owner in owners.items():
+                # A sweep may change a part of what --set gave, since it comes later.
+                if f"{other}.".startswith(f"{key}.") or (
+                    key.startswith(f"{other}.") and owner != "--set"
+                ):
+                    raise InputError(
+                        f"{place} sets {key}, and {owner} sets {other}. Change one, or remove the "
+                        f"sweep with --set sweep.{name}=null."
+                    )
+        owners |= {key: f"sweep '{name}'" for edit in edits.values() for key in edit}
+    return levels

@@ -1,0 +1,78 @@
+"""A schedule or one of its stages, as a Methods section tells it."""
+
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.notes import note
+from firstwords.encoders.visual import describe_clarity
+
+
+def describe_order(o: Told, transcripts: bool, facts: Facts, name: str) -> Sentences:
+    """`transcripts` is whether there are several."""
+    if o.order in ("reversed", "shuffled"):
+        whole = (o.unit or ("transcript" if transcripts else "")) == "transcript"
+        yield f"The order of {'whole transcripts' if whole else 'utterances'} was {{order}}."
+    elif o.order == "blocked":
+        size = ", which changed every {size:#utterance}" if o.block_size else ""
+        yield note(f"They came in blocks by {{by}}{size}.", by=o.by or "speaker", size=o.block_size)
+        yield from _describe_blocks(o, "blocks", facts, name)
+    elif o.order == "skewed":
+        wording = (
+            "They came at random, with the share of each {by} by Zipf's law (exponent {skew})."
+        )
+        yield note(wording, by=o.by or "keyword", skew=o.skew)
+        yield from _describe_blocks(o, "ranks", facts, name)
+    elif o.order == "corpus" or (o.order is None and "transcript" in facts.columns):
+        yield "They came in the order of the corpus."
+    elif o.order in ("mixed", None):
+        evenly = ", with speakers and keywords spread evenly" if facts.keywords else ""
+        yield f"They came in random order{evenly}."
+    elif o.order != "developmental":
+        unit = ", in {length_in}," if o.length_in else ""
+        yield f"The {o.order.removesuffix('-first')}{unit} came first."
+
+
+def _describe_blocks(o: Told, what: str, facts: Facts, name: str) -> Sentences:
+    if o.blocks == "random":
+        yield f"The {what} were in random order."
+    elif o.blocks != "counterbalanced":
+        yield f"The {what} were in the order {{blocks}}."
+    elif facts.replicates == 1:
+        yield f"The {what} were in one fixed order."
+    elif what == "ranks":
+        yield "The ranks rotated over replicates."
+    else:
+        partly = "only partly " if facts.noted("counterbalancing", schedule=name) else ""
+        yield f"Their order was {partly}counterbalanced over replicates."
+
+
+def describe_input(o: Told) -> Sentences:
+    if o.ages:
+        first, last = (round(age, 2) for age in o.ages)
+        yield note("It covered the ages from {first} up to {last} months.", first=first, last=last)
+    if isinstance(o.speakers, dict) and o.speakers:
+        yield "The speakers and their shares were {speakers}."
+    elif o.speakers:
+        yield "It was spoken by {speakers}."
+    if isinstance(o.talkers, list):
+        yield "It was spoken by speakers with shares of {talkers}, in rotation over replicates."
+    elif o.talkers:
+        yield "It was spoken by {talkers:#speaker}, in rotation over replicates."
+    if o.keywords:
+        yield "It kept to the keywords {keywords}."
+    if o.vocabulary:
+        yield "It kept to {vocabulary} of the keywords, drawn for each replicate."
+    yield from describe_where(o)
+    for end, length in (("least", o.min_length), ("most", o.max_length)):
+        if length:
+            wording = f"It kept to utterances of at {end} {{length}} {{unit}}."
+            yield note(wording, length=length, unit=o.length_in or "words")
+    if o.repeat:
+        yield "It could repeat utterances once they ran out."
+    if o.snr is not None:
+        yield "White noise was added {snr} dB below the speech."
+    yield from describe_clarity(o)
+
+
+def describe_where(o: Told) -> Sentences:
+    for column, values in o.where.items():
+        wording = "Only utterances with {column:q} equal to {values:or} were kept."
+        yield note(wording, column=column, values=values)

@@ -1,0 +1,90 @@
+"""Several findings set out together, for the terminal and the report alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
+from firstwords.simulation.statistics import verdict
+from firstwords.simulation.statistics.finding import Finding
+from firstwords.simulation.statistics.summary import interval
+
+_IN_GENERAL = {
+    verdict.NOT_ALIKE: "Where no difference is established, that does not show that the two are "
+    "alike. To test that, give the hypothesis a margin.",
+    verdict.ONE_REPLICATE: verdict.ONE_REPLICATE,
+}
+
+
+def heading(finding: Finding) -> str:
+    """Its name or, if it has none, what it compares, and when."""
+    asked, selection = finding.hypothesis, finding.selection
+    if asked.name or not selection:
+        return finding.name
+    when = "" if asked.over == "point" else f", {asked.over}"
+    if asked.at != "end":
+        when += f" {'at' if asked.over == 'point' else 'up to'} {checkpoint_text(asked.at)}"
+        when += f" {selection.unit}"
+    pairs = [" against ".join(pair) for pair in finding.sides]
+    contrast = pairs[0] if len(pairs) == 1 else " x ".join(f"({pair})" for pair in pairs)
+    return f"{verdict.measure_words(selection)}{when}: {contrast}"
+
+
+def given(finding: Finding) -> str:
+    """Which of its hypothesis's comparisons it is."""
+    selection = finding.selection
+    part = f"{selection.parts[0]} speakers" if selection and selection.apart else ""
+    return ", ".join(filter(None, [verdict.given_words(finding.given), part]))
+
+
+def verdicts(findings: Sequence[Finding]) -> tuple[list[str], list[str]]:
+    """Each verdict without the caveats that several have, and then those caveats, once."""
+    each, once = [verdict.caveats(x) for x in findings], {}
+    for caveat in dict.fromkeys(x for own in each for x in own):
+        count = sum(caveat in own for own in each)
+        if count > 1 and caveat in _IN_GENERAL:
+            once[caveat] = _IN_GENERAL[caveat]
+        elif count == len(findings) > 1:
+            once[caveat] = f"In every comparison, {uncapitalised(caveat)}"
+    # Only a tested verdict says for itself which runs it is about.
+    starts = (f"With {given(x)}: " if x.untested and given(x) else "" for x in findings)
+    texts = [start + verdict.verdict(x, once) for start, x in zip(starts, findings, strict=True)]
+    return texts, list(once.values())
+
+
+def notes(findings: Sequence[Finding]) -> list[str]:
+    """Each note once, with the tests that it is about unless it is about all."""
+    said = []
+    for note in dict.fromkeys(note for x in findings for note in x.notes):
+        others = [x.hypothesis for x in findings if note not in x.notes]
+        names = [
+            f"{heading(x)} ({given(x)})" if x.hypothesis in others else heading(x)
+            for x in findings
+            if note in x.notes
+        ]
+        which = f" This applies to: {'; '.join(dict.fromkeys(names))}." if others else ""
+        said.append(note + which)
+    return said
+
+
+def levels(finding: Finding) -> pd.DataFrame:
+    """A line for each thing that it could generalise over."""
+    lines = []
+    for level in filter(lambda x: x.population, finding.levels):
+        test, first = level.difference, level is finding.levels[0]
+        line = {
+            "over": f"{level.population}: {level.count:.0f}",
+            "estimate [95% interval]": interval(finding.estimate, test.low, test.high),
+            "p": _p(test.p),
+            "p (Holm)": _p(test.adjusted),
+        }
+        if finding.hypothesis.margin:
+            line["equivalence p (Holm)"] = _p(level.equivalence.adjusted)
+        effect = interval(*finding.t_test.effect) if first and finding.t_test else ""
+        lines.append(line | {"effect size": effect})
+    return pd.DataFrame(lines)
+
+
+def _p(p: float) -> str:
+    return "" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"

@@ -1,0 +1,138 @@
+"""What a reader must know about a study's input and settings, from its record."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from firstwords.encoders.basics.notes import Note, note, series
+from firstwords.simulation.folders.record import (
+    FitRecord,
+    Noted,
+    Options,
+    RunFacts,
+    RunRecord,
+    noted,
+)
+from firstwords.simulation.scenario.components import built_in
+from firstwords.simulation.statistics.contrast import growth_of
+
+Labels = Sequence[Mapping[str, str]]  # of each point of a sweep
+
+
+def deciding(labels: Labels, values: Sequence[object]) -> list[str]:
+    """The fewest settings on whose levels these values, one for each point, depend."""
+    names = list(dict.fromkeys(name for point in labels for name in point))
+    for name in names[::-1]:
+        fewer, found = [x for x in names if x != name], dict[tuple, object]()
+        cases = (tuple(point.get(x, "") for x in fewer) for point in labels)
+        if all(found.setdefault(case, x) == x for case, x in zip(cases, values, strict=True)):
+            names = fewer
+    return names
+
+
+def at_levels(labels: Labels, points: Sequence[int], most: int | None = None) -> str:
+    """`With “rate” at “1” or “2”`: the levels that pick out these points."""
+    chosen = set(points)
+    names = deciding(labels, [i in chosen for i in range(len(labels))])
+    cases = dict.fromkeys(tuple(labels[i].get(x, "") for x in names) for i in points)
+    if len(names) == 1:
+        return f"With “{names[0]}” at {series([f'“{x}”' for (x,) in cases], 'or', most)}"
+    each = [" and ".join(map("“{}” at “{}”".format, names, case)) for case in cases]
+    return f"With {series(each, 'or', most)}"
+
+
+def in_words(notes: Sequence[Noted], labels: Labels) -> list[str]:
+    return [
+        f"{at_levels(labels, x.points, 4)}: {x.note}" if x.points else str(x.note) for x in notes
+    ]
+
+
+def remarks(record: RunRecord | FitRecord) -> list[str]:
+    if isinstance(record, FitRecord):
+        learners = record.scenario.learners
+        chosen = [x for name in learners for x in provenance("learners", name, learners)]
+        return [*in_words(record.notes, []), *map(str, chosen)]
+    by_point = []
+    for point, runs in zip(record.points, record.runs_by_point(), strict=True):
+        design = point.scenario
+        parts = {"learners": design.learners, "probes": {x["name"]: x for x in design.probes}}
+        chosen = [
+            x for family, own in parts.items() for k in own for x in provenance(family, k, own)
+        ]
+        by_point.append([*_amounts(record, runs), *chosen])
+    notes = in_words([*record.notes, *noted(by_point)], [x.labels for x in record.points])
+    grown = [] if record.scenario.hypotheses else growth_of(record)  # or else the verdicts say it
+    return [*map(str, [*grown, *variety(record)]), *notes]
+
+
+def provenance(family: str, name: str, components: Mapping[str, Options]) -> list[Note]:
+    """Whatever of a learner or a probe was fitted, or chosen by looking at data."""
+    options = components[name]
+    kind, said = built_in(family, options["kind"]), []
+    if kind and kind.tuned:
+        said.append(note(f"The defaults of {{kind}} {kind.tuned}.", kind=options["kind"]))
+    if family == "learners" and isinstance(how := options.get("tuned"), str):
+        said.append(note("The settings of {name} were chosen {how}.", name=name, how=how))
+    if family == "learners" and isinstance(fit := options.get("fitted_to"), dict):
+        now = options | {f"choice.{key}": x for key, x in options.get("choice", {}).items()}
+        # A value that has been changed since is no longer the fitted one.
+        if kept := [key for key, value in fit["values"].items() if now.get(key) == value]:
+            wording = "For {name}, the values of {options} were fitted to {data}."
+            said.append(note(wording, name=name, options=kept, data=fit["data"]))
+        elif not fit["values"]:
+            said.append(note("{name} comes from a fit to {data}.", name=name, data=fit["data"]))
+    return said
+
+
+def _amounts(record: RunRecord, runs: Sequence[RunFacts]) -> Iterator[Note]:
+    """Of each run that does not say the whole training part once."""
+    for run in runs:
+        training, distinct = record.corpora[run.corpus].parts["train"], run.distinct_utterances
+        values = {"schedule": run.schedule, "said": run.utterances, "training": training}
+        if distinct is not None and distinct < run.utterances:
+            wording = (
+                "A run of {schedule} says {said} utterances, of which {distinct} are distinct."
+            )
+            yield note(wording, **values, distinct=distinct)
+        elif distinct is not None and distinct < training:
+            yield note(
+                "A run of {schedule} says {said} of the {training} training utterances.", **values
+            )
+
+
+def variety(record: RunRecord) -> list[Note]:
+    """A caution, if runs of one length differ in how much of it is repetition."""
+    counts: dict[tuple[int, int], dict[str, int]] = {}
+    for run in record.runs:
+        if run.distinct_utterances is not None:
+            condition = repr((run.schedule, run.levels))
+            counts.setdefault((run.replicate, run.utterances), {})[condition] = (
+                run.distinct_utterances
+            )
+    wording = (
+        "Conditions of one length differ in how many distinct utterances they say, as from {least} "
+        "to {most}. A gap between them may come from that."
+    )
+    ends = [(min(x.values()), max(x.values())) for x in counts.values()]
+    least, most = max(ends, key=lambda x: x[1] / x[0], default=(1, 1))
+    return [note(wording, least=least, most=most)] if least < 0.99 * most else []
+
+
+def corpus_line(record: RunRecord) -> str:
+    return ", ".join(dict.fromkeys(x.name for x in record.corpora.values()))
+
+
+def left_out(record: RunRecord | FitRecord) -> list[tuple[str, dict[str, int]]]:
+    """Each corpus's counts, once, with the levels that heard it if the corpora differ."""
+    if isinstance(record, FitRecord):
+        return [(record.source, record.left_out)] if record.left_out else []
+    alike: dict[str, list[RunFacts]] = {}
+    for run in record.runs:
+        corpus = record.corpora[run.corpus]
+        alike.setdefault(repr((corpus.source, corpus.left_out)), []).append(run)
+    named = []
+    for first, *others in alike.values():
+        corpus, levels = record.corpora[first.corpus], first.levels.items()
+        shared = [f"{k} {x}" for k, x in levels if all(y.levels.get(k) == x for y in others)]
+        named.append(
+            (", ".join([corpus.name, *(shared if len(alike) > 1 else ())]), corpus.left_out)
+        )
+    return [pair for pair in named if pair[1]]

@@ -1,0 +1,1 @@
+"""Where tasks are done, and what a machine can hold."""

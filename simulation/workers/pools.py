@@ -1,0 +1,280 @@
+"""Where runs are done: in this process, in local ones, or on a Dask cluster."""
+
+import gc
+import pickle
+import sys
+import warnings
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from importlib import import_module
+from typing import Any
+
+import loky
+from threadpoolctl import ThreadpoolController
+
+from firstwords.encoders.basics.errors import InputError, blaming, refuse
+from firstwords.encoders.basics.release import unlike, versions
+from firstwords.simulation.scenario.plugins import explain
+from firstwords.simulation.workers.shipping import (
+    Checksums,
+    Lacking,
+    deliver,
+    files_needed,
+    lacking,
+)
+
+_ONE_THREAD = dict.fromkeys(
+    [f"{x}_NUM_THREADS" for x in ("OMP", "OPENBLAS", "MKL", "NUMBA")] + ["VECLIB_MAXIMUM_THREADS"],
+    "1",
+)
+# loky would take a large memory for a leak, and restart the worker.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+_DEATHS = 3  # after which a task is taken to be what kills its workers
+_DIED = "its worker died each time it was tried; it may have run out of memory"
+
+
+@dataclass(frozen=True)
+class Task:
+    """`work(argument, shared)`. Tasks in a row that have the same `shared` unpack it only once."""
+
+    work: Callable[[Any, Any], Any]
+    argument: Any
+    shared: Any
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: str
+    bad_input: bool = False
+
+
+Outcomes = Iterator[tuple[int, Any]]  # the number of a task, with its result or a Failure
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Finding them takes longer than a short run, and only an import can add one."""
+    return ThreadpoolController()
+
+
+def _attempt(task: Task) -> Any:
+    try:
+        # Sums over several threads depend on their number.
+        with _thread_pools(len(sys.modules)).limit(limits=1):
+            return task.work(task.argument, task.shared)
+    except Exception as error:
+        return Failure(explain(error), isinstance(error, InputError))
+
+
+_unpacked = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _attempt_packed(packed: bytes, shared: bytes, release: dict[str, str]) -> Any:
+    if differing := unlike(release, versions()):  # it may have joined since the cluster was checked
+        return Failure(f"its worker has {differing}", bad_input=True)
+    return _attempt(replace(pickle.loads(packed), shared=_unpacked(shared)))
+
+
+def _attempt_far(
+    packed: bytes, shared: bytes, release: dict[str, str], checksums: Checksums
+) -> Any:
+    from distributed import get_worker
+
+    if lacking(checksums):
+        return Lacking(get_worker().address)
+    return _attempt_packed(packed, shared, release)
+
+
+def _installed() -> dict[str, str]:
+    return versions()
+
+
+def _pack(task: Task) -> bytes:
+    return pickle.dumps(replace(task, shared=None))
+
+
+class Here:
+    """One task after another, in this process."""
+
+    def do(self, tasks: Sequence[Task]) -> Outcomes:
+        return ((i, _attempt(task)) for i, task in enumerate(tasks))
+
+    def prepare(self, *modules: str) -> None:
+        """Let idle workers import what they will need next."""
+        return
+
+    def close(self) -> None:
+        return
+
+
+def _import(modules: Sequence[str]) -> None:
+    gc.disable()  # imports make little garbage, and looking for it slows them
+    try:
+        for module in modules:
+            import_module(module)
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
+class Processes(Here):
+    """Local processes, which start at once and import `modules` while the parent prepares."""
+
+    def __init__(self, jobs: int, modules: Sequence[str]) -> None:
+        self.jobs, self._modules = jobs, modules
+        self._start()
+
+    def _start(self) -> None:
+        # Workers leave when idle, so that none outlives a killed parent for long.
+        self._pool = loky.ProcessPoolExecutor(
+            self.jobs,
+            timeout=30,
+            env=_ONE_THREAD | _NO_RESTARTS,
+            initializer=_import,
+            initargs=(self._modules,),
+        )
+        self.prepare()
+
+    def prepare(self, *modules: str) -> None:
+        with suppress(loky.BrokenProcessPool):  # `do` replaces a broken pool
+            for _ in range(self.jobs):
+                self._pool.submit(_import, modules)
+
+    def do(self, tasks: Sequence[Task]) -> Outcomes:
+        waiting, deaths = deque(range(len(tasks))), Counter[int]()
+        running: dict[Future, int] = {}
+        shared = lru_cache(maxsize=1)(lambda key: pickle.dumps(by_id[key]))
+        by_id = {id(task.shared): task.shared for task in tasks}
+        while waiting or running:
+            try:
+                # A death takes the whole pool down, so a suspect is tried again by itself.
+                while waiting and len(running) <= self.jobs:
+                    i = waiting[0]
+                    if running and any(deaths[k] for k in (i, *running.values())):
+                        break
+                    packed = _pack(tasks[i]), shared(id(tasks[i].shared)), versions()
+                    future = self._pool.submit(_attempt_packed, *packed)
+                    running[future] = waiting.popleft()
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    outcome = future.result()
+                    yield running.pop(future), outcome
+            except loky.BrokenProcessPool:
+                for i in sorted(running.values(), reverse=True):
+                    deaths[i] += 1
+                    if deaths[i] < _DEATHS:
+                        waiting.appendleft(i)
+                    else:
+                        yield i, Failure(_DIED)
+                running.clear()
+                self.close()
+                self._start()
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+
+class Cluster(Here):
+    """A dask.distributed cluster. Tasks bring all that they need, so no disk is shared."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+            from distributed.versions import VersionMismatchWarning
+        except ImportError:
+            raise InputError(
+                "--scheduler needs dask.distributed: install firstwords with its [cluster] extra."
+            ) from None
+        try:
+            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+                self._client = Client(address, timeout=15, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"--scheduler {address}: no Dask scheduler answers ({error})."
+            ) from None
+        try:
+            with blaming(f"--scheduler {address}"):
+                self._check()
+        except InputError:
+            self.close()
+            raise
+
+    def _check(self) -> None:
+        try:
+            self._client.run_on_scheduler(_installed)
+        except Exception as error:
+            raise InputError(
+                "the scheduler unpacks each task, so it needs firstwords installed too "
+                f"({type(error).__name__}: {error})."
+            ) from None
+        try:
+            found = self._client.run(_installed)
+        except Exception as error:
+            raise InputError(
+                f"every worker needs firstwords installed ({type(error).__name__}: {error})."
+            ) from None
+        refuse(
+            "results depend on the libraries, so workers need the same versions as this machine.",
+            [
+                f"{worker} has {differing}"
+                for worker, theirs in found.items()
+                if (differing := unlike(versions(), theirs))
+            ],
+        )
+
+    def do(self, tasks: Sequence[Task]) -> Outcomes:
+        from distributed import as_completed
+
+        client = self._client
+        if not client.nthreads():
+            print("Waiting for the cluster's first worker.", file=sys.stderr)
+        shared: dict[int, Any] = {}
+        numbers, sent_back = {}, Counter[tuple[int, str]]()
+
+        def submit(i: int, **where: Any) -> Any:
+            task = tasks[i]
+            packed = _pack(task), shared[id(task.shared)], versions(), files_needed(task.shared)
+            numbers[future := client.submit(_attempt_far, *packed, pure=False, **where)] = i
+            return future
+
+        for i, task in enumerate(tasks):
+            if id(task.shared) not in shared:
+                # As a task, unlike scattered data, it outlives the workers that held it.
+                with warnings.catch_warnings(action="ignore", category=UserWarning):
+                    shared[id(task.shared)] = client.submit(
+                        bytes, pickle.dumps(task.shared), pure=False
+                    )
+            submit(i)
+        for future in (running := as_completed(list(numbers), loop=client.loop)):
+            i = numbers.pop(future)
+            try:
+                outcome = future.result()
+                if isinstance(outcome, Lacking):
+                    sent_back[i, outcome.worker] += 1
+                    if sent_back[i, outcome.worker] > 1:
+                        raise OSError(f"{outcome.worker} does not keep the frames that it is sent")
+                    if outcome.worker in client.nthreads():  # it may have left since
+                        deliver(client, outcome.worker, files_needed(tasks[i].shared))
+                    running.add(submit(i, workers=[outcome.worker], allow_other_workers=True))
+                    continue
+            except Exception as error:
+                outcome = Failure(f"the cluster could not do it ({type(error).__name__}: {error})")
+            yield i, outcome
+            future.release()
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def refuse_jobs(jobs: int | None, scheduler: str | None) -> None:
+    if jobs is not None and (jobs < 1 or scheduler):
+        raise InputError("--jobs must be 1 or more, and does not go with --scheduler.")
+
+
+def workers_for(jobs: int | None, scheduler: str | None, modules: Sequence[str]) -> Here:
+    if scheduler:
+        return Cluster(scheduler)
+    return Processes(jobs, modules) if jobs and jobs > 1 else Here()

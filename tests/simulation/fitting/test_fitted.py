@@ -1,0 +1,146 @@
+"""A fitted learner, when it is run, gives the fit's own predictions."""
+
+import shutil
+import sys
+
+import numpy as np
+import pytest
+import yaml
+
+from firstwords.simulation import InputError, fit, load_scenario
+from firstwords.simulation.statistics import ranking
+from firstwords.simulation.statistics.remarks import remarks
+
+CHOICE = {"exponent": 2, "free": {"lapse": [0.1, 0.8]}}
+BLOCKS = """split,words,keywords,human
+train,a b,x|y,
+test,a,x,0.5
+test,b,y,0.5
+train,a,x,
+train,b,y,
+train,a,x,
+train,b,y,"""
+
+
+def sessions(own_trials):
+    """Three people in two conditions, tested twice, with foils of their own or none."""
+    rng, rows = np.random.default_rng(1), ["condition,participant,split,words,keywords,foils,human"]
+    for condition in "cd":
+        for people in ["p", "q", "r"] if own_trials else ["pqr"]:
+            for _ in range(2):
+                for pairs in (rng.choice(5, 2, replace=False) for _ in range(4)):
+                    said, shown = (sep.join(f"{x}{i}" for i in pairs) for x, sep in ("w ", "o|"))
+                    rows.append(f"{condition},{people * own_trials},train,{said},{shown},,")
+                for who in people:
+                    for i in range(5):
+                        foils = f"new|o{(i + 1 + (who == 'p')) % 5}" if i < 2 else ""
+                        rows.append(f"{condition},{who},test,w{i},o{i},{foils},{rng.integers(2)}")
+    return "\n".join(rows)
+
+
+@pytest.mark.parametrize("own_trials", [False, True])
+@pytest.mark.parametrize("alternatives", [None, 3])
+def test_every_prediction_is_the_same_in_a_run(quick_fit, quick_run, own_trials, alternatives):
+    learners = {"fazly": {"free": {"smoothing": [0.01, 1]}}, "competition": {}, "delta": {}}
+    done = quick_fit(sessions(own_trials), learners, choice=CHOICE, alternatives=alternatives)
+    scenario = load_scenario(done.folder / "fitted.yaml", overrides={"replicates": 1})
+    rows = quick_run(scenario).measures.query("measure == 'accuracy' and group_by == 'keyword'")
+    ran = rows.groupby(["learner", "corpus.condition", "checkpoint", "group"])["value"].mean()
+    fitted = done.predictions.query("learner != 'mean-only'")
+    keys = fitted["learner"], fitted["condition"], 4 * fitted["block"], fitted["object"]
+    assert len(ran) == len(fitted) == 60
+    assert ran[list(zip(*keys, strict=True))].to_numpy() == pytest.approx(fitted["predicted"])
+
+
+def test_a_test_between_blocks_is_scored_where_it_stands(quick_fit, quick_run):
+    done = quick_fit(BLOCKS, {"tally": {}})
+    assert list(done.predictions["predicted"][:2]) == [0.5, 0.5]
+
+    def scores(**changes):
+        results = quick_run(load_scenario(done.folder / "fitted.yaml", overrides=changes))
+        rows = results.measures.query("measure == 'accuracy' and group == 'all' and replicate == 1")
+        return dict(rows[["checkpoint", "value"]].to_numpy()), " ".join(remarks(results.record))
+
+    found, notes = scores()
+    assert found == {1: 0.5} and "scored where it stands" in notes
+    found, notes = scores(**{"probes.0.at": 1})
+    assert found == {1: 0.5, 5: 0.75} and "asked at each checkpoint" in notes
+
+
+def test_the_choice_rule_comes_along_and_the_study_says_what_was_fitted(
+    quick_fit, quick_run, experiment
+):
+    done = quick_fit(experiment, {"tally": {"free": {"forgetting": [0, 0.4]}}}, choice=CHOICE)
+    rule = {"rule": "proportional", "exponent": 2, "lapse": done.parameters["value"][0]}
+    probes = {
+        "bare": {},
+        "luce": {"rule": "proportional"},
+        "in-full": rule,
+        "best": {"rule": "best"},
+    }
+    scenario = {
+        "replicates": 1,
+        "corpus": {"kind": "trials"},
+        "learners": {
+            "tally": {"fitted": done.folder, "forgetting": 0.01},
+            "plain": {"kind": "tally", "forgetting": 0.01},
+        },
+        "schedules": {"s": {}},
+        "probes": [{"kind": "forced-choice", "name": name} | x for name, x in probes.items()],
+    }
+    results = quick_run(scenario)
+    rows = results.measures.query("measure == 'accuracy' and group == 'all'")
+    fitted, plain = (
+        dict(x[["probe", "value"]].to_numpy()) for _, x in rows.groupby("learner", sort=False)
+    )
+    assert fitted["bare"] == fitted["luce"] == plain["in-full"] != plain["luce"]
+    assert fitted["best"] == plain["best"] == plain["bare"]
+    methods = (results.folder / "methods.md").read_text("utf-8")
+    for text in (methods, " ".join(remarks(results.record))):
+        assert "For tally, the values of choice.lapse were fitted to trials.csv." in text
+    plainly, own = (x for x in methods.splitlines() if x.startswith("The probe “bare”"))
+    assert "highest score" in plainly and "“plain”" in plainly and "to the power 2" in own
+
+
+def test_each_published_design_keeps_its_own_alternatives(tmp_path):
+    when = {"corpus.words": 6, "corpus.per_trial": 2, "corpus.repetitions": 2}
+    figures = [{"label": f"k{k}", "value": 0.6, "when": {"probe.alternatives": k}} for k in (2, 5)]
+    study = {"title": "ours", "when": when, "figures": figures}
+    (tmp_path / "p.yaml").write_text(yaml.safe_dump(study))
+    scenario = {"published": tmp_path / "p.yaml", "learners": {"tally": {}}, "folds": 0}
+    done = fit(scenario, tmp_path / "out", jobs=1, report=False)
+    points = load_scenario(done.folder / "fitted.yaml").points
+    assert [x.probes["forced-choice"].options.alternatives for x in points] == [2, 5]
+    with pytest.raises(InputError, match="a sweep can change only alternatives of forced-choice"):
+        load_scenario(done.folder / "fitted.yaml", overrides={"sweep.probes.0.every": [1, 2]})
+
+
+def test_a_fitted_plug_in_is_found_in_its_folder_if_trusted(
+    quick_fit, experiment, mine, tmp_path, monkeypatch
+):
+    folder = quick_fit(experiment, {"w": {"kind": mine, "free": {"span": [1, 3]}}}).folder
+    shutil.move(tmp_path / "my_window.py", tmp_path / "gone")
+    elsewhere = {"learners": {"w": {"fitted": folder}}}
+    for source, changes in ((folder / "fitted.yaml", {}), ("yu-smith", elsewhere)):
+        monkeypatch.setattr(sys, "path", [x for x in sys.path if "plugins" not in x])
+        del sys.modules["my_window"]
+        with pytest.raises(InputError, match="--trust-plugins"):
+            load_scenario(source, overrides=changes)
+        scenario = load_scenario(source, overrides=changes, trust_plugins=True)
+        assert scenario.points[0].learners["w"].options.span in (1, 2, 3)
+
+
+def test_a_lead_of_our_own_model_comes_with_how_it_was_chosen(quick_fit, experiment):
+    predicted = quick_fit(experiment, {"competition": {}}).predictions["predicted"]
+    experiment.loc[experiment["split"] == "test", "human"] = predicted[:24].to_numpy()
+    done = quick_fit(experiment, {"competition": {}, "tally": {}}, folds=4)
+    said = " ".join(ranking.verdict(done))
+    assert said.startswith("competition has the least") and "among 71 variants" in said
+    assert "among 71 variants" in (done.folder / "methods.md").read_text("utf-8")
+
+
+def test_methods_give_the_alternatives_and_say_if_people_had_their_own_trials(quick_fit):
+    for own in (False, True):
+        folder = quick_fit(sessions(own), {"tally": {}}, alternatives=4).folder
+        said = (folder / "methods.md").read_text("utf-8")
+        assert "3 to 4 alternatives" in said and ("trials of their own" in said) == own

@@ -1,0 +1,101 @@
+"""What earlier releases stored opens whole."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from firstwords.simulation import InputError, fit, load_fit, load_results, load_scenario
+from firstwords.simulation.cli import app
+
+STORED = Path(__file__).parents[2] / "stored"
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return lambda name, *lost: shutil.copytree(
+        STORED / name, tmp_path / name, ignore=shutil.ignore_patterns(*lost)
+    )
+
+
+def assert_as_stored(table, file):
+    text = list(table.select_dtypes(exclude=["number", bool]))
+    stored = pd.read_csv(file, dtype=dict.fromkeys(text, str)).fillna(dict.fromkeys(text, ""))
+    pd.testing.assert_frame_equal(table, stored, check_dtype=False)
+
+
+@pytest.mark.parametrize("name", ["results-format-1", "results-format-2", "results-format-3"])
+def test_stored_runs_give_the_tables_that_were_written(name):
+    results = load_results(STORED / name)
+    assert_as_stored(results.hypotheses, STORED / name / "hypotheses.csv")
+    assert_as_stored(results.measures, STORED / name / "measures.csv")
+    assert results.record.quantity("accuracy", "accuracy").percent and len(results.order())
+
+
+@pytest.mark.parametrize("name", ["fit-format-1", "fit-format-2"])
+def test_a_stored_fit_gives_the_tables_that_were_written(name):
+    opened = load_fit(STORED / name)
+    assert_as_stored(opened.ranking, STORED / name / "fit.csv")
+    for table in ("predictions", "parameters", "participants"):
+        assert_as_stored(getattr(opened, table), STORED / name / f"{table}.csv")
+    learners = {"guesser": {"fitted": STORED / name}}
+    point = load_scenario("yu-smith", overrides={"learners": learners}).points[0]
+    assert point.extras["guesser"].choice.lapse == opened.parameters["value"].iloc[-1] > 0
+
+
+def test_an_old_fit_names_its_winner_whatever_was_done_to_its_ranking(copy):
+    folder = copy("fit-format-1")
+    (folder / "fit.csv").write_text("sorted, and then ruined")
+    assert list(load_fit(folder).ranking["learner"]) == ["tally", "mean-only", "guesser"]
+    (folder / "parameters.csv").write_text("learner")
+    with pytest.raises(InputError, match="parameters.csv is missing or damaged"):
+        load_fit(folder).parameters  # noqa: B018
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        ("results-format-1", ["firstwords 0.1.0", "32 training", "columns was 12", "only partly"]),
+        ("results-format-2", ["firstwords 0.2.0", "yoked control", "chosen at random"]),
+        ("fit-format-1", ["(synthetic-trials.csv)", "We fitted the lapse rate, between 0 and 0.8"]),
+    ],
+)
+def test_an_old_folder_gets_todays_report_and_methods(copy, name, facts):
+    folder = copy(name)
+    tables = {x: x.read_bytes() for x in [*folder.glob("*.csv"), *folder.glob("*.json")]}
+    assert CliRunner().invoke(app, ["report", str(folder)]).exit_code == 0
+    said, page = ((folder / x).read_text("utf-8") for x in ("methods.md", "report.html"))
+    assert all(fact in said for fact in facts) and "/data/" not in said + page
+    assert all(x.read_bytes() == content for x, content in tables.items())
+
+
+@pytest.mark.parametrize("lost", ["nothing", ".*"])
+@pytest.mark.parametrize("name", ["results-format-1", "results-format-2"])
+def test_replacing_old_runs_keeps_an_edit_and_leaves_nothing_stale(
+    copy, speech, quick_run, name, lost
+):
+    folder = copy(name, lost)
+    old = list(folder.glob("runs/*"))
+    (folder / "hypotheses.csv").write_text("my notes")
+    with pytest.raises(InputError, match="--overwrite"):
+        quick_run(speech(), folder)
+    quick_run(speech(learners={"delta": {}}), folder, overwrite=True)
+    assert (folder / "kept-1-hypotheses.csv").read_text() == "my notes"
+    stale = [
+        *old,
+        *(folder / x for x in ("hypotheses.csv", "turns.csv", ".places.json", ".written")),
+    ]
+    assert not any(x.exists() for x in stale)
+
+
+@pytest.mark.parametrize("lost", ["nothing", ".*"])
+def test_an_old_fit_can_be_repeated_and_replaced(copy, tmp_path, lost):
+    folder, how = copy("fit-format-1", lost), {"jobs": 1, "report": False}
+    how["corpus"] = STORED / "synthetic-trials.csv"
+    again = fit(folder, tmp_path / "again", **how)
+    pd.testing.assert_frame_equal(again.ranking, load_fit(folder).ranking)
+    (folder / "fit.csv").write_text("my notes")
+    assert fit(folder / "scenario.yaml", folder, overwrite=True, **how).record.format == 2
+    assert (folder / "kept-1-fit.csv").read_text() == "my notes"

@@ -1,0 +1,124 @@
+"""measures.csv is the same wherever the runs are done, and whatever dies on the way."""
+
+import os
+import subprocess
+import sys
+import textwrap
+
+import pytest
+import yaml
+from distributed import LocalCluster
+
+from firstwords.encoders.basics.release import unlike, versions
+from firstwords.simulation import InputError, RunsFailed, load_results
+from firstwords.simulation.workers import pools as workers
+
+# NMF, but the process is killed in its third run while the file `kill` exists.
+MORTAL = """
+    import os
+    from pathlib import Path
+    from firstwords.agents.memories.nmf import NMF
+
+    HERE = Path(__file__).parent
+    begun = 0
+
+    class Mortal(NMF):
+        def learn(self, utterance):
+            global begun
+            begun += self.heard == 0
+            if (HERE / "always").exists() and self.options.columns == 3:
+                os._exit(1)
+            if begun == 3 and self.heard == 50:
+                try:
+                    (HERE / "kill").unlink()
+                except FileNotFoundError:
+                    pass
+                else:
+                    os._exit(1)
+            super().learn(utterance)
+"""
+
+
+@pytest.fixture
+def study(tmp_path, speech, quick_run):
+    """A scenario file with that learner, and its table when nothing goes wrong."""
+    module = f"mortal_{tmp_path.name}"
+    (tmp_path / f"{module}.py").write_text(textwrap.dedent(MORTAL))
+    learners = {"nmf": {"kind": f"{module}:Mortal", "columns": 12}}
+    probes = [{"kind": "accuracy", "every": 32}, {"kind": "clusters", "every": 64}]
+    schedules = {
+        "mixed": {"caregiver": "repeat-errors", "repeat": True},
+        "blocked": {"order": "blocked"},
+    }
+    file = tmp_path / "study.yaml"
+    file.write_text(
+        yaml.safe_dump(speech(replicates=4, learners=learners, probes=probes, schedules=schedules))
+    )
+    return file, table(quick_run(file))
+
+
+def table(results):
+    return (results.folder / "measures.csv").read_bytes()
+
+
+def test_two_jobs_and_a_killed_worker_change_nothing(study, quick_run, tmp_path):
+    file, expected = study
+    (tmp_path / "kill").touch()
+    assert table(quick_run(file, jobs=2)) == expected
+    assert not (tmp_path / "kill").exists()
+
+
+def test_a_run_that_always_kills_its_worker_fails_alone(study, quick_run, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "_DEATHS", 2)  # each costs new processes
+    file, _ = study
+    scenario = yaml.safe_load(file.read_text())
+    scenario |= {"replicates": 1, "schedules": {"mixed": {}}, "probes": [{"kind": "accuracy"}]}
+    file.write_text(yaml.safe_dump(scenario | {"sweep": {"learners.nmf.columns": [9, 12, 3]}}))
+    (tmp_path / "always").touch()
+    with pytest.raises(RunsFailed, match="1 of 3(.|\n)*columns 3, replicate 1: its worker died"):
+        quick_run(file, tmp_path / "out", jobs=2)
+    assert len(load_results(tmp_path / "out", partial=True).runs) == 2
+
+
+def test_a_killed_run_resumes_under_another_hash_seed(study, tmp_path):
+    file, expected = study
+    command = [sys.executable, "-c", "from firstwords.simulation.cli import app; app()"]
+    command += ["run", file, "--out", tmp_path / "out", "--jobs", "1", "--no-report"]
+    (tmp_path / "kill").touch()
+    assert subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "1"}).returncode == 1
+    assert len(load_results(tmp_path / "out", partial=True).runs) == 2
+    subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "2"}, check=True)
+    assert table(load_results(tmp_path / "out")) == expected
+
+
+def test_a_dask_cluster_changes_nothing_even_if_a_worker_dies(
+    study, quick_run, tmp_path, monkeypatch
+):
+    file, expected = study
+    (tmp_path / "kill").touch()
+    # The workers get a cache of their own, where nothing may be encoded: they need no corpus.
+    apart = {"FIRSTWORDS_CACHE": str(tmp_path / "theirs")}
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        env=apart,
+    ) as cluster:
+        assert table(quick_run(file, jobs=None, scheduler=cluster.scheduler_address)) == expected
+        monkeypatch.setitem(versions(), "numpy", "1.0")
+        with pytest.raises(InputError, match=r"has numpy .* \(here 1.0\)"):
+            quick_run(file, jobs=None, scheduler=cluster.scheduler_address)
+    assert not (tmp_path / "kill").exists()
+    assert {x.name for x in tmp_path.glob("theirs/*")} <= {"code"}
+
+
+def test_jobs_and_a_scheduler_do_not_go_together(speech, quick_run):
+    with pytest.raises(InputError, match="--scheduler"):
+        quick_run(speech(), jobs=2, scheduler="tcp://127.0.0.1:1")
+
+
+def test_only_pythons_patch_level_may_differ():
+    ours = {"python": "3.11.7", "scipy": "1.15.1"}
+    assert not unlike(ours, ours | {"python": "3.11.9"})
+    assert unlike(ours, {"python": "3.12.7", "scipy": "1.15.2"}).count("here") == 2
