@@ -13,7 +13,6 @@ from firstwords.agents.memories.pairs import (
     WORDS,
     Pairs,
     Table,
-    allocation_free,
     compiled,
     kernel,
 )
@@ -81,23 +80,14 @@ def learn(
                 _note(table, w, o)
 
 
-@allocation_free
-def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
-    total = 0.0
-    for w in words:
-        if table.word_total[w]:
-            total += table.strength[w, o] / table.word_total[w]
-    return total
-
-
 @compiled
 def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
-    return pairs.scored(score, table, p, words, objects)
+    return pairs.scored(pairs.share, table, p, words, objects)
 
 
 @compiled
 def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
-    return pairs.run_sessions(learn, score, p, sessions, who)
+    return pairs.run_sessions(learn, pairs.share, p, sessions, who)
 
 
 class Kachergis(Pairs):

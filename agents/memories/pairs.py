@@ -136,6 +136,16 @@ def salience_of(o: int, objects: np.ndarray, salience: np.ndarray) -> float:
     return found
 
 
+@allocation_free
+def share(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
+    """The usual score: the object's share of each word's strength."""
+    total = 0.0
+    for w in words:
+        if table.word_total[w]:
+            total += table.strength[w, o] / table.word_total[w]
+    return total
+
+
 @kernel
 def run_sessions(
     learn: Callable, score: Callable, p: tuple, sessions: Sessions, who: np.ndarray

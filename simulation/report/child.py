@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, MOST_PANELS, Curves, Dots, ink, legend, panels
 from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import View
@@ -138,7 +137,7 @@ def _vocabulary(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         ),
     )
     frames, lines, colours = [], [], {}
-    for run, arrays in _pictured(view, name):
+    for run, arrays in view.insides(name, None):
         columns = ("words", "times_heard", "child_age", "learner_age")
         words = pd.DataFrame({x.removesuffix("s"): arrays[x] for x in columns})
         # Of a word said by the first look, the recordings cannot tell when it came.
@@ -167,11 +166,6 @@ def _vocabulary(view: View, probe: dict[str, Any]) -> Iterator[Element]:
 
 def _rho(value: float) -> str:
     return "" if np.isnan(value) else f"{value:.2f}"
-
-
-def _pictured(view: View, probe: str) -> list[tuple[RunRow, dict[str, np.ndarray]]]:
-    stored = ((x, view.results.file(x["key"]).arrays(f"arrays/{probe}/")) for x in view.pictured)
-    return [pair for pair in stored if pair[1]]
 
 
 def _draw_ages(colours: dict[str, str], words: pd.DataFrame, figure: "Figure") -> None:
@@ -227,7 +221,7 @@ def _norms(view: View, name: str) -> Iterator[Element]:
     columns = ["item", "token", "word_class", "age", "predicted"]
     words = pd.concat(
         pd.DataFrame({"condition": run["condition"], **{x: arrays[x] for x in columns}})
-        for run, arrays in _pictured(view, name)[:MOST_PANELS]
+        for run, arrays in view.insides(name, MOST_PANELS)
         if len(arrays["item"])
     )
     yield Picture(

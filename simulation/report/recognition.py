@@ -25,7 +25,7 @@ _GROUPINGS = {
     "speaker_part": "whether the speaker was kept for testing",
     "talker": "how the talker differs from those heard",
 }
-RANKED = "There are too many to name, so they are ranked; the CSV names them. "
+_RANKED = "There are too many to name, so they are ranked; the CSV names them. "
 _POOLED = "Test-only speakers count here with the others. "
 
 
@@ -70,11 +70,12 @@ def _accuracy(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         # Without new talkers of a known sex, `talker` only repeats `familiarity`.
         telling = len(groups) > 1 and (group_by != "talker" or groups & set(TALKERS[1:3]))
         if groups and (telling or group_by in own):
+            ranked = _RANKED if len(groups) > MOST_NAMED else ""
             pooled = _POOLED if "part" in overall and group_by != "speaker_part" else ""
             yield Picture(
                 f"{name}-by-{group_by}",
                 f"Final accuracy by {_GROUPINGS.get(group_by, group_by)}. "
-                f"{RANKED * (len(groups) > MOST_NAMED)}{pooled}{view.over_replicates}",
+                f"{ranked}{pooled}{view.over_replicates}",
                 replace(view.dots(name, "accuracy", group_by), label="Final accuracy"),
             )
     if probe["kind"] == "accuracy":
@@ -136,7 +137,6 @@ def _acquisition(view: View, probe: dict[str, Any]) -> Iterator[Element]:
     name = probe["name"]
     times = view.overall(name, "restricted_time")
     unit = times["unit"].iloc[0]
-    # Format 1 keeps only the option, which was then always set.
     kept = next((arrays for _, arrays in view.insides(name)), probe)
     score = "knowledge" if kept["of"] == "words" else "score"
     columns = {
@@ -164,7 +164,7 @@ def _acquisition(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         yield Picture(
             f"{name}-by-keyword",
             "Time to acquisition of each keyword, in the replicates that acquired it. A keyword "
-            f"that none acquired has no dot. {_POOLED * ('part' in times)}"
+            f"that none acquired has no dot. {_POOLED if 'part' in times else ''}"
             "Means with 95% intervals.",
             Dots(
                 acquisition_times(view, name),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import cycle
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -203,13 +203,14 @@ class View:
     def over_replicates(self) -> str:
         return over_replicates(self.record.scenario.replicates)
 
-    def insides(self, probe: str) -> Iterator[tuple[RunRow, dict[str, np.ndarray]]]:
+    def insides(
+        self, probe: str, most: int | None = MOST_PICTURED
+    ) -> Iterator[tuple[RunRow, dict[str, np.ndarray]]]:
         """A probe's arrays in the pictured replicate, for the first conditions that have them."""
         stored = (
             (run, self.results.file(run["key"]).arrays(f"arrays/{probe}/")) for run in self.pictured
         )
-        found = (pair for pair in stored if pair[1])
-        return (pair for _, pair in zip(range(MOST_PICTURED), found, strict=False))
+        return islice((pair for pair in stored if pair[1]), most)
 
     def order(self, run: RunRow) -> dict[str, np.ndarray]:
         return self.results.file(run["key"]).arrays("order/")
