@@ -183,6 +183,7 @@ def _results(world: World, correct: np.ndarray, tested: np.ndarray) -> Results:
             source = {"corpus.child": child, "corpus": child, "stream": f"{child}-{r}"}
             runs.append({**labels, **source, "replicate": r + 1, "deterministic": False})
     record = RunRecord.model_construct(
+        points=[],
         status="finished",
         scenario=Design.model_construct(seed=1, replicates=world.replicates),
         settings=["corpus.child"],

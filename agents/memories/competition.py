@@ -99,8 +99,8 @@ class Competition(Pairs):
         "persistence": "the share of that advantage that outlasted each further trial",
     }
     tuned = (
-        "and its form were chosen among 71 variants, by their fit to the adults of Kachergis, Yu "
-        "and Shiffrin (35 conditions in XSLmodels)"
+        "were chosen, as was its form, among 71 variants, by their fit to the adults of Kachergis, "
+        "Yu and Shiffrin (35 conditions in XSLmodels)"
     )
 
     class Options(Forgetful):

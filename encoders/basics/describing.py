@@ -34,6 +34,7 @@ class Facts:
     hear_codes: Sequence[str] = ()
     hear_pairs: Sequence[str] = ()
     notes: Sequence[Note] = ()
+    transcripts: int = 0  # of running text
 
     def noted(self, what: str, **values: Any) -> list[Note]:
         """The notes of this kind that have these values, or do not say."""

@@ -55,13 +55,13 @@ def as_note(remark: Note | str) -> Note:
     return Note(remark.replace("{", "{{").replace("}", "}}"))
 
 
-def span(values: Iterable[Any]) -> Any:
-    """One value that stands for these: the value itself, a range of numbers, or each of them."""
+def span(values: Iterable[Any], listed: int = 0) -> Any:
+    """One value for these: itself, each of them, or for over `listed` numbers their range."""
     distinct = list({repr(x): x for x in values}.values())
     if len(distinct) == 1:
         return distinct[0]
     ends = [end for x in distinct for end in (x.values() if _is_range(x) else [x])]
-    if all(map(_is_number, ends)):
+    if all(map(_is_number, ends)) and (len(ends) > listed or any(map(_is_range, distinct))):
         return {"<from": min(ends), "<to": max(ends)}
     return {"<either": distinct}
 
@@ -84,9 +84,9 @@ def merged(notes: Iterable[Note]) -> list[Note]:
     return [across(same) for same in alike.values()]
 
 
-def across(same: Sequence[Note]) -> Note:
+def across(same: Sequence[Note], listed: int = 0) -> Note:
     """One note for several of one wording."""
-    values = {name: span(x.values[name] for x in same) for name in same[0].values}
+    values = {name: span((x.values[name] for x in same), listed) for name in same[0].values}
     return Note(same[0].wording, values, same[0].what)
 
 
@@ -111,7 +111,7 @@ def written(value: Any, spec: str = "") -> str:
         text = f"{float(digits):,.0f}" if "." not in digits else digits
         return f"{text}%" if spec == "%" else text
     text = str(value).lower() if value is None or isinstance(value, bool) else str(value)
-    return f"“{text}”" if spec in ("q", "or") else text
+    return f"“{text}”" if spec in ("q", "or") or value == "" else text
 
 
 def series(words: Sequence[str], joint: str = "and", most: int | None = None) -> str:

@@ -53,7 +53,10 @@ def what_is_shared(corpus: Corpus, parts: np.ndarray) -> list[Note | str]:
     taught = {word for row in train for word in corpus.keywords[row]}
     tested = {word for row in test for word in corpus.keywords[row]}
     if never := [word for word in corpus.keyword_names if word in tested - taught]:
-        notes.append(f"Keywords that occur only in test, and cannot be learned: {listing(never)}.")
+        wording = "Keywords that occur only in test, and cannot be learned: {which}."
+        notes.append(note(wording, "shared", which=listing(never)))
     if untested := [word for word in corpus.keyword_names if word in taught - tested]:
-        notes.append(f"Keywords with no test item: {listing(untested)}.")
+        notes.append(
+            note("Keywords with no test item: {which}.", "shared", which=listing(untested))
+        )
     return notes

@@ -79,6 +79,9 @@ def labels_of(
         )
 
     columns: dict[str, object] = {"id": _unique(table.columns.get("id", ids), ids)}
+    if any(len(cell.split()) > 2 for cell in table.columns.get("id", ())):
+        notes.append("The ids could be sentences, so results call each utterance by its place.")
+        columns = {"id": _unique(ids, ids), "given_id": table.columns["id"]}
     for name, cells in {"speaker": ["speaker"] * len(ids), **table.columns}.items():
         if name == "age":
             columns[name] = np.array(numbers(table, name, months), float)

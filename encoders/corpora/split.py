@@ -65,11 +65,12 @@ class Split(Settings):
             said.append("We held out the utterances with {by:q} equal to {groups:or}.")
         elif self.by:
             said.append(
-                "We grouped the utterances by {by:q}, and held out {share:%} of the groups."
+                "We grouped the utterances by {by:q}, and held out about {share:%} of the groups."
             )
         elif asked or not text:
             said.append(
-                "We held out {share:%} of the utterances, evenly over speakers and keywords."
+                "The split was drawn to hold out {share:%} of the utterances, as evenly over "
+                "speakers and keywords as it could while keeping any copies together."
             )
         if self.test_speakers:
             said.append("All the utterances of {test_speakers} were test items.")
@@ -168,7 +169,8 @@ def _hold_out(
         held = _draw(corpus, rows, None, share, rng)
         if not len(held) and len(rows) == len(corpus):
             raise _too_few(corpus, f"{share:.0%}")
-        how = f"{share:.0%} of the utterances, evenly over speakers and keywords"
+        drawn = len(held) / max(len(rows), 1)
+        how = f"{drawn:.0%} of the utterances, spread over speakers and keywords"
     if "split" in corpus.table:
         how += ", in place of the corpus's split column"
     parts = np.full(len(corpus), TRAIN)

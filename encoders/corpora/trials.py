@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 from firstwords.encoders.basics.describing import CITE_DATA, Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, blaming, refuse
 from firstwords.encoders.basics.names import fold, rng_for
+from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.basics.tables import read_table
 from firstwords.encoders.corpora.manifest import labels_of
@@ -76,11 +77,13 @@ class Trials(Reader):
             places.setdefault(question[row] if held[row] else -1 - row, []).extend(own)
         if not (again := asked.duplicated().to_numpy() & held).any():
             return corpus
-        return replace(
-            corpus.take(np.flatnonzero(~again)),
-            places=tuple(map(tuple, places.values())),
-            left_out=corpus.left_out | {"test rows that repeat a question": int(again.sum())},
-        )
+        distinct = corpus.take(np.flatnonzero(~again))
+        return replace(distinct, places=tuple(map(tuple, places.values()))).noting(
+            note(
+                "The {rows} test rows of the file make {items:#distinct question}.",
+                "shared", rows=int(held.sum()), items=int((held & ~again).sum()),
+            )
+        )  # fmt: skip
 
     def listed(self) -> Corpus:
         """Every row of the file that belongs to the chosen condition and participant."""

@@ -20,6 +20,7 @@ from firstwords.simulation.folders.record import Effort, FitRecord, noted
 from firstwords.simulation.folders.repeating import repeated
 from firstwords.simulation.folders.writing import Folder, claimed
 from firstwords.simulation.methods import write_methods
+from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.report.page import write_report
 from firstwords.simulation.scenario.portable import FITTED, Portable, as_yaml
 from firstwords.simulation.workers.pools import Here, Task, refuse_jobs, workers_for
@@ -83,13 +84,16 @@ def _conclude(plan: FitPlan, folder: Folder[FitRecord], study: Portable) -> None
 def _record(plan: FitPlan, study: Portable) -> FitRecord:
     scenario, people, candidates = plan.scenario, plan.people, plan.scenario.candidates
     extras = {"tuned", "fitted_to"}
+    fixed = {key: x for key, x in scenario.spec.choice.items() if key != "free" and x is not None}
     design = scenario.spec.model_dump(mode="json") | {
         "corpus": scenario.corpus.described(),
         "learners": {
-            x.name: x.memory.described() | x.extras.model_dump(include=extras, exclude_none=True)
+            x.name: x.memory.described()
+            | x.extras.model_dump(include=extras, exclude_none=True)
+            | ({"choice": x.choice} if x.extras.choice else {})
             for x in candidates
         },
-        "choice": candidates[0].choice,
+        "choice": Choice(**fixed).model_dump(),
         "free": {x.name: {y.label: (y.low, y.high) for y in x.parameters} for x in candidates},
     }
     notes = [x.model_dump() for x in noted([people.notes])]

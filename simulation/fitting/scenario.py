@@ -144,7 +144,7 @@ def load_fit_scenario(
             place = document.place(("corpus", key))
             raise InputError(f"{place}: corpus.{key} does not apply to a fit. Remove it.")
     fixed, bounds = _divided(spec.choice, document, ("choice",))
-    choice = validate(Choice, fixed, document, ("choice",)).model_dump()
+    choice = validate(Choice, fixed, document, ("choice",)).model_dump(exclude_unset=True)
     shared = _parameters(Choice, fixed, bounds, document, ("choice",))
     candidates = [_candidate(x, spec.learners[x], choice, shared, document) for x in spec.learners]
     return FitScenario(name, spec, document, trials, candidates)
@@ -176,6 +176,7 @@ def _candidate(
             raise InputError(f"{memory.kind} has no keyword_scores, so it cannot be tested.")
         if kind.hears_frames:
             raise InputError(f"{memory.kind} hears recordings, and trials have only words.")
+    choice = (extras.choice or Choice()).model_dump() | choice  # an earlier fit's, if it has one
     return Candidate(name, memory, choice, (*shared, *parameters), extras)
 
 

@@ -176,6 +176,7 @@ class RunFacts(BaseModel):
     seed: int
     yoked_to: str = ""
     is_copy: bool = Field(False, alias="copy")
+    in_place: str = ""  # the probes that asked a trials file's tests where they stand, split by |
 
     @property
     def levels(self) -> dict[str, str]:

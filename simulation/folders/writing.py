@@ -24,7 +24,7 @@ R = TypeVar("R", bound=Record)
 UNFINISHED = ".unfinished"
 FILES = {
     "measures.csv": "every measure, for each run, checkpoint and group",
-    "responses.csv": "each test item's last score in each run",
+    "responses.csv": "each test item's score at the end of each run",
     "hypotheses.csv": "each test, with all its numbers",
     "turns.csv": "what was said, attended to and answered on each turn",
     "run.json": "all settings, notes and versions",

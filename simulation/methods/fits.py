@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
-from firstwords.encoders.basics.notes import Note, note, span
+from firstwords.encoders.basics.notes import Note, note, series, span, written
 from firstwords.simulation.folders.fits import BASELINE, MORE_REPLICATES, Fit
 from firstwords.simulation.folders.record import FitDesign
 from firstwords.simulation.methods.paper import Paper, account, left_out, published
-from firstwords.simulation.probes.recognition.forced_choice import describe_offer
 from firstwords.simulation.scenario.components import built_in
 from firstwords.simulation.schedules.account import describe_where
 from firstwords.simulation.statistics.remarks import provenance
@@ -49,7 +48,8 @@ def _data(fit: Fit, o: Told) -> Sentences:
         corpus = {"where": {}} | o.corpus
         yield from account("corpus", corpus, Facts(), "The reader", "where", "save_columns")
         yield from describe_where(Told(corpus))
-        yield from describe_offer(o, named=True)
+        if o.alternatives:
+            yield "Where a test named no foils, it was averaged over every possible set of them."
     yield from (x.note for x in record.notes if x.note.what == "data")
     yield from left_out(record.left_out)
 
@@ -67,10 +67,17 @@ def _learner(design: FitDesign, name: str) -> Sentences:
     # Where its own account needs a free value, it gets the range.
     options = options | {key: span(bounds) for key, bounds in free.items()}
     yield from account(
-        "learners", options, Facts(), f"The learner “{name}”", *free, "tuned", "fitted_to"
+        "learners", options, Facts(), f"The learner “{name}”", *free, "tuned", "fitted_to", "choice"
     )
     yield from _fitted(free, kind.all_terms() if kind else {})
-    yield from provenance("learners", name, {name: options})
+    refitted = {
+        "choice": {
+            k: x
+            for k, x in options.get("choice", {}).items()
+            if f"choice.{k}" not in design.free[name]
+        }
+    }
+    yield from provenance("learners", name, {name: options | refitted})
 
 
 def _choice(design: FitDesign) -> Sentences:
@@ -80,7 +87,13 @@ def _choice(design: FitDesign) -> Sentences:
     )
     first = next(iter(design.free.values()))
     free = {key: first[f"choice.{key}"] for key in _CHOICE if f"choice.{key}" in first}
-    yield from Told({k: x for k, x in design.choice.items() if k not in free}).tell([], _CHOICE)
+    own = {name: x["choice"] for name, x in design.learners.items() if "choice" in x}
+    others = [name for name in design.learners if name not in own]
+    for who, rule in [(others, design.choice), *(([name], x) for name, x in own.items())]:
+        fixed = {_CHOICE[key]: written(x) for key, x in rule.items() if key not in free}
+        if who and fixed:
+            values = series([f"{term} was {x}" for term, x in fixed.items()])
+            yield note("For {who:q}, {values}.", who=who, values=values)
     yield from _fitted(free, _CHOICE)
 
 

@@ -9,7 +9,8 @@ from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.notes import Note, across, as_note, note, series, written
 from firstwords.simulation.methods.works import Work, library
 from firstwords.simulation.scenario.components import built_in
-from firstwords.simulation.statistics.remarks import Labels, at_levels, deciding
+from firstwords.simulation.statistics.conditions import Labels, deciding
+from firstwords.simulation.statistics.remarks import at_levels
 
 # Pandoc's marks too (@, $, ^), and what would become a link.
 _MARKS = re.compile(
@@ -89,12 +90,11 @@ class Paper:
                     levels = tuple(x.get(settings[0], "") for x in labels)
                     own = tuple(x.replace(",", "") for x in cells) == levels
                     if own or len(cases) > _MOST_ROWS:
-                        sources.append(f"by the level of {written(settings, 'q')}")
+                        sources.append(f"This varied with {written(settings, 'q')}.")
                     else:
                         columns[name, cells] = settings
-                        sources.append(f"Table {self._tables + 1}")
-            text, where = across(same).worded(self._cite), "; ".join(dict.fromkeys(sources))
-            texts.append(f"{text.removesuffix('.')} ({where})." if where else text)
+                        sources.append(f"Table {self._tables + 1} has each value.")
+            texts += [across(same, listed=4).worded(self._cite), *dict.fromkeys(sources)]
         self._blocks += [*filter(None, [self._heading]), escaped(start + " ".join(texts))]
         self._heading = ""
         if columns:
@@ -138,16 +138,13 @@ class Paper:
 
 
 def left_out(counts: Mapping[str, int]) -> list[Note]:
-    what = "; ".join(f"{count:,} {why}" for why, count in counts.items())
-    return (
-        [note("In reading the whole source, we left out {left_out}.", left_out=what)]
-        if what
-        else []
-    )
+    what = "; ".join(f"{as_note(why).wording} ({{count{i}}})" for i, why in enumerate(counts, 1))
+    values = {f"count{i}": x for i, x in enumerate(counts.values(), 1)}
+    return [note(f"In reading the whole source, we left out: {what}.", **values)] if what else []
 
 
 def published(study: Mapping[str, Any], wording: str) -> list[Note]:
     """`wording` has {title} where the study is named."""
     if study.get("cite") in library():
-        return [note(wording.replace("{title}", f"{{title}} {{@{study['cite']}}}"), **study)]
+        return [note(wording.replace("{title}", f"{{@{study['cite']}:t}}"), **study)]
     return [note(wording, **study), advice("Cite the source of the published figures you gave.")]

@@ -58,7 +58,8 @@ def of_runs(results: Results) -> Paper:
     each(_Point.schedules)
     schedules = [x for point in points for x in point.design.schedules.values()]
     turns = any(x.get("caregiver") or x.get("caregivers") for x in schedules)
-    paper.say([*([_TURNS] if turns else []), *variety(record)])
+    paper.say([_TURNS] if turns else [])
+    paper.say(variety(record))
     paper.section("Measures")
     each(_Point.probes)
     for study in (x for x in record.scenario.published if not x.get("if_matched")):
@@ -136,6 +137,7 @@ class _Point:
             list(kinds),
             [name for name, kind in kinds.items() if not kind or kind.counts_pairs in counting],
             self.notes,
+            (census.transcripts or 0) if census.medium == "text" else 0,
         )
 
     def corpus(self) -> Iterator[Note]:
@@ -208,7 +210,12 @@ class _Point:
         options = self.design.learners[name]
         extras = [x for x in Extras.model_fields if x in options]
         if not built_in("learners", options["kind"]):  # its own option may have one of those names
-            extras = [x for x in extras if x == "fitted_to" or str(options[x]) in _ATTENTION]
+            ours = {"fitted_to": dict, "choice": dict, "tuned": str}
+            extras = [
+                x
+                for x in extras
+                if isinstance(options[x], ours.get(x, ())) or str(options[x]) in _ATTENTION
+            ]
         yield from account("learners", options, self.facts, f"The learner “{name}”", *extras)
         if "attention" in extras:
             yield note(_ATTENTION[options["attention"]])
@@ -234,7 +241,8 @@ class _Point:
             wording = (
                 "The schedule {name:q} was a yoked control. Its learner overheard what was said to "
                 "the learner of the same kind and replicate in {other:q}, with the same things in "
-                "view. It had a seed and a gaze of its own, and no influence on the caregiver."
+                "view. Any randomness in its learning or gaze was its own, and it had no influence "
+                "on the caregiver."
             )
             yield note(wording, name=name, other=o.yoked_to)
             return
@@ -252,11 +260,23 @@ class _Point:
         if o.tokens:
             yield "It was set to {tokens} tokens."
         o.skip("shorten")
+        cut = (
+            any(x.get("utterances") or x.get("tokens") for x in o.stages)
+            or o.utterances
+            or o.tokens
+        )
+        if cut and not o.same_as:
+            how = (
+                "the first in the corpus were taken"
+                if self.facts.transcripts
+                else "each replicate drew its own"
+            )
+            yield f"Where there were more utterances than it needed, {how}."
         if o.same_as:
             yield "They were the very utterances and scenes of {same_as:q}."
         if o.stages:
             yield note("It had {stages:#stage}.", stages=len(o.stages))
-        yield from describe_order(o, (self.census.transcripts or 0) > 1, self.facts, name)
+        yield from describe_order(o, self.facts, name)
         yield from describe_input(o)
 
     def _stage(self, o: Told, schedule: str, number: int) -> Iterator[Note]:
@@ -271,7 +291,7 @@ class _Point:
             utterances=o.utterances,
             tokens=o.tokens,
         )
-        order = describe_order(o, False, self.facts, schedule)
+        order = describe_order(o, self.facts, schedule)
         yield from o.tell([title, *order, *describe_input(o)])
 
     def _caregiver(self, roles: dict[str, Options], who: str, schedule: str) -> Iterator[Note]:
@@ -304,8 +324,10 @@ class _Point:
             "probes", options, self.facts, f"The probe “{name}”", *ProbeOptions.model_fields
         )
         told, sessions = Told(options), self.facts.noted("in place", probe=name)
-        if sessions:
-            yield from told.filled(["This was done for {learners:q}."] if told.learners else [])
-        yield from sessions or told.filled(kind.describe_looks(told))
+        if len(sessions) < len(self.design.schedules):
+            yield from told.filled(kind.describe_looks(told))
+        elif told.learners:
+            yield from told.filled(["This was done for {learners:q}."])
+        yield from sessions
         yield from self.facts.noted("test", probe=name)
         yield from provenance("probes", name, {name: options})

@@ -154,6 +154,9 @@ class Probe(Described, ABC):
     # Its measures by name, if known. Then a hypothesis is checked before any learning.
     measures: ClassVar[Mapping[str, Quantity]] = {}
 
+    # Whether, in this run, it asks the corpus's tests where they stand among the trials.
+    in_place = False
+
     # Options that a sweep may change, since no report takes them to be the same throughout.
     sweepable: ClassVar[tuple[str, ...]] = ()
 

@@ -127,7 +127,7 @@ class RunFile:
         )
 
     def final_responses(self) -> pd.DataFrame:
-        """Each item's last score."""
+        """Each item's score at the end, without the items that were only asked earlier."""
         stored = self.arrays("items/")
         columns: dict[str, list] = {
             x: [] for x in ("probe", "measure", "item", "speaker", "group", "value")
@@ -144,8 +144,9 @@ class RunFile:
                     stored[f"{probe}/names"],
                     stored[f"{probe}/speakers"],
                     group,
-                    pd.DataFrame(scores).ffill().to_numpy()[-1],  # an item may be asked earlier
+                    scores[-1],
                 )
+                earlier = np.isnan(scores[-1]) & ~np.isnan(scores).all(axis=0)
                 for column, part in zip(columns.values(), parts, strict=True):
-                    column += np.broadcast_to(part, scores[-1].shape).tolist()
+                    column += np.broadcast_to(part, scores[-1].shape)[~earlier].tolist()
         return pd.DataFrame(columns).astype({"value": np.float32})

@@ -216,10 +216,11 @@ def _addressee(run: Run) -> tuple:
     return run.replicate, learner, point.spec.schedules[name].model_dump(), point.spec.visual.noise
 
 
-def _about(probe: str, said: Note | str) -> Note:
-    """A note that Methods look for is told with its own probe."""
+def _about(probe: str, schedule: str, said: Note | str) -> Note:
+    """A note that Methods look for is told with its own probe. A probe cannot name its schedule."""
     note = as_note(said)
-    return replace(note, values={**note.values, "probe": probe}) if note.what else note
+    own = {"schedule": schedule} if "schedule" in note.fields else {}
+    return replace(note, values={**own, **note.values, "probe": probe}) if note.what else note
 
 
 def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: bool) -> Planned:
@@ -231,7 +232,7 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: boo
     for name, probe in probes.items():
         with blaming(f"probes.{name}"):
             points = {moment.checkpoint for moment in probe.moments}
-        notes += [_about(name, x) for x in probe.notes]
+        notes += [_about(name, run.schedule, x) for x in probe.notes]
         for measure in probe.measures or [""]:
             plan.looks.setdefault(measure, set()).update(points)
     needed = sizing.memory_bytes(run, dataset, stream, memory, probes)
@@ -256,6 +257,7 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: boo
         "seed": memory.seed,
         "yoked_to": run.partner.schedule if run.partner else "",
         "copy": bool(run.partner) and alike,
+        "in_place": "|".join(name for name, probe in probes.items() if probe.in_place),
     }
     deciding = {
         name: (

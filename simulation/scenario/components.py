@@ -13,6 +13,7 @@ from firstwords.agents import caregivers, memories
 from firstwords.encoders import corpora
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
 from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.settings import Typed
 from firstwords.simulation import probes
 from firstwords.simulation.scenario.document import Document, Keys
 from firstwords.simulation.scenario.plugins import load_class, sources_of
@@ -125,8 +126,12 @@ def component(written: dict[str, Any], document: Document, keys: Keys) -> Compon
     options = validate(found.Options, values, document, keys)
     given = options.model_dump(exclude_unset=True)
     for name, path in given.items():
-        if isinstance(path, Path):  # a plug-in's plain Path, which starts at the working folder
-            document.paths.setdefault((name, str(values.get(name))), path.resolve())
+        if isinstance(path, Path) and not path.is_absolute():  # a plug-in's plain Path
+            near = document.folder / path
+            beside = near.exists() and not isinstance(values.get(name), Typed)
+            given[name] = (near if beside else path).resolve()
+        if isinstance(path, Path):
+            document.paths.setdefault((name, str(values.get(name))), given[name])
     return Component(_family(keys), str(kind), given, _folders(str(kind), document), source)
 
 

@@ -29,10 +29,10 @@ class Document:
     lines: dict[Keys, int] = field(default_factory=dict)
     changed: dict[Keys, str] = field(default_factory=dict)  # by --set, or by a sweep
     # What validation has come across, shared by every changed copy: the file that each option's
-    # written value names, what to keep of a file that is not kept whole, the source of plug-ins by
+    # written value names, the files to keep in place of one, the source of plug-ins by
     # its path from where it is imported, and folders of code that came with results.
     paths: dict[tuple[str, str], Path] = field(default_factory=dict)
-    excerpts: dict[Path, bytes] = field(default_factory=dict)
+    excerpts: dict[Path, dict[str, bytes]] = field(default_factory=dict)
     plugins: dict[str, bytes] = field(default_factory=dict)
     shipped: list[Path] = field(default_factory=list)
     repeats: Path | None = None  # the results folder that it came from

@@ -1,14 +1,17 @@
 """The keys that every learner has besides its memory's, and those that it takes from a fit."""
 
+import json
+from contextlib import suppress
 from typing import Any
 
 from firstwords.agents.attention import AttentionOptions
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
+from firstwords.encoders.basics.paths import without_folders
 from firstwords.encoders.basics.settings import Settings, UserPath
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.scenario.components import class_of
 from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.portable import FITTED, PLUGINS, as_yaml
+from firstwords.simulation.scenario.portable import FITTED, INPUTS, PLUGINS, as_yaml
 from firstwords.simulation.scenario.validation import validate
 
 
@@ -48,9 +51,13 @@ def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict
     assert folder is not None
     with blaming(f"{document.place((*keys, 'fitted'))}: learners.{name}.fitted"):
         file = folder if folder.is_file() else folder / FITTED
-        learners = _fitted_learners(Document.read(file))
+        learners = fitted_learners(Document.read(file))
         document.paths["fitted", str(written["fitted"])] = file
-        document.excerpts[file] = as_yaml({"learners": learners})
+        named = (str(x) for options in learners.values() for x in options.values())
+        read = {x: file.parent / x for x in named if x.startswith(f"{INPUTS}/")}
+        read = {name: path for name, path in read.items() if path.is_file()}
+        document.excerpts[file] = {name: path.read_bytes() for name, path in read.items()}
+        document.excerpts[file][file.name] = as_yaml({"learners": learners})
         document.shipped.append(file.with_name(PLUGINS))
         kind = own.get("kind")
         alike = {k: x for k, x in learners.items() if kind in (None, x.get("kind"))}
@@ -58,18 +65,28 @@ def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict
             what = f"'{name}'" + (f" of kind {kind}" if kind else "")
             raise InputError(f"{folder} has no learner {what}. {suggest(name, learners)}")
     fitted = alike.get(name) or next(iter(alike.values()))
+    fitted = {key: str(read[x]) if str(x) in read else x for key, x in fitted.items()}
     if isinstance(own.get("choice"), dict):
         own["choice"] = fitted.get("choice", {}) | own["choice"]
     return fitted | own
 
 
-def _fitted_learners(document: Document) -> dict[str, dict[str, Any]]:
+def fitted_learners(document: Document) -> dict[str, dict[str, Any]]:
+    """Those of a file that `fit` wrote. The document is brought up to today's form."""
     learners = document.tree.get("learners")
     if not (isinstance(learners, dict) and all(isinstance(x, dict) for x in learners.values())):
         raise InputError(f"{document.name} holds no fitted learners.")
-    # In a fit of format 1, each learner's choice rule is in a probe of its own.
+    # In format 1, each choice rule has a probe of its own, and only the record says what was free.
     for probe in document.tree.get("probes") or ():
         for name in set(probe.get("learners") or ()) & set(learners):
-            choice = {key: probe[key] for key in Choice.model_fields if key in probe}
-            learners[name] = {"choice": choice, "fitted_to": {"data": "people"}} | learners[name]
+            own, choice = learners[name], {k: probe[k] for k in Choice.model_fields if k in probe}
+            source: dict[str, Any] = {"data": "people"}
+            with suppress(OSError, ValueError, LookupError):
+                old = json.loads((document.folder / "fit.json").read_bytes())
+                fitted, rule = old["scenario"]["learners"][name], old["scenario"]["choice"]
+                values = {key: own[key] for key in fitted.get("free") or ()}
+                values |= {f"choice.{key}": choice[key] for key in rule.get("free") or ()}
+                source = {"data": without_folders(old["source"]), "values": values}
+            document.tree["description"] = without_folders(document.tree.get("description", ""))
+            learners[name] = {"choice": choice, "fitted_to": source} | own
     return learners

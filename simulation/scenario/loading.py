@@ -21,7 +21,7 @@ from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.scenario.components import Component, class_of, component
 from firstwords.simulation.scenario.document import Document, typed
 from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.scenario.learner import Extras, learner_of
+from firstwords.simulation.scenario.learner import Extras, fitted_learners, learner_of
 from firstwords.simulation.scenario.portable import FITTED, opened, reopened, with_corpus_found
 from firstwords.simulation.scenario.published import NamedStudy
 from firstwords.simulation.scenario.sweep import levels_of
@@ -164,6 +164,8 @@ def load_scenario(
     spec = validate(Spec, document.tree, document)
     if spec.pictured > spec.replicates:
         raise InputError(f"{document.place(('pictured',))}: pictured is above replicates.")
+    if "path" in spec.corpus:  # a folder must find it again, even if a sweep always replaces it
+        validate(_Source, {"path": spec.corpus["path"]}, document, ("corpus",))
     levels = levels_of(spec.sweep, document, typed(overrides or {}))
     refuse_above_limits(document.name, spec, math.prod(map(len, levels.values())))
     points = []
@@ -190,6 +192,8 @@ def read_scenario(
     else:
         path = scenario_file(source)
         name, document = path.stem, opened(path)[1]
+        if path.name == FITTED and path.with_name("fit.json").exists():
+            fitted_learners(document)
         if path.parent == scenarios.FOLDER:
             document.name = f"scenario {name}"
     changes, document.trusted = typed(overrides or {}), trust_plugins

@@ -18,12 +18,12 @@ import yaml
 from firstwords.encoders.basics.cache import atomically, cache_folder
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest
-from firstwords.encoders.basics.paths import paths_in, short_names, shortened
+from firstwords.encoders.basics.paths import is_absolute, paths_in, short_names, shortened
 from firstwords.encoders.basics.settings import Typed
 from firstwords.simulation.scenario.document import Document, Keys
 from firstwords.simulation.scenario.sweep import named_levels
 
-SAVED, FITTED, PLUGINS, _INPUTS = "scenario.yaml", "fitted.yaml", "plugins", "inputs"
+SAVED, FITTED, PLUGINS, INPUTS = "scenario.yaml", "fitted.yaml", "plugins", "inputs"
 _PLACES = "places.json"
 _HEADING = "# What was run. To run it again: firstwords run THIS_FOLDER --out NEW_FOLDER\n"
 
@@ -52,7 +52,7 @@ class Portable:
         self._taken: dict[str, Path] = {}
         self._places: dict[tuple[str, str], str] = {}
         paths = [text for (_, given), x in document.paths.items() for text in (given, str(x))]
-        self._short = short_names(paths_in(paths))
+        self._short = short_names(paths_in([paths, document.tree]))
         tree, sweep = dict(document.tree), dict(document.tree.get("sweep") or {})
         for key, levels in sweep.items():
             # A swept path is also its level's name, which must stay when the path changes.
@@ -74,15 +74,18 @@ class Portable:
     def _moved(self, keys: Keys, value: str) -> str:
         names, paths = [name for key in keys for name in str(key).split(".")], self.document.paths
         path = next((paths[x, value] for x in names if (x, value) in paths), None)
+        if path is None and is_absolute(value) and Path(value).exists():  # a plug-in's text option
+            self._places[names[-1], self._short[value]] = _remember(Path(value))
         if path is None or not path.exists():
             return value
         copied = path.is_file() and not {"corpus", "encoder"} & set(names)
-        folder, count = f"{_INPUTS}/" if copied else "", 1
+        folder, count = f"{INPUTS}/" if copied else "", 1
         short = folder + path.name
         while self._taken.setdefault(short, path) != path:
             short = f"{folder}{(count := count + 1)}/{path.name}"
         if copied:
-            self.files[short] = self.document.excerpts.get(path) or path.read_bytes()
+            kept = self.document.excerpts.get(path) or {path.name: path.read_bytes()}
+            self.files |= {short.removesuffix(path.name) + name: x for name, x in kept.items()}
         else:
             self._places[names[-1], short] = _remember(path)
         return short
@@ -164,4 +167,5 @@ def _with_values(value: Any, change: Callable[[Keys, str], str], keys: Keys = ()
         return {str(key): _with_values(x, change, (*keys, key)) for key, x in value.items()}
     if isinstance(value, list | tuple):
         return [_with_values(x, change, keys) for x in value]
-    return None if value is None else change(keys, str(value))
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return None if value is None else change(keys, text)

@@ -5,10 +5,9 @@ from firstwords.encoders.basics.notes import note
 from firstwords.encoders.visual import describe_clarity
 
 
-def describe_order(o: Told, transcripts: bool, facts: Facts, name: str) -> Sentences:
-    """`transcripts` is whether there are several."""
+def describe_order(o: Told, facts: Facts, name: str) -> Sentences:
     if o.order in ("reversed", "shuffled"):
-        whole = (o.unit or ("transcript" if transcripts else "")) == "transcript"
+        whole = (o.unit or ("transcript" if facts.transcripts > 1 else "")) == "transcript"
         yield f"The order of {'whole transcripts' if whole else 'utterances'} was {{order}}."
     elif o.order == "blocked":
         size = ", which changed every {size:#utterance}" if o.block_size else ""
@@ -20,7 +19,7 @@ def describe_order(o: Told, transcripts: bool, facts: Facts, name: str) -> Sente
         )
         yield note(wording, by=o.by or "keyword", skew=o.skew)
         yield from _describe_blocks(o, "ranks", facts, name)
-    elif o.order == "corpus" or (o.order is None and "transcript" in facts.columns):
+    elif o.order == "corpus" or (o.order is None and facts.transcripts):
         yield "They came in the order of the corpus."
     elif o.order in ("mixed", None):
         evenly = ", with speakers and keywords spread evenly" if facts.keywords else ""

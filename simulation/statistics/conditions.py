@@ -1,6 +1,6 @@
 """Which runs a hypothesis sets against which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -9,6 +9,19 @@ import pandas as pd
 from firstwords.encoders.basics.errors import listing
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.scenario.hypothesis import Hypothesis, Untestable, match
+
+Labels = Sequence[Mapping[str, str]]  # of each point of a sweep
+
+
+def deciding(labels: Labels, values: Sequence[object]) -> list[str]:
+    """The fewest settings on whose levels these values, one for each point, depend."""
+    names = list(dict.fromkeys(name for point in labels for name in point))
+    for name in names[::-1]:
+        fewer, found = [x for x in names if x != name], dict[tuple, object]()
+        cases = (tuple(point.get(x, "") for x in fewer) for point in labels)
+        if all(found.setdefault(case, x) == x for case, x in zip(cases, values, strict=True)):
+            names = fewer
+    return names
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """From hypotheses and saved results to findings."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from firstwords.simulation.folders.record import RunRecord
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.results.quantity import checkpoint_text
 from firstwords.simulation.scenario.hypothesis import ALPHA, Hypothesis, Untestable
-from firstwords.simulation.statistics.conditions import comparisons
+from firstwords.simulation.statistics.conditions import comparisons, deciding
 from firstwords.simulation.statistics.curves import curve_test
 from firstwords.simulation.statistics.exposure import unequal_input
 from firstwords.simulation.statistics.finding import Finding, Inference, Level
@@ -75,19 +76,38 @@ def _findings(saved: Saved, hypothesis: Hypothesis, exploratory: bool) -> Iterat
     except Untestable as fault:
         yield Finding(hypothesis, exploratory, untested=str(fault))
         return
+    done = set()
     for comparison in compared:
         try:
             selections = select(saved, hypothesis, comparison)
         except Untestable as fault:
             yield Finding(hypothesis, exploratory, comparison, untested=str(fault))
             continue
-        for selection in selections:
+        idle = _idle(saved.results.record, selections[0].probe)
+        given = {name: x for name, x in comparison.given.items() if name not in idle}
+        if repr(given) in done:
+            continue
+        done.add(repr(given))
+        comparison = replace(comparison, given=given)
+        for selection in (replace(x, comparison=comparison) for x in selections):
             finding = Finding(hypothesis, exploratory, comparison, selection)
             try:
                 _test(finding, observe(selection))
             except Untestable as fault:
                 finding.untested = str(fault)
             yield finding
+
+
+def _idle(record: RunRecord, probe: str) -> set[str]:
+    """The settings that change only other probes. Their levels would repeat one test."""
+    probes = [point.scenario.probes for point in record.points]
+    if all(x == probes[0] for x in probes):
+        return set()
+    labels = [point.labels for point in record.points]
+    rest = [repr(point.scenario.model_dump(exclude={"probes"})) for point in record.points]
+    own = [[x for x in each if x["name"] == probe] for each in probes]
+    every, ours = (deciding(labels, list(zip(rest, x, strict=True))) for x in (probes, own))
+    return set(every) - set(ours)
 
 
 def estimated(observed: Observations) -> tuple[Estimate, TTest | None]:

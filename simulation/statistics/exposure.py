@@ -43,18 +43,18 @@ def unequal_input(observed: Observations) -> list[str]:
             by_then.append([_shared(these[:i], those[:j]) for i, j in counts])
             last = these[: a.utterances[-1]], those[: b.utterances[-1]]
             variety.append([(len(np.unique(x)), len(x)) for x in last])
-    if variety and not found:
+    repeats = ""
+    if variety and not found and unit == "utterances":
         (one, length), (other, _) = np.mean(variety, axis=0)
-        if min(one, other) < 0.99 * min(max(one, other), length) and unit == "utterances":
-            counted = f" ({one:,.0f} and {other:,.0f} on average)"
-            found["had heard different numbers of distinct utterances"] = counted
+        if min(one, other) < 0.99 * min(max(one, other), length):
+            repeats = f", and had heard {one:,.0f} and {other:,.0f} distinct ones on average"
     if by_then and (unequal := (np.array(by_then) < 1).any(axis=0)).any():
         if unequal.size == 1:
             when = " by then" if len(observed.checkpoints) else ""
-            found[f"had not heard the same utterances{when}"] = _in_common(by_then)
+            found[f"had not heard the same utterances{when}"] = _in_common(by_then) + repeats
         else:
             where = f"{unequal.sum()} of the {unequal.size} checkpoints"
-            found[f"had not heard the same utterances at {where}"] = ""
+            found[f"had not heard the same utterances at {where}"] = repeats
     return [f"The conditions {how}{detail}" for how, detail in found.items()]
 
 

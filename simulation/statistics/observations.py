@@ -109,6 +109,7 @@ def observe(selection: Selection) -> Observations:
     hypothesis, comparison, groups = selection.hypothesis, selection.comparison, selection.groups
     conditions, measure = comparison.conditions, hypothesis.measure
     _refuse_unfair_yoking(hypothesis, conditions)
+    _refuse_unlike_tests(selection.probe, conditions)
     series = [
         {key: selection.series(key, group) for key in condition.keys}
         for condition, group in zip(conditions, groups, strict=True)
@@ -166,6 +167,21 @@ def _refuse_unfair_yoking(hypothesis: Hypothesis, conditions: list[Condition]) -
         )
     if yoked and not hypothesis.paired:
         raise Untestable("Yoked partners hear the same input, so their test must be paired.")
+
+
+def _refuse_unlike_tests(probe: str, conditions: list[Condition]) -> None:
+    in_place = {
+        probe in run["in_place"].split("|"): condition.label
+        for condition in conditions
+        for runs in condition.runs
+        for run in runs
+    }
+    if len(in_place) > 1:
+        raise Untestable(
+            f"{in_place[True]} takes the trials file's tests where they stand, and "
+            f"{in_place[False]} takes them all together, so their scores are of different tests. "
+            "To test both alike, give the probe `every` or `at`."
+        )
 
 
 def _refuse_censored(selection: Selection, series: list[Rows]) -> None:

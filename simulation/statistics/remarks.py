@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from firstwords.encoders.basics.notes import Note, note, series
+from firstwords.encoders.basics.notes import Note, note, series, span
 from firstwords.simulation.folders.record import (
     FitRecord,
     Noted,
@@ -12,20 +12,8 @@ from firstwords.simulation.folders.record import (
     noted,
 )
 from firstwords.simulation.scenario.components import built_in
+from firstwords.simulation.statistics.conditions import Labels, deciding
 from firstwords.simulation.statistics.contrast import growth_of
-
-Labels = Sequence[Mapping[str, str]]  # of each point of a sweep
-
-
-def deciding(labels: Labels, values: Sequence[object]) -> list[str]:
-    """The fewest settings on whose levels these values, one for each point, depend."""
-    names = list(dict.fromkeys(name for point in labels for name in point))
-    for name in names[::-1]:
-        fewer, found = [x for x in names if x != name], dict[tuple, object]()
-        cases = (tuple(point.get(x, "") for x in fewer) for point in labels)
-        if all(found.setdefault(case, x) == x for case, x in zip(cases, values, strict=True)):
-            names = fewer
-    return names
 
 
 def at_levels(labels: Labels, points: Sequence[int], most: int | None = None) -> str:
@@ -40,9 +28,10 @@ def at_levels(labels: Labels, points: Sequence[int], most: int | None = None) ->
 
 
 def in_words(notes: Sequence[Noted], labels: Labels) -> list[str]:
-    return [
+    said = (
         f"{at_levels(labels, x.points, 4)}: {x.note}" if x.points else str(x.note) for x in notes
-    ]
+    )
+    return list(dict.fromkeys(said))  # two probes may have one note
 
 
 def remarks(record: RunRecord | FitRecord) -> list[str]:
@@ -83,19 +72,24 @@ def provenance(family: str, name: str, components: Mapping[str, Options]) -> lis
 
 
 def _amounts(record: RunRecord, runs: Sequence[RunFacts]) -> Iterator[Note]:
-    """Of each run that does not say the whole training part once."""
-    for run in runs:
-        training, distinct = record.corpora[run.corpus].parts["train"], run.distinct_utterances
-        values = {"schedule": run.schedule, "said": run.utterances, "training": training}
-        if distinct is not None and distinct < run.utterances:
-            wording = (
-                "A run of {schedule} says {said} utterances, of which {distinct} are distinct."
+    """Of the schedules that do not say the whole training part once."""
+    alike: dict[str, tuple[Note, list[str]]] = {}
+    counted = [run for run in runs if run.distinct_utterances is not None]
+    for schedule in dict.fromkeys(run.schedule for run in counted):
+        own = [run for run in counted if run.schedule == schedule]
+        said, distinct = [x.utterances for x in own], [x.distinct_utterances for x in own]
+        training = [record.corpora[x.corpus].parts["train"] for x in own]
+        if said != training or said != distinct:
+            wording = "A run of {schedules} says {said} "
+            wording += (
+                "of the {training} training utterances."
+                if said == distinct
+                else "utterances, of which {distinct} are distinct."
             )
-            yield note(wording, **values, distinct=distinct)
-        elif distinct is not None and distinct < training:
-            yield note(
-                "A run of {schedule} says {said} of the {training} training utterances.", **values
-            )
+            values = {"said": span(said), "distinct": span(distinct), "training": span(training)}
+            alike.setdefault(repr(values), (note(wording, **values), []))[1].append(schedule)
+    for found, schedules in alike.values():
+        yield note(found.wording, **found.values, schedules=series(schedules, "or"))
 
 
 def variety(record: RunRecord) -> list[Note]:
@@ -108,8 +102,8 @@ def variety(record: RunRecord) -> list[Note]:
                 run.distinct_utterances
             )
     wording = (
-        "Conditions of one length differ in how many distinct utterances they say, as from {least} "
-        "to {most}. A gap between them may come from that."
+        "Conditions of one length differ in their number of distinct utterances: one has {least} "
+        "where another has {most}. A gap between them may come from that."
     )
     ends = [(min(x.values()), max(x.values())) for x in counts.values()]
     least, most = max(ends, key=lambda x: x[1] / x[0], default=(1, 1))

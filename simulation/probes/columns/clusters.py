@@ -56,7 +56,7 @@ class Clusters(ColumnProbe):
         "judged the clusters by their silhouettes {@rousseeuw1987}."
     )
     needs_history = True
-    usual_looks = "at about 50 evenly spaced checkpoints"
+    usual_looks = "at up to about 50 evenly spaced checkpoints"
     measures = {
         "silhouette": Quantity("Silhouette", -1, 1),
         "best_silhouette": Quantity("Best silhouette", -1, 1),

@@ -65,7 +65,7 @@ class Concepts(ColumnProbe):
         "keyword's. " + DEFINITION
     )
     needs_history = True
-    usual_looks = "at about 50 evenly spaced checkpoints"
+    usual_looks = "at up to about 50 evenly spaced checkpoints"
     measures = {
         "keyword_columns": Quantity("Keyword columns", 0),
         "used_columns": Quantity("Used columns", 0),

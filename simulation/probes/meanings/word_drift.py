@@ -23,7 +23,7 @@ class WordDrift(WordProbe):
         "two checkpoints."
     )
     needs_history = True
-    usual_looks = "at about 50 evenly spaced checkpoints"
+    usual_looks = "at up to about 50 evenly spaced checkpoints"
     measures = {"word_step": Quantity("Step of the word vector (1 - cosine)", 0, 2)}
     Options = ChosenWords
 

@@ -43,12 +43,12 @@ _NEVER_IN_VIEW = (
     "it can fall below chance."
 )
 _ASKED_IN_PLACE = (
-    "Each test of the trials file is scored where it stands among the trials, and at no other "
-    "time. The final figure is that of the last block of tests."
+    "In {schedule}, each test of the trials file is scored where it stands among the trials, and "
+    "at no other time. The final figure is that of the last block of tests."
 )
 _ASKED_TOGETHER = (
-    "Tests stand between the trials of this file, but the scenario has times or an order of its "
-    "own. So every question is asked at each checkpoint."
+    "Tests stand between the trials of this file, but {schedule} has an order of its own, or the "
+    "probe has times of its own. So there, every question is asked at each checkpoint."
 )
 
 
@@ -145,13 +145,13 @@ class Accuracy(ItemProbe):
         between = bool((tests.after < len(trials)).any())
         if not tests.after.any() or not (between or len(tests.rows) > len(self.rows)):
             return
-        streams = (stream() for stream in situation.schedules.values())
         timed = options.every or options.at or options.stages or options.unit != "utterances"
-        in_order = all(x.scripted and np.array_equal(x.rows, trials) for x in streams)
+        in_order = situation.stream.scripted and np.array_equal(situation.stream.rows, trials)
         if timed or not (in_order and situation.watched):
             self.notes += [note(_ASKED_TOGETHER, "test")] if between else []
             return
         self.rows, self._after = tests
+        self.in_place = True
         blocks = np.unique(tests.after).tolist()
         self.keeps_confusions &= len(blocks) == 1
         self.moments = [Moment(x, options.unit, x == blocks[-1], x, 0) for x in blocks]

@@ -80,7 +80,7 @@ class Acquisition(Probe):
     """
 
     needs_history = True
-    usual_looks = "at about 50 evenly spaced checkpoints"
+    usual_looks = "at up to about 50 evenly spaced checkpoints"
     measures = {
         "acquired": Quantity("Share of words acquired", 0, 1),
         "acquired_at": Quantity("Time to acquisition", 0),

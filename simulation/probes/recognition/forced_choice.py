@@ -99,22 +99,15 @@ class ForcedChoice(Accuracy):
     @classmethod
     def describe(cls, o: Told, facts: Facts) -> Sentences:
         yield from super().describe(o, facts)
-        yield from describe_offer(o, "foils" in facts.columns)
-        yield from describe_choice(o)
-
-
-def describe_offer(o: Told, named: bool) -> Sentences:
-    start = "A test offered its named foils or, with none," if named else "Each test offered"
-    if o.alternatives in ("all", None):
-        yield f"{start} all the objects."
-    else:
-        yield start + " {alternatives} alternatives, averaged over every possible set of foils."
-
-
-def describe_choice(o: Told) -> Sentences:
-    if o.rule == "best":
-        yield "The learner chose the alternative with the highest score."
-    else:
-        yield "The learner chose in proportion to the positive scores, to the power {exponent}."
-    if o.lapse:
-        yield "A share of {lapse} of the choices were blind guesses."
+        named = "foils" in facts.columns
+        start = "A test offered its named foils or, with none," if named else "Each test offered"
+        if o.alternatives == "all":
+            yield f"{start} all the objects."
+        else:
+            yield start + " {alternatives} alternatives, averaged over every possible set of foils."
+        if o.rule == "best":
+            yield "The learner chose the alternative with the highest score."
+        else:
+            yield "The learner chose in proportion to the positive scores, to the power {exponent}."
+        if o.lapse:
+            yield "A share of {lapse} of the choices were blind guesses."

@@ -4,6 +4,7 @@ import shutil
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
@@ -144,3 +145,64 @@ def test_methods_give_the_alternatives_and_say_if_people_had_their_own_trials(qu
         folder = quick_fit(sessions(own), {"tally": {}}, alternatives=4).folder
         said = (folder / "methods.md").read_text("utf-8")
         assert "3 to 4 alternatives" in said and ("trials of their own" in said) == own
+
+
+def test_a_later_fit_starts_from_the_fitted_choice_rule(quick_fit, experiment):
+    first = quick_fit(experiment, {"tally": {}}, choice=CHOICE)
+    again = quick_fit(experiment, {"tally": {"fitted": str(first.folder)}})
+    assert list(again.predictions["predicted"]) == list(first.predictions["predicted"])
+    assert "the exponent was 2" in (again.folder / "methods.md").read_text("utf-8")
+    plain = quick_fit(experiment, {"tally": {"fitted": str(first.folder)}}, choice={"lapse": 1})
+    assert plain.predictions["predicted"][:24].nunique() == 1
+
+
+def test_another_schedule_changes_no_test_and_is_not_compared_with_unlike_ones(
+    quick_fit, quick_run
+):
+    done = quick_fit(BLOCKS + "\ntest,a,x,1", {"tally": {}})
+    changes = {"replicates": 2}
+    alone = quick_run(load_scenario(done.folder / "fitted.yaml", overrides=changes))
+    last = pd.read_csv(alone.folder / "responses.csv").query("replicate == 1")
+    assert list(last["value"]) == [0.75] and len(alone.responses("forced-choice").dropna()) == 6
+    changes |= {"schedules.other": {"order": "reversed"}}
+    changes |= {"hypotheses": [{"compare": {"schedule": ["trials", "other"]}}]}
+    before = alone.measures
+    both = quick_run(load_scenario(done.folder / "fitted.yaml", overrides=changes), alone.folder)
+    assert both.measures.query("schedule == 'trials'").reset_index(drop=True).equals(before)
+    assert "scores are of different tests" in both.hypotheses["verdict"][0]
+    said = (both.folder / "methods.md").read_text("utf-8")
+    assert "In trials, each test" in said and "but other has an order" in said
+    assert "left out" not in said
+
+
+READS = """from pathlib import Path
+from firstwords.agents.memories.delta import Delta
+
+class Reads(Delta):
+    class Options(Delta.Options):
+        file: Path
+
+    def learn(self, utterance):
+        self.options.file.read_text()
+        super().learn(utterance)
+"""
+
+
+def test_a_plug_ins_file_goes_wherever_its_learner_does(
+    quick_run, experiment, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "reads_a_file.py").write_text(READS)
+    (tmp_path / "w.txt").write_text("1")
+    experiment.to_csv("t.csv", index=False)
+    scenario = {"corpus": {"path": "t.csv"}, "folds": 0}
+    scenario["learners"] = {"r": {"kind": "reads_a_file:Reads", "file": "w.txt"}}
+    how = {"jobs": 1, "report": False, "trust_plugins": True}
+    first = fit(scenario, "F", **how).ranking
+    (tmp_path / "w.txt").unlink()
+    assert fit("F/scenario.yaml", "F", overwrite=True, **how).ranking.equals(first)
+    assert not first["failures"].any()
+    elsewhere = {"replicates": 1, "learners": {"r": {"fitted": "F"}}}
+    ran = quick_run(load_scenario("F/fitted.yaml", overrides=elsewhere, trust_plugins=True))
+    shutil.rmtree("F")
+    assert quick_run(load_scenario(ran.folder, trust_plugins=True)).measures.equals(ran.measures)

@@ -99,3 +99,11 @@ def test_an_old_fit_can_be_repeated_and_replaced(copy, tmp_path, lost):
     (folder / "fit.csv").write_text("my notes")
     assert fit(folder / "scenario.yaml", folder, overwrite=True, **how).record.format == 2
     assert (folder / "kept-1-fit.csv").read_text() == "my notes"
+
+
+def test_an_old_fits_learners_are_called_fitted_when_they_are_run(copy, quick_run):
+    changes = {"corpus.path": STORED / "synthetic-trials.csv", "replicates": 1}
+    ran = quick_run(load_scenario(copy("fit-format-1") / "fitted.yaml", overrides=changes))
+    said = (ran.folder / "methods.md").read_text("utf-8")
+    assert "the values of forgetting and choice.lapse were fitted to synthetic-trials.csv" in said
+    assert "/data/study" not in (ran.folder / "run.json").read_text("utf-8")

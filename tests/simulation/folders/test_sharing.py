@@ -114,3 +114,20 @@ def test_a_failure_in_a_users_learner_is_saved_without_its_folder(lab, tmp_path)
         not holding(done.folder, "private lab", str(tmp_path))
         and np.isfinite(done.ranking["sse"]).all()
     )
+
+
+def test_neither_ids_nor_a_users_text_options_give_anything_away(lab, quick_run):
+    rows = [f"look at the zebra {i},{i % 2} {i + 2} 1,k{i % 2}" for i in range(20)]
+    (lab / "u.csv").write_text("\n".join(["id,units,keywords", *rows]))
+    source = "from firstwords.agents.memories.delta import Delta\n\nclass Logs(Delta):\n"
+    (lab / "logging_model.py").write_text(
+        source + "    class Options(Delta.Options):\n        to: str\n"
+    )
+    (lab / "s.yaml").write_text(
+        "replicates: 1\ncorpus: {path: u.csv}\nschedules: {s: {}}\nprobes: [{kind: accuracy}]\n"
+        f"learners: {{m: {{kind: 'logging_model:Logs', to: '{lab}'}}}}"
+    )
+    results = quick_run(lab / "s.yaml")
+    assert not holding(results.folder, "zebra", str(lab.parent))
+    again = load_scenario(results.folder, trust_plugins=True)
+    assert again.points[0].learners["m"].options.to == str(lab)

@@ -5,6 +5,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
+import pandas as pd
 import pytest
 import yaml
 
@@ -222,14 +223,14 @@ def test_what_differs_between_levels_is_told_of_those_levels(speech):
     two, three = (x for x in said.splitlines() if "The schedule “s”" in x)
     assert "partly" not in two and "of which 64 were distinct" in two
     assert "only partly counterbalanced" in three and "cat" in three.partition(":")[0]
-    assert "differ in how many distinct utterances they say, as from 64 to 96" in said
+    assert "distinct utterances: one has 64 where another has 96" in said
 
 
 def test_values_that_differ_go_in_a_table():
     paper = Paper([{"a": a, "b": b} for a in "12" for b in "xy"])
     paper.paragraph([note("It ran."), note("Its size was {size}.", size=x)] for x in (5, 5, 7, 7))
     assert paper.markdown().split("\n\n")[1:4] == [
-        "It ran. Its size was 5 to 7 (Table 1).",
+        "It ran. Its size was 5 or 7. Table 1 has each value.",
         "Table 1. What differed with “a”.",
         "| a | size |\n| --- | --- |\n| 1 | 5 |\n| 2 | 7 |",
     ]
@@ -261,7 +262,7 @@ def test_a_fit_gives_bounds_for_free_options_and_values_for_the_rest(tmp_path):
     said = written(fit(scenario, tmp_path / "f", jobs=1, report=False, progress=False))
     assert "We fitted the smoothing constant (λ), between 0.001 and 2." in said
     assert "(β) was 8,500" in said and "(λ) was" not in said and "4 alternatives" in said
-    assert "synthetic ones: 20 random orders" in said and "(Yu & Smith, 2007)" in said
+    assert "synthetic ones: 20 random orders" in said and "of Yu and Smith (2007)." in said
     assert "cross-validation" not in said and "stochastic" not in said
 
 
@@ -295,3 +296,19 @@ def test_the_citation_file_agrees_with_what_a_methods_section_cites():
     citation, work = yaml.safe_load((ROOT / "CITATION.cff").read_bytes()), library()["firstwords"]
     assert (citation["title"], citation["authors"]) == (work["title"], [{"name": work["author"]}])
     assert citation["date-released"][:4] == work["year"]
+
+
+def test_a_column_called_transcript_does_not_make_speech_running_text(speech, units_file, tmp_path):
+    pd.read_csv(units_file).assign(transcript="x").to_csv(tmp_path / "u.csv", index=False)
+    scenario = speech(schedules={"s": {"stages": STAGES}})
+    said = planned(scenario, **{"corpus.path": tmp_path / "u.csv"})
+    assert "random order" in said and "drew its own" in said and "order of the corpus" not in said
+
+
+def test_a_sweep_of_one_probe_does_not_repeat_the_tests_of_another(speech, quick_run):
+    probes = [{"kind": "accuracy"}, {"kind": "forced-choice"}]
+    asked = [CONTRAST | {"probe": x["kind"]} for x in probes]
+    sweep = {"probes.1.alternatives": [2, 3]}
+    rows = quick_run(speech(probes=probes, hypotheses=asked, sweep=sweep)).hypotheses
+    assert list(rows["probe"]) == ["accuracy", "forced-choice", "forced-choice"]
+    assert [bool(x) for x in rows["given"]] == [False, True, True]

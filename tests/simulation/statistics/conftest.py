@@ -86,6 +86,7 @@ class Invented:
             status="finished",
             scenario=Design.model_construct(seed=1, replicates=0),
             settings=self.settings,
+            points=[],
             samples=sampled(Reader, self.settings, {}),
             measures=dict.fromkeys(self.probes, {"accuracy": self.quantity}),
             runs=[RunFacts(**run, utterances=0, tokens=0, seed=0) for run in runs],

@@ -19,8 +19,7 @@ def test_a_new_order_is_other_input_midway_but_not_at_the_end(against):
 
 def test_repeats_are_other_input_only_once_they_are_heard(against):
     made = against([*range(10)] * 2)
-    assert "distinct utterances (20 and 10 on average)" in made.row().verdict
-    assert "same utterances (50% in common)" in made.row().notes
+    assert "(50% in common), and had heard 20 and 10 distinct ones" in made.row().verdict
     assert "same utterances" not in made.row(at=10).verdict
 
 

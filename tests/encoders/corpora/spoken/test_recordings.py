@@ -133,7 +133,7 @@ def test_a_keyword_that_occurs_only_in_test_is_reported(tmp_path, tone):
     tone(tmp_path / "a.wav", 1), tone(tmp_path / "b.wav", 2)
     corpus = manifest(tmp_path, "file,keywords,split", "a.wav,ball,train", "b.wav,cup,test")
     notes = what_is_shared(corpus, divide(corpus, Split(), 1)[0])
-    assert any("only in test" in note and "cup" in note for note in notes)
+    assert any("only in test" in x and "cup" in x for x in map(str, notes))
 
 
 def test_a_folder_is_labelled_by_its_file_names(tmp_path, tone):
