@@ -144,7 +144,7 @@ def describe_visual(o: Told) -> Sentences:
         speaker = " and one for each speaker" if o.code == "one-hot+speaker" else ""
         yield f"{start} a vector with one feature for each keyword{speaker}."
     if o.noise:
-        yield "Uniform noise from 0 to {noise} was added to every feature in view so far."
+        yield "Uniform positive noise of at most {noise} was added to every feature in view so far."
     unclear = Told({key: getattr(o, key) or None for key in ("missing", "wrong", "distractors")})
     if said := list(unclear.filled(describe_clarity(unclear))):
         yield "What follows held unless a schedule said otherwise."

@@ -9,6 +9,7 @@ from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.notes import Note, across, as_note, note, series, written
 from firstwords.simulation.methods.works import Work, library
 from firstwords.simulation.scenario.components import built_in
+from firstwords.simulation.scenario.hypothesis import level_key
 from firstwords.simulation.statistics.conditions import Labels, deciding
 from firstwords.simulation.statistics.remarks import at_levels
 
@@ -87,10 +88,11 @@ class Paper:
                 if len(set(cells)) > 1:
                     settings = deciding(labels, cells)
                     cases = {tuple(x.get(k, "") for k in settings) for x in labels}
-                    levels = tuple(x.get(settings[0], "") for x in labels)
-                    own = tuple(x.replace(",", "") for x in cells) == levels
+                    levels = [level_key(x.get(settings[0], "")) for x in labels]
+                    own = [level_key(x.replace(",", "")) for x in cells] == levels
                     if own or len(cases) > _MOST_ROWS:
                         sources.append(f"This varied with {written(settings, 'q')}.")
+                        sources += [] if own else ["The study's run.json has each value."]
                     else:
                         columns[name, cells] = settings
                         sources.append(f"Table {self._tables + 1} has each value.")

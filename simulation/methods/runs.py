@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
-from firstwords.encoders.basics.notes import Note, note, series, span, written
+from firstwords.encoders.basics.notes import Note, note, series, span
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.visual import VisualOptions, describe_visual
 from firstwords.simulation.folders.record import Options, RunFacts, RunRecord
@@ -82,15 +82,8 @@ def _design(record: RunRecord) -> Sentences:
     wording = "We simulated {a:#learner} under {b:#input schedule}."
     yield note(wording, a=len(learners), b=len(schedules))
     for name in record.settings:
-        changes = design.sweep.get(name)
-        levels = [
-            f"“{x}” {written(changes[x])}"
-            if isinstance(changes, dict) and changes.get(x)
-            else f"“{x}”"
-            for x in dict.fromkeys(point.labels.get(name) for point in record.points)
-            if x
-        ]
-        listed = series(levels, most=None if changes else 12)
+        levels = dict.fromkeys(point.labels.get(name) for point in record.points)
+        listed = series([f"“{x}”" for x in levels if x], most=None if name in design.sweep else 12)
         yield note("The factor {name:q} had the levels {levels}.", name=name, levels=listed)
     yield note(
         "Each condition had {replicates:#replicate}, which made {runs:#run} in all. All randomness "

@@ -104,8 +104,9 @@ class Annotated(Reader):
         if path.is_dir():
             others = unlisted(self.options.audio or folder, set(recordings.values()))
             left_out["audio files with no annotation"] = others
+        ids = columns.pop("id")
         table = Table(path, columns, list(range(1, len(rows) + 1)), dict(+left_out))
-        corpus = recorded(table, folder, places, self.options)
+        corpus = recorded(table, folder, places, self.options, ids)
         return replace(corpus, notes=(_tiers_used(voices), *notes, *corpus.notes))
 
     def _tiers(self, key: str, path: Path, annotation: Annotation) -> dict[str, str]:

@@ -64,11 +64,17 @@ class Recordings(Reader):
         return recorded(rows, path.parent, places, self.options)
 
 
-def recorded(rows: Table, folder: Path, places: list[str], options: AudioOptions) -> Corpus:
-    """The corpus that a table of files under `folder` describes."""
+def recorded(
+    rows: Table,
+    folder: Path,
+    places: list[str],
+    options: AudioOptions,
+    ids: list[str] | None = None,
+) -> Corpus:
+    """The corpus that a table of files under `folder` describes. Files are the default `ids`."""
     files = [name.replace("\\", "/") for name in rows.columns["file"]]
     clips = clips_of(rows, list(map(locator(folder), files)), places)
-    ids = [
+    ids = ids or [
         name if clip.start is None else f"{name}@{clip.start:g}"
         for name, clip in zip(files, clips, strict=True)
     ]
@@ -97,7 +103,13 @@ def recorded(rows: Table, folder: Path, places: list[str], options: AudioOptions
     return _checked(corpus, rows, places, options)
 
 
-def _checked(corpus: Corpus, rows: Table, places: list[str], options: AudioOptions) -> Corpus:
+def _checked(
+    corpus: Corpus,
+    rows: Table,
+    places: list[str],
+    options: AudioOptions,
+    ids: list[str] | None = None,
+) -> Corpus:
     """Open the recordings, but for those that `where` is going to leave out."""
     with blaming("corpus.where"):
         wanted = np.flatnonzero(corpus.matching(options.where)).tolist()

@@ -37,10 +37,10 @@ BASELINES = {
 _MOST_CONFUSED = 500  # keywords, beyond which a table of confusions is too large to keep or read
 _AT_ONCE = 100_000  # scores
 _NEVER_IN_VIEW = (
-    "In some runs, {keywords} of the keywords tested are never in view. Such a keyword gets the "
-    "learner's own score for a new object, if it has one, and otherwise 0 (or the lowest score, "
-    "where 0 would put it first or break a tie of all). So familiar objects usually beat it, and "
-    "it can fall below chance."
+    "Some or all runs test {keywords:#keyword} that they never have in view. Such a keyword gets "
+    "the learner's own score for a new object, if it has one, and otherwise 0 (or the lowest "
+    "score, where 0 would put it first or break a tie of all). So familiar objects usually beat "
+    "it, and it can fall below chance."
 )
 _ASKED_IN_PLACE = (
     "In {schedule}, each test of the trials file is scored where it stands among the trials, and "

@@ -240,7 +240,7 @@ def test_a_keyword_that_is_never_in_view_has_its_rule_stated(speech, quick_run):
     schedules = {"half": {"keywords": ["ball", "cup"]}}
     results = quick_run(speech(schedules=schedules, probes=[{"kind": "forced-choice"}]))
     for text in (written(results), " ".join(remarks(results.record))):
-        assert "2 of the keywords tested are never in view" in text and "otherwise 0" in text
+        assert "test 2 keywords that they never have" in text and "otherwise 0" in text
 
 
 def test_what_was_tuned_is_called_so(speech, quick_run):

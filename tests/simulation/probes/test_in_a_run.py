@@ -234,7 +234,7 @@ def test_a_keyword_never_shown_gets_no_column_from_shared_features(speech, quick
         )
     )
     assert set(results.measures.query("measure == 'top_share'")["group"]) == {"all", "ball", "dog"}
-    assert any("2 of the keywords tested are never in view" in x for x in remarks(results.record))
+    assert any("test 2 keywords that they never have" in x for x in remarks(results.record))
 
 
 def test_one_column_for_all_keywords_never_emerges(speech, quick_run):

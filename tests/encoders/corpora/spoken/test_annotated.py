@@ -55,6 +55,7 @@ def test_tiers_give_utterances_keywords_and_spans(read, tmp_path, short, encodin
     assert [(x.start, x.end) for x in corpus.clips] == [(0, 0.8), (1, 2)]
     assert corpus.keywords == [("ball",), ("teddy bear",)] and spans(corpus) == SPANS
     assert list(corpus.table["text"]) == ["a ball", "teddy bear"]
+    assert list(corpus.ids) == ["a at 0 s", "a at 1 s"]
 
 
 def test_an_aligners_folder_has_one_utterance_a_file_and_its_audio_elsewhere(read, tmp_path, tone):
