@@ -82,10 +82,10 @@ class Histories(WordSpace):
         if passage.encodings[0].words:
             # Room that is never written costs nothing, and saves copying as words turn up.
             self.histories = grown(self.histories, len(passage.encodings[0].symbols.vocabulary))
-            for seen in compress(range(len(passage)), passage.visuals):
-                super().learn_passage(passage.part(start, seen + 1))
-                self._learn_keywords(next(iter(passage.part(seen, seen + 1))))
-                start = seen + 1
+            for shown in compress(range(len(passage)), passage.visuals):
+                super().learn_passage(passage.part(start, shown + 1))
+                self._learn_keywords(next(iter(passage.part(shown, shown + 1))))
+                start = shown + 1
         super().learn_passage(passage.part(start, len(passage)))
 
     def _enrol(self, words: list[str]) -> None:

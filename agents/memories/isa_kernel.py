@@ -112,14 +112,14 @@ def hear(
                         of_history[i, _at(other - low)] = rate * m * kept
                 of_history[i, _at(here - low)] = own
             # The second target reads the first one's signatures, so those go in before the pass.
-            seen, own = rows[low:heard], of_history[0, position - low]
-            _add_signatures(H[pair[0]], places, seen, of_signature[0], 1 / own)
+            context, own = rows[low:heard], of_history[0, position - low]
+            _add_signatures(H[pair[0]], places, context, of_signature[0], 1 / own)
             if borrowed:
-                n, link = _terms(seen, of_history, pair[0], sources, weights)
+                n, link = _terms(context, of_history, pair[0], sources, weights)
                 coming = rows[min(heard, len(rows) - 1)], rows[min(heard + 1, len(rows) - 1)]
                 _mix(H, pair, sources[:n], weights, link if size == 2 else 1, coming, backwards)
                 backwards = not backwards  # so as to start with what is still in the cache
-            _add_signatures(H[pair[1]], places, seen, of_signature[1], 1)
+            _add_signatures(H[pair[1]], places, context, of_signature[1], 1)
             position += size
         heard = _count(frequency, rows, heard, end)
         if breaks[u]:
@@ -142,10 +142,10 @@ def _m(m_at: np.ndarray, count: int) -> float:
 
 @_inlined
 def _add_signatures(
-    h: np.ndarray, places: np.ndarray, seen: np.ndarray, steps: np.ndarray, scale: float
+    h: np.ndarray, places: np.ndarray, context: np.ndarray, steps: np.ndarray, scale: float
 ) -> None:
-    for p in range(len(seen)):
-        c, step = _at(seen[p]), np.float32(steps[p] * scale)
+    for p in range(len(context)):
+        c, step = _at(context[p]), np.float32(steps[p] * scale)
         if step:
             for s in range(places.shape[1] // 2):
                 h[places[c, 2 * s]] += step
@@ -154,15 +154,19 @@ def _add_signatures(
 
 @_inlined
 def _terms(
-    seen: np.ndarray, of_history: np.ndarray, first: int, sources: np.ndarray, weights: np.ndarray
+    context: np.ndarray,
+    of_history: np.ndarray,
+    first: int,
+    sources: np.ndarray,
+    weights: np.ndarray,
 ) -> tuple[int, float]:
     """List the histories that either target needs in `sources`, with their two `weights`.
 
     Returns their number, and the weight that the second target gives the first one's new history.
     """
     n, link = 0, 0.0
-    for p in range(len(seen)):
-        c, a, b = seen[p], of_history[0, p], of_history[1, p]
+    for p in range(len(context)):
+        c, a, b = context[p], of_history[0, p], of_history[1, p]
         link += b * np.float32(c == first)
         b *= np.float32(c != first)
         sources[_at(n)], weights[_at(n), 0], weights[_at(n), 1] = c, a, b

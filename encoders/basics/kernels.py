@@ -19,12 +19,12 @@ house_libraries()
 
 @cache
 def _shelf() -> Path:
-    name, beside = f"kernels-{code_digest()}", Path(__file__).with_name("__pycache__")
-    if numba.config.CACHE_DIR or not is_writable(beside):  # type: ignore[attr-defined]
+    name, own = f"kernels-{code_digest()}", Path(__file__).with_name("__pycache__")
+    if numba.config.CACHE_DIR or not is_writable(own):  # type: ignore[attr-defined]
         return Path(numba.config.CACHE_DIR or cache_folder()) / name  # type: ignore[attr-defined]
-    for outdated in set(beside.glob("kernels-*")) - {beside / name}:
+    for outdated in set(own.glob("kernels-*")) - {own / name}:
         shutil.rmtree(outdated, ignore_errors=True)
-    return beside / name
+    return own / name
 
 
 def jit(**options: Any) -> Callable[[Callable], Any]:

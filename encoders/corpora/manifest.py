@@ -155,10 +155,10 @@ def _parts(table: Table) -> list[str]:
 
 def _unique(ids: list[str], defaults: list[str]) -> list[str]:
     """Statistics count test items by name, so no two rows may share one."""
-    seen: dict[str, int] = {}
+    uses: dict[str, int] = {}
     names = []
     for given, default in zip(ids, defaults, strict=True):
         name = given or default
-        seen[name] = seen.get(name, 0) + 1
-        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+        uses[name] = uses.get(name, 0) + 1
+        names.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
     return names

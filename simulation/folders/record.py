@@ -192,7 +192,9 @@ class RunRecord(Record):
     points: list[Point]
     measures: dict[str, dict[str, Quantity]]  # what each probe declared
     declared: list[Options]  # the hypotheses that were there before any result
-    seen_at: list[int] = []  # smaller numbers of replicates at which the study had been finished
+    earlier_sizes: list[
+        int
+    ] = []  # smaller numbers of replicates at which the study had been finished
     corpora: dict[Key, Census]
     runs: Annotated[list[RunFacts], Field(min_length=1)]
 
@@ -215,8 +217,8 @@ class RunRecord(Record):
         ours, theirs = ({(x.corpus, x.stream, x.seed) for x in y.runs} for y in (self, earlier))
         if ours & theirs:
             last = [earlier.scenario.replicates] if earlier.status == "finished" else []
-            sizes = {*self.seen_at, *earlier.seen_at, *last}
-            self.seen_at = sorted(x for x in sizes if x < self.scenario.replicates)
+            sizes = {*self.earlier_sizes, *earlier.earlier_sizes, *last}
+            self.earlier_sizes = sorted(x for x in sizes if x < self.scenario.replicates)
 
     def quantity(self, probe: str, measure: str) -> Quantity:
         """Of an undeclared measure, nothing is assumed."""

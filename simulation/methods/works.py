@@ -15,7 +15,7 @@ class Work:
     fields: dict[str, str]
 
     def __getitem__(self, name: str) -> str:
-        return re.sub("[{}]", "", self.fields.get(name, "")).replace("--", "–")
+        return re.sub(r"[{}\\]", "", self.fields.get(name, "")).replace("--", "–")
 
     def cited(self, in_text: bool) -> str:
         """`Holm (1979)`, or else `(Holm, 1979)`."""

@@ -128,8 +128,8 @@ def component(written: dict[str, Any], document: Document, keys: Keys) -> Compon
     for name, path in given.items():
         if isinstance(path, Path) and not path.is_absolute():  # a plug-in's plain Path
             near = document.folder / path
-            beside = near.exists() and not isinstance(values.get(name), Typed)
-            given[name] = (near if beside else path).resolve()
+            is_near = near.exists() and not isinstance(values.get(name), Typed)
+            given[name] = (near if is_near else path).resolve()
         if isinstance(path, Path):
             document.paths.setdefault((name, str(values.get(name))), given[name])
     return Component(_family(keys), str(kind), given, _folders(str(kind), document), source)

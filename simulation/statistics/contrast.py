@@ -123,10 +123,10 @@ def growth_of(record: RunRecord) -> list[Note]:
         "The study was first finished with {sizes} replicates, and grew to {replicates} once those "
         "results could be seen. The p values and intervals do not allow for that."
     )
-    if record.seen_at == [1]:
+    if record.earlier_sizes == [1]:
         wording = wording.replace("{sizes} replicates", "one replicate")
-    sizes = {"sizes": record.seen_at, "replicates": record.scenario.replicates}
-    return [note(wording, **sizes)] if record.seen_at else []
+    sizes = {"sizes": record.earlier_sizes, "replicates": record.scenario.replicates}
+    return [note(wording, **sizes)] if record.earlier_sizes else []
 
 
 def _test(finding: Finding, observed: Observations) -> None:

@@ -40,12 +40,12 @@ def locator(folder: Path) -> Callable[[str], Path]:
 
 def files_under(folder: Path) -> list[str]:
     """Through links too, but without hidden files and macOS's shadows of them."""
-    found, seen = [], set()
+    found, visited = [], set()
     for parent, folders, names in os.walk(folder, followlinks=True):
-        seen.add(os.path.realpath(parent))
+        visited.add(os.path.realpath(parent))
         here = Path(parent).relative_to(folder)
         shown = [x for x in sorted(folders) if x[0] != "."]
-        folders[:] = [x for x in shown if os.path.realpath(Path(parent, x)) not in seen]
+        folders[:] = [x for x in shown if os.path.realpath(Path(parent, x)) not in visited]
         # A folder that cannot be opened is listed, so that it is counted as left out.
         closed = [x for x in folders if not os.access(Path(parent, x), os.R_OK | os.X_OK)]
         found += [(here / name).as_posix() for name in names + closed if name[0] != "."]

@@ -167,12 +167,12 @@ class Conllu(TranscriptReader):
             sessions[age, None if dealt else x.file, x.document, child].append(x)
         rows = []
         parts = Counter(members[0].file for members in sessions.values())
-        seen: Counter[PurePosixPath] = Counter()
+        met: Counter[PurePosixPath] = Counter()
         for session in sorted(sessions, key=lambda session: session[0]):
             (age, _, document, child), members = session, sessions[session]
             file = members[0].file
-            seen[file] += 1
-            transcript = f"{file}#{seen[file]}" if parts[file] > 1 else str(file)
+            met[file] += 1
+            transcript = f"{file}#{met[file]}" if parts[file] > 1 else str(file)
             regrouped = age < math.inf and not document
             if regrouped and all(x.numbered("sent_id") < math.inf for x in members):
                 members.sort(key=lambda x: x.numbered("sent_id"))

@@ -42,11 +42,13 @@ class Usage:
         size, tokens, ones = len(self.words), self._tokens, np.ones(len(self._tokens))
         before = np.where(self._first, size, np.roll(tokens, 1))
         after = np.where(self._last, size, np.roll(tokens, -1))
-        beside = [sparse.csr_array((ones, (tokens, x)), (size, size + 1)) for x in (before, after)]
+        adjacent = [
+            sparse.csr_array((ones, (tokens, x)), (size, size + 1)) for x in (before, after)
+        ]
         bags = sparse.csr_array((ones, (self._utterance, tokens)), (len(self._rows), size)).sign()
         together = bags.T @ bags
         together -= sparse.diags_array(together.diagonal())
-        return sparse.hstack([*beside, together], format="csr")
+        return sparse.hstack([*adjacent, together], format="csr")
 
     def surface_cues(self) -> dict[str, np.ndarray]:
         """What can be counted without a learner, apart from what the word itself shows."""

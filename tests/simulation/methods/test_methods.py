@@ -286,6 +286,7 @@ def test_every_reference_is_cited_and_every_citation_has_a_reference():
     files += ROOT.glob("scenarios/published/*")
     text = "".join(x.read_text("utf-8") for x in files)
     assert set(re.findall(r"(?:\{@|\ncite: )(\w+)", text)) == library().keys()
+    assert "Bulletin & Review" in library()["kachergis2012"].formatted()
     assert library()["holm1979"].formatted() == (
         "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
         "Journal of Statistics, 6(2), 65–70."
