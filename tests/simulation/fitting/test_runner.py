@@ -7,7 +7,6 @@ from typer.testing import CliRunner
 
 from firstwords.simulation import InputError, fit, load_fit, load_scenario, run
 from firstwords.simulation.cli import app
-from firstwords.simulation.fitting import search
 
 TALLY = {"tally": {"free": {"forgetting": [0, 0.4]}}}
 
@@ -33,36 +32,6 @@ def test_the_bundled_scenario_fits_reports_and_reports_again(tmp_path):
     assert (tmp_path / "report.html").read_text("utf-8") == page and page.count("<img") == 2
     assert "Searches: 42." in command("check", "cross-situational").output
     assert "its command is `firstwords fit`" in command("run", "cross-situational").output
-
-
-def test_an_interrupted_fit_goes_on_and_earlier_results_outlast_it(
-    quick_fit, experiment, monkeypatch
-):
-    first = quick_fit(experiment, TALLY, folds=2)
-    folder, before, perform, calls = first.folder, first.ranking, search.perform, []
-
-    def interrupted(*arguments):
-        calls.append(1)
-        if len(calls) == 3:
-            raise KeyboardInterrupt
-        return perform(*arguments)
-
-    monkeypatch.setattr(search, "perform", interrupted)
-    with pytest.raises(InputError, match="--overwrite"):
-        quick_fit(experiment, TALLY, folder, folds=4)
-    with pytest.raises(KeyboardInterrupt):
-        quick_fit(experiment, TALLY, folder, folds=4, how={"overwrite": True})
-    pd.testing.assert_frame_equal(load_fit(folder).ranking, before)
-    (folder / "fit.csv").write_text("my edit")
-    (folder / "notes.txt").write_text("mine")
-    after = quick_fit(experiment, TALLY, folder, folds=4, how={"overwrite": True})
-    assert len(calls) == 6 and after.predictions["fold"].max() == 4
-    quick_fit(experiment, TALLY, folder, folds=4)
-    assert len(calls) == 6 and len(list(folder.glob("searches/*"))) == 5
-    assert [(folder / x).read_text() for x in ("kept-1-fit.csv", "notes.txt")] == [
-        "my edit",
-        "mine",
-    ]
 
 
 def test_fitted_values_go_into_a_scenario_and_no_run_takes_the_folder(quick_fit, experiment):

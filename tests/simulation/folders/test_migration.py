@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from firstwords.simulation import InputError, fit, load_fit, load_results, load_scenario
+from firstwords.simulation import InputError, compare, fit, load_fit, load_results, load_scenario
 from firstwords.simulation.cli import app
 
 STORED = Path(__file__).parents[2] / "stored"
@@ -31,7 +31,17 @@ def test_stored_runs_give_the_tables_that_were_written(name):
     results = load_results(STORED / name)
     assert_as_stored(results.hypotheses, STORED / name / "hypotheses.csv")
     assert_as_stored(results.measures, STORED / name / "measures.csv")
-    assert results.record.quantity("accuracy", "accuracy").percent and len(results.order())
+    assert results.record.quantity("accuracy", "accuracy").percent
+    assert len(results.order()) == results.runs["utterances"].sum() > 0
+    assert len(results.responses()) == 2 * len(pd.read_csv(STORED / name / "responses.csv"))
+    asked = compare(results, **results.record.scenario.hypotheses[0])
+    assert asked["estimate"][0] == pytest.approx(results.hypotheses["estimate"][0])
+
+
+@pytest.mark.parametrize("name", ["results-format-2", "results-format-3"])
+def test_stored_runs_keep_their_turns_and_run_again(name, quick_run):
+    assert len(load_results(STORED / name).turns()) == 4 * 12
+    assert_as_stored(quick_run(STORED / name).measures, STORED / name / "measures.csv")
 
 
 @pytest.mark.parametrize("name", ["fit-format-1", "fit-format-2"])

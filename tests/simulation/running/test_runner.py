@@ -1,8 +1,6 @@
 import gc
 import json
-import shutil
 import weakref
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +8,6 @@ import pytest
 
 from firstwords.agents.memories.nmf import NMF
 from firstwords.simulation import InputError, RunsFailed, compare, load_results, simulate
-from firstwords.simulation.report.page import write_report
 from firstwords.simulation.statistics.remarks import remarks
 
 CONTRAST = {"compare": {"schedule": ["mixed", "blocked"]}, "at": 32}
@@ -202,31 +199,6 @@ def test_memories_are_released_when_their_run_ends(speech, quick_run, monkeypatc
     assert len(quick_run(speech()).runs) == 4
     gc.collect()
     assert not alive
-
-
-@pytest.mark.full_size
-def test_results_stored_in_format_1_still_open_whole(tmp_path):
-    results = load_results(
-        shutil.copytree(Path(__file__).parents[2] / "stored/results-format-1", tmp_path / "old")
-    )
-    saved = pd.read_csv(results.folder / "measures.csv")
-    assert np.allclose(results.measures["value"], saved["value"], rtol=1e-14)
-    assert len(results.order()) == 4 * 32 and len(results.responses()) == 4 * 2 * 32
-    assert compare(results, **CONTRAST)["estimate"][0] == pytest.approx(
-        results.hypotheses["estimate"][0]
-    )
-    assert "Keyword recognition" in write_report(results).read_text("utf-8")
-
-
-def test_results_stored_in_format_2_still_open_and_run_again(quick_run):
-    stored = load_results(Path(__file__).parents[2] / "stored/results-format-2")
-    assert np.allclose(
-        stored.measures["value"], pd.read_csv(stored.folder / "measures.csv")["value"]
-    )
-    assert len(stored.turns()) == len(stored.order()) == 4 * 12
-    asked = compare(stored, compare={"schedule": ["own", "yoked"]})
-    assert asked["estimate"][0] == pytest.approx(stored.hypotheses["estimate"][0])
-    assert len(quick_run(stored.folder).runs) == 4
 
 
 def test_lengths_in_tokens_pair_on_what_was_asked(text, quick_run):
