@@ -63,7 +63,7 @@ def span(values: Iterable[Any], listed: int = 0) -> Any:
     ends = [end for x in distinct for end in (x.values() if _is_range(x) else [x])]
     if all(map(_is_number, ends)) and (len(ends) > listed or any(map(_is_range, distinct))):
         return {"<from": min(ends), "<to": max(ends)}
-    return {"<either": distinct}
+    return {"<either": sorted(distinct) if all(map(_is_number, distinct)) else distinct}
 
 
 def _is_number(value: Any) -> bool:

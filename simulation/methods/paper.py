@@ -95,8 +95,8 @@ class Paper:
                         sources += [] if own else ["The study's run.json has each value."]
                     else:
                         columns[name, cells] = settings
-                        sources.append(f"Table {self._tables + 1} has each value.")
             texts += [across(same, listed=4).worded(self._cite), *dict.fromkeys(sources)]
+        texts += [f"Table {self._tables + 1} has each value."] if columns else []
         self._blocks += [*filter(None, [self._heading]), escaped(start + " ".join(texts))]
         self._heading = ""
         if columns:
