@@ -1,14 +1,16 @@
 """Which utterances are learned from, and which are held out."""
 
 import math
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from firstwords.encoders.basics.describing import Sentences, Told
+from firstwords.encoders.basics.describing import Told
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import fold, rng_for
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.balance import draw_evenly
 from firstwords.encoders.corpora.copies import linked, same_speech
@@ -52,12 +54,16 @@ class Split(Settings):
             raise ValueError("give test_speakers or rotate, not both")
         return self
 
-    def describe(self, own_column: bool, text: bool) -> Sentences:
+    @property
+    def asked(self) -> bool:
+        """Whether the user gave a rule, which then takes the place of any `split` column."""
+        return bool(self.per_cell or self.by or self.share is not None)
+
+    def describe(self, own_column: bool, text: bool) -> Iterator[Note]:
         """`own_column` is whether the corpus has a `split` column."""
         values = dict(self) | {"share": DEFAULT_SHARE if self.share is None else self.share}
-        asked = self.per_cell or self.by or self.share is not None
         said = []
-        if own_column and not asked:
+        if own_column and not self.asked:
             said.append("The split into training and test utterances came with the corpus.")
         elif self.per_cell:
             said.append("We held out {per_cell:#utterance} of each speaker and keyword.")
@@ -67,7 +73,7 @@ class Split(Settings):
             said.append(
                 "We grouped the utterances by {by:q}, and held out about {share:%} of the groups."
             )
-        elif asked or not text:
+        elif self.asked or not text:
             said.append(
                 "The split was drawn to hold out {share:%} of the utterances, as evenly over "
                 "speakers and keywords as it could while keeping any copies together."
@@ -146,15 +152,14 @@ def _hold_out(
 ) -> tuple[np.ndarray, str]:
     """The parts before test-only speakers and dev. `rows` are those of the other speakers."""
     share = DEFAULT_SHARE if split.share is None else split.share
-    asked = split.per_cell or split.by or split.share is not None
-    if "split" in corpus.table and not asked:
+    if "split" in corpus.table and not split.asked:
         codes, levels = corpus.factor("split")
         named = np.array([PARTS.index(x) for x in levels])
         return named[codes], "as the corpus's split column says"
     if split.per_cell:
         held = _per_cell(corpus, rows, split.per_cell, rng)
         how = f"{split.per_cell} utterances for each speaker and keyword"
-    elif share == 0 or (corpus.medium == "text" and not asked):
+    elif share == 0 or (corpus.medium == "text" and not split.asked):
         held, how = rows[:0], "nothing of the training speakers"
     elif split.by:
         if split.groups:

@@ -64,10 +64,10 @@ def read_record(folder: Path, kind: type[R], name: str = "") -> R:
 
 
 def _old_runs(old: Json, folder: Path) -> Json:
-    scenario = old["scenario"]
+    scenario, studies = old["scenario"], _studies()
     if old["format"] == 1:
         scenario["published"] = []
-        for study in _studies().values():  # it was shown beside whichever figures fitted
+        for study in studies.values():  # it was shown beside whichever figures fitted
             scenario["published"] += [study | {"if_matched": True}] if "figures" in study else []
         for point in old["points"]:
             for probe in point["scenario"]["probes"]:
@@ -77,7 +77,7 @@ def _old_runs(old: Json, folder: Path) -> Json:
         for hypothesis in scenario["hypotheses"]:
             hypothesis["group"] = None if hypothesis["group"] == "all" else hypothesis["group"]
     for study in scenario["published"]:
-        study["cite"] = _studies().get(study["title"], {}).get("cite", "")
+        study["cite"] = studies.get(study["title"], {}).get("cite", "")
     measures = old.get("measures", {})
     for probe in scenario["probes"]:
         if kind := built_in("probes", probe["kind"]):

@@ -192,9 +192,7 @@ class RunRecord(Record):
     points: list[Point]
     measures: dict[str, dict[str, Quantity]]  # what each probe declared
     declared: list[Options]  # the hypotheses that were there before any result
-    earlier_sizes: list[
-        int
-    ] = []  # smaller numbers of replicates at which the study had been finished
+    earlier_sizes: list[int] = []  # fewer replicates, with which it had been finished
     corpora: dict[Key, Census]
     runs: Annotated[list[RunFacts], Field(min_length=1)]
 

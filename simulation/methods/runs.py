@@ -179,7 +179,7 @@ class _Point:
 
     def split(self) -> Iterator[Note]:
         split, facts = Split.model_validate(self.design.corpus["split"]), self.facts
-        yield from Told({}).filled(split.describe("split" in facts.columns, facts.medium == "text"))
+        yield from split.describe("split" in facts.columns, facts.medium == "text")
         parts = {k: span(x.parts[k] for x in self.corpora) for k in self.census.parts}
         if parts["test"] or parts["dev"]:
             dev = ", {dev} development" if parts["dev"] else ""

@@ -111,8 +111,8 @@ def _do_runs(plan: Plan, folder: Folder[RunRecord], workers: Here) -> None:
 def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
     record, write = folder.record, folder.ledger.write_table
     record.status = "finished"
-    record_reactions(plan, Results(folder.ledger.folder, record))
     results = Results(folder.ledger.folder, record)
+    record_reactions(plan, results)
     if record.scenario.hypotheses:
         record.keep("hypotheses", rows := table(declared_findings(results)))
         write("hypotheses.csv", [rows])

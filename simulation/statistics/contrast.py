@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -76,14 +77,14 @@ def _findings(saved: Saved, hypothesis: Hypothesis, exploratory: bool) -> Iterat
     except Untestable as fault:
         yield Finding(hypothesis, exploratory, untested=str(fault))
         return
-    done = set()
+    done, idle_for = set(), cache(partial(_idle, saved.results.record))
     for comparison in compared:
         try:
             selections = select(saved, hypothesis, comparison)
         except Untestable as fault:
             yield Finding(hypothesis, exploratory, comparison, untested=str(fault))
             continue
-        idle = _idle(saved.results.record, selections[0].probe)
+        idle = idle_for(selections[0].probe)
         given = {name: x for name, x in comparison.given.items() if name not in idle}
         if repr(given) in done:
             continue

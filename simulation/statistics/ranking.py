@@ -113,7 +113,9 @@ def values(fit: Fit) -> pd.DataFrame:
         folds = rows[["fold_min", "fold_max"]].to_numpy()
         table["over the folds"] = [f"{figure(low)} to {figure(high)}" for low, high in folds]
     marks = [
-        ", ".join(([f"at its {bound} bound"] if bound else []) + ["undetermined"] * vague)
+        ", ".join(
+            ([f"at its {bound} bound"] if bound else []) + (["undetermined"] if vague else [])
+        )
         for bound, vague in zip(rows["at_bound"], rows["undetermined"], strict=True)
     ]
     return table.assign(bounds=bounds, flags=marks)

@@ -103,13 +103,7 @@ def recorded(
     return _checked(corpus, rows, places, options)
 
 
-def _checked(
-    corpus: Corpus,
-    rows: Table,
-    places: list[str],
-    options: AudioOptions,
-    ids: list[str] | None = None,
-) -> Corpus:
+def _checked(corpus: Corpus, rows: Table, places: list[str], options: AudioOptions) -> Corpus:
     """Open the recordings, but for those that `where` is going to leave out."""
     with blaming("corpus.where"):
         wanted = np.flatnonzero(corpus.matching(options.where)).tolist()

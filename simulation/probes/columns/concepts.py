@@ -61,8 +61,7 @@ class Concepts(ColumnProbe):
     about = (
         "It followed {@gubian2010:t}, and tracked which columns held each keyword. A keyword "
         "emerged at the checkpoint from which its final column held the most of it and was no "
-        "other "
-        "keyword's. " + DEFINITION
+        "other keyword's. " + DEFINITION
     )
     needs_history = True
     usual_looks = "at up to about 50 evenly spaced checkpoints"

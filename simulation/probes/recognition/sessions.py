@@ -1,4 +1,4 @@
-"""When the tests of a trials file happen, for `run` and `fit` alike: where their rows stand."""
+"""When a run asks the tests of a trials file: where their rows stand, as a fit does."""
 
 import math
 from collections import Counter
