@@ -80,7 +80,7 @@ def measure_words(selection: Selection) -> str:
     record, measure = selection.results.record, selection.hypothesis.measure
     shared = sum(measure in declared for declared in record.measures.values()) > 1
     named = shared or (
-        selection.hypothesis.probe and measure not in record.measures[selection.probe]
+        selection.hypothesis.probe and measure not in record.measures.get(selection.probe, {})
     )
     return selection.quantity.label + (f" (probe {selection.probe})" if named else "")
 

@@ -31,6 +31,11 @@ def test_words_do_not_count_and_behaviour_does(digest):
     assert len({first, digest(code.format("one", 2)), digest("x = 1", "simulation/a/b.py")}) == 3
 
 
+def test_what_a_search_takes_from_a_fits_folder_counts(digest):
+    file = "simulation/folders/fits.py"
+    assert digest("MORE_REPLICATES = 10", file) != digest("MORE_REPLICATES = 20", file)
+
+
 def test_a_kernel_is_compiled_again_when_what_it_calls_is_edited(tmp_path):
     package = tmp_path / "lab"
     shutil.copytree(
