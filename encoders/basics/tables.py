@@ -16,6 +16,9 @@ from firstwords.encoders.basics.names import fold, tidy
 WORKBOOKS = (".xlsx", ".xlsm")
 UNNAMED = "columns with no header"
 _HEADER_WITHIN = 30  # lines
+# How R, pandas, JavaScript, Excel and databases write a missing value.
+_NO_VALUE = {"", "NA", "NaN", "NaT", "<NA>", "N/A", "n/a", "#N/A", "NULL", "\\N"}
+_NO_VALUE_OR_WORD = {"na", "nan", "null", "None", "undefined"}
 
 Rows = list[tuple[int, list[str]]]  # the cells of each, after the line where it starts
 
@@ -191,6 +194,11 @@ def _has_row_names(rows: list[list[str]], header: list[str]) -> bool:
     return all(len(row) == len(header) + 1 and row[0].isdigit() for row in rows) and any(
         row[-1] for row in rows
     )
+
+
+def is_missing(cell: str, words: bool = False) -> bool:
+    """In a column of `words`, German `null` and British `nan` are not taken for missing."""
+    return cell in _NO_VALUE or (not words and cell in _NO_VALUE_OR_WORD)
 
 
 def number(cell: str) -> float:

@@ -10,14 +10,13 @@ from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.errors import listing, refuse
 from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.notes import Note, note
-from firstwords.encoders.basics.tables import Table, number, one_spelling
+from firstwords.encoders.basics.tables import Table, is_missing, number, one_spelling
 from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpora.split import PARTS
 
 ONE_SPEAKER = note("There is no speaker column, so all utterances count as one speaker's.")
 SPAN_COLUMNS = ("word_start", "word_end")
 _OURS = ("keyword", "tokens")  # columns that results have for every corpus
-_MISSING = ("", "na")
 _SEXES = {"f": "female", "woman": "female", "m": "male", "man": "male"}
 _SPEAKER = re.compile(r"(speaker|talker|spkr?)(s|[ _.-]?(id|name))?")
 _START = re.compile(r"(start|begin|onset|tmin|xmin).*|.*[ _.](start|begin|onset)")
@@ -27,14 +26,14 @@ _CHANNEL = re.compile(r"(ch|chan|channel)([ _.]?(id|no|number))?")
 
 
 def numbers(table: Table, column: str, read: Callable[[str], float] = number) -> list[float | None]:
-    """A column of numbers, None where it is blank or R's NA."""
+    """A column of numbers, None where it is missing."""
     values: list[float | None] = []
     faults = []
     for line, cell in zip(
         table.lines, table.columns.get(column, [""] * len(table.lines)), strict=True
     ):
         try:
-            values.append(None if fold(cell) in _MISSING else read(cell))
+            values.append(None if is_missing(cell) else read(cell))
         except ValueError as fault:
             faults.append(f"line {line}: {fault}")
     refuse(f"{table.path}: the column '{column}' must hold numbers.", faults)
