@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from random import Random
 from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 from pydantic import Field
 
 from firstwords.encoders.basics.describing import Described
+from firstwords.encoders.basics.names import seed_for
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.utterance import Passage, Utterance
 
@@ -72,6 +74,19 @@ class Memory(Described, ABC):
         """A memory that learns on as this one would, and leaves it as it is."""
         return deepcopy(self)
 
+    def fork(self, seed: int) -> Self:
+        """A copy whose further random draws come from `seed`. Override this if it draws from
+        anything but `self.seed` and the generators among its attributes."""
+        twin = self.copy()
+        twin.seed = seed
+        for name, value in vars(twin).items():
+            if isinstance(value, np.random.Generator):
+                bits = value.bit_generator
+                bits.state = type(bits)(seed_for(seed, name)).state
+            elif isinstance(value, Random | np.random.RandomState):
+                value.seed(seed_for(seed, name))
+        return twin
+
     @property
     def incremental(self) -> bool:
         """False if it refits from scratch or needs a `preview`. The report says so."""
@@ -104,6 +119,12 @@ class Memory(Described, ABC):
 class KeywordScores(Protocol):
     def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
         """How strongly the utterance calls up each visual feature seen so far."""
+
+
+@runtime_checkable
+class Selection(Protocol):
+    def selection(self, utterance: Utterance) -> Mapping[str, float]:
+        """Scores for its answer on the trial that it has just learned, if not `keyword_scores`."""
 
 
 @runtime_checkable

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.agents.memories import KINDS
+from firstwords.agents.memories import FORMERLY, KINDS
 from firstwords.agents.memories.index import Index
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.cache import atomically
@@ -68,7 +68,8 @@ def load_learner(path: str | Path, kind: type[Memory] | None = None) -> Memory:
         kind = resolve_name(KINDS[saved])
     if kind is None or kind_of(kind).rpartition(":")[2] != saved.rpartition(":")[2]:
         raise InputError(f"{path} holds a {saved}. Pass that class as `kind`.")
-    memory = kind(kind.Options.model_validate(header["options"]), header["seed"])
+    options = FORMERLY.get(saved, {}) | header["options"]
+    memory = kind(kind.Options.model_validate(options), header["seed"])
     expected = set(_state_of(memory))
     if lacking := expected - set(state):
         raise InputError(

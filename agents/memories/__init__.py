@@ -16,3 +16,9 @@ KINDS = {
     "pursuit": "firstwords.agents.memories.pursuit:Pursuit",
     "competition": "firstwords.agents.memories.competition:Competition",
 }
+
+# Options that came later, with the values in effect for what was stored without them.
+FORMERLY = {
+    "fazly": {"alignment_smoothing": 0, "dummy_word": False},
+    "pursuit": {"one_first_guess": True},
+}

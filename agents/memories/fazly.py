@@ -8,30 +8,45 @@ from pydantic import Field
 from firstwords.agents.memories import pairs
 from firstwords.agents.memories.pairs import Pairs, Table, allocation_free, compiled, kernel
 from firstwords.agents.memory import Forgetful
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
+
+
+@kernel
+def _smoothed(table: Table, p: tuple, evidence: float, total: float) -> float:
+    """p(o|w), from the pair's evidence and all the word's."""
+    smoothing, meanings = p[1:3]
+    return (table.scale[0] * evidence + smoothing) / (table.scale[0] * total + meanings * smoothing)
 
 
 @kernel
 def _meaning(table: Table, p: tuple, w: int, o: int) -> float:
-    """p(o|w)."""
-    _, smoothing, meanings = p
-    evidence, total = table.scale[0] * table.strength[w, o], table.scale[0] * table.word_total[w]
-    return (evidence + smoothing) / (total + meanings * smoothing)
+    return _smoothed(table, p, table.strength[w, o], table.word_total[w])
 
 
 @compiled
 def learn(
     table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
-    pairs.forget(table, p[0])
+    forgetting, _, _, epsilon, alpha, dummy = p
+    # The dummy word's evidence is in the objects' notes, and its total in the first word's.
+    of_dummy, dummy_total = table.object_note, table.word_note[:1]
+    kept = table.scale[0] * (1 - forgetting)
+    if pairs.forget(table, forgetting):
+        of_dummy *= kept
+        dummy_total *= kept
     # Every alignment uses the meanings as they were before the trial.
-    meaning = np.empty((len(objects), len(words)))
+    meaning = np.empty((len(objects), len(words) + 1))
     for j, o in enumerate(objects):
         for i, w in enumerate(words):
             meaning[j, i] = _meaning(table, p, w, o)
+        meaning[j, -1] = dummy * _smoothed(table, p, of_dummy[o], dummy_total[0])
     for j, o in enumerate(objects):
-        total = meaning[j].sum()
+        unit = salience[j] / (meaning[j].sum() + alpha * epsilon)
         for i, w in enumerate(words):
-            pairs.add(table, w, o, salience[j] * meaning[j, i] / total)
+            pairs.add(table, w, o, unit * (meaning[j, i] + epsilon))
+        if dummy:
+            of_dummy[o] += unit * (meaning[j, -1] + epsilon) / table.scale[0]
+            dummy_total[0] += unit * (meaning[j, -1] + epsilon) / table.scale[0]
 
 
 @allocation_free
@@ -53,17 +68,19 @@ def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.nda
 
 
 class Fazly(Pairs):
-    """Each object in view is shared among the words in proportion to p(o|w). The shares add up
-    in A, and p(o|w) = (A(w,o) + lambda) / (the sum of A(w,.) + beta lambda)."""
+    """Each object in view gives each word (p(o|w) + epsilon) / (the sum of p(o|.) + alpha epsilon).
+    These add up in A, and p(o|w) = (A(w,o) + lambda) / (the sum of A(w,.) + beta lambda)."""
 
     about = (
         "It followed the probabilistic model of {@fazly2010:t}. Each object in view was shared "
-        "among the words heard in proportion to its probability given the word, and these shares "
+        "among the words heard according to its probability given the word, and these alignments "
         "accumulated as evidence."
     )
     terms = {
-        "smoothing": "the smoothing constant (λ)",
+        "smoothing": "the smoothing of meanings (λ)",
         "meanings": "the expected number of meanings (β)",
+        "alignment_smoothing": "the smoothing of alignments (ε)",
+        "utterance_length": "the expected number of words to align with (α)",
     }
 
     class Options(Forgetful):
@@ -71,6 +88,17 @@ class Fazly(Pairs):
         """lambda: the evidence that every pair starts with."""
         meanings: Annotated[float, Field(ge=1)] = 8500
         """beta: how many meanings the learner expects there to be."""
+        alignment_smoothing: Annotated[float, Field(ge=0)] = 0.01
+        """epsilon: what is added to each word's claim on an object."""
+        utterance_length: Annotated[float, Field(ge=0)] = 20
+        """alpha: for how many words that addition leaves room."""
+        dummy_word: bool = True
+        """Add a word to every utterance, which takes the objects that no real word explains."""
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        yield f"{'A' if o.dummy_word else 'No'} dummy word was added to the utterances."
 
     options: Options
     deterministic = True

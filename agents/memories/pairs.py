@@ -6,13 +6,12 @@ objects are numbered as first met, and the row and column after the last stand f
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.kernels import jit
-from firstwords.encoders.basics.names import seed_for
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.cooccurrence import scramble
 from firstwords.encoders.utterance import Utterance
@@ -23,6 +22,7 @@ compiled = jit(error_model="numpy")
 allocation_free = jit(error_model="numpy", _nrt=False)
 
 TRIAL, WORDS, OBJECTS, OLD_WORDS, OLD_OBJECTS, SEED = range(6)  # places in `Table.counts`
+SEEDS = 2**32
 _SMALLEST_SCALE = 1e-60
 
 
@@ -197,12 +197,8 @@ class Pairs(Memory):
         super().__init__(options, seed)
         self.words: dict[int, int] = {}
         self.objects: dict[str, int] = {}
-        self.table = list(empty(15, 15, self.kernel_seed(seed)))
+        self.table = list(empty(15, 15, int(seed) % SEEDS))
         self._p = self.numbers(self.options)
-
-    @staticmethod
-    def kernel_seed(seed: int) -> int:
-        return seed_for(int(seed))
 
     @staticmethod
     def numbers(options: Settings) -> tuple[float, ...]:
@@ -217,6 +213,11 @@ class Pairs(Memory):
         table = self._with_room()
         begin(table, words, objects)
         self.kernels[0](table, self._p, words, objects, salience)
+
+    def fork(self, seed: int) -> Self:
+        twin = super().fork(seed)
+        Table(*twin.table).counts[SEED] = seed % SEEDS
+        return twin
 
     def _with_room(self) -> Table:
         rows, columns = self.table[0].shape
@@ -239,9 +240,11 @@ class Pairs(Memory):
         return float(self._scores(utterance, np.array([len(self.objects)]))[0])
 
     def _scores(self, utterance: Utterance, objects: np.ndarray) -> np.ndarray:
+        return self.kernels[1](Table(*self.table), self._p, self._numbered(utterance), objects)
+
+    def _numbered(self, utterance: Utterance) -> np.ndarray:
         heard = dict.fromkeys(utterance.symbols.tolist())
-        words = np.array([self.words.get(x, len(self.words)) for x in heard], np.int64)
-        return self.kernels[1](Table(*self.table), self._p, words, objects)
+        return np.array([self.words.get(x, len(self.words)) for x in heard], np.int64)
 
     def bytes_needed(self, load: Load) -> int:
         return 96 * (load.words or load.features) * (load.keywords + 8)

@@ -3,22 +3,28 @@
 import numpy as np
 
 from firstwords.agents.memories import pairs
-from firstwords.agents.memories.pairs import TRIAL, Pairs, Table, allocation_free, compiled, kernel
+from firstwords.agents.memories.guessing import Guessing, run_crowd
+from firstwords.agents.memories.pairs import TRIAL, Table, allocation_free, compiled, kernel
 from firstwords.agents.memory import Forgetful
 from firstwords.encoders.basics.settings import Share
 
-_PROPOSED, _CONFIRMED = 1, 2
+_CONFIRMED = 2  # as a pair's strength
 _RECALLING, _NOTICING, _GUESSING, _ANSWERING = range(4)
+
+
+@allocation_free
+def guess(table: Table, w: int) -> int:
+    return int(table.word_note[w]) - 1
 
 
 @kernel
 def _recalls(table: Table, p: tuple, w: int, purpose: int) -> bool:
-    """A word's note is its guess, from 1, and a pair's note is when it was last in mind."""
+    """A pair's note is when it was last in mind."""
     forgetting, recall, recall_confirmed = p
-    guess = int(table.word_note[w]) - 1
-    chance = recall_confirmed if table.strength[w, guess] == _CONFIRMED else recall
+    o = guess(table, w)
+    chance = recall_confirmed if table.strength[w, o] == _CONFIRMED else recall
     if forgetting:
-        chance *= (1 - forgetting) ** (table.counts[TRIAL] - table.pair_note[w, guess])
+        chance *= (1 - forgetting) ** (table.counts[TRIAL] - table.pair_note[w, o])
     return pairs.uniform(table, w, purpose) < chance
 
 
@@ -28,23 +34,23 @@ def learn(
 ) -> None:
     if len(objects):
         for w in words:
-            guess = int(table.word_note[w]) - 1
-            present = pairs.salience_of(guess, objects, salience)
+            o = guess(table, w)
+            present = pairs.salience_of(o, objects, salience)
             if present and pairs.uniform(table, w, _NOTICING) < present and _recalls(
                 table, p, w, _RECALLING
             ):  # fmt: skip
-                table.strength[w, guess] = _CONFIRMED
+                table.strength[w, o] = _CONFIRMED
             else:
-                guess = pairs.pick(objects, salience, pairs.uniform(table, w, _GUESSING))
-                table.word_note[w], table.strength[w, guess] = guess + 1, _PROPOSED
-            table.pair_note[w, guess] = table.counts[TRIAL]
+                o = pairs.pick(objects, salience, pairs.uniform(table, w, _GUESSING))
+                table.word_note[w] = o + 1
+            table.pair_note[w, o] = table.counts[TRIAL]
 
 
 @allocation_free
 def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
     total = 0.0
     for w in words:
-        if table.word_note[w] == o + 1 and _recalls(table, p, w, _ANSWERING):
+        if guess(table, w) == o and _recalls(table, p, w, _ANSWERING):
             total += 1
     return total
 
@@ -59,9 +65,17 @@ def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.nda
     return pairs.run_sessions(learn, score, p, sessions, who)
 
 
-class ProposeButVerify(Pairs):
-    """One guess a word. If it is recalled and its object is in view, it is confirmed. If not,
-    the learner guesses again among the objects in view. At test a recalled guess scores 1."""
+@compiled
+def _run_crowd(
+    p: tuple, crowd: Table, sessions: pairs.Sessions, first: int, question: int, on_trial: bool
+) -> np.ndarray:
+    return run_crowd(learn, score, guess, p, crowd, sessions, first, question, on_trial)
+
+
+class ProposeButVerify(Guessing):
+    """One guess a word. If it is recalled and its object is in view, the pair is confirmed for
+    good. If not, the learner picks again among those in view. At test a recalled guess scores 1.
+    """
 
     about = (
         "It followed the propose-but-verify model {@trueswell2013}. It kept one guess for each "
@@ -75,9 +89,10 @@ class ProposeButVerify(Pairs):
 
     class Options(Forgetful):
         recall: Share = 0.6
-        """alpha: the chance of recalling a guess that has not been confirmed."""
+        """alpha: the chance of recalling a guess that has never been confirmed."""
         recall_confirmed: Share = 0.9
         """The chance of recalling one that has."""
 
     options: Options
     kernels = learn, _scored, _run_sessions
+    guessing = guess, _run_crowd

@@ -6,22 +6,23 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memories import pairs
+from firstwords.agents.memories.guessing import Guessing, run_crowd
 from firstwords.agents.memories.pairs import (
     OBJECTS,
     WORDS,
-    Pairs,
     Table,
     allocation_free,
     compiled,
     kernel,
 )
 from firstwords.agents.memory import Forgetful
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 
-_NOTICING, _GUESSING, _TIES = range(3)
+_NOTICING, _GUESSING, _TESTING, _ANSWERING, _INTRODUCING = range(5)
 
 
 @kernel
-def _strongest(table: Table, w: int) -> int:
+def _strongest(table: Table, w: int, purpose: int) -> int:
     """Ties fall at random: the nth equal takes over with chance 1 / n."""
     best, equals = 0, 1
     for o in range(1, table.counts[OBJECTS]):
@@ -29,44 +30,66 @@ def _strongest(table: Table, w: int) -> int:
             best, equals = o, 1
         elif table.strength[w, o] == table.strength[w, best] > 0:
             equals += 1
-            if pairs.uniform(table, w, _TIES + o) * equals < 1:
+            if pairs.uniform(table, w, purpose + 3 * o) * equals < 1:
                 best = o
     return best
 
 
 @allocation_free
-def _least_claimed(table: Table, w: int, objects: np.ndarray, salience: np.ndarray) -> int:
-    """The object whose strongest word is the weakest. Ties fall by salience."""
-    best, least, tied = objects[0], np.inf, 0.0
+def guess(table: Table, w: int) -> int:
+    return _strongest(table, w, _ANSWERING) if table.word_note[w] else -1
+
+
+@allocation_free
+def _claim(table: Table, o: int) -> float:
+    """The object's strength with its strongest word."""
+    claim = 0.0
+    for w in range(table.counts[WORDS]):
+        claim = max(claim, table.strength[w, o])
+    return claim
+
+
+@allocation_free
+def _introduce(
+    table: Table, w: int, objects: np.ndarray, salience: np.ndarray, rate: float, one: bool
+) -> None:
+    """A new word gains with the least claimed objects, or with one of them, by salience."""
+    table.word_note[w], least, tied, drawn = 1, np.inf, 0.0, objects[0]
     for j, o in enumerate(objects):
-        claimed = 0.0
-        for other in range(table.counts[WORDS]):
-            claimed = max(claimed, table.strength[other, o])
-        if claimed <= least:
-            tied = salience[j] + (tied if claimed == least else 0.0)
-            least = claimed
-            if pairs.uniform(table, w, _TIES + o) * tied <= salience[j]:
-                best = o
-    return best
+        claim = _claim(table, o)
+        if claim < least:
+            least, tied = claim, 0.0
+        if claim == least:
+            tied += salience[j]
+            if pairs.uniform(table, w, _INTRODUCING + 3 * o) * tied <= salience[j]:
+                drawn = o
+    if one:
+        pairs.add(table, w, drawn, rate)
+    else:
+        for j, o in enumerate(objects):
+            if _claim(table, o) == least:
+                pairs.add(table, w, o, rate * salience[j])
 
 
 @allocation_free
 def learn(
     table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
-    forgetting, rate, _ = p
+    forgetting, rate, _, one_first_guess = p
     pairs.forget(table, forgetting)
     if len(objects):
         for w in words:
-            if not table.word_note[w]:  # it has had no meaning yet
-                table.word_note[w] = 1
-                chosen = _least_claimed(table, w, objects, salience)
-            else:
-                chosen = _strongest(table, w)
-                present = pairs.salience_of(chosen, objects, salience)
-                if pairs.uniform(table, w, _NOTICING) >= present:
-                    pairs.add(table, w, chosen, -rate * table.scale[0] * table.strength[w, chosen])
-                    chosen = pairs.pick(objects, salience, pairs.uniform(table, w, _GUESSING))
+            if not (one_first_guess or table.word_note[w]):  # it has had no meaning yet
+                _introduce(table, w, objects, salience, rate, False)
+        for w in words:
+            if not table.word_note[w]:
+                _introduce(table, w, objects, salience, rate, True)
+                continue
+            chosen = _strongest(table, w, _TESTING)
+            present = pairs.salience_of(chosen, objects, salience)
+            if pairs.uniform(table, w, _NOTICING) >= present:
+                pairs.add(table, w, chosen, -rate * table.scale[0] * table.strength[w, chosen])
+                chosen = pairs.pick(objects, salience, pairs.uniform(table, w, _GUESSING))
             pairs.add(table, w, chosen, rate * (1 - table.scale[0] * table.strength[w, chosen]))
 
 
@@ -90,10 +113,18 @@ def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.nda
     return pairs.run_sessions(learn, score, p, sessions, who)
 
 
-class Pursuit(Pairs):
+@compiled
+def _run_crowd(
+    p: tuple, crowd: Table, sessions: pairs.Sessions, first: int, question: int, on_trial: bool
+) -> np.ndarray:
+    return run_crowd(learn, score, guess, p, crowd, sessions, first, question, on_trial)
+
+
+class Pursuit(Guessing):
     """Only a word's strongest meaning is tested. If present it gains gamma (1 - A). If absent it
-    shrinks by 1 - gamma, and a random object in view gains. A new word takes the least claimed
-    object. With N objects met, p(o|w) = (A(w,o) + lambda) / (the sum of A(w,.) + N lambda)."""
+    shrinks by 1 - gamma, and a random object in view gains. A new word first gets gamma with the
+    least claimed objects. With N objects met,
+    p(o|w) = (A(w,o) + lambda) / (the sum of A(w,.) + N lambda)."""
 
     about = (
         "It followed the Pursuit model {@stevens2017}. It tested only a word's strongest meaning, "
@@ -107,6 +138,19 @@ class Pursuit(Pairs):
         """gamma: the learning rate."""
         smoothing: Annotated[float, Field(ge=1e-12)] = 0.001
         """lambda: the strength that every pair has at test."""
+        one_first_guess: bool = False
+        """Give a new word one of the least claimed objects, and pursue it from the next trial on,
+        as later code from the authors' lab does."""
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        yield (
+            "A new word began with one of the least claimed objects in view."
+            if o.one_first_guess
+            else "A new word began with all the least claimed objects in view, and was then tested."
+        )
 
     options: Options
     kernels = learn, _scored, _run_sessions
+    guessing = guess, _run_crowd
