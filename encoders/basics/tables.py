@@ -5,17 +5,20 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import Path
 
 from firstwords.encoders.basics import workbook
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold, tidy
+from firstwords.encoders.basics.notes import Note, note
 
 WORKBOOKS = (".xlsx", ".xlsm")
 UNNAMED = "columns with no header"
 _HEADER_WITHIN = 30  # lines
+_UNUSED = "Nothing uses these columns of {file}: {columns:q}."
 # How R, pandas, JavaScript, Excel and databases write a missing value.
 _NO_VALUE = {"", "NA", "NaN", "NaT", "<NA>", "N/A", "n/a", "#N/A", "NULL", "\\N"}
 _NO_VALUE_OR_WORD = {"na", "nan", "null", "None", "undefined"}
@@ -55,6 +58,12 @@ class Table:
     columns: dict[str, list[str]]
     lines: list[int]
     left_out: dict[str, int] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+
+    def unused(self, known: Collection[str], wording: str = _UNUSED) -> list[Note]:
+        """A note that names the other columns, since one may have been meant for something."""
+        others = [name for name in self.columns if name not in known]
+        return [note(wording, file=self.path.name, columns=others)] if others else []
 
 
 def read_table(
@@ -91,32 +100,45 @@ def read_table(
 
 def _read_workbook(path: Path, required: Sequence[str]) -> Table:
     sheets = workbook.sheets(path)
-    fitting = [name for name, rows in sheets.items() if _fits(_sheet_readings(rows), required)]
+    fitting = [name for name, x in sheets.items() if _fits(_sheet_readings(x.rows), required)]
     if len(fitting) > 1:
         raise InputError(
             f"{path}: several sheets have the columns {listing(required)} ({listing(fitting)}). "
             "Put all the rows on one, or save the one that you mean by itself."
         )
-    cells = sheets[fitting[0]] if fitting else next(iter(sheets.values()), [])
-    first, _, header = _find_header(path, _sheet_readings(cells), required)
-    rows = [(line, [tidy(x) for x in row]) for line, row in enumerate(cells, 1)][first + 1 :]
+    empty = workbook.Sheet([], set(), set())
+    sheet = sheets[fitting[0]] if fitting else next(iter(sheets.values()), empty)
+    first, _, header = _find_header(path, _sheet_readings(sheet.rows), required)
+    rows = [(line, [tidy(x) for x in row]) for line, row in sheet.rows if line > first + 1]
     refuse(
         f"{path}: formulas have no value. Open the file in Excel, mend any errors and save it.",
         [f"line {line}: {x}" for line, row in rows for x in row if x in workbook.ERRORS],
     )
     left_out = {
-        "lines above the header": sum(map(any, cells[:first])),
+        "lines above the header": len(sheet.rows) - len(rows) - 1,
         "other sheets of the workbook": len(sheets) - 1,
     }
-    return _table(path, header, _filled(path, header, rows), left_out)
+    rows = _filled(path, header, rows)
+    hidden = {
+        "row": sum(line in sheet.hidden_rows for line, _ in rows),
+        "column": sum(bool(name) and i in sheet.hidden_columns for i, name in enumerate(header)),
+    }
+    wording = "{{file}} has {{n:#hidden {}}}, read like the rest. Delete any that should not count."
+    notes = [note(wording.format(x), file=path.name, n=n) for x, n in hidden.items() if n]
+    header += [""] * (max(len(row) for _, row in rows) - len(header))
+    return replace(_table(path, header, rows, left_out), notes=tuple(notes))
 
 
 def _filled(path: Path, header: list[str], rows: Rows) -> Rows:
     """Without empty rows, or the header again where two files were joined."""
-    rows = [(n, row) for n, row in rows if any(row) and [_header(x) for x in row] != header]
+    rows = [(n, row) for n, row in rows if any(row) and not _repeats(header, row)]
     if not rows:
         raise InputError(f"{path}: there are no rows under the header.")
     return rows
+
+
+def _repeats(header: list[str], row: list[str]) -> bool:
+    return all(name == _header(cell) for name, cell in zip_longest(header, row, fillvalue=""))
 
 
 def _table(path: Path, header: list[str], rows: Rows, left_out: dict[str, int]) -> Table:
@@ -156,9 +178,9 @@ def _readings(lines: list[str]) -> Iterator[Reading]:
             yield number, mark, [_header(cell) for cell in cells]
 
 
-def _sheet_readings(rows: list[list[str]]) -> Iterator[Reading]:
-    for number, row in enumerate(rows[:_HEADER_WITHIN] or [[]]):
-        yield number, "", [_header(cell) for cell in row]
+def _sheet_readings(rows: Rows) -> Iterator[Reading]:
+    for line, row in rows[:_HEADER_WITHIN] or [(1, [])]:
+        yield line - 1, "", [_header(cell) for cell in row]
 
 
 def _fits(readings: Iterable[Reading], required: Sequence[str]) -> bool:
@@ -169,7 +191,7 @@ def headers(path: Path, encoding: str = "utf-8", key: str | None = None) -> list
     """The names in each line that could be a table's header."""
     if path.suffix.lower() in WORKBOOKS:
         sheets = workbook.sheets(path).values()
-        return [set(names) for rows in sheets for _, _, names in _sheet_readings(rows)]
+        return [set(names) for x in sheets for _, _, names in _sheet_readings(x.rows)]
     lines = read_text(path, encoding, key).split("\n", _HEADER_WITHIN)
     return [set(names) for _, _, names in _readings(lines)]
 

@@ -1,14 +1,16 @@
 """The columns that manifests of recordings and of units share."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.errors import listing, refuse
-from firstwords.encoders.basics.names import fold, tidy
+from firstwords.encoders.basics.lists import names_in
+from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import Table, is_missing, number, one_spelling
 from firstwords.encoders.corpora.sharing import holds_labels
@@ -17,6 +19,7 @@ from firstwords.encoders.corpora.split import PARTS
 ONE_SPEAKER = note("There is no speaker column, so all utterances count as one speaker's.")
 SPAN_COLUMNS = ("word_start", "word_end")
 _OURS = ("keyword", "tokens")  # columns that results have for every corpus
+_NAMING = ("id", "speaker", "sex", "text", "child", "transcript", "condition", "participant")
 _SEXES = {"f": "female", "woman": "female", "m": "male", "man": "male"}
 _SPEAKER = re.compile(r"(speaker|talker|spkr?)(s|[ _.-]?(id|name))?")
 _START = re.compile(r"(start|begin|onset|tmin|xmin).*|.*[ _.](start|begin|onset)")
@@ -41,11 +44,12 @@ def numbers(table: Table, column: str, read: Callable[[str], float] = number) ->
 
 
 def labels_of(
-    table: Table, ids: list[str], used: Sequence[str]
+    table: Table, ids: list[str], used: Sequence[str], between: str = "|"
 ) -> tuple[pd.DataFrame, list[tuple[str, ...]], list[Note | str]]:
     """A manifest's corpus table, its keywords, and notes on what was made of it.
 
-    Every column becomes a label, but for those that the reader has `used`.
+    Every column becomes a label, but for those that the reader has `used`. Keywords are split
+    at the characters `between`.
     """
     refuse(
         f"{table.path}: results have columns of their own by these names. Rename yours.",
@@ -56,27 +60,21 @@ def labels_of(
         "Rename them to that, or to something else if they are only labels.",
         [f"'{name}': did you mean '{meant}'?" for name, meant in _near_misses(table, used)],
     )
-    notes: list[Note | str] = []
-    named = [
-        [w for part in cell.split("|") if (w := tidy(part))] for cell in table.columns["keywords"]
-    ]
+    notes: list[Note | str] = [*table.notes]
+    named = names_in(table, "keywords", between)
     spelling = _respell([word for words in named for word in words], "keywords", notes)
     keywords = [tuple(dict.fromkeys(spelling[word] for word in words)) for words in named]
     refuse(
         f"{table.path}: keywords hold a comma or semicolon. Put | between keywords, or spell a "
         "single one without the mark.",
         [
-            f"line {line}: '{cell}'"
-            for line, cell in zip(table.lines, table.columns["keywords"], strict=True)
-            if re.search("[,;]", cell)
+            f"line {line}: '{word}'"
+            for line, words in zip(table.lines, named, strict=True)
+            for word in words
+            if re.search("[,;]", word)
         ],
     )
-    if "NA" in spelling:
-        notes.append(
-            "NA is read as a keyword. If it stands for none, leave those cells empty (in R, "
-            'write.csv with na = "").'
-        )
-
+    table = _without_missing(table)
     columns: dict[str, object] = {"id": _unique(table.columns.get("id", ids), ids)}
     if any(len(cell.split()) > 2 for cell in table.columns.get("id", ())):
         notes.append("The ids could be sentences, so results call each utterance by its place.")
@@ -95,8 +93,29 @@ def labels_of(
         blank = [
             line for line, x in zip(table.lines, table.columns["speaker"], strict=True) if not x
         ]
-        refuse(f"{table.path}: rows lack a speaker.", [f"line {line}" for line in blank])
+        refuse(
+            f"{table.path}: rows lack a speaker. One who is called NA needs a longer name.",
+            [f"line {line}" for line in blank],
+        )
     return pd.DataFrame(columns), keywords, notes
+
+
+def only_labels(table: Table, used: Collection[str]) -> list[Note]:
+    """A note that names the columns of a user's manifest which have no meaning of their own."""
+    wording = (
+        "These columns of {file} are only labels, which nothing uses unless the scenario names "
+        "them: {columns:q}."
+    )
+    return table.unused({*used, *_NAMING, "keywords", "split", "age"}, wording)
+
+
+def _without_missing(table: Table) -> Table:
+    given = {
+        name: ["" if is_missing(cell, words=True) else cell for cell in table.columns[name]]
+        for name in _NAMING
+        if name in table.columns
+    }
+    return replace(table, columns=table.columns | given)
 
 
 def _near_misses(table: Table, used: Sequence[str]) -> Iterator[tuple[str, str]]:

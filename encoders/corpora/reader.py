@@ -65,6 +65,8 @@ class Reader(Described, ABC):
     def __init__(self, options: Any, seed: int = 0) -> None:
         self.options = options
         self.seed = seed
+        # The readers of one study share this, so that a file of many parts is read once.
+        self.kept: dict[Any, Any] = {}
 
     @abstractmethod
     def read(self) -> Corpus: ...

@@ -2,58 +2,101 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from firstwords.encoders.basics.errors import listing, refuse
-from firstwords.encoders.basics.names import fold, tidy
-from firstwords.encoders.basics.tables import Table, number
+from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.lists import names_in
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.tables import Table, is_missing, number
 from firstwords.encoders.corpora.manifest import numbers
 
-RESULTS = ("human", "human_mean")
-NUMBERS = (*RESULTS, "participants")
+Results = Literal["auto", "human", "chosen"]
+
+SHARES = ("human", "human_mean")
+_NUMBERS = (*SHARES, "participants")
+BETWEEN = "|,;"  # objects
+_FOIL = re.compile(r"foils?[ _.]?\d+")
 _LOOK_ALIKES = {
-    "foils": r"foil|distract[oe]rs?|alternatives|choices",
+    "foils": r"(foil|distract[oe]r|lure|alternative|option|choices)s?([ _.]?(\d+|[a-d]))?",
     "participant": r"(subject|subj|ppt|pid|participant)([ _.-]?(id|no|nr|number))?",
     "condition": r"conditions|cond|condition[ _.-]?(id|name)",
 }
 
 
+class Trial(NamedTuple):
+    line: int
+    split: str
+    words: list[str]
+    objects: tuple[str, ...]
+
+
+def with_foils_joined(rows: Table) -> Table:
+    """Columns `foil1`, `foil2` and so on say the same as one that lists them."""
+    numbered = list(filter(_FOIL.fullmatch, rows.columns))
+    if not numbered:
+        return rows
+    objects = {x for names in names_in(rows, "keywords", BETWEEN) for x in names}
+    parts = [x for x in rows.columns if x in numbered or x == "foils"]
+    each = zip(*(names_in(rows, x, BETWEEN, objects) for x in parts), strict=True)
+    foils = ["".join(f"{x}|" for names in row for x in names) for row in each]
+    kept = {name: cells for name, cells in rows.columns.items() if name not in parts}
+    return replace(rows, columns=kept | {"foils": foils})
+
+
 def response_columns(
-    rows: Table, keywords: list[tuple[str, ...]], splits: list[str]
+    rows: Table, trials: list[Trial], results: Results
 ) -> tuple[dict[str, list[str]], list[str]]:
-    """Those columns that the file has, checked and in one spelling, and notes on them."""
+    """Those columns that count, checked and in one spelling, and notes on them."""
     columns: dict[str, list[str]] = {}
     notes = []
-    if any(name in rows.columns for name in RESULTS):
+    shares = [name for name in SHARES if name in rows.columns]
+    answers = _answers(rows, trials, results)
+    refuse(
+        f"{rows.path}: columns look as if they were meant for something, and would be ignored. "
+        "Rename them to that (or to foil1, foil2 and so on), or to something else if they are "
+        "only labels.",
+        [
+            f"'{name}': did you mean '{meant}'?"
+            for meant, form in (_LOOK_ALIKES.items() if shares or answers else ())
+            for name in rows.columns
+            if re.fullmatch(form, name) and meant not in rows.columns
+        ],
+    )
+    for name in filter(rows.columns.__contains__, _NUMBERS if shares and not answers else ()):
+        values = numbers(rows, name, _share if name in SHARES else number)
         refuse(
-            f"{rows.path}: columns look as if they were meant for something, and would be "
-            "ignored. Rename them to that, or to something else if they are only labels.",
-            [
-                f"'{name}': did you mean '{meant}'?"
-                for meant, form in _LOOK_ALIKES.items()
-                for name in rows.columns
-                if re.fullmatch(form, name) and meant not in rows.columns
-            ],
+            f"{rows.path}: the column '{name}' cannot be used.", list(_faults(name, trials, values))
         )
-        for name in filter(rows.columns.__contains__, NUMBERS):
-            values = numbers(rows, name, _share if name in RESULTS else number)
-            refuse(
-                f"{rows.path}: the column '{name}' cannot be used.",
-                list(_faults(name, rows.lines, values, splits)),
-            )
-            columns[name] = ["" if x is None else repr(x) for x in values]
-    if "participant" in rows.columns:
-        columns["participant"] = [_given(x) for x in rows.columns["participant"]]
+        columns[name] = ["" if x is None else repr(x) for x in values]
+    spelling = {fold(name): name for trial in trials for name in trial.objects}
+    shown, foils = set(spelling.values()), [list[str]() for _ in trials]
     if "foils" in rows.columns:
-        foils = _foils(rows, keywords, splits)
+        foils = _foils(rows, trials, spelling)
         columns["foils"] = ["|".join(names) for names in foils]
-        shown = {name for names in keywords for name in names}
         if new := dict.fromkeys(x for names in foils for x in names if x not in shown):
             notes.append(f"These objects occur only as foils, and so are new: {listing(new)}.")
+    if answers:
+        columns["chosen"] = _chosen(rows, trials, foils, spelling)
+    if shares and "chosen" in rows.columns:
+        used, other = ("chosen", "human") if answers else (shares[0], "chosen")
+        notes.append(
+            f"People's results come from the column {used}, and not from "
+            f"{shares[0] if answers else other}. To change that, set corpus.results to {other}."
+        )
     return columns, notes
 
 
-def _given(cell: str) -> str:
-    return "" if cell == "NA" else cell  # as R writes an empty cell
+def _answers(rows: Table, trials: list[Trial], results: Results) -> bool:
+    """Whether people's results are the objects that they chose."""
+    shares = any(name in rows.columns for name in SHARES)
+    if not {"auto": True, "human": shares, "chosen": "chosen" in rows.columns}[results]:
+        raise InputError(f"corpus.results is `{results}`, but {rows.path} has no such column.")
+    if results != "auto" or "chosen" not in rows.columns:
+        return results == "chosen"
+    cells = zip(trials, rows.columns["chosen"], strict=True)
+    in_training = any(trial.split == "train" and not is_missing(x) for trial, x in cells)
+    return in_training or not shares
 
 
 def _share(cell: str) -> float:
@@ -62,29 +105,24 @@ def _share(cell: str) -> float:
     return float(fold(cell) == "true") if fold(cell) in ("true", "false") else number(cell)
 
 
-def _faults(
-    name: str, lines: list[int], values: list[float | None], splits: list[str]
-) -> Iterator[str]:
-    for line, x, split in zip(lines, values, splits, strict=True):
+def _faults(name: str, trials: list[Trial], values: list[float | None]) -> Iterator[str]:
+    for (line, split, *_), x in zip(trials, values, strict=True):
         if x is None:
             continue
-        if name not in RESULTS:
+        if name not in SHARES:
             if x < 1 or x % 1:
                 yield f"line {line}: {x:g} is not a number of people"
         elif not 0 <= x <= 1:
             yield f"line {line}: {x:g} is not a share from 0 to 1"
         elif split != "test":
-            yield f"line {line}: it is a {split} row, and only test rows have results"
+            yield f"line {line}: it is a {split} row. Say what was picked in a column `chosen`"
 
 
-def _foils(rows: Table, keywords: list[tuple[str, ...]], splits: list[str]) -> list[list[str]]:
-    spelling = {fold(name): name for names in keywords for name in names}
+def _foils(rows: Table, trials: list[Trial], spelling: dict[str, str]) -> list[list[str]]:
     known, foils, faults = set(spelling), [], []
-    for line, cell, targets, split in zip(
-        rows.lines, rows.columns["foils"], keywords, splits, strict=True
-    ):
-        written = filter(None, map(tidy, re.split("[|,;]", _given(cell))))
-        names = [spelling.setdefault(fold(x), x) for x in written]
+    written = names_in(rows, "foils", BETWEEN, set(spelling.values()))
+    for (line, split, _, targets), own in zip(trials, written, strict=True):
+        names = [spelling.setdefault(fold(x), x) for x in own]
         foils.append(names)
         if names and split == "train":
             faults.append(f"line {line}: a train row has no foils; its objects are its keywords")
@@ -93,8 +131,31 @@ def _foils(rows: Table, keywords: list[tuple[str, ...]], splits: list[str]) -> l
         elif set(names) & set(targets):
             faults.append(f"line {line}: the foil '{targets[0]}' is the target")
         elif len(set(names)) < len(names):
-            faults.append(f"line {line}: a foil is named twice in '{cell}'")
+            faults.append(f"line {line}: a foil is named twice in '{'|'.join(own)}'")
         elif any(fold(x) not in known and known.issuperset(fold(x).split()) for x in names):
-            faults.append(f"line {line}: put | between the foils '{cell}', not spaces")
+            faults.append(f"line {line}: put | between the foils '{'|'.join(own)}', not spaces")
     refuse(f"{rows.path}: the column 'foils' cannot be used.", faults)
     return foils
+
+
+def _chosen(
+    rows: Table, trials: list[Trial], foils: list[list[str]], spelling: dict[str, str]
+) -> list[str]:
+    cells, faults = [], []
+    written = names_in(rows, "chosen", BETWEEN, set(spelling.values()))
+    for (line, split, words, objects), others, own in zip(trials, foils, written, strict=True):
+        names = [spelling.get(fold(x), x) for x in own]
+        offered = [*objects, *others] if others or split == "train" else None
+        cells.append("|".join(names))
+        for name in names:
+            if not (name in offered if offered else fold(name) in spelling):
+                among = listing(offered or spelling.values())
+                faults.append(f"line {line}: '{name}' is not among the objects ({among})")
+        if names and (not words or len(names) not in (1, len(words))):
+            faults.append(f"line {line}: it has {len(words)} words and {len(names)} answers")
+    refuse(
+        f"{rows.path}: the column 'chosen' must name the object that was picked, or one for each "
+        "word in turn. If it holds something else, such as a button's number, rename it.",
+        faults,
+    )
+    return cells

@@ -1,8 +1,6 @@
 """Cross-situational trials: some words are heard while some objects are in view."""
 
-import re
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
@@ -10,14 +8,13 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from firstwords.encoders.basics.describing import CITE_DATA, Facts, Sentences, Told
-from firstwords.encoders.basics.errors import InputError, blaming, refuse
+from firstwords.encoders.basics.errors import blaming
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import UserPath
-from firstwords.encoders.basics.tables import read_table
-from firstwords.encoders.corpora.manifest import labels_of
 from firstwords.encoders.corpora.reader import CorpusOptions, Reader
-from firstwords.encoders.corpora.responses import RESULTS, response_columns
+from firstwords.encoders.corpora.responses import SHARES, Results
+from firstwords.encoders.corpora.trials_file import read_trials
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.symbols import Symbols
 
@@ -41,6 +38,9 @@ class Trials(Reader):
         """One condition of that file, or `pooled` to give one learner all. By default, each."""
         participant: str | None = None
         """The same, where participants have training trials of their own."""
+        results: Results = "auto"
+        """What `fit` predicts: the shares correct in `human`, or each answer in `chosen`. `auto` is
+        `chosen` if a train row has an answer or there are no shares."""
         words: Annotated[int, Field(ge=2, le=10_000)] = 18
         """How many pairs of word and object there are."""
         per_trial: Annotated[int, Field(ge=1, le=100)] = 4
@@ -64,7 +64,7 @@ class Trials(Reader):
         if not self.options.path:
             return self._generated()
         corpus = self.listed()
-        if not corpus.table.columns.intersection([*RESULTS, "participant"]).size:
+        if not corpus.table.columns.intersection([*SHARES, "chosen", "participant"]).size:
             return corpus
         # A question that was put to many people, or in several blocks, is one test item.
         asked = corpus.table.filter(["condition", "foils", "split"]).assign(
@@ -87,18 +87,24 @@ class Trials(Reader):
 
     def listed(self) -> Corpus:
         """Every row of the file that belongs to the chosen condition and participant."""
-        corpus = self._listed(self.options.path)
-        for column in ("condition", "participant"):
-            if (level := getattr(self.options, column)) not in (None, POOLED):
-                with blaming(f"corpus.{column}"):
-                    own = corpus.matching({column: [level]}) | (corpus.table[column] == "")
-                corpus = corpus.take(np.flatnonzero(own))
-            elif level and column in corpus.table:
-                # Where a test stands says nothing of a learner that hears several sessions.
-                corpus = replace(corpus, places=()).noting(
-                    f"The trials of all {column}s are pooled."
-                )
-        return corpus
+        options, rows, notes = self.options, None, []
+        if (key := (options.path, options.encoding, options.results)) not in self.kept:
+            self.kept[key] = read_trials(*key)
+        whole, groups = self.kept[key]
+        for column in ("participant", "condition"):
+            if (level := getattr(options, column)) not in (None, POOLED):
+                if fold(level) not in groups.get(column, ()):
+                    with blaming(f"corpus.{column}"):
+                        whole.level(column, level)  # says what there is
+                own = [groups[column][x] for x in {fold(level), ""} & groups[column].keys()]
+                if rows is not None:  # without a pass over everyone else's
+                    own = [rows[x.take(x.searchsorted(rows), mode="clip") == rows] for x in own]
+                rows = np.sort(np.concatenate(own))
+            elif level and column in whole.table:
+                notes.append(f"The trials of all {column}s are pooled.")
+        corpus = whole if rows is None else whole.take(rows)
+        # Where a test stands says nothing of a learner that hears several sessions.
+        return replace(corpus, places=()).noting(*notes[::-1]) if notes else corpus
 
     def apart(self) -> list[dict[str, str]]:
         if not self.options.path:
@@ -107,63 +113,13 @@ class Trials(Reader):
         with blaming("corpus.where"):
             table = corpus.table[corpus.matching(self.options.where)]
         open_ = [x for x in ("condition", "participant") if not getattr(self.options, x)]
-        groups = table[table["split"] == "train"].filter(open_).drop_duplicates()
-        named = [{k: x for k, x in row.items() if x} for row in groups.to_dict("records")]
+        groups = table[table["split"] == "train"].filter(open_).to_dict("list")
+        sessions = dict.fromkeys(zip(*groups.values(), strict=True))
+        named = [{k: x for k, x in zip(groups, row, strict=True) if x} for row in sessions]
         # Trials that name no participant are shared by those who have trials of their own.
-        whole = [x for x in named if not any(x.items() < other.items() for other in named)]
+        divided = {x.get("condition") for x in named if "participant" in x}
+        whole = [x for x in named if "participant" in x or x.get("condition") not in divided]
         return whole if len(whole) > 1 else []
-
-    def _listed(self, path: Path) -> Corpus:
-        rows = read_table(path, ["words", "keywords"], self.options.encoding, "corpus.encoding")
-        words = [re.findall(r"[^ |,;]+", fold(cell)) for cell in rows.columns["words"]]
-        rows.columns["keywords"] = [re.sub("[,;]", "|", x) for x in rows.columns["keywords"]]
-        # R writes NA for no words, but a made-up word may be spelt so too.
-        missing = [cell == "NA" for cell in rows.columns["words"]]
-        if not any("na" in said for said, x in zip(words, missing, strict=True) if not x):
-            words = [[] if x else said for said, x in zip(words, missing, strict=True)]
-        ids = [f"trial {i + 1}" for i in range(len(words))]
-        table, keywords, notes = labels_of(rows, ids, ["words", "foils"])
-        objects = {fold(name) for shown in keywords for name in shown}
-        refuse(
-            f"{path}: objects are split by spaces. Put | between them.",
-            [
-                f"line {line}: '{name}'"
-                for line, shown in zip(rows.lines, keywords, strict=True)
-                for name in shown
-                if " " in name and objects.issuperset(fold(name).split())
-            ],
-        )
-        if "split" not in table:
-            raise InputError(
-                f"{path}: add a split column, with a `test` row for each word and its object."
-            )
-        splits = list(table["split"])
-        refuse(
-            f"{path}: trials have no words. Only a train row with objects may be silent.",
-            [
-                f"line {line}"
-                for line, said, shown, split in zip(
-                    rows.lines, words, keywords, splits, strict=True
-                )
-                if not said and not (shown and split == "train")
-            ],
-        )
-        if "condition" in table and table["condition"][table["split"] == "train"].any():
-            refuse(
-                f"{path}: rows lack a condition. Name it on every row.",
-                [f"line {n}" for n, x in zip(rows.lines, table["condition"], strict=True) if not x],
-            )
-        columns, more = response_columns(rows, keywords, splits)
-        return Corpus(
-            str(path),
-            "text",
-            table.assign(**columns),
-            keywords,
-            Symbols.of(words),
-            left_out=rows.left_out,
-            notes=(*notes, *more),
-            places=tuple((line,) for line in range(len(words))),
-        )
 
     def _generated(self) -> Corpus:
         words, per_trial = self.options.words, self.options.per_trial

@@ -142,6 +142,7 @@ class Datasets:
 
     def __init__(self) -> None:
         self._read: dict[str, Corpus] = {}
+        self._kept: dict = {}
         self._selected: dict[str, Corpus] = {}
         self._datasets: dict[str, Dataset] = {}
 
@@ -152,7 +153,9 @@ class Datasets:
             settings["where"] = source.options.where  # it decides which recordings are opened
         key = digest(settings, seed if source.cls.seeded else None)
         if key not in self._read:
-            self._read[key] = source.cls(source.options, seed).read()
+            reader = source.cls(source.options, seed)
+            reader.kept = self._kept
+            self._read[key] = reader.read()
         return self._read[key]
 
     def get(self, point: "Point", replicate: int) -> Dataset:

@@ -10,7 +10,7 @@ from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import Table, read_table
-from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, labels_of
+from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, labels_of, only_labels
 from firstwords.encoders.corpora.reader import AudioOptions, FileOptions, Reader
 from firstwords.encoders.corpora.spoken.folders import (
     FIELD,
@@ -22,6 +22,8 @@ from firstwords.encoders.corpora.spoken.folders import (
 from firstwords.encoders.corpora.spoken.segments import clips_of, refuse_other_durations
 from firstwords.encoders.corpora.spoken.spans import refuse_spans_outside, spans_of
 from firstwords.encoders.corpus import Clip, Corpus
+
+_USED = ("file", "units", "start", "end", *SPAN_COLUMNS)
 
 
 class Recordings(Reader):
@@ -61,7 +63,8 @@ class Recordings(Reader):
             "column of units, as the audio is used": int("units" in rows.columns),
         }
         rows.left_out.update({what: n for what, n in left_out.items() if n})
-        return recorded(rows, path.parent, places, self.options)
+        labels = only_labels(rows, [*_USED, "duration", "channel"])
+        return recorded(rows, path.parent, places, self.options).noting(*labels)
 
 
 def recorded(
@@ -78,7 +81,7 @@ def recorded(
         name if clip.start is None else f"{name}@{clip.start:g}"
         for name, clip in zip(files, clips, strict=True)
     ]
-    table, keywords, notes = labels_of(rows, ids, ["file", "units", "start", "end", *SPAN_COLUMNS])
+    table, keywords, notes = labels_of(rows, ids, _USED)
     spans = spans_of(rows, keywords, places)
     clips = [replace(clip, spans=own) for clip, own in zip(clips, spans, strict=True)]
     first: dict[Clip, int] = {}

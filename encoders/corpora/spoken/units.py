@@ -2,7 +2,7 @@
 
 from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.tables import read_table
-from firstwords.encoders.corpora.manifest import labels_of
+from firstwords.encoders.corpora.manifest import labels_of, only_labels
 from firstwords.encoders.corpora.reader import FileOptions, Reader
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.symbols import Symbols
@@ -31,6 +31,7 @@ class Units(Reader):
         )
         ids = [f"row {i + 1}" for i in range(len(units))]
         table, keywords, notes = labels_of(rows, ids, ["units"])
+        notes += only_labels(rows, ["units"])
         symbols = Symbols.of(cell.split() for cell in units)
         return Corpus(
             str(path), "units", table, keywords, symbols, left_out=rows.left_out, notes=tuple(notes)

@@ -1,0 +1,76 @@
+"""A table of cross-situational trials, with all its conditions and participants."""
+
+from pathlib import Path
+
+import numpy as np
+
+from firstwords.encoders.basics.errors import InputError, refuse
+from firstwords.encoders.basics.lists import names_in
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.tables import is_missing, read_table
+from firstwords.encoders.corpora.manifest import labels_of, only_labels
+from firstwords.encoders.corpora.responses import (
+    BETWEEN,
+    SHARES,
+    Results,
+    Trial,
+    response_columns,
+    with_foils_joined,
+)
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.symbols import Symbols
+
+Groups = dict[str, dict[str, np.ndarray]]  # the rows of each condition, and of each participant
+_USED = ("words", "foils", *SHARES)
+
+
+def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Groups]:
+    rows = with_foils_joined(read_table(path, ["words", "keywords"], encoding, "corpus.encoding"))
+    if people := rows.columns.get("participant"):
+        people[:] = ["" if is_missing(x) else x for x in people]
+    words = [list(map(fold, said)) for said in names_in(rows, "words", f"{BETWEEN} ")]
+    ids = [f"trial {i + 1}" for i in range(len(words))]
+    table, keywords, notes = labels_of(rows, ids, _USED, BETWEEN)
+    objects = {fold(name) for shown in set(keywords) for name in shown}
+    refuse(
+        f"{path}: objects are split by spaces. Put | between them.",
+        [
+            f"line {line}: '{name}'"
+            for line, shown in zip(rows.lines, keywords, strict=True)
+            for name in shown
+            if " " in name and objects.issuperset(fold(name).split())
+        ],
+    )
+    if "split" not in table:
+        raise InputError(f"{path}: add a split column, which says `train` or `test` on each row.")
+    trials = list(map(Trial, rows.lines, table["split"], words, keywords))
+    refuse(
+        f"{path}: trials have no words. Only a train row with objects may be silent.",
+        [
+            f"line {x.line}"
+            for x in trials
+            if not x.words and not (x.objects and x.split == "train")
+        ],
+    )
+    if "condition" in table and table["condition"][table["split"] == "train"].any():
+        refuse(
+            f"{path}: rows lack a condition. Name it on every row.",
+            [f"line {n}" for n, x in zip(rows.lines, table["condition"], strict=True) if not x],
+        )
+    columns, more = response_columns(rows, trials, results)
+    corpus = Corpus(
+        str(path),
+        "text",
+        table.assign(**columns),
+        keywords,
+        Symbols.of(words),
+        left_out=rows.left_out,
+        notes=(*notes, *more, *only_labels(rows, {*_USED, "chosen", *columns})),
+        places=tuple((line,) for line in range(len(words))),
+    )
+    groups = {
+        column: {fold(str(level)): own for level, own in table.groupby(column).indices.items()}
+        for column in ("condition", "participant")
+        if column in table
+    }
+    return corpus, groups
