@@ -46,8 +46,9 @@ def evaluation(kind, observations, options, replicates):
     predict = Predictor(kind, observations, 1, replicates)
 
     def evaluate():
-        predict._options = None  # as after a change of the learner's options
-        predict(options, {"exponent": 2, "lapse": 0.1})
+        predict._latest.clear()  # as after a change of the learner's options
+        for draw in range(1 if kind.deterministic else 2):
+            predict(options, {"exponent": 2, "lapse": 0.1}, draw)
 
     return milliseconds(evaluate)
 

@@ -87,13 +87,14 @@ def _show_fit(console: Console, fit: "Fit") -> None:
     from firstwords.simulation.scenario.portable import FITTED
     from firstwords.simulation.statistics import ranking
 
-    console.print(f"\nSquared error over {ranking.data_line(fit)}.", style="bold")
+    console.print(f"\n{fit.loss.name.capitalize()} over {ranking.data_line(fit)}.", style="bold")
     console.print(_table(ranking.ranked(fit)))
     console.print(f"\n{' '.join(ranking.verdict(fit))}", soft_wrap=not console.is_terminal)
     _notes(console, ranking.flags(fit), most=None)
     if len(fit.participants):
         console.print("\nFitted to each participant, with nothing held out.", style="bold")
         console.print(_table(ranking.participants(fit)))
+        _notes(console, filter(None, [ranking.undecided(fit)]))
     console.print(f"\nFitted learners: {fit.folder / FITTED}", soft_wrap=True)
 
 
@@ -118,7 +119,8 @@ def show_fit_plan(plan: "FitPlan") -> None:
     console, people = _console(), plan.people
     console.print(f"{plan.scenario.name}, on {people.source}", style="bold", soft_wrap=True)
     console.print(
-        f"Shares correct: {len(people.observations):,}. Conditions: {len(people.conditions)}. "
+        f"{people.loss.observations.capitalize()}: {len(people.observations):,}. "
+        f"Conditions: {len({x.condition for x in people.observations})}. "
         f"Folds: {plan.scenario.spec.folds}. Searches: {len(plan.searches):,}."
     )
     _notes(console, map(str, [*_left_out(people.left_out), *people.notes]))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +13,17 @@ from firstwords.encoders.basics.errors import InputError, blaming, listing, refu
 from firstwords.encoders.basics.names import digest, natural, rng_for, seed_for
 from firstwords.encoders.basics.notes import Note, note, span
 from firstwords.encoders.corpora.manifest import ONE_SPEAKER
-from firstwords.encoders.corpora.responses import RESULTS
+from firstwords.encoders.corpora.responses import SHARES
 from firstwords.encoders.corpora.selection import select
 from firstwords.encoders.corpora.trials import POOLED, Trials
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.fitting.scenario import FitScenario
+from firstwords.simulation.folders.losses import LIKELIHOOD, SQUARED_ERROR, Loss
 from firstwords.simulation.scenario.published import Study
 
 DESIGN = ("corpus.words", "corpus.per_trial", "corpus.repetitions", "probe.alternatives")
 _ORDERS = 20  # drawn for a published design, whose participants' own trials are unknown
+_LISTS = ("foils", "chosen")
 _DRAWS = 2  # of foils for each test item in each of those orders
 
 _OWN_TRIALS = note(
@@ -29,6 +32,9 @@ _OWN_TRIALS = note(
 _DRAWN = (
     "The participants' own trials are unknown, so the learners heard synthetic ones: {orders} "
     "random orders of each design, with random foils."
+)
+_UNORDERED = (
+    "no train row comes before its test rows. Rows must be in the order in which people met them."
 )
 
 Names = tuple[str, ...]
@@ -47,13 +53,17 @@ class Question(NamedTuple):
     training: Training
     after: int  # trials
     words: Names
-    alternatives: Names  # the right one first
+    alternatives: Names  # first the right one, or else the one that was chosen
     offered: int = 0  # how many of them, if the foils were drawn from these
+    on_trial: bool = False  # whether it was answered on the last of those trials
 
 
 @dataclass(frozen=True)
 class Observation:
-    """A share correct. Its prediction is the weighted mean over its `questions`."""
+    """A share correct, whose prediction is the weighted mean over its `questions`.
+
+    Or else one answer: its `object` was chosen, and its `block` is the number of trials so far.
+    """
 
     condition: str
     block: int
@@ -65,6 +75,11 @@ class Observation:
     questions: dict[Question, float]
     participant: str = ""
 
+    @property
+    def unit(self) -> str:
+        """What a fold holds out whole."""
+        return self.participant or self.condition
+
 
 @dataclass
 class People:
@@ -74,21 +89,22 @@ class People:
     notes: list[Note | str] = field(default_factory=list)
     left_out: dict[str, int] = field(default_factory=dict)
     synthetic: bool = False  # whether the trials were drawn by us
+    loss: Loss = SQUARED_ERROR
 
     @property
-    def conditions(self) -> list[str]:
-        return list(dict.fromkeys(x.condition for x in self.observations))
+    def unit(self) -> str:
+        return "participant" if any(x.participant for x in self.observations) else "condition"
 
 
 def fingerprint(observations: Sequence[Observation]) -> str:
     return digest(
         [
             (
-                x.condition,
+                (x.condition, x.participant) if x.participant else x.condition,
                 x.human,
                 x.answers,
                 [
-                    (q.training.key, *q[1 : 5 if q.offered else 4], w)
+                    (q.training.key, *q[1 : 6 if q.on_trial else 5 if q.offered else 4], w)
                     for q, w in x.questions.items()
                 ],
             )
@@ -100,7 +116,9 @@ def fingerprint(observations: Sequence[Observation]) -> str:
 def people_of(scenario: FitScenario) -> People:
     people = _people(scenario)
     sizes = (q.offered or len(q.alternatives) for x in people.observations for q in x.questions)
-    people.notes.append(note("A test had {offered} alternatives.", "data", offered=span(sizes)))
+    people.notes.append(
+        note("A choice was among {offered} alternatives.", "data", offered=span(sizes))
+    )
     return people
 
 
@@ -130,81 +148,120 @@ class _Row(NamedTuple):
     foils: Names
     train: bool
     participant: str
+    chosen: Names
     human: float
     human_mean: float
     participants: float
 
 
+def _has_shares(corpus: Corpus) -> bool:
+    return any(name in corpus.table for name in SHARES)
+
+
 def _rows(corpus: Corpus) -> dict[str, list[_Row]]:
     """The rows of each condition."""
-    conditions = defaultdict(list)
+    conditions, shares = defaultdict(list), _has_shares(corpus)
     cells: Any
     for i, cells in enumerate(corpus.table.to_dict("records")):
-        numbers = (float(cells.get(x) or "nan") for x in (*RESULTS, "participants"))
-        foils = tuple(filter(None, cells.get("foils", "").split("|")))
+        numbers = (float(shares and cells.get(x) or "nan") for x in (*SHARES, "participants"))
+        foils, chosen = (tuple(filter(None, cells.get(x, "").split("|"))) for x in _LISTS)
         train, who = cells["split"] == "train", cells.get("participant", "")
-        row = _Row(corpus.symbols[i], corpus.keywords[i], foils, train, who, *numbers)
+        row = _Row(corpus.symbols[i], corpus.keywords[i], foils, train, who, chosen, *numbers)
         conditions[cells.get("condition") or "all"].append(row)
     return conditions
 
 
 def _listed(corpus: Corpus, alternatives: int | None) -> People:
-    if not any(name in corpus.table for name in RESULTS):
+    shares = _has_shares(corpus)
+    if not shares and "chosen" not in corpus.table:
         raise InputError(
             f"{corpus.source} has no results of people. Add the column `human`, with the share "
-            "correct on each test row, or `human_mean`, with the mean of a condition."
+            "correct on each test row, or `human_mean`, with the mean of a condition, or `chosen`, "
+            "with the object that was picked."
         )
     notes = [x for x in corpus.notes if x is not ONE_SPEAKER]
-    people = People(corpus.source, [], notes=notes, left_out=dict(corpus.left_out))
+    loss, left_out = SQUARED_ERROR if shares else LIKELIHOOD, Counter(corpus.left_out)
+    people, new = People(corpus.source, [], notes=notes, loss=loss), dict[str, None]()
     for condition, rows in _rows(corpus).items():
         trainings: dict[tuple, Training] = {}
-        answers = defaultdict(list)
-        shared = not any(x.train and x.participant for x in rows)
-        for who in list(dict.fromkeys(x.participant for x in rows if x.participant)) or [""]:
-            place = f"{corpus.source}, condition {condition}" + (
-                f", participant {who}" if who else ""
-            )
-            own = [x for x in rows if x.participant in ("", who)]
+        pooled = defaultdict(list)
+        # Foils that are not named come from the objects of everyone who has the same trials.
+        shared = [] if any(x.train and x.participant for x in rows) else _objects(rows)
+        for who, own in _sessions(rows).items():
             trials = tuple((x.words, x.objects) for x in own if x.train)
-            training = trainings.setdefault(
-                trials, Training(condition, trials, digest(condition, trials))
-            )
-            with blaming(place):
-                found = list(_session(training, own, rows if shared else own, who, alternatives))
-            if unscored := sum(not x.train for x in own) - sum(n for _, n in found):
-                why = "test rows with no result"
-                people.left_out[why] = people.left_out.get(why, 0) + unscored
-            for x, _ in found:
+            if trials not in trainings:
+                trainings[trials] = Training(condition, trials, digest(condition, trials))
+            place = f"{corpus.source}, condition {condition}"
+            with blaming(f"{place}, participant {who}" if who else place):
+                session = trainings[trials], own, shared or _objects(own), who, alternatives
+                found = list(_shares(*session) if shares else _answers(*session))
+            left_out["test rows with no result"] += sum(not x.train for x in own)
+            heard = {word for said, _ in trials for word in said}
+            for x, tests in found:
+                left_out["test rows with no result"] -= tests
+                new |= {w: None for q in x.questions for w in q.words if w not in heard}
                 if who:
                     people.each.setdefault(who, []).append(x)
-                    answers[x.block, x.word, x.object].append(x)
+                if who and shares:
+                    pooled[x.block, x.word, x.object].append(x)
                 else:
                     people.observations.append(x)
-        people.observations += [_over_people(same) for same in answers.values()]
+        people.observations += [_over_people(same) for same in pooled.values()]
         if len(trainings) > 1 and _OWN_TRIALS not in notes:
             notes.append(_OWN_TRIALS)
-    new = {
-        word: None
-        for x in people.observations
-        for q in x.questions
-        for word in q.words
-        if not any(word in said for said, _ in q.training.trials)
-    }
     if new:
         notes.append(f"These words are tested where they were never heard: {listing(new)}.")
     if not people.observations:
-        raise InputError(f"{corpus.source}: no test row has a result.")
-    return people
+        raise InputError(f"{corpus.source}: no {'test row' if shares else 'row'} has a result.")
+    return replace(people, left_out=dict(+left_out))
 
 
-def _session(
-    training: Training, rows: list[_Row], known: list[_Row], who: str, alternatives: int | None
+def _sessions(rows: list[_Row]) -> dict[str, list[_Row]]:
+    """Each participant's rows, with those that are everybody's."""
+    places = defaultdict(list)
+    for i, row in enumerate(rows):
+        places[row.participant].append(i)
+    common = places.pop("", [])
+    return {who: [rows[i] for i in sorted(common + own)] for who, own in places.items()} or {
+        "": rows
+    }
+
+
+def _objects(rows: list[_Row]) -> list[str]:
+    return sorted({x for row in rows for x in row.objects + row.foils}, key=natural)
+
+
+def _answers(
+    training: Training, rows: list[_Row], objects: list[str], who: str, alternatives: int | None
 ) -> Iterator[tuple[Observation, int]]:
-    """Each observation of one sitting, with the number of rows that it stands for.
+    """Each answer of one sitting, with the number of test rows that it accounts for."""
+    counted = zip(accumulate(int(x.train) for x in rows), rows, strict=True)
+    answered = [(after, row) for after, row in counted if row.chosen]
+    if answered and not answered[-1][0]:
+        raise InputError(_UNORDERED)
+    for after, row in answered:
+        offered, drawn = (row.objects, 0) if row.train else _offer(row, objects, alternatives)
+        if who and not row.participant:
+            raise InputError(
+                f"the trial of '{' '.join(row.words)}' has an answer and no participant."
+            )
+        if drawn or not set(row.chosen) <= set(offered):
+            raise InputError(
+                f"the likelihood of the answer to '{' '.join(row.words)}' depends on the objects "
+                "that were offered. Name them in the column `foils`."
+            )
+        asked = [(word,) for word in row.words] if len(row.chosen) > 1 else [row.words]
+        for i, (words, chosen) in enumerate(zip(asked, row.chosen, strict=True)):
+            others = (x for x in offered if x != chosen)
+            question = Question(training, after, words, (chosen, *others), on_trial=row.train)
+            facts = training.condition, after, " ".join(words), chosen
+            yield Observation(*facts, 1, 1, 1, {question: 1.0}, who), not (row.train or i)
 
-    Foils that are not named come from the objects of the `known` rows, as they do in a run.
-    """
-    objects = sorted({x for row in known for x in row.objects + row.foils}, key=natural)
+
+def _shares(
+    training: Training, rows: list[_Row], objects: list[str], who: str, alternatives: int | None
+) -> Iterator[tuple[Observation, int]]:
+    """Each share of one sitting, with the number of test rows that it stands for."""
     blocks: dict[int, list[_Row]] = defaultdict(list)
     for after, row in zip(np.cumsum([x.train for x in rows]).tolist(), rows, strict=True):
         if not row.train:
@@ -212,10 +269,7 @@ def _session(
     if not blocks:
         raise InputError("it has train rows and no test row. Correct its name, or remove its rows.")
     if list(blocks) == [0]:
-        raise InputError(
-            "no train row comes before its test rows. Rows must be in the order in which people "
-            "met them."
-        )
+        raise InputError(_UNORDERED)
     for block, (after, tests) in enumerate(blocks.items(), 1):
         means = {x.human_mean for x in tests if not np.isnan(x.human_mean)}
         scored = [x for x in tests if not np.isnan(x.human)]

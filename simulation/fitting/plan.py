@@ -19,33 +19,36 @@ class FitPlan:
     scenario: FitScenario
     people: People
     observations: list[Observation]
-    folds: dict[str, int]  # of each condition, from 1
+    folds: dict[str, int]  # of each condition or participant, from 1
     searches: dict[str, Search]  # by their keys
+
+    def among(self, numbers: list[int]) -> list[Observation]:
+        return [self.observations[i] for i in numbers]
 
 
 def plan_fit(scenario: FitScenario) -> FitPlan:
     spec, people = scenario.spec, people_of(scenario)
-    conditions, place = people.conditions, scenario.document.place
+    units = list(dict.fromkeys(x.unit for x in people.observations))
+    place, unit = scenario.document.place, people.unit
     if spec.folds == 1:
         raise InputError(f"{place(('folds',))}: folds must be 2 or more, or 0 for none.")
-    if len(conditions) < spec.folds:
-        fewer = f"folds={len(conditions)}, or " if len(conditions) > 1 else ""
+    if len(units) < spec.folds:
+        fewer = f"folds={len(units)}, or " if len(units) > 1 else ""
         raise InputError(
             f"{place(('folds',))}: folds is {spec.folds}, but {people.source} has results for only "
-            f"{written(len(conditions), '#condition')} ({listing(conditions)}), "
-            f"and a fold holds out whole conditions. Use --set {fewer}folds=0 for no "
-            "cross-validation."
+            f"{written(len(units), f'#{unit}')} ({listing(units)}), and a fold holds out whole "
+            f"{unit}s. Use --set {fewer}folds=0 for no cross-validation."
         )
     if spec.each_participant and not people.each:
         raise InputError(
-            f"{place(('each_participant',))}: each_participant needs test rows that name a "
+            f"{place(('each_participant',))}: each_participant needs results that name a "
             f"`participant`, and {people.source} has none."
         )
-    folds = {name: i % spec.folds + 1 for i, name in enumerate(conditions) if spec.folds}
+    folds = {name: i % spec.folds + 1 for i, name in enumerate(units) if spec.folds}
     observations, group = list(people.observations), range(len(people.observations))
     cuts = [(0, "", list(group), list(group))]
     for fold in range(1, spec.folds + 1):
-        out = [folds[x.condition] == fold for x in people.observations]
+        out = [folds[x.unit] == fold for x in people.observations]
         cuts.append((fold, "", [i for i in group if not out[i]], [i for i in group if out[i]]))
     for who, own in people.each.items() if spec.each_participant else ():
         rows = list(range(len(observations), len(observations) + len(own)))
@@ -54,9 +57,10 @@ def plan_fit(scenario: FitScenario) -> FitPlan:
 
     data = [[fingerprint([observations[i] for i in rows]) for rows in cut[2:]] for cut in cuts]
     effort, searches = (spec.seed, spec.replicates, spec.starts), {}
+    software = versions()
     for x in scenario.candidates:
         learner = x.name, x.memory.identity, x.choice, [asdict(each) for each in x.parameters]
         for (fold, who, used, predicted), given in zip(cuts, data, strict=True):
-            key = digest(versions(), learner, effort, given, who, fold)
-            searches[key] = Search(x, used, predicted, *effort, fold, who)
+            key = digest(software, learner, effort, people.loss.column, given, who, fold)
+            searches[key] = Search(x, used, predicted, people.loss, *effort, fold, who)
     return FitPlan(scenario, people, observations, folds, searches)

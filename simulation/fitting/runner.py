@@ -14,7 +14,12 @@ from firstwords.simulation.fitting import search
 from firstwords.simulation.fitting.observations import fingerprint
 from firstwords.simulation.fitting.plan import FitPlan, plan_fit
 from firstwords.simulation.fitting.scenario import load_fit_scenario
-from firstwords.simulation.fitting.tables import fitted_scenario, noise_floor, tables_of
+from firstwords.simulation.fitting.tables import (
+    fitted_scenario,
+    noise_floor,
+    simulations_of,
+    tables_of,
+)
 from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.record import Effort, FitRecord, noted
 from firstwords.simulation.folders.repeating import repeated
@@ -57,7 +62,10 @@ def fit(
         folder = Folder(path, record, study, overwrite)
         with closing(workers_for(jobs, scheduler, [search.__name__])) as workers:
             lacking = {key: x for key, x in plan.searches.items() if not folder.has(key)}
-            tasks = {key: Task(search.perform, x, plan.observations) for key, x in lacking.items()}
+            tasks = {
+                key: Task(search.perform, x, (plan.among(x.used), plan.among(x.predicted)))
+                for key, x in lacking.items()
+            }
             folder.do(tasks, workers, "Fitting")
             _conclude(plan, folder, study)
             if report:
@@ -71,6 +79,8 @@ def _conclude(plan: FitPlan, folder: Folder[FitRecord], study: Portable) -> None
     for candidate in plan.scenario.candidates:
         own = [outcome for x, outcome in found.items() if x.candidate is candidate]
         record.effort[candidate.name] = Effort.of(own)
+        if not candidate.memory.cls.deterministic:
+            record.simulations[candidate.name] = simulations_of(found, candidate)
     for name, table in tables_of(plan, found).items():
         record.keep(name, table)
         ledger.write_table(f"{name}.csv", [table])
@@ -101,6 +111,8 @@ def _record(plan: FitPlan, study: Portable) -> FitRecord:
         format=FitRecord.FORMAT,
         name=scenario.name,
         synthetic=people.synthetic,
+        loss=people.loss.column,
+        unit=people.unit,
         left_out=people.left_out,
         noise_floor=noise_floor(plan),
         stochastic=[x.name for x in candidates if not x.memory.cls.deterministic],

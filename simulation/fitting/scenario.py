@@ -12,7 +12,7 @@ from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.trials import Trials
-from firstwords.simulation.folders.fits import BASELINE
+from firstwords.simulation.folders.losses import LOSSES
 from firstwords.simulation.probes.recognition.choice import Alternatives, Choice
 from firstwords.simulation.scenario.components import Component, class_of, component
 from firstwords.simulation.scenario.document import Document, Keys
@@ -59,12 +59,13 @@ class FitSpec(Settings):
     alternatives: Alternatives | None = None
     """How many objects a test without named foils offered, drawn at random. By default, all."""
     folds: Annotated[int, Field(ge=0)] = 5
-    """Conditions are dealt into this many folds, in their order. 0 is no cross-validation."""
+    """Conditions are dealt into this many folds, in their order. With `chosen`, participants are.
+    0 is no cross-validation."""
     each_participant: bool = False
     """Also fit each participant's own answers."""
     replicates: Annotated[int, Field(ge=1, le=10_000)] = 60
-    """How many people a stochastic learner plays in each condition while it is searched. Its
-    predictions are then made with ten times as many."""
+    """How many people a stochastic learner plays in each condition while it is searched, or a
+    quarter of its particles. Its predictions then use as many more as they need."""
     starts: Count = 3
     """From how many of the best settings of a first survey the search goes on."""
 
@@ -154,7 +155,7 @@ def _candidate(
     name: str, written: dict, choice: dict, shared: list[Parameter], document: Document
 ) -> Candidate:
     keys = "learners", name
-    if name == BASELINE:
+    if any(name == loss.baseline for loss in LOSSES.values()):
         raise InputError(
             f"{document.place(keys)}: '{name}' is the baseline's name. Choose another."
         )

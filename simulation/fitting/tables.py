@@ -1,23 +1,27 @@
 """From finished searches to the tables of a fit, and to a scenario with the fitted values."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
-from firstwords.simulation.fitting.observations import DESIGN
+from firstwords.simulation.fitting.observations import DESIGN, Observation
 from firstwords.simulation.fitting.plan import FitPlan
 from firstwords.simulation.fitting.scenario import Candidate
 from firstwords.simulation.fitting.search import Search
-from firstwords.simulation.folders.fits import BASELINE, squared_errors
+from firstwords.simulation.folders.fits import STRONG_EVIDENCE, total_with_interval
+from firstwords.simulation.folders.losses import LIKELIHOOD
+from firstwords.simulation.folders.record import Simulations
 from firstwords.simulation.scenario.learner import FittedTo
 from firstwords.simulation.scenario.portable import Portable
 
 _NEAR = 0.01  # of its range, within which a parameter is at a bound
 _VAGUE = 0.5  # of its range: a 95% interval that is wider leaves a parameter undetermined
-_FACTS = ["condition", "block", "word", "object", "participants", "human"]
-_VALUES = ["learner", "participant", "parameter", "value", "lower", "upper"]
+_VALUES = ["learner", "participant", "parameter", "value", "ci_low", "ci_high", "lower", "upper"]
 _VALUES += ["fold_min", "fold_max", "at_bound", "undetermined"]
 
 Found = Mapping[Search, dict[str, Any]]  # each search's outcome
@@ -32,9 +36,8 @@ def tables_of(plan: FitPlan, found: Found) -> dict[str, pd.DataFrame]:
         "parameters": values[~own].drop(columns="participant"),
     }
     if searches := [x for x in found if x.participant]:
-        errors = pd.DataFrame([_participant(plan, x, found) for x in searches])
         values = values[own].drop(columns=["fold_min", "fold_max"])
-        tables["participants"] = errors.merge(values, "left")
+        tables["participants"] = _participants(plan, searches, found).merge(values, "left")
     return tables
 
 
@@ -44,16 +47,30 @@ def noise_floor(plan: FitPlan) -> float | None:
     return float((human * (1 - human) / (n - 1)).sum()) if (n > 1).all() else None
 
 
+def simulations_of(found: Found, candidate: Candidate) -> Simulations:
+    main, *folds = (found[x] for x in _of_group(found, candidate))
+    noise = math.hypot(*(x["noise"] for x in folds or [main]))
+    return Simulations(fewest=min(x["simulated"] for x in (main, *folds)), noise=noise)
+
+
 def _of_group(found: Found, candidate: Candidate) -> list[Search]:
     """Its main search, and then its folds."""
     return [x for x in found if x.candidate is candidate and not x.participant]
 
 
 def _predictions(plan: FitPlan, found: Found) -> Iterator[pd.DataFrame]:
-    rows = pd.DataFrame([[getattr(x, k) for k in _FACTS] for x in plan.people.observations])
-    rows = rows.set_axis(_FACTS, axis=1).astype({"participants": "Int64"})
-    rows.insert(1, "fold", rows["condition"].map(plan.folds).astype("Int64"))
+    observations, loss = plan.people.observations, plan.people.loss
+    rows = pd.DataFrame(map(_answer if loss == LIKELIHOOD else _share, observations))
+    rows.insert(1, "fold", pd.array([plan.folds.get(x.unit) for x in observations], "Int64"))
     columns = ["learner", *rows, "predicted", "cv_predicted"]
+    if loss == LIKELIHOOD:
+        fitted = 1 / rows["alternatives"].to_numpy()
+        usual = fitted, fitted if plan.folds else np.nan
+    else:
+        rows = rows.astype({"participants": "Int64"})
+        others = {x: rows["human"][rows["fold"] != x].mean() for x in set(plan.folds.values())}
+        held_out = np.array([others.get(plan.folds.get(x, 0), np.nan) for x in rows["condition"]])
+        usual = rows["human"].mean(), held_out
     for candidate in plan.scenario.candidates:
         main, *folds = _of_group(found, candidate)
         held_out = np.full(len(rows), np.nan)
@@ -61,30 +78,53 @@ def _predictions(plan: FitPlan, found: Found) -> Iterator[pd.DataFrame]:
             held_out[search.predicted] = np.array(found[search]["predicted"], float)
         fitted = np.array(found[main]["predicted"], float)
         yield rows.assign(learner=candidate.name, predicted=fitted, cv_predicted=held_out)[columns]
-    others = {x: rows["human"][rows["fold"] != x].mean() for x in set(plan.folds.values())}
-    held_out = np.array([others.get(plan.folds.get(x, 0), np.nan) for x in rows["condition"]])
-    mean = rows["human"].mean()
-    yield rows.assign(learner=BASELINE, predicted=mean, cv_predicted=held_out)[columns]
+    yield rows.assign(learner=loss.baseline, predicted=usual[0], cv_predicted=usual[1])[columns]
+
+
+def _share(x: Observation) -> dict[str, Any]:
+    facts = "condition", "block", "word", "object", "participants", "human"
+    return {name: getattr(x, name) for name in facts}
+
+
+def _answer(x: Observation) -> dict[str, Any]:
+    (question,) = x.questions
+    return {
+        "condition": x.condition,
+        "participant": x.participant,
+        "trial": question.after,
+        "split": "train" if question.on_trial else "test",
+        "word": x.word,
+        "chosen": x.object,
+        "alternatives": len(question.alternatives),
+    }
 
 
 def _values(search: Search, found: Found) -> Iterator[tuple]:
     candidate, outcome = search.candidate, found[search]
     folds = [] if search.participant else _of_group(found, candidate)[1:]
+    left = max(len(search.used) - len(candidate.parameters), 1)
     for i, parameter in enumerate(candidate.parameters if has_values(outcome) else ()):
-        place, error = outcome["places"][i], outcome["spread"][i]
-        others = [found[x]["places"][i] for x in folds]
-        if others:
-            # The jackknife over folds, which unlike the slopes allows for whole conditions.
-            error = max(error, np.std(others) * np.sqrt(len(others) - 1))
+        place, others = outcome["places"][i], [found[x]["places"][i] for x in folds]
+        reach = _reach(outcome["spread"][i], left, others)
         value, near = parameter.at(place), 0 if parameter.whole else _NEAR
         low, high = value <= parameter.at(near), value >= parameter.at(1 - near)
         yield (
             *(candidate.name, search.participant, parameter.label, value),
+            *(parameter.at(max(place - reach, 0)), parameter.at(min(place + reach, 1))),
             *(parameter.low, parameter.high),
             *((parameter.at(min(others)), parameter.at(max(others))) if others else [np.nan] * 2),
             "lower" if low else "upper" if high else "",
-            bool(2 * 1.96 * error > _VAGUE),
+            bool(2 * reach > _VAGUE),
         )
+
+
+def _reach(error: float, freedom: int, folds: list[float]) -> float:
+    """Half a 95% interval. Slopes trust the model. The jackknife over folds does not, and any
+    further variance that it finds comes with its few degrees of freedom (Satterthwaite)."""
+    variance = error**2
+    more = max(float(np.var(folds)) * (len(folds) - 1) - variance, 0) if folds else 0
+    doubt = variance**2 / freedom + (more**2 / (len(folds) - 1) if more else 0)
+    return stdtrit((variance + more) ** 2 / doubt, 0.975) * math.sqrt(variance + more)
 
 
 def has_values(outcome: dict[str, Any]) -> bool:
@@ -92,14 +132,41 @@ def has_values(outcome: dict[str, Any]) -> bool:
     return None not in outcome["predicted"]
 
 
-def _participant(plan: FitPlan, search: Search, found: Found) -> dict[str, Any]:
-    human = [plan.observations[i].human for i in search.used]
-    return {
-        "learner": search.candidate.name,
-        "participant": search.participant,
-        "answers": len(human),
-        "sse": squared_errors(found[search]["predicted"], human).sum(),
-    }
+def _participants(plan: FitPlan, searches: list[Search], found: Found) -> pd.DataFrame:
+    loss, terms = plan.people.loss, defaultdict[str, dict[Search, np.ndarray]](dict)
+    for x in searches:
+        human = [each.human for each in plan.among(x.used)]
+        terms[x.participant][x] = loss.of(found[x]["predicted"], human)
+    best = {_told_apart(plan, own) for own in terms.values()}
+    return pd.DataFrame(
+        {
+            "learner": x.candidate.name,
+            "participant": x.participant,
+            "answers": len(x.used),
+            loss.column: terms[x.participant][x].sum(),
+            "best": x in best,
+        }
+        for x in searches
+    )
+
+
+def _told_apart(plan: FitPlan, terms: dict[Search, np.ndarray]) -> Search | None:
+    """The one of a participant's searches whose lead over every other is beyond doubt, if any.
+
+    Nothing is held out, so the leader pays for any further parameters that it has, as in AIC.
+    """
+    leader, *rivals = sorted(terms, key=lambda x: terms[x].sum())
+    words = pd.factorize(pd.Series([x.word for x in plan.among(leader.used)]))[0]
+    for rival in rivals:
+        further = max(len(leader.candidate.parameters) - len(rival.candidate.parameters), 0)
+        leads = np.bincount(words, terms[rival] - terms[leader])
+        if plan.people.loss == LIKELIHOOD:
+            clear = leads.sum() - further > math.log(STRONG_EVIDENCE)
+        else:
+            clear = total_with_interval(leads)[1] > 2 * further * terms[leader].mean()
+        if not clear:
+            return None
+    return leader if rivals else None
 
 
 def fitted_scenario(plan: FitPlan, found: Found, study: Portable) -> dict[str, Any]:

@@ -2,22 +2,18 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from firstwords.simulation.folders.losses import LOSSES, SQUARED_ERROR, Loss
 from firstwords.simulation.folders.record import Effort, FitRecord
 from firstwords.simulation.folders.stored import Stored, finished_record
 
-BASELINE = "mean-only"
-WORST = 1.0  # the error of a prediction that could not be made
-MORE_REPLICATES = 10  # times as many, for the predictions of a stochastic learner once it is fitted
-
-
-def squared_errors(predicted: Any, human: Any) -> np.ndarray:
-    return np.nan_to_num(np.square(np.array(predicted, float) - np.asarray(human)), nan=WORST)
+# The likelihood ratio at which one learner is told from another. In a large sample a wrong one
+# reaches it with a chance of at most Phi(-sqrt(2 ln 8)), which is 2%.
+STRONG_EVIDENCE = 8
 
 
 class Fit(Stored[FitRecord]):
@@ -41,28 +37,38 @@ class Fit(Stored[FitRecord]):
         fitted = self.record.scenario.each_participant
         return self._table("participants") if fitted else pd.DataFrame()
 
+    @property
+    def loss(self) -> Loss:
+        return LOSSES[self.record.loss]
+
+    @cached_property
+    def observed(self) -> pd.DataFrame:
+        """A row for each share or answer."""
+        return self.predictions[self.predictions["learner"] == self.loss.baseline]
+
     @cached_property
     def ranking(self) -> pd.DataFrame:
-        """Intervals treat the conditions as a sample. `behind` pairs them with the best's."""
-        design, given = self.record.scenario, self.predictions
-        errors = given.assign(
-            sse=squared_errors(given["predicted"], given["human"]),
-            cv_sse=squared_errors(given["cv_predicted"], given["human"]),
+        """Intervals treat the record's units as a sample. `behind` pairs them with the best's."""
+        design, given, loss = self.record.scenario, self.predictions, self.loss
+        losses = given.assign(
+            fitted=loss.of(given["predicted"], given.get("human", 1)),
+            held_out=loss.of(given["cv_predicted"], given.get("human", 1)),
         )
-        sums = errors.groupby(["learner", "condition"])[["sse", "cv_sse"]].sum()
-        ranked = sums["cv_sse" if design.folds else "sse"]
-        order = sorted([*design.learners, BASELINE], key=lambda name: ranked[name].sum())
+        sums = losses.groupby(["learner", self.record.unit])[["fitted", "held_out"]].sum()
+        ranked = sums["held_out" if design.folds else "fitted"]
+        order = sorted([*design.learners, loss.baseline], key=lambda name: ranked[name].sum())
         rows = []
         for name in order:
-            own = sums["cv_sse"][name] * (1 if design.folds else np.nan)
-            total, low, high = _total(own.to_numpy())
-            behind = _total((own - sums["cv_sse"][order[0]]).to_numpy())
+            own = sums["held_out"][name] * (1 if design.folds else np.nan)
+            total, low, high = total_with_interval(own.to_numpy())
+            behind = total_with_interval((own - sums["held_out"][order[0]]).to_numpy())
+            fitted_mean = int(loss == SQUARED_ERROR)
             rows.append(
                 {
                     "learner": name,
-                    "parameters": 1 if name == BASELINE else len(design.free[name]),
-                    "sse": sums["sse"][name].sum(),
-                    "cv_sse": total,
+                    "parameters": len(design.free[name]) if name in design.free else fitted_mean,
+                    loss.column: sums["fitted"][name].sum(),
+                    f"cv_{loss.column}": total,
                     "cv_low": np.maximum(low, 0),
                     "cv_high": high,
                     **dict(zip(("behind", "behind_low", "behind_high"), behind, strict=True)),
@@ -72,8 +78,8 @@ class Fit(Stored[FitRecord]):
         return pd.DataFrame(rows)
 
 
-def _total(terms: np.ndarray) -> tuple[float, float, float]:
-    """A sum over conditions, with its 95% t interval."""
+def total_with_interval(terms: np.ndarray) -> tuple[float, float, float]:
+    """A sum over a sample, with its 95% t interval."""
     n, total = len(terms), terms.sum()
     reach = stdtrit(n - 1, 0.975) * terms.std(ddof=1) * np.sqrt(n) if n > 1 else np.nan
     return total, total - reach, total + reach

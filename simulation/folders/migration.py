@@ -11,6 +11,7 @@ import pandas as pd
 import yaml
 from pydantic import ValidationError
 
+from firstwords.agents.memories import FORMERLY
 from firstwords.encoders.basics.errors import Damaged, InputError
 from firstwords.encoders.basics.notes import as_note
 from firstwords.encoders.basics.paths import paths_in, short_names, shortened, without_folders
@@ -54,6 +55,9 @@ def read_record(folder: Path, kind: type[R], name: str = "") -> R:
         written = json.loads(path.read_bytes())
         if (version := int(written["format"])) < kind.FORMAT:
             written = (_old_runs if kind is RunRecord else _old_fit)(written, folder)
+            for design in (x["scenario"] for x in (written, *written.get("points", ()))):
+                learners = design["learners"].items()
+                design["learners"] = {k: FORMERLY.get(x["kind"], {}) | x for k, x in learners}
         if version <= kind.FORMAT:
             return kind.model_validate(written)
     except ValidationError as error:
@@ -100,6 +104,16 @@ def _old_runs(old: Json, folder: Path) -> Json:
 
 
 def _old_fit(old: Json, folder: Path) -> Json:
+    old = _first_fit(old, folder) if old["format"] == 1 else old
+    drawn = {"fewest": 10 * old["scenario"]["replicates"], "noise": None}
+    unknown = {"parameters": ["ci_low", "ci_high"], "participants": ["ci_low", "ci_high", "best"]}
+    for name, table in old["tables"].items():
+        table |= {column: [None] * len(table["learner"]) for column in unknown.get(name, ())}
+    simulations = dict.fromkeys(old["stochastic"], drawn)
+    return old | {"loss": "sse", "unit": "condition", "simulations": simulations}
+
+
+def _first_fit(old: Json, folder: Path) -> Json:
     scenario, free, effort = old["scenario"], {}, {}
     each = len(old["searches"]) // len(old["learners"])
     for i, (name, written) in enumerate(scenario["learners"].items()):

@@ -274,18 +274,28 @@ class Effort(BaseModel):
         )
 
 
+class Simulations(BaseModel):
+    """Behind a stochastic learner's predictions for the group."""
+
+    fewest: int  # people in a condition, or particles for a person
+    noise: float | None  # the most that it is likely to move the loss, if that was measured
+
+
 class FitRecord(Record):
-    FILE, FORMAT, COMMAND, TASKS, SUFFIX = "fit.json", 2, "fit", "searches", ".json"
+    FILE, FORMAT, COMMAND, TASKS, SUFFIX = "fit.json", 3, "fit", "searches", ".json"
 
     source: str
     synthetic: bool
     left_out: dict[str, int]
+    loss: Literal["sse", "nll"]
+    unit: Literal["condition", "participant"]  # what folds hold out, and intervals are over
     noise_floor: float | None
     stochastic: list[str]
     scenario: FitDesign
     digest: str  # of the people's trials and results; "" if it is unknown
     searches: list[Key]
     effort: dict[str, Effort] = {}
+    simulations: dict[str, Simulations] = {}  # of the stochastic learners
 
     def task_files(self) -> set[str]:
         return set(map(self.task_file, self.searches))

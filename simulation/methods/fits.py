@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.notes import Note, note, series, span, written
-from firstwords.simulation.folders.fits import BASELINE, MORE_REPLICATES, Fit
-from firstwords.simulation.folders.record import FitDesign
+from firstwords.simulation.folders.fits import Fit
+from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD, PARTICLES
+from firstwords.simulation.folders.record import FitDesign, Simulations
 from firstwords.simulation.methods.paper import Paper, account, left_out, published
 from firstwords.simulation.scenario.components import built_in
 from firstwords.simulation.schedules.account import describe_where
+from firstwords.simulation.statistics import ranking
 from firstwords.simulation.statistics.remarks import provenance
 
 _CHOICE = {"exponent": "the exponent", "lapse": "the lapse rate"}
@@ -33,20 +35,26 @@ def of_fit(fit: Fit) -> Paper:
 
 
 def _data(fit: Fit, o: Told) -> Sentences:
-    record, shares = fit.record, fit.predictions[fit.predictions["learner"] == BASELINE]
-    people = shares["participants"].dropna().tolist()
+    record, people = fit.record, fit.observed.filter(["participants"]).dropna().to_numpy().ravel()
     yield note(
-        "Learners were fitted to {shares:#proportion} correct from {conditions:#condition} of "
-        "cross-situational word learning"
-        + (", each based on {people:#participant}." if people else "."),
-        shares=len(shares), conditions=shares["condition"].nunique(), people=span(people or [0]),
-    )  # fmt: skip
+        "Learners were fitted to {amount} of cross-situational word learning"
+        + (", each based on {people:#participant}." if len(people) else "."),
+        amount=ranking.amount(fit.observed, fit.loss == LIKELIHOOD),
+        people=span(people.tolist() or [0]),
+    )
+    if fit.loss == LIKELIHOOD:
+        yield "Each answer was scored by its likelihood, given that person's earlier answers."
+        if (fit.observed["split"] == "train").any():
+            yield "On a training trial, a learner answered once it had learned from that trial."
+        yield note("No answer counted as less likely than {least}.", least=LEAST_LIKELY)
     if record.synthetic:
         for study in o.published:
             yield from published(study, "These were the published means of {title}.")
     else:
         corpus = {"where": {}} | o.corpus
-        yield from account("corpus", corpus, Facts(), "The reader", "where", "save_columns")
+        yield from account(
+            "corpus", corpus, Facts(), "The reader", "where", "save_columns", "results"
+        )
         yield from describe_where(Told(corpus))
         if o.alternatives:
             yield "Where a test named no foils, it was averaged over every possible set of them."
@@ -99,24 +107,25 @@ def _choice(design: FitDesign) -> Sentences:
 
 def _search(fit: Fit) -> Sentences:
     record, design = fit.record, fit.record.scenario
-    if free := any(design.free.values()):
-        yield (
+    if any(design.free.values()):
+        yield note(
             "Each learner's free parameters, including any of the choice rule, were chosen to "
-            "minimise the summed squared error between its predictions and the observed "
-            "proportions. A Sobol survey within the bounds (on a log scale where these were "
-            "positive and at least twentyfold apart) gave {starts:#starting point} for a bounded "
-            "least-squares search. Where the error moved in steps or was flat, a Nelder–Mead "
-            "search went on from the best result."
-        )
+            "minimise the summed {loss}. A Sobol survey within the bounds (on a log scale where "
+            "these were positive and at least twentyfold apart) gave {starts:#starting point} for "
+            "a bounded least-squares search. Where that could not be trusted to end at the "
+            "optimum, a Nelder–Mead search went on from the best result.",
+            loss=fit.loss.name, starts=design.starts,
+        )  # fmt: skip
+        if fit.parameters["ci_low"].notna().any():
+            yield "The 95% intervals of the fitted values came from the Fisher information" + (
+                ", widened by any further variance in a jackknife over the folds."
+                if design.folds
+                else ", and so assume that the model is true."
+            )
     else:
         yield "No parameter was free."
-    if record.stochastic:
-        yield note(
-            "For {who:q}, which learned stochastically, predictions were means over at least "
-            "{many} simulated participants in each condition"
-            + (", and over at least {few} during the search." if free else "."),
-            who=record.stochastic, many=MORE_REPLICATES * design.replicates, few=design.replicates,
-        )  # fmt: skip
+    for name, drawn in record.simulations.items():
+        yield from _simulations(fit, name, drawn, searched=bool(design.free[name]))
     if failures := sum(x.failures for x in record.effort.values()):
         yield f"Settings at which a learner failed ({failures:,} in all) counted as the worst fit."
     if design.each_participant:
@@ -124,19 +133,49 @@ def _search(fit: Fit) -> Sentences:
             "The learners were also fitted to each of {n:#participant}, with nothing held out."
         )
         yield note(wording, n=fit.participants["participant"].nunique())
+        yield from filter(None, [ranking.clearly_best(fit)])
     yield f"All randomness followed from the seed {design.seed}."
 
 
-def _comparison(fit: Fit) -> Sentences:
-    if fit.record.scenario.folds:
-        yield (
-            "Learners were compared by {folds}-fold cross-validation. Whole conditions were dealt "
-            "into the folds in their order, and each fold was predicted with parameters fitted to "
-            "the others. The baseline predicted the mean of the other folds. Summed squared "
-            "errors, and their paired differences from the best learner's, were given 95% t "
-            "intervals over conditions, with no correction for multiple comparisons."
+def _simulations(fit: Fit, name: str, drawn: Simulations, searched: bool) -> Iterator[Note]:
+    replicates = fit.record.scenario.replicates
+    if fit.loss == LIKELIHOOD:
+        wording = (
+            "For {name:q}, which learned stochastically, likelihoods came from particle filters "
+            "with at least {fewest} particles in all for each person"
+            + (", and {search} during the search." if searched else ".")
+            + " Where too few particles agreed with all of a person's test answers, only those "
+            "to the same word were taken as evidence."
         )
     else:
-        yield "Nothing was held out, so errors were the fit's own. The baseline was the mean."
+        wording = (
+            "For {name:q}, which learned stochastically, predictions were means over at least "
+            "{fewest} simulated participants in each condition"
+            + (", and over at least {replicates} during the search." if searched else ".")
+        )
+        if searched and drawn.noise is not None:
+            wording += " The search's error was corrected for the variance of those means."
+    if drawn.noise is not None:
+        wording += " Simulation noise was estimated to move its {loss} by {noise} at most."
+    yield note(
+        wording, name=name, fewest=drawn.fewest, replicates=replicates, loss=fit.loss.name,
+        search=PARTICLES * replicates, noise=float(f"{drawn.noise or 0:.2g}"),
+    )  # fmt: skip
+
+
+def _comparison(fit: Fit) -> Sentences:
+    folds, guesses = fit.record.scenario.folds, fit.loss == LIKELIHOOD
+    if folds:
+        yield note(
+            "Learners were compared by {folds}-fold cross-validation. Whole {unit}s were dealt "
+            "into the folds in their order, and each fold was predicted with parameters fitted to "
+            "the others. Each learner's summed {loss}, and its paired difference from the least, "
+            "were given 95% t intervals over {unit}s, with no correction for multiple comparisons.",
+            folds=folds, unit=fit.record.unit, loss=fit.loss.name,
+        )  # fmt: skip
+    else:
+        yield "Nothing was held out."
+    mean = "the mean of the other folds" if folds else "the mean"
+    yield f"The baseline {'guessed at random' if guesses else f'predicted {mean}'}."
     if fit.noise_floor is not None:
         yield "The noise floor was the error expected from binomial sampling alone."

@@ -5,11 +5,13 @@ from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
-from firstwords.simulation.folders.fits import BASELINE, Fit
+from firstwords.simulation.folders.fits import Fit
+from firstwords.simulation.folders.losses import LIKELIHOOD, Loss
 from firstwords.simulation.report.charts import GREY, MOST_PANELS, ink, legend, panels
-from firstwords.simulation.report.elements import Drawn, Grid, Picture, Remark, Section
+from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import COLOURS
 from firstwords.simulation.scenario.portable import FITTED
 from firstwords.simulation.statistics import ranking
@@ -22,21 +24,22 @@ def sections(fit: Fit, palette: Sequence[str] = COLOURS) -> Iterator[Section]:
     held_out = ranking.cross_validated(fit)
     names = fit.record.scenario.learners
     colours = dict(zip(names, cycle(palette), strict=False))
-    columns = ["cv_sse", "cv_low", "cv_high"] if held_out else []
-    errors = fit.ranking[["learner", "sse", *columns]].assign(noise_floor=fit.noise_floor)
+    loss, units = fit.loss, f"{fit.record.unit}s"
+    columns = [f"cv_{loss.column}", "cv_low", "cv_high"] if held_out else []
+    errors = fit.ranking[["learner", loss.column, *columns]].assign(noise_floor=fit.noise_floor)
     yield Section(
         "Which learner is nearest to people",
         [
             Picture(
                 "ranking",
-                "Squared error, summed over the shares correct. Less is better."
-                + (" Lines are 95% intervals over conditions." if held_out else ""),
-                Drawn(partial(_draw_ranking, colours), errors),
+                f"{loss.name.capitalize()}, summed over the {loss.observations}. Less is better."
+                + (f" Lines are 95% intervals over {units}." if held_out else ""),
+                Drawn(partial(_draw_ranking, colours, loss, units), errors),
             ),
             Grid(
                 (
-                    "To compare two learners, read the distance behind the best. It pairs their "
-                    "errors on the same conditions, so it is sharper than their own intervals."
+                    "To compare two learners, read the distance behind the first. It pairs them "
+                    f"on the same {units}, so it is sharper than their own intervals."
                     if held_out
                     else ""
                 ),
@@ -45,29 +48,18 @@ def sections(fit: Fit, palette: Sequence[str] = COLOURS) -> Iterator[Section]:
         ],
         [Remark(" ".join(ranking.verdict(fit)))],
     )
-    shown = [x for x in fit.ranking["learner"] if x != BASELINE][:MOST_PANELS]
+    shown = [x for x in fit.ranking["learner"] if x != loss.baseline][:MOST_PANELS]
     rows = fit.predictions.set_index("learner").loc[shown].reset_index()
-    rows = rows[["learner", "condition", "word", "human"]].assign(
-        predicted=rows["cv_predicted" if held_out else "predicted"]
-    )
-    how = "Each condition is predicted by values fitted without it. " if held_out else ""
-    yield Section(
-        "People against predictions",
-        [
-            Picture(
-                "predictions",
-                f"{how}A perfect prediction lies on the diagonal.",
-                Drawn(partial(_draw_predictions, colours), rows),
-            ),
-            Grid("The mean share correct in each condition.", _by_condition(rows)),
-        ],
-    )
+    rows["predicted"] = rows["cv_predicted" if held_out else "predicted"]
+    how = f"The {units} are predicted by values fitted without them. " if held_out else ""
+    parts = (_of_answers if loss == LIKELIHOOD else _of_shares)(rows, how, colours)
+    yield Section("People against predictions", parts)
     yield Section(
         "Fitted values",
         [
             *map(Remark, ranking.flags(fit)),
             Grid(
-                "Fitted on all conditions. A value is undetermined if its 95% interval is wider "
+                f"Fitted on all {units}. A value is undetermined if its 95% interval is wider "
                 "than half of its range. At a bound, a wider range may fit better.",
                 ranking.values(fit),
             ),
@@ -80,10 +72,49 @@ def sections(fit: Fit, palette: Sequence[str] = COLOURS) -> Iterator[Section]:
     )
     if len(fit.participants):
         caption = (
-            "Each learner, fitted to each participant's own answers. Nothing is held out here, so "
-            "more parameters are an advantage. participants.csv has the values."
+            "Each learner, fitted to each participant's own answers, with nothing held out. "
+            f"{ranking.clearly_best(fit)} {ranking.undecided(fit)} participants.csv has the values."
         )
         yield Section("Each participant", [Grid(caption, ranking.participants(fit))])
+
+
+def _of_shares(rows: pd.DataFrame, how: str, colours: dict[str, str]) -> list[Element]:
+    rows = rows[["learner", "condition", "word", "human", "predicted"]]
+    caption = f"{how}A perfect prediction lies on the diagonal."
+    return [
+        Picture("predictions", caption, Drawn(partial(_draw_predictions, colours), rows)),
+        Grid("The mean share correct in each condition.", _by_condition(rows)),
+    ]
+
+
+def _of_answers(rows: pd.DataFrame, how: str, colours: dict[str, str]) -> list[Element]:
+    asked = rows.groupby(["learner", "condition", "participant", "word"]).cumcount() + 1
+    logs = rows[["learner"]].assign(
+        time_asked=asked,
+        predicted=-LIKELIHOOD.of(rows["predicted"]),
+        guessing=-np.log(rows["alternatives"]),
+    )
+    means = np.exp(logs.groupby(["learner", "time_asked"], sort=False).mean()).reset_index()
+    caption = (
+        f"{how}The chance that each learner gave to the very answers that people gave, right or "
+        "wrong, as a geometric mean. Higher is better."
+    )
+    return [Picture("predictions", caption, Drawn(partial(_draw_answers, colours), means))]
+
+
+def _draw_answers(colours: dict[str, str], rows: pd.DataFrame, figure: "Figure") -> None:
+    (axes,) = panels(figure, [""], (5, 3))
+    keys = {}
+    for name, own in rows.sort_values("time_asked").groupby("learner", sort=False):
+        keys[name] = axes.plot(own["time_asked"], own["predicted"], "o-", c=colours[name], ms=4)[0]
+    keys["guessing"] = axes.plot(own["time_asked"], own["guessing"], "_--", color=GREY, lw=0.9)[0]
+    axes.set_xticks([x for x in axes.get_xticks() if x % 1 == 0 and 0 < x <= len(own)])
+    axes.set(
+        xlabel="Answer to a word: first, second and so on",
+        ylabel="Chance of the answer",
+        ylim=(0, None),
+    )
+    legend(figure, keys)
 
 
 def _by_condition(rows: pd.DataFrame) -> pd.DataFrame:
@@ -94,22 +125,24 @@ def _by_condition(rows: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index(names="condition", allow_duplicates=True)
 
 
-def _draw_ranking(colours: dict[str, str], rows: pd.DataFrame, figure: "Figure") -> None:
+def _draw_ranking(
+    colours: dict[str, str], loss: Loss, units: str, rows: pd.DataFrame, figure: "Figure"
+) -> None:
     (axes,) = panels(figure, [""], (6, 0.6 + 0.3 * len(rows)))
     places, keys = range(len(rows)), {}
     own = [colours.get(name, GREY) for name in rows["learner"]]
-    if "cv_sse" in rows:
+    if (held_out := f"cv_{loss.column}") in rows:
         axes.hlines(places, rows["cv_low"], rows["cv_high"], own)
-        axes.scatter(rows["cv_sse"], places, 36, own, zorder=3)
-        keys["held-out conditions"] = axes.plot([], [], "o-", color=ink())[0]
-        baseline = rows.set_index("learner")["cv_sse"][BASELINE]
-        keys["the mean alone"] = axes.axvline(baseline, color=GREY, lw=0.9, dashes=(4, 2))
-    axes.scatter(rows["sse"], places, 90, own, marker="|", zorder=3)
+        axes.scatter(rows[held_out], places, 36, own, zorder=3)
+        keys[f"held-out {units}"] = axes.plot([], [], "o-", color=ink())[0]
+        baseline = rows.set_index("learner")[held_out][loss.baseline]
+        keys[loss.baseline_is] = axes.axvline(baseline, color=GREY, lw=0.9, dashes=(4, 2))
+    axes.scatter(rows[loss.column], places, 90, own, marker="|", zorder=3)
     keys["fitted"] = axes.plot([], [], "|", color=ink(), ms=9)[0]
     if pd.notna(floor := rows["noise_floor"].iloc[0]):
         keys["noise floor"] = axes.axvline(floor, color=GREY, lw=0.9, dashes=(1, 2))
     axes.set_yticks(places, rows["learner"])
-    axes.set(xlabel="Squared error", xlim=(0, None), ylim=(len(rows) - 0.5, -0.5))
+    axes.set(xlabel=loss.name.capitalize(), xlim=(0, None), ylim=(len(rows) - 0.5, -0.5))
     legend(figure, keys)
 
 

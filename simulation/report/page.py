@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 
 from firstwords.encoders.basics.release import versions
-from firstwords.simulation.folders.fits import MORE_REPLICATES, Fit
+from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.ledger import Ledger
 from firstwords.simulation.folders.record import FitRecord, RunRecord
 from firstwords.simulation.folders.results import Results
@@ -73,7 +73,7 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
     facts: dict[str, Any] = dict.fromkeys(("crowded", "swept", "remade"), False)
     if isinstance(stored, Fit):
         template = "fit.html.jinja"
-        facts |= {"data": data_line(stored), "more": MORE_REPLICATES}
+        facts |= {"data": data_line(stored), "loss": stored.loss}
     else:
         template, design = "report.html.jinja", stored.record.scenario
         facts |= {"corpus": corpus_line(stored.record), "swept": stored.settings}

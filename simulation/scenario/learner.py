@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from firstwords.agents.attention import AttentionOptions
+from firstwords.agents.memories import FORMERLY
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
 from firstwords.encoders.basics.paths import without_folders
 from firstwords.encoders.basics.settings import Settings, UserPath
@@ -13,6 +14,8 @@ from firstwords.simulation.scenario.components import class_of
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.portable import FITTED, INPUTS, PLUGINS, as_yaml
 from firstwords.simulation.scenario.validation import validate
+
+_REVISED = ("propose-but-verify",)  # since fits of format 2
 
 
 class FittedTo(Settings):
@@ -76,17 +79,23 @@ def fitted_learners(document: Document) -> dict[str, dict[str, Any]]:
     learners = document.tree.get("learners")
     if not (isinstance(learners, dict) and all(isinstance(x, dict) for x in learners.values())):
         raise InputError(f"{document.name} holds no fitted learners.")
+    old: dict[str, Any] = {}
+    with suppress(OSError, ValueError):
+        old = json.loads((document.folder / "fit.json").read_bytes())
     # In format 1, each choice rule has a probe of its own, and only the record says what was free.
     for probe in document.tree.get("probes") or ():
         for name in set(probe.get("learners") or ()) & set(learners):
             own, choice = learners[name], {k: probe[k] for k in Choice.model_fields if k in probe}
             source: dict[str, Any] = {"data": "people"}
-            with suppress(OSError, ValueError, LookupError):
-                old = json.loads((document.folder / "fit.json").read_bytes())
+            with suppress(LookupError):
                 fitted, rule = old["scenario"]["learners"][name], old["scenario"]["choice"]
                 values = {key: own[key] for key in fitted.get("free") or ()}
                 values |= {f"choice.{key}": choice[key] for key in rule.get("free") or ()}
                 source = {"data": without_folders(old["source"]), "values": values}
             document.tree["description"] = without_folders(document.tree.get("description", ""))
             learners[name] = {"choice": choice, "fitted_to": source} | own
+    for name, own in learners.items() if old.get("format") in (1, 2) else ():
+        learners[name] = own = FORMERLY.get(own.get("kind", name), {}) | own
+        if own.get("kind") in _REVISED and "fitted_to" in own:
+            own["fitted_to"]["data"] += ", with an earlier version of the model"
     return learners

@@ -134,7 +134,10 @@ def test_a_fitted_plug_in_is_found_in_its_folder_if_trusted(
 def test_a_lead_of_our_own_model_comes_with_how_it_was_chosen(quick_fit, experiment):
     predicted = quick_fit(experiment, {"competition": {}}).predictions["predicted"]
     experiment.loc[experiment["split"] == "test", "human"] = predicted[:24].to_numpy()
-    done = quick_fit(experiment, {"competition": {}, "tally": {}}, folds=4)
+    few = " ".join(ranking.verdict(quick_fit(experiment, {"competition": {}}, folds=4)))
+    assert few.startswith("There is no winner") and "71 variants" not in few
+    experiment = pd.concat(experiment.assign(condition=experiment["condition"] + x) for x in "abc")
+    done = quick_fit(experiment, {"competition": {}}, folds=4)
     said = " ".join(ranking.verdict(done))
     assert said.startswith("competition has the least") and "among 71 variants" in said
     assert "among 71 variants" in (done.folder / "methods.md").read_text("utf-8")

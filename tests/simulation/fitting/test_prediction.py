@@ -46,7 +46,7 @@ def test_the_compiled_path_equals_learning_trial_by_trial(tmp_path, kind):
         Predictor(x, people.observations, 1, 8)
         for x in (ours, type("X", (ours,), {"__module__": "x"}))
     )
-    assert type(fast._learner) is not type(plain._learner)
+    assert type(fast._players) is not type(plain._players)
     first = fast({}, choice)
     assert first == pytest.approx(plain({}, choice))
     fast({"forgetting": 0.3}, choice)

@@ -23,6 +23,9 @@ def copy(tmp_path):
 def assert_as_stored(table, file):
     text = list(table.select_dtypes(exclude=["number", bool]))
     stored = pd.read_csv(file, dtype=dict.fromkeys(text, str)).fillna(dict.fromkeys(text, ""))
+    later = list({"ci_low", "ci_high", "best"} & set(table) - set(stored))
+    assert table[later].isna().all(axis=None)
+    table = table.drop(columns=later)
     pd.testing.assert_frame_equal(table, stored, check_dtype=False)
 
 
@@ -105,9 +108,13 @@ def test_an_old_fit_can_be_repeated_and_replaced(copy, tmp_path, lost):
     folder, how = copy("fit-format-1", lost), {"jobs": 1, "report": False}
     how["corpus"] = STORED / "synthetic-trials.csv"
     again = fit(folder, tmp_path / "again", **how)
-    pd.testing.assert_frame_equal(again.ranking, load_fit(folder).ranking)
+    # The stochastic learner is simulated as it is today.
+    now, then = (
+        x.ranking.query("learner != 'guesser'").iloc[:, :6] for x in (again, load_fit(folder))
+    )
+    pd.testing.assert_frame_equal(now, then, check_exact=False, atol=1e-4)
     (folder / "fit.csv").write_text("my notes")
-    assert fit(folder / "scenario.yaml", folder, overwrite=True, **how).record.format == 2
+    assert fit(folder / "scenario.yaml", folder, overwrite=True, **how).record.format == 3
     assert (folder / "kept-1-fit.csv").read_text() == "my notes"
 
 

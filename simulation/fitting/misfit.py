@@ -1,0 +1,102 @@
+"""How far a learner is from people at a point of the search, apart from simulation noise."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from firstwords.encoders.basics.errors import listing
+from firstwords.simulation.fitting.observations import Observation
+from firstwords.simulation.fitting.particles import Filter
+from firstwords.simulation.fitting.prediction import Predictor
+from firstwords.simulation.fitting.scenario import Candidate
+from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD, Loss
+from firstwords.simulation.scenario.plugins import explain
+
+_TOLERANCE = 0.0075  # of the loss, for the bias and three standard errors from simulation
+_LARGER_CROWD = 4  # times as many particles, once the search is over
+# Draws after which the noise is looked at.
+_OF_SHARES, _OF_ANSWERS = (20, 40, 80, 160, 320, 640, 1280, 2560), (5, 10, 20, 40)
+
+
+class Misfit:
+    """A point is a place from 0 to 1 for each parameter. A failure is as bad as can be."""
+
+    def __init__(
+        self,
+        candidate: Candidate,
+        observations: Sequence[Observation],
+        loss: Loss,
+        seed: int,
+        replicates: int,
+        final: bool = False,
+    ) -> None:
+        kind = candidate.memory.cls
+        self.candidate, self.loss, self.stochastic = candidate, loss, not kind.deterministic
+        self.of_answers = loss == LIKELIHOOD
+        self._predict: Filter | Predictor
+        if self.stochastic and self.of_answers:
+            size = replicates * (_LARGER_CROWD if final else 1)
+            self._predict = Filter(kind, observations, seed, size)
+        else:
+            self._predict = Predictor(kind, observations, seed, replicates)
+        # Two draws of shares show their own noise. A filter corrects for its noise itself.
+        self.draws = range(2 if self.stochastic and not self.of_answers else 1)
+        self.human = np.array([x.human for x in observations])
+        self.evaluations = 0
+        self.failures: list[str] = []
+        self._last: tuple[tuple, np.ndarray] = (), self.human
+
+    def predictions(self, places: np.ndarray, draws: range) -> np.ndarray:
+        """Draws x observations, NaN where the learner fails."""
+        if (places.tobytes(), draws) != self._last[0]:
+            self.evaluations += 1
+            try:
+                with np.errstate(all="ignore"):  # what comes of it is checked
+                    setting = self.candidate.at(places)
+                    predicted = np.array([self._predict(*setting, draw) for draw in draws])
+            except Exception as error:
+                free = zip(self.candidate.parameters, places, strict=True)
+                values = listing(f"{x.label} {x.at(place):.3g}" for x, place in free)
+                cause = " ".join(explain(error).split())
+                self.failures.append(f"{values}: {cause}" if values else cause)
+                predicted = np.full((len(draws), len(self.human)), np.nan)
+            self._last = (places.tobytes(), draws), predicted
+        return self._last[1]
+
+    def residuals(self, places: np.ndarray) -> np.ndarray:
+        return self.loss.residuals(self.predictions(places, self.draws).mean(axis=0), self.human)
+
+    def total(self, places: np.ndarray) -> float:
+        """The noise of one draw is unrelated to the other's, so their product does not count it."""
+        residuals = self.loss.residuals(self.predictions(places, self.draws), self.human)
+        return float(residuals[0] @ residuals[-1])
+
+    def linear(self, places: np.ndarray, draws: range) -> np.ndarray:
+        """Each draw's predictions on the scale on which they are averaged: the log, for answers."""
+        predicted = self.predictions(places, draws)
+        return np.log(predicted.clip(LEAST_LIKELY)) if self.of_answers else predicted
+
+    def settled(self, places: np.ndarray, part: float = 1) -> tuple[np.ndarray, int, float]:
+        """Predictions from as many new draws as their loss needs, with the number of simulated
+        people, and the most that noise is likely to move it. It is this `part` of a larger sum."""
+        if not self.stochastic:
+            return self.predictions(places, self.draws)[0], 0, 0.0
+        linear = np.zeros((0, len(self.human)))
+        for count in _OF_ANSWERS if self.of_answers else _OF_SHARES:
+            more = range(len(self.draws) + len(linear), len(self.draws) + count)
+            linear = np.vstack([linear, self.linear(places, more)])
+            mean = linear.mean(axis=0)
+            predicted = np.exp(mean) if self.of_answers else mean
+            if self.of_answers:
+                bias, totals = 0.0, linear.sum(axis=1)
+            else:
+                bias, totals = (
+                    linear.var(axis=0, ddof=1).sum() / count,
+                    2 * linear @ (mean - self.human),
+                )
+            error = totals.std(ddof=1) / np.sqrt(count)
+            loss = self.loss.of(predicted, self.human).sum()
+            if not bias + 3 * error * np.sqrt(part) > _TOLERANCE * loss:
+                break
+        noise = float(np.nan_to_num(bias + 2 * error))
+        return predicted, count * self._predict.people, noise
