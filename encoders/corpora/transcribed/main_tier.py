@@ -5,13 +5,19 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from firstwords.encoders.corpora.tags import spelling
 from firstwords.encoders.corpora.transcribed.mor import NOT_WORDS, UNINTELLIGIBLE
+from firstwords.encoders.corpora.words import plain_punctuation, words_in
 
 _BULLET = re.compile(r"\x15[^\x15]*\x15?|•[\d_]+•")
 # A code in brackets, a linker or terminator, the edge of a group, or a word.
-_PIECE = re.compile(r"\[[^\[\]]*\]|(?<![^\s<])\+[^\s\[>]*|[<>]|[^\s<>\[\],;“”„‡]+")
+_PIECE = re.compile(r"\[[^\[\]]*\]|(?<![^\s<])\+[^\s\[>]*|[<>]|[^\s<>\[\],;]+")
 _RETRACINGS = {"[/]", "[//]", "[///]", "[/-]", "[/?]", "[e]"}
+_REPLACEMENT = re.compile(r"\[:(?!:)")
+_UNSAID = re.compile(r"[&+]|0(?!\d)")  # an event, filler, linker or omitted word
+# Marks of pitch, pace and voice may stand within a word. Most are symbols, and these punctuation.
+_VOICE = re.compile("[§⁎⁇⁑]")
+_SYMBOLS = ("Sm", "Sk", "So", "Cc")
+_GREEK = re.compile("[ά-ώΑ-Ω]")
 _FRAGMENT = re.compile(r"↫[^↫]*↫")
 _PAUSE = re.compile(r"\([\d:.]+\)|#.*")
 _OVERLAP = re.compile(r"[⌈⌉⌊⌋]\d?")
@@ -33,11 +39,15 @@ def count_marks(tiers: Sequence[str]) -> dict[str, int]:
     }
 
 
-def spoken_words(tier: str) -> list[str]:
-    """The words that %mor would tag: no retracings, fillers or events, and replacements made."""
+def spoken_words(tier: str, retraced: bool = False) -> list[str]:
+    """The words that %mor would tag: no fillers or events, and replacements made.
+
+    Words that the speaker took back are left out too, unless `retraced`.
+    """
+    tier = plain_punctuation(_VOICE.sub("", _OVERLAP.sub("", _BULLET.sub(" ", tier))))
     # A code applies to the word or <group> before it, so each of those is a list of its own.
     groups: list[list[list[str]]] = [[]]
-    for piece in _PIECE.findall(_BULLET.sub(" ", tier)):
+    for piece in _PIECE.findall(tier):
         units = groups[-1]
         if piece == "<":
             groups.append([])
@@ -46,27 +56,22 @@ def spoken_words(tier: str) -> list[str]:
                 groups.pop()
                 groups[-1].append([word for unit in units for word in unit])
         elif not piece.startswith("["):
-            units.append([_plain(piece)])
-        elif units and piece in _RETRACINGS:
+            units.append([_unmarked(piece)])
+        elif units and piece in _RETRACINGS and not retraced:
             units[-1] = []
-        elif units and units[-1] and piece.startswith("[: "):
-            units[-1] = [_plain(word) for word in piece[3:-1].split()]
-    return [word for units in groups for unit in units for word in unit if word]
+        elif units and units[-1] and _REPLACEMENT.match(piece):
+            units[-1] = [_unmarked(word) for word in piece[2:-1].split()]
+    said = " ".join(word for units in groups for unit in units for word in unit)
+    return [word for word in words_in(said) if word not in UNINTELLIGIBLE]
 
 
 @lru_cache(maxsize=2**16)
-def _plain(written: str) -> str:
+def _unmarked(written: str) -> str:
     """A word without its transcription marks, or "" for what is not a word."""
-    written = _OVERLAP.sub("", written).lstrip('‹"')
-    if (
-        written.startswith(("&", "0", "+"))
-        or _PAUSE.fullmatch(written)
-        or _NOT_A_WORD.search(written)
-    ):
+    written = written.lstrip('"')
+    if _UNSAID.match(written) or _PAUSE.fullmatch(written) or _NOT_A_WORD.search(written):
         return ""
-    bare = re.split(r"[@$]", _FRAGMENT.sub("", written))[0]
-    kept = (
-        c for c in bare if c in "'’-_" or (unicodedata.category(c)[0] in "LMN" and c not in "ˈˌ")
-    )
-    word = spelling("".join(kept)).strip("-_")
-    return word if any(map(str.isalnum, word)) and word not in UNINTELLIGIBLE else ""
+    bare = re.split(r"[@$]|&=", _FRAGMENT.sub("", written))[0]
+    # Three of CHAT's marks of voice are letters in phonetic forms or in Greek.
+    marks = "():#*ˈˌ" + "ʰ" * ("@u" not in written) + "ἩΫ" * (not _GREEK.search(bare))
+    return "".join(c for c in bare if c not in marks and unicodedata.category(c) not in _SYMBOLS)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
-from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
@@ -13,7 +12,6 @@ import numpy as np
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
-from firstwords.encoders.corpora.tags import spelling
 from firstwords.encoders.corpora.transcribed.files import TextFile
 from firstwords.encoders.corpora.transcribed.mor import (
     NO_WORD_GIVEN,
@@ -23,6 +21,7 @@ from firstwords.encoders.corpora.transcribed.mor import (
 )
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
 from firstwords.encoders.corpora.transcribed.transcripts import SURFACE, text_corpus
+from firstwords.encoders.corpora.words import NON_SPEECH, NON_SPEECH_LABELS, words_in
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.symbols import Symbols
 
@@ -33,7 +32,6 @@ _OTHER_FORMATS = {
     ),
     re.compile(r"\d+(\t[^\t]*){9}$"): "this is CoNLL-U, not plain text. Set corpus.kind to conllu.",
 }
-_DASH = re.compile("–|--")
 _SPEAKER = re.compile(r"\w+:\s")
 _CHAT_SPEAKER = re.compile(r"[A-Z]{3}:\s")
 # What phonetic alphabets have and ordinary spelling seldom does: `sIp`, `DIs`, `k{t`, `;eword`.
@@ -86,7 +84,8 @@ class Text(Reader):
                         "pos|lemma, but most lines have none. Tag every word or no word."
                     )
             notes.append(f"{SURFACE}.")
-            words = [[x for item in line.split() for x in _words(item)] for line in lines]
+            words = [words_in(NON_SPEECH.sub(" ", line)) for line in lines]
+            left_out[NON_SPEECH_LABELS] = sum(len(NON_SPEECH.findall(line)) for line in lines)
             left_out[NO_WORD_GIVEN] = sum(x in UNINTELLIGIBLE for line in words for x in line)
             symbols = Symbols.of([x for x in line if x not in UNINTELLIGIBLE] for line in words)
         columns = {
@@ -147,15 +146,3 @@ def _lines(file: TextFile, options: Text.Options) -> dict[int, str]:
             "would be learned as a word. Remove the labels, and the lines that a child says."
         )
     return lines
-
-
-@lru_cache(maxsize=2**16)
-def _words(item: str) -> list[str]:
-    """The words in a run of characters: `"Yes,it's` holds `yes` and `it's`."""
-    # Not `\w`, which would cut words at the vowel signs of Indic scripts.
-    spaced = "".join(
-        c if c in "'-_\u200c\u200d" or unicodedata.category(c)[0] in "LMN" else " "
-        for c in spelling(_DASH.sub(",", item.replace("\xad", "")))
-    )
-    words = (word.strip("'-_") for word in spaced.split())
-    return [word for word in words if any(map(str.isalnum, word))]

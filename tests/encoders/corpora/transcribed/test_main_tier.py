@@ -21,6 +21,10 @@ from firstwords.encoders.corpora.transcribed.main_tier import spoken_words
         ("[/] one> two", "one two"),
         ("[- hin] किताब 书 。", "किताब 书"),
         ("0 [= nods] .", ""),
+        ("Ἡdog ΫdogΫ doʰg d↑og °dog° ⁎d⁎og ⁇dog⁇ §do§g ˈdog do^g ⌈2do⌉2g .", "dog " * 11),
+        ("Ἡμέρα tʰa@u .", "ἡμέρα tʰa"),
+        ("看@c，&-um 狗，猫 [/] 猫 。", "看 狗 猫"),
+        ("ball&=laughs baw [:ball] .", "ball ball"),
     ],
 )
 def test_transcription_marks_are_not_words(tier, words):
