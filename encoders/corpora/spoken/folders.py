@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from firstwords.encoders import audio
+from firstwords.encoders.basics.cache import cache_folder
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold, natural, tidy
 from firstwords.encoders.basics.tables import Table
@@ -39,8 +40,8 @@ def locator(folder: Path) -> Callable[[str], Path]:
 
 
 def files_under(folder: Path) -> list[str]:
-    """Through links too, but without hidden files and macOS's shadows of them."""
-    found, visited = [], set()
+    """Through links too, but without our cache, hidden files and macOS's shadows of them."""
+    found, visited = [], {os.path.realpath(cache_folder())}
     for parent, folders, names in os.walk(folder, followlinks=True):
         visited.add(os.path.realpath(parent))
         here = Path(parent).relative_to(folder)

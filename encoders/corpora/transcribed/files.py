@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from firstwords.encoders.basics.cache import cache_folder
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import natural, tidy
 from firstwords.encoders.basics.tables import decode
@@ -91,7 +92,7 @@ def _from_folder(folder: Path, suffix: str, others: list[PurePosixPath]) -> list
         raise error
 
     found = []
-    visited = set()
+    visited = {cache_folder().resolve()}  # it may lie under the corpus
     for parent, folders, files in os.walk(folder, onerror=fail, followlinks=True):
         # Corpora are often assembled from links, which may also form a loop.
         visited.add(Path(parent).resolve())

@@ -20,6 +20,7 @@ def read(tmp_path):
         ("\ufeff“Look,it’s a Dog!”\r\n", "look it's a dog"),
         ("a yo-yo--no—'two'\u00a0yo-yos...", "a yo-yo no two yo-yos"),
         ("cafe\u0301 👩\u200d🎨 किताब।", "caf\u00e9 किताब"),
+        ("a [noise] red <unk> ball {door slams}", "a red ball"),
     ],
 )
 def test_words_lose_their_case_and_punctuation(read, line, words):
@@ -61,3 +62,9 @@ def test_tagged_words_keep_their_tags(read):
 def test_markup_is_not_learned_as_words(read, text, message):
     with pytest.raises(InputError, match=message):
         read(a=text)
+
+
+def test_the_cache_is_no_part_of_a_corpus_that_it_lies_in(read, tmp_path, monkeypatch):
+    monkeypatch.setenv("FIRSTWORDS_CACHE", str(tmp_path / "cache"))
+    assert [read(a="a dog").left_out for _ in range(2)] == [{}, {}]
+    assert list((tmp_path / "cache").rglob("*.npz"))
