@@ -1,6 +1,7 @@
 """CSV exports of childes-db, as the R package childesr gives them."""
 
 import math
+import re
 from collections import Counter
 from typing import Literal
 
@@ -10,7 +11,8 @@ import pandas as pd
 from firstwords.encoders.basics.ages import DAYS_IN_MONTH
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import natural
-from firstwords.encoders.basics.tables import number, read_table
+from firstwords.encoders.basics.tables import is_missing, number, read_table
+from firstwords.encoders.corpora.tags import OTHER
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
 from firstwords.encoders.corpora.transcribed.main_tier import spoken_words
@@ -29,7 +31,12 @@ _REQUIRED = ("gloss", "speaker_role", "transcript_id")
 _NUMBERS = ("id", "utterance_id", "utterance_order", "token_order", "target_child_age")
 _LABELS = ("stem", "part_of_speech", "speaker_code", "corpus_name")
 _OF_CHILD = ("target_child_name", "target_child_id", "target_child_sex")
-_BLANK = ("NA", "NaN", "NULL", "\\N")
+_WORDS = ("gloss", "stem")
+_NO_INTEGER = str(-(2**31))  # R's missing integer, once it has been through another program
+_UNIVERSAL_TAG = r"(?i)(?:^| )(?:noun|verb|pron|propn|adp|[cs]conj|intj)\|"
+_MOR_TAG = r"(?:^| )(?:n|v|pro|prep|co|cop|mod|qn|neg|inf|conj|coord|\w+:[\w:]+)\|"
+_PART = re.compile(r"(?<!\S)part\|")
+_HYPHEN = re.compile(r"-(?=[^\W\dA-Z])")  # %mor spells it as a dash, since - starts an ending
 # An oldest age below the first is in months, and one above the second is in days.
 _MONTHS_BELOW, _DAYS_ABOVE = 120, 300
 
@@ -67,6 +74,9 @@ class ChildesDb(TranscriptReader):
         if lemmas := choose_lemmas(self.options, tagged.sum(), len(untagged), tags, self.notes):
             self.left_out[f"utterances without {tags}"] = len(untagged)
             heard = heard.drop(untagged)
+            self.left_out["words with no stem, such as repetitions"] = _stemless(heard)
+            if kept := (heard["mor"].str.count(r"\|") - heard["pairs"].str.count(r"\|")).sum():
+                self.notes.append(f"Compounds with no tag have the part of speech x: {kept:,}.")
             symbols = read_tiers(heard["mor"].tolist(), self.left_out, self.notes)
         else:
             symbols = Symbols.of(map(spoken_words, heard["gloss"]))
@@ -94,9 +104,10 @@ class ChildesDb(TranscriptReader):
     def _utterances(self) -> pd.DataFrame:
         """A row for each utterance, in order of age, of transcript and of speaking."""
         rows = self._rows()
-        rows["mor"] = _as_mor(rows["part_of_speech"], rows["stem"])
+        rows["pairs"] = list(map(_pairs, rows["part_of_speech"], rows["stem"]))
         if rows["utterance_id"].notna().all():
             rows = _joined(rows)
+        rows["mor"] = _as_mor(rows)
         # These describe a whole transcript, so a gap in one row is filled from the others.
         for name in ("target_child_age", "corpus_name", *_OF_CHILD):
             given = rows[name].where(rows[name] != "")
@@ -135,7 +146,10 @@ class ChildesDb(TranscriptReader):
         blank = [""] * len(table.lines)
         names = (*_REQUIRED, *_NUMBERS, *_LABELS, *_OF_CHILD)
         rows = pd.DataFrame({name: table.columns.get(name, blank) for name in names})
-        rows = rows.mask(rows.isin(_BLANK), "").assign(line=table.lines)
+        for name in names:
+            gaps = [x for x in rows[name].unique() if is_missing(x, words=name in _WORDS)]
+            rows[name] = rows[name].mask(rows[name].isin([*gaps, _NO_INTEGER]), "")
+        rows["line"] = table.lines
         faults = [
             f"line {x}: there is no transcript_id." for x in rows.line[rows.transcript_id == ""]
         ]
@@ -183,17 +197,39 @@ def _number(cell: str) -> float:
         return math.nan
 
 
-def _as_mor(tags: pd.Series, stems: pd.Series) -> list[str]:
-    """Each row as a %mor tier, or "" if its tags and stems do not pair up."""
-    # The export drops the endings that tell MOR's participle from a particle.
-    universal = tags.str.contains(r"(?i)\b(?:noun|verb)\b").any()
-    renamed = {} if universal else {"part": "v"}
-    return [
-        " ".join(f"{renamed.get(tag, tag)}|{stem}" for tag, stem in zip(a, b, strict=True))
-        if len(a) == len(b)
-        else ""
-        for a, b in zip(tags.str.split(), stems.str.split(), strict=True)
-    ]
+def _as_mor(rows: pd.DataFrame) -> list[str]:
+    """Each utterance's `pairs` of tag and stem as a %mor tier."""
+    # The export drops the endings that tell MOR's participle from a particle. So the tag set is
+    # told by the utterance's other tags, or else by those of its transcript or its corpus.
+    votes = rows["pairs"].str.count(_UNIVERSAL_TAG) - rows["pairs"].str.count(_MOR_TAG)
+    leaning = votes
+    for within in ("transcript_id", "corpus_name"):
+        leaning = leaning.where(leaning != 0, votes.groupby(rows[within]).transform("sum"))
+    tiers = rows["pairs"].where(leaning > 0, rows["pairs"].str.replace(_PART, "v|", regex=True))
+    return list(map(_with_compounds, tiers, rows["gloss"]))
+
+
+def _pairs(tags: str, stems: str) -> str:
+    """`det|the n|dog`, or "" if the tags and stems do not pair up."""
+    a, b = tags.split(), _HYPHEN.sub("–", stems).split()
+    return " ".join(map("{}|{}".format, a, b)) if len(a) == len(b) else ""
+
+
+def _with_compounds(tier: str, gloss: str) -> str:
+    """Exports of MOR give `ice+cream` no stem or tag. It is put back where its place is sure."""
+    if not tier or "+" not in gloss:
+        return tier
+    said = [x for x in gloss.split() if spoken_words(x)]
+    if len(tier.split()) != sum("+" not in x for x in said):
+        return tier
+    items = iter(tier.split())
+    return " ".join(_pairs(OTHER, spoken_words(x)[0]) if "+" in x else next(items) for x in said)
+
+
+def _stemless(rows: pd.DataFrame) -> int:
+    """How many words of the tagged utterances are in the gloss alone."""
+    pairs = zip(rows["gloss"], rows["mor"], strict=True)
+    return sum(max(0, len(spoken_words(gloss)) - len(mor.split())) for gloss, mor in pairs if mor)
 
 
 def _joined(tokens: pd.DataFrame) -> pd.DataFrame:
@@ -202,6 +238,6 @@ def _joined(tokens: pd.DataFrame) -> pd.DataFrame:
     tokens = tokens.sort_values([*keys, "token_order", "id", "line"])
     starts = np.flatnonzero(~tokens.duplicated(keys))
     rows = tokens.iloc[starts].copy()
-    for name in ("gloss", "mor"):
+    for name in ("gloss", "pairs"):
         rows[name] = [" ".join(x).strip() for x in np.split(tokens[name].to_numpy(), starts[1:])]
     return rows.assign(id=rows["utterance_id"])

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from firstwords.encoders.basics.ages import recorded_age
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import tidy
-from firstwords.encoders.basics.tables import number
+from firstwords.encoders.basics.tables import is_missing, number
 from firstwords.encoders.corpora.tags import OTHER, PUNCTUATION, coarse, spelling, token_of
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
@@ -32,7 +32,6 @@ _COLUMNS = 10
 _ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
 _FIRST_WORD = re.compile(r"1(-[0-9]+)?\s")
 _ORIGINAL = "original_sent_id"  # UD_English-CHILDES shuffles sent_id
-_BLANK = ("", "_", "NA", "None", "nan")
 
 
 @dataclass(eq=False)
@@ -235,7 +234,7 @@ def _sentences(file: TextFile, encoding: str) -> list[Sentence]:
             if text.startswith("#"):
                 key, _, value = (tidy(part) for part in text[1:].partition("="))
                 document += key.startswith("newdoc")
-                if value not in _BLANK:
+                if value != "_" and not is_missing(value):
                     sentence.about[key] = value
                 continue
             # An editor may have turned the tabs into spaces.

@@ -48,6 +48,51 @@ def test_stems_that_do_not_pair_with_tags_are_never_guessed(read):
     assert heard(read(rows, tokens="lemmas")) == ["v|look", "det|a n|zebra"]
 
 
+def said(*utterances):
+    """Rows from the transcript, gloss, stems and tags of each."""
+    return [
+        f"{i},{x[0]},{i},{','.join(x[1:])},MOT,Mother,24,Pim,1" for i, x in enumerate(utterances)
+    ]
+
+
+def test_a_word_with_no_stem_is_kept_if_it_is_a_compound_and_else_counted(read):
+    corpus = read(
+        said(
+            (1, "the bath+tub xxx leaks", "the leak", "det v"),
+            (1, "a a tea+pot", "a", "det"),
+            (1, "my yo-yo", "my yo-yo", "det:poss n"),
+        )
+    )
+    assert heard(corpus) == ["det|the x|bathtub v|leak", "det|a", "pron|my n|yo-yo"]
+    assert corpus.left_out == {"words with no stem, such as repetitions": 2}
+
+
+def test_an_utterances_tags_do_not_depend_on_another_tag_set_in_the_table(read):
+    corpus = read(
+        said(
+            (1, "he is running", "he be run", "pro:sub aux part"),
+            (1, "it is not", "it be not", "pron aux part"),
+            (2, "a dog", "a dog", "det n"),
+            (2, "running", "run", "part"),
+            (3, "mira gato", "mirar gato", "verb noun"),
+            (3, "not", "not", "part"),
+        )
+    )
+    last = [x.split()[-1] for x in heard(corpus)]
+    assert last == ["v|run", "part|not", "n|dog", "v|run", "n|gato", "part|not"]
+
+
+@pytest.mark.parametrize("missing", ["None", "NA", "nan", "null", "<NA>", "-2147483648"])
+def test_a_missing_name_or_id_names_no_child_but_a_word_stays_a_word(read, missing):
+    rows = [
+        f"1,1,{missing},None,None,pro,MOT,Mother,24,{missing},7",
+        f"2,2,1,null,null,det:num,MOT,Mother,24,{missing},{missing}",
+    ]
+    corpus = read(rows)
+    assert list(corpus.table["child"]) == ["child 7", ""]
+    assert heard(corpus) == ["pron|none", "num|null"]
+
+
 def test_a_table_of_tokens_is_joined_into_utterances(read):
     header = "transcript_id,utterance_id,token_order,gloss,stem,part_of_speech,speaker_role"
     rows = ["1,8,1,go,go,v,Mother", "1,7,2,dogs,dog,n,Mother", "1,7,1,the,the,det,Mother"]
