@@ -4,13 +4,13 @@ from pathlib import Path
 
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.basics.tables import Table, is_missing
 from firstwords.encoders.corpora.manifest import numbers
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.decoding import SLACK, is_mono
 
 _SIDES = {"left": 0, "l": 0, "a": 0, "right": 1, "r": 1, "b": 1}
-_ALL_CHANNELS = ("", "na", "both", "mono", "stereo")
+_ALL_CHANNELS = ("", "both", "mono", "stereo")
 
 
 def clips_of(rows: Table, paths: list[Path], places: list[str]) -> list[Clip]:
@@ -19,8 +19,11 @@ def clips_of(rows: Table, paths: list[Path], places: list[str]) -> list[Clip]:
         start + duration if end is None and start is not None and duration is not None else end
         for start, end, duration in zip(starts, ends, durations, strict=True)
     ]
+    # Padding can put a start a little before its file, as it can put an end a little after.
+    starts = [0.0 if start and -SLACK <= start < 0 else start for start in starts]
     refuse(
-        f"{rows.path}: start, end and duration are seconds, with 0 <= start < end.",
+        f"{rows.path}: start, end and duration are seconds as a player shows them, with "
+        "0 <= start < end.",
         [
             place
             for place, start, end in zip(places, starts, ends, strict=True)
@@ -61,7 +64,8 @@ def refuse_other_durations(rows: Table, clips: dict[int, Clip], places: list[str
 
 
 def _channels(rows: Table, paths: list[Path]) -> list[int | None]:
-    cells = [fold(cell) for cell in rows.columns.get("channel", [""] * len(paths))]
+    given = rows.columns.get("channel", [""] * len(paths))
+    cells = ["" if is_missing(cell) else fold(cell) for cell in given]
     numbered = {cell: int(cell) for cell in cells if cell.isdecimal()}
     if set(numbered.values()) == {1} and not all(map(is_mono, set(paths))):
         raise InputError(

@@ -2,7 +2,7 @@
 
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.tables import Table, number
+from firstwords.encoders.basics.tables import Table, is_missing, number
 from firstwords.encoders.corpora.manifest import SPAN_COLUMNS
 from firstwords.encoders.corpus import Clip, Span
 from firstwords.encoders.speech.decoding import SLACK
@@ -32,9 +32,9 @@ def spans_of(
 
 def _row(spelt: tuple[str, ...], listed: str, *cells: str) -> tuple[Span, ...]:
     spelling = {fold(word): word for word in spelt}
-    words = [spelling[fold(word)] for word in listed.split("|") if fold(word)]
+    words = [spelling[fold(word)] for word in listed.split("|") if fold(word) in spelling]
     starts, ends = (
-        [None if fold(x) in ("", "na") else number(x.strip()) for x in cell.split("|")]
+        [None if is_missing(x.strip()) else number(x.strip()) for x in cell.split("|")]
         for cell in cells
     )
     if all(x is None for x in starts + ends):
@@ -45,8 +45,8 @@ def _row(spelt: tuple[str, ...], listed: str, *cells: str) -> tuple[Span, ...]:
         raise ValueError(f"keywords: {len(words)}, starts: {len(starts)}, ends: {len(ends)}")
     spans = []
     for word, start, end in zip(words, starts, ends, strict=True):
-        if start is not None and end is not None and 0 <= start < end:
-            spans.append(Span(word, start, end))
+        if start is not None and end is not None and start >= -SLACK and max(start, 0) < end:
+            spans.append(Span(word, max(start, 0.0), end))
         elif (start, end) != (None, None):
             raise ValueError(f"{word} needs both times, with 0 <= word_start < word_end")
     # A keyword that is also said at an unknown time has no span that could be scored.
