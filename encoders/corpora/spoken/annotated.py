@@ -1,53 +1,32 @@
 """Recordings with Praat TextGrids or ELAN files, as forced aligners and annotators write them."""
 
-import re
-from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from firstwords.encoders import audio
+from pydantic import Field
+
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing, refuse
-from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Several, UserPath
 from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.reader import AudioOptions, Reader
-from firstwords.encoders.corpora.spoken.folders import (
-    companions,
-    fields_in_names,
-    files_under,
-    unlisted,
-)
+from firstwords.encoders.corpora.spoken import utterances
+from firstwords.encoders.corpora.spoken.elan import read_elan
+from firstwords.encoders.corpora.spoken.folders import fields_in_names, files_under, unlisted
+from firstwords.encoders.corpora.spoken.media import Media, Source
+from firstwords.encoders.corpora.spoken.mentions import Keywords
 from firstwords.encoders.corpora.spoken.recordings import recorded
-from firstwords.encoders.corpora.spoken.tiers import (
-    SUFFIXES,
-    Annotation,
-    Interval,
-    read_annotation,
-)
+from firstwords.encoders.corpora.spoken.textgrid import read_textgrid
+from firstwords.encoders.corpora.spoken.tiers import SUFFIXES, Annotation, Interval, Tier
+from firstwords.encoders.corpora.spoken.voices import SPEAKER, Voice, passed_over, voices_in
+from firstwords.encoders.corpora.transcribed.roles import Roles
+from firstwords.encoders.corpora.words import NON_SPEECH_LABELS
 from firstwords.encoders.corpus import Corpus
 
-# The names that the Montreal Forced Aligner, WebMAUS and ELAN's users give, tried in this order.
-_USUAL = {
-    key: [form.format(x) for x in names for form in ("{}", "{{speaker}} - {}", "{}@{{speaker}}")]
-    for key, names in {
-        "word_tier": ("words", "word", "ORT-MAU"),
-        "utterance_tier": ("utterances", "utterance", "sentences", "sentence"),
-    }.items()
-}
-_WORD = re.compile(r"[^\s.,;:!?¿¡…\"“”„«»()。，、！？]+")
-
-
-class Voice(NamedTuple):
-    """One speaker's tiers in one file. With no tier of utterances, the file is one utterance."""
-
-    speaker: str
-    word_tier: str
-    utterance_tier: str | None
+_UNNAMED = "unnamed"
 
 
 class Annotated(Reader):
@@ -61,171 +40,233 @@ class Annotated(Reader):
         keywords: Several[str] = []
         """The words or phrases to learn. They are looked for in the word tier."""
         word_tier: str | None = None
-        """The tier of words; `{speaker}` stands for any speaker's name. By default, `words`."""
+        """The tier of words; `{speaker}` stands for any speaker's name. By default `words`, or
+        else the tiers that are named for their speakers, as ACLEW's are."""
         utterance_tier: str | None = None
-        """The tier of utterances. By default `utterances`, or else each file is one utterance."""
+        """The tier of utterances. By default `utterances`, or else speech is split at pauses."""
+        pause: float | None = Field(default=None, gt=0)
+        """With no tier of utterances, the seconds of pause that end one. By default 0.3, but a
+        file of one speaker stays whole if it lasts up to 30 s and has no pause of 2 s."""
+        roles: Several[str] = Field(default=["adults"], min_length=1)
+        """Whose tiers are heard: `adults`, `all`, or roles, as in `[adults, Child]`. A speaker is
+        an adult unless a code or name such as `CHI` or `FC1` says otherwise."""
         audio: UserPath | None = None
         """The folder of the recordings, if they do not lie beside their annotations."""
+        media: str | dict[str, str] | None = None
+        """Where an ELAN file links to several recordings, the one to hear: `"*_mic.wav"`,
+        `"{speaker}.wav"` or `{Ann: left.wav, Bob: right.wav}`."""
         names: str | None = None
         """How the annotations are named, such as `{speaker}/{session}`. Fields become columns."""
 
+    options: Options
+
     def read(self) -> Corpus:
         path = self.options.path
-        folder = path if path.is_dir() else path.parent
-        names = files_under(folder) if path.is_dir() else [path.name] * path.is_file()
+        self.folder = path if path.is_dir() else path.parent
+        self.keywords = Keywords(self.options.keywords)
+        self.left_out: Counter[str] = Counter()
+        self.notes: list[Note] = []
+        self.cuts: Counter[str] = Counter()  # how many tiers' speech was divided in each way
+        names = files_under(path) if path.is_dir() else [path.name] * path.is_file()
         names = [name for name in names if Path(name).suffix.lower() in SUFFIXES]
         if not names:
             raise InputError(f"{path}: there is no .TextGrid or .eaf file.")
-        annotations = {name: read_annotation(folder / name) for name in names}
-        voices = {name: self._voices(folder / name, x) for name, x in annotations.items()}
-        notes = self._check_keywords(annotations, voices)
-        recordings = self._recordings(folder, annotations)
-        fields = fields_in_names(folder, names, self.options.names or "{recording}", "corpus.names")
-        rows, places, left_out = [], [], Counter[str]()
-        for i, (name, annotation) in enumerate(annotations.items()):
-            labels = {field: cells[i] for field, cells in fields.items()}
-            labels |= {"file": str(recordings[name]), "recording": name.rpartition(".")[0]}
-            for voice in voices[name]:
-                for row in self._utterances(annotation, voice, left_out):
-                    at = f" at {float(row['start']):g} s" if row["start"] else ""
-                    speaker = voice.speaker or labels.get("speaker", "")
-                    rows.append(labels | row | {"speaker": speaker, "id": labels["recording"] + at})
-                    places.append(name + at)
-        if not rows:
-            raise InputError(f"{path}: the tiers of utterances have no labelled interval.")
-        columns = {key: [row[key] for row in rows] for key in rows[0]}
-        if not any(columns["speaker"]):
-            del columns["speaker"]
-            notes.append("No tier names a speaker. If files or folders do, set corpus.names.")
-        refuse(
-            f"{path}: some tiers name their speaker, and these do not. Give them a participant.",
-            sorted({x["recording"] for x in rows if "speaker" in columns and not x["speaker"]}),
+        self.annotations = {name: _read(self.folder / name) for name in names}
+        tiers = self.options.word_tier, self.options.utterance_tier
+        self.voices = {
+            name: voices_in(self.folder / name, x.tiers, *tiers)
+            for name, x in self.annotations.items()
+        }
+        self._note_doubts()
+        heard = self._heard()
+        self.words = {x.words: self._words(x.words) for each in heard.values() for x in each}
+        self._check_keywords()
+        media = Media({self.folder / k: x for k, x in self.annotations.items()}, self.options.audio)
+        sources = self._sources(media, heard)
+        fields = fields_in_names(
+            self.folder, names, self.options.names or "{recording}", "corpus.names"
         )
+        rows, places = [], []
+        for i, name in enumerate(names):
+            labels = {field: cells[i] for field, cells in fields.items()}
+            labels["recording"] = name.rpartition(".")[0]
+            for row in self._rows(name, heard[name], sources[name]):
+                at = f" at {float(row['start']):g} s" if row["start"] else ""
+                speaker = row["speaker"] or labels.get("speaker", "")
+                rows.append(labels | row | {"speaker": speaker, "id": labels["recording"] + at})
+                places.append(name + at)
+        if not rows:
+            why = listing(f"{n:,} {what}" for what, n in self.left_out.items() if n)
+            raise InputError(f"{path}: no utterance has a word. Left out: {why or 'nothing'}.")
+        columns = {key: [row[key] for row in rows] for key in rows[0]}
+        self._name_speakers(columns)
         if path.is_dir():
-            others = unlisted(self.options.audio or folder, set(recordings.values()))
-            left_out["audio files with no annotation"] = others
+            others = unlisted(self.options.audio or path, media.annotated())
+            self.left_out["audio files with no annotation"] = others
         ids = columns.pop("id")
-        table = Table(path, columns, list(range(1, len(rows) + 1)), dict(+left_out))
-        corpus = recorded(table, folder, places, self.options, ids)
-        return replace(corpus, notes=(_tiers_used(voices), *notes, *corpus.notes))
+        table = Table(path, columns, list(range(1, len(rows) + 1)), dict(+self.left_out))
+        corpus = recorded(table, self.folder, places, self.options, ids)
+        return replace(corpus, notes=(*self._account(heard), *self.notes, *corpus.notes))
 
-    def _tiers(self, key: str, path: Path, annotation: Annotation) -> dict[str, str]:
-        """The tiers that an option means, each with the speaker in its name."""
-        given = getattr(self.options, key)
-        for pattern in [given] if given else _USUAL[key]:
-            form = "(.+)".join(map(re.escape, fold(pattern).split("{speaker}")))
-            matches = {x: re.fullmatch(form, x, re.IGNORECASE) for x in annotation.tiers}
-            if found := {name: "".join(x.groups()) for name, x in matches.items() if x}:
-                return found
-        if given or key == "word_tier":
-            raise InputError(
-                f"{path} has no tier '{given or 'words'}'. Its tiers of intervals are: "
-                f"{listing(map(repr, annotation.tiers), 60) or 'none'}. Set corpus.{key} to one of "
-                "them. To go by the names of the audio files, set corpus.kind=recordings."
+    def _note(self, wording: str, what: str = "", **values: object) -> None:
+        if (said := note(wording, what, **values)) not in self.notes:
+            self.notes.append(said)
+
+    def _note_doubts(self) -> None:
+        if latin := [name for name, x in self.annotations.items() if x.latin]:
+            self._note("These are not Unicode, and are read as Latin-1: {x}.", x=listing(latin, 3))
+        each = (passed_over(x.tiers, self.voices[name]) for name, x in self.annotations.items())
+        if not self.options.word_tier and (others := sorted(set().union(*each))):
+            self._note(
+                "These tiers are not known as speakers', and are not read: {x}. If one is, give it "
+                "a code such as FA2 for a name.",
+                x=listing(others),
             )
-        return {}
 
-    def _voices(self, path: Path, annotation: Annotation) -> list[Voice]:
-        words = self._tiers("word_tier", path, annotation)
-        utterances = self._tiers("utterance_tier", path, annotation)
-        if not utterances and len(words) > 1:
-            raise InputError(
-                f"{path} has several speakers, so it cannot be one utterance. Set "
-                f"corpus.utterance_tier. Its tiers are: {listing(map(repr, annotation.tiers), 60)}."
-            )
-        voices, named = [], annotation.participants
-        for tier in list(utterances) or [None]:  # type: ignore[list-item]
-            speaker = utterances.get(tier, "")
-            own = [x for x, who in words.items() if not (who and speaker) or who == speaker]
-            if len(own) != 1:
-                raise InputError(
-                    f"{path}: the tier '{tier}' needs one tier of words, and has {len(own)}. Put "
-                    "{speaker} in both corpus.word_tier and corpus.utterance_tier, or name one "
-                    f"speaker's tiers. There are: {listing(map(repr, annotation.tiers), 60)}."
-                )
-            speaker = named.get(tier) or named.get(own[0]) or speaker or words[own[0]]
-            voices.append(Voice(speaker, own[0], tier))
-        return voices
+    def _heard(self) -> dict[str, list[Voice]]:
+        """The voices in the chosen roles. A tier that is asked for by name is always heard."""
+        named = self.options.word_tier and SPEAKER not in self.options.word_tier
+        roles = Roles(self.options.roles)
+        heard: dict[str, list[Voice]] = {name: [] for name in self.voices}
+        unheard = set()
+        for name, voices in self.voices.items():
+            for voice in voices:
+                if roles.admits(voice.role):
+                    heard[name].append(voice)
+                elif named and len(voices) == 1:
+                    heard[name].append(voice)
+                    wording = "The speech of {x}, whose role is {role}, was part of the input."
+                    self._note(wording, "tiers", x=voice.speaker, role=voice.role)
+                elif voice.words.intervals:
+                    unheard.add(voice.speaker)
+                    cuts = self._utterances(name, voice, self._words(voice.words, False))[1]
+                    roles.count(voice.role, len(cuts))
+        self.left_out.update(roles.left_out())
+        if unheard:
+            self._note("The speech of {x} was left out.", "tiers", x=sorted(unheard))
+            for voice in (x for each in heard.values() for x in each):
+                roles.count(voice.role)
+            roles.check(self.options.path)
+        return heard
 
-    def _check_keywords(
-        self, annotations: dict[str, Annotation], voices: dict[str, list[Voice]]
-    ) -> list[str]:
-        tiers = [
-            _words(annotations[name].tiers[x.word_tier]) for name in voices for x in voices[name]
-        ]
-        said = {word for tier in tiers for word, _ in _found(self.options.keywords, tier)}
+    def _words(self, tier: Tier, count: bool = True) -> list[Interval]:
+        each = [self.keywords.words(interval) for interval in tier.intervals]
+        self.left_out[NON_SPEECH_LABELS] += count * each.count([])
+        return sorted((x for words in each for x in words), key=lambda x: x.start + x.end)
+
+    def _check_keywords(self) -> None:
+        said = {x.label for words in self.words.values() for x in self.keywords.among(words)}
         if not said:
-            counts = Counter(word.label for tier in tiers for word in tier)
+            counts = Counter(word.label for words in self.words.values() for word in words)
             raise InputError(
                 f"{self.options.path}: corpus.keywords must list words of the word tier, as in "
                 "--set 'corpus.keywords=[ball, teddy bear]'. Its commonest are: "
-                f"{listing((word for word, _ in counts.most_common()), 40)}. To go by the names of "
-                "the audio files, set corpus.kind=recordings."
+                f"{listing((word for word, _ in counts.most_common()), 40) or 'none'}. To go by "
+                "the names of the audio files, set corpus.kind=recordings."
             )
-        never = [word for word in self.options.keywords if word not in said]
-        return [f"Keywords that no word tier has: {listing(never)}."] if never else []
+        if never := [word for word in self.options.keywords if word not in said]:
+            self._note("Keywords that no word tier has: {x}.", x=listing(never))
+        if labels := sorted(self.keywords.like_labels):
+            self._note("Aligners label pauses {x:q}, but here that is read as a word.", x=labels)
 
-    def _recordings(self, folder: Path, annotations: dict[str, Annotation]) -> dict[str, Path]:
-        paths = {name: folder / name for name in annotations}
-        linked = {k: x.with_name(annotations[k].media or x.name) for k, x in paths.items()}
+    def _sources(self, media: Media, heard: dict[str, list[Voice]]) -> dict[str, dict[str, Source]]:
+        """For each annotation, each speaker's recording."""
         found, faults = {}, []
-        own, named = (
-            companions(list(x.values()), self.options.audio, audio.SUFFIXES)
-            for x in (paths, linked)
-        )
-        for name in annotations:
-            files = named[linked[name]] or own[paths[name]]
-            # A lab often keeps the video, or an MP3, beside the WAV file.
-            files = sorted(files, key=lambda x: audio.SUFFIXES.index(x.suffix.lower()))
-            if len({file.parent for file in files}) == 1:
-                found[name] = files[0]
-            else:
-                faults.append(f"{name}: {'several folders have one' if files else 'there is none'}")
+        for name, voices in heard.items():
+            speakers = [x.speaker for x in voices if x.words.intervals]
+            try:
+                found[name] = media.sources(self.folder / name, speakers, self.options.media)
+            except InputError as fault:
+                faults.append(f"{name}: {fault}.")
         refuse(
-            f"{self.options.path}: each annotation needs one recording of its name, beside it or "
-            "in the folder that corpus.audio names.",
+            f"{self.options.path}: each annotation needs its recording, beside it or in the folder "
+            "that corpus.audio names.",
             faults,
         )
         first: dict[Path, str] = {}
         refuse(
             f"{self.options.path}: recordings are annotated twice. Keep one file for each.",
             [
-                f"{first[x]} and {name}"
-                for name, x in found.items()
-                if first.setdefault(x, name) != name
+                f"{first[x.resolve()]} and {name}"
+                for name, each in found.items()
+                for x in {source.path for source in each.values()}
+                if first.setdefault(x.resolve(), name) != name
             ],
         )
+        if chosen := [
+            f"{listing(dict.fromkeys(x.path.name for x in each.values()))} for {name}"
+            for name, each in found.items()
+            if len(self.annotations[name].links) > 1 and each
+        ]:
+            self._note("Of several linked recordings, these are heard: {x}.", x=listing(chosen, 3))
         return found
 
     def _utterances(
-        self, annotation: Annotation, voice: Voice, left_out: Counter[str]
+        self, name: str, voice: Voice, words: list[Interval]
+    ) -> tuple[str, list[Interval]]:
+        """How the voice's speech is divided, and into what."""
+        if voice.utterances:
+            return "tier", voice.utterances.intervals
+        alone = sum(bool(x.words.intervals) for x in self.voices[name]) == 1
+        whole = alone and utterances.as_one(self.annotations[name], voice, words)
+        if whole and not self.options.pause:
+            return "whole", [whole]
+        return "pauses", utterances.at_pauses(voice, words, self.options.pause or utterances.PAUSE)
+
+    def _rows(
+        self, name: str, voices: list[Voice], sources: dict[str, Source]
     ) -> Iterator[dict[str, str]]:
-        """Rows as a manifest has them. A word belongs to the utterance that holds its middle."""
-        words = _words(annotation.tiers[voice.word_tier])
-        middles = [(word.start + word.end) / 2 for word in words]
-        whole = [Interval(0, float("inf"), "")]
-        unheard = set(range(len(words)))
-        for start, end, *_ in annotation.tiers.get(voice.utterance_tier or "", whole):
-            inside = range(bisect_left(middles, start), bisect_left(middles, end))
-            unheard -= set(inside)
-            if not inside:
-                left_out["utterances with no word in the word tier"] += 1
-                continue
-            said = [words[i] for i in inside]
-            found = list(_found(self.options.keywords, said))
-            yield {
-                "start": f"{start:.6f}" if voice.utterance_tier else "",
-                "end": f"{end:.6f}" if voice.utterance_tier else "",
-                "text": " ".join(word.label for word in said),
-                "keywords": "|".join(word for word, _ in found),
-                "word_start": "|".join(
-                    (f"{max(x.start, start):.6f}" if x.exact else "") for _, x in found
-                ),
-                "word_end": "|".join(
-                    (f"{min(x.end, end):.6f}" if x.exact else "") for _, x in found
-                ),
-            }
-        left_out["words outside every utterance"] += len(unheard)
+        held: dict[Tier, list[Interval]] = defaultdict(list)  # speakers may share a word tier
+        for voice in voices:
+            words = self.words[voice.words]
+            how, cuts = self._utterances(name, voice, words)
+            self.cuts[how] += bool(words)
+            held[voice.words] += cuts
+            file, origin = sources.get(voice.speaker) or Source(Path())
+            for cut, said in utterances.divided(words, cuts, origin, self.left_out):
+                row = utterances.row_of(cut, said, self.keywords, origin)
+                yield {"file": str(file)} | row | {"speaker": voice.speaker}
+        for tier, cuts in held.items():
+            outside = utterances.outside(self.words[tier], cuts)
+            self.left_out["words outside every utterance"] += outside
+
+    def _name_speakers(self, columns: dict[str, list[str]]) -> None:
+        if not any(columns["speaker"]):
+            del columns["speaker"]
+            self._note("No tier names a speaker. If files or folders do, set corpus.names.")
+        elif not all(columns["speaker"]):
+            # The Montreal Forced Aligner names the speakers only of a file that has several.
+            pairs = zip(columns["recording"], columns["speaker"], strict=True)
+            self._note(
+                "No tier names the speaker in {files}, so all such speech counts as one further "
+                "speaker's, {name:q}. If files or folders name the speaker, set corpus.names.",
+                files=listing(dict.fromkeys(file for file, who in pairs if not who), 3),
+                name=_UNNAMED,
+            )
+            columns["speaker"] = [x or _UNNAMED for x in columns["speaker"]]
+
+    def _account(self, heard: dict[str, list[Voice]]) -> Iterator[Note]:
+        """Where words and utterances came from, for the Methods."""
+        used = [x for each in heard.values() for x in each if self.words[x.words]]
+        cuts = [repr(x.utterances.name) for x in used if x.utterances]
+        yield note(
+            "Words came from the tier {words}, and utterances from {utterances}.",
+            "tiers",
+            words=listing(dict.fromkeys(repr(x.words.name) for x in used)),
+            utterances=listing(
+                [*dict.fromkeys(cuts)]
+                + ["whole files"] * bool(self.cuts["whole"])
+                + ["splitting at pauses"] * bool(self.cuts["pauses"])
+            ),
+        )
+        if self.cuts["pauses"]:
+            yield note(
+                "With no tier of utterances, a speaker's pause of {pause} s or more ended one"
+                + (", except in {n:#short file} of one speaker." if self.cuts["whole"] else "."),
+                "tiers",
+                pause=self.options.pause or utterances.PAUSE,
+                n=self.cuts["whole"],
+            )
 
     @classmethod
     def describe(cls, o: Told, facts: Facts) -> Sentences:
@@ -233,38 +274,10 @@ class Annotated(Reader):
         yield from facts.noted("tiers")
 
 
-def _words(tier: list[Interval]) -> list[Interval]:
-    """Single words, without case or punctuation. Several may share an interval."""
-    words = [x._replace(label=label) for x in tier for label in _split(x.label)]
-    return sorted(words, key=lambda word: word.start + word.end)
-
-
-def _split(label: str) -> list[str]:
-    return _WORD.findall(fold(label).replace("’", "'"))
-
-
-def _found(keywords: list[str], words: list[Interval]) -> Iterator[tuple[str, Interval]]:
-    """Each keyword where it is said. Where "iced coffee" is one, its "coffee" is not another."""
-    phrases = {tuple(_split(keyword)): keyword for keyword in keywords if _split(keyword)}
-    sizes, i = sorted({len(phrase) for phrase in phrases}, reverse=True), 0
-    while i < len(words):
-        runs = (words[i : i + size] for size in sizes)
-        run = next((x for x in runs if tuple(word.label for word in x) in phrases), [])
-        if run:
-            start, end = run[0].start, run[-1].end
-            neighbours = words[max(i - 1, 0) : i] + words[i + len(run) : i + len(run) + 1]
-            alone = not any((x.start, x.end) in ((y.start, y.end) for y in run) for x in neighbours)
-            exact = alone and run[0].exact and run[-1].exact
-            yield phrases[tuple(word.label for word in run)], Interval(start, end, "", exact)
-        i += len(run) or 1
-
-
-def _tiers_used(voices: dict[str, list[Voice]]) -> Note:
-    used = [voice for each in voices.values() for voice in each]
-    cuts = (repr(x.utterance_tier) if x.utterance_tier else "whole files" for x in used)
-    return note(
-        "Words came from the tier {words}, and utterances from {utterances}.",
-        "tiers",
-        words=listing(dict.fromkeys(repr(x.word_tier) for x in used)),
-        utterances=listing(dict.fromkeys(cuts)),
-    )
+def _read(path: Path) -> Annotation:
+    try:
+        if not path.stat().st_size:
+            raise InputError(f"{path} is empty.")
+        return read_elan(path) if path.suffix.lower() == ".eaf" else read_textgrid(path)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None

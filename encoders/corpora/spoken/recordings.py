@@ -77,6 +77,7 @@ def recorded(
     """The corpus that a table of files under `folder` describes. Files are the default `ids`."""
     files = [name.replace("\\", "/") for name in rows.columns["file"]]
     clips = clips_of(rows, list(map(locator(folder), files)), places)
+    listed = ids is None  # in annotations, two speakers may share a stretch
     ids = ids or [
         name if clip.start is None else f"{name}@{clip.start:g}"
         for name, clip in zip(files, clips, strict=True)
@@ -91,7 +92,7 @@ def recorded(
         [
             places[i]
             for i, clip in enumerate(clips)
-            if keywords[first.setdefault(clip, i)] != keywords[i] and files[i]
+            if keywords[first.setdefault(clip, i)] != keywords[i] and files[i] and listed
         ],
     )
     corpus = Corpus(
