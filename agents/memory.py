@@ -11,9 +11,10 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.encoders.basics.describing import Described
-from firstwords.encoders.basics.names import seed_for
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.utterance import Passage, Utterance
+
+_GENERATORS = np.random.Generator, np.random.RandomState, Random
 
 
 class Forgetful(Settings):
@@ -75,16 +76,19 @@ class Memory(Described, ABC):
         return deepcopy(self)
 
     def fork(self, seed: int) -> Self:
-        """A copy whose further random draws come from `seed`. Override this if it draws from
-        anything but `self.seed` and the generators among its attributes."""
-        twin = self.copy()
+        """A copy whose further random draws come from `seed`: it has that as its own, and each
+        generator that it holds starts afresh. Override this if it draws from anything else."""
+        copied: dict[int, Any] = {}
+        own_way = type(self).copy is not Memory.copy
+        twin = self.copy() if own_way else deepcopy(self, copied)
         twin.seed = seed
-        for name, value in vars(twin).items():
+        held = (vars(twin) if own_way else copied).values()
+        for i, value in enumerate(x for x in held if isinstance(x, _GENERATORS)):
             if isinstance(value, np.random.Generator):
                 bits = value.bit_generator
-                bits.state = type(bits)(seed_for(seed, name)).state
-            elif isinstance(value, Random | np.random.RandomState):
-                value.seed(seed_for(seed, name))
+                bits.state = type(bits)([seed, i]).state
+            else:
+                value.seed((seed + i * 2**24) % 2**32)
         return twin
 
     @property

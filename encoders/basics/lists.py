@@ -15,7 +15,7 @@ _ITEM = rf"""{_QUOTED}|[^\s,'"()\[\]{{}}]+"""
 _ENCLOSED = re.compile(r"(?:c|list)?\((.*)\)|\[(.*)\]|\{(.*)\}")
 _NONE = re.compile(r"(character|numeric|integer|logical)\(0\)|set\(\)")
 # What only a program writes. `[noise]` and `(ball)` may be names.
-_PRINTED = re.compile(r"""^(c|list|array)\(|^[\[({]+\s*(["']|np\.)|\[object Object]""")
+_PRINTED = re.compile(r"""^(c|list|array)\(|^[\[({]+\s*(["']|np\.)""")
 _PLAINLY_A_LIST = re.compile(r".*,.*|[\d\s]*")
 
 
@@ -66,12 +66,16 @@ def _printed(cell: str, from_r: bool) -> list[str] | None:
     """The items, if a program printed this cell from a list."""
     if _NONE.fullmatch(cell):
         return []
+    if "[object Object]" in cell:  # JavaScript lost what it held
+        raise ValueError(cell)
     if from_r and (run := re.fullmatch(r"(\d{1,4}):(\d{1,4})", cell)):  # R's c(1, 2, 3)
         return [str(x) for x in range(min(map(int, run.groups())), max(map(int, run.groups())) + 1)]
     enclosed = _ENCLOSED.fullmatch(re.sub(rf"np\.\w+\(({_ITEM})\)", r"\1", cell))
     inside = "".join(enclosed.groups("")) if enclosed else ""
     if not (_PRINTED.search(cell) or (enclosed and _PLAINLY_A_LIST.fullmatch(inside))):
         return None
+    if enclosed and "," in inside and not re.search(r"""['"()\[\]{}:=]""", inside):
+        return [x for x in map(tidy, inside.split(",")) if not is_missing(x)]
     items = re.findall(_ITEM, inside)
     if not enclosed or re.sub(_ITEM, "", inside).strip(", ") or {":", "="} & {x[0] for x in items}:
         raise ValueError(cell)

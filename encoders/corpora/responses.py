@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import written
 from firstwords.encoders.basics.tables import Table, is_missing, number
 from firstwords.encoders.corpora.manifest import numbers
 
@@ -120,8 +121,8 @@ def _faults(name: str, trials: list[Trial], values: list[float | None]) -> Itera
 
 def _foils(rows: Table, trials: list[Trial], spelling: dict[str, str]) -> list[list[str]]:
     known, foils, faults = set(spelling), [], []
-    written = names_in(rows, "foils", BETWEEN, set(spelling.values()))
-    for (line, split, _, targets), own in zip(trials, written, strict=True):
+    given = names_in(rows, "foils", BETWEEN, set(spelling.values()))
+    for (line, split, _, targets), own in zip(trials, given, strict=True):
         names = [spelling.setdefault(fold(x), x) for x in own]
         foils.append(names)
         if names and split == "train":
@@ -142,8 +143,8 @@ def _chosen(
     rows: Table, trials: list[Trial], foils: list[list[str]], spelling: dict[str, str]
 ) -> list[str]:
     cells, faults = [], []
-    written = names_in(rows, "chosen", BETWEEN, set(spelling.values()))
-    for (line, split, words, objects), others, own in zip(trials, foils, written, strict=True):
+    given = names_in(rows, "chosen", BETWEEN, set(spelling.values()))
+    for (line, split, words, objects), others, own in zip(trials, foils, given, strict=True):
         names = [spelling.get(fold(x), x) for x in own]
         offered = [*objects, *others] if others or split == "train" else None
         cells.append("|".join(names))
@@ -152,7 +153,8 @@ def _chosen(
                 among = listing(offered or spelling.values())
                 faults.append(f"line {line}: '{name}' is not among the objects ({among})")
         if names and (not words or len(names) not in (1, len(words))):
-            faults.append(f"line {line}: it has {len(words)} words and {len(names)} answers")
+            sizes = written(len(words), "#word"), written(len(names), "#answer")
+            faults.append(f"line {line}: it has {' and '.join(sizes)}")
     refuse(
         f"{rows.path}: the column 'chosen' must name the object that was picked, or one for each "
         "word in turn. If it holds something else, such as a button's number, rename it.",

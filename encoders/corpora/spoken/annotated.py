@@ -151,7 +151,7 @@ class Annotated(Reader):
 
     def _words(self, tier: Tier, count: bool = True) -> list[Interval]:
         each = [self.keywords.words(interval) for interval in tier.intervals]
-        self.left_out[NON_SPEECH_LABELS] += count * each.count([])
+        self.left_out[NON_SPEECH_LABELS] += each.count([]) if count else 0
         return sorted((x for words in each for x in words), key=lambda x: x.start + x.end)
 
     def _check_keywords(self) -> None:
@@ -249,15 +249,13 @@ class Annotated(Reader):
         """Where words and utterances came from, for the Methods."""
         used = [x for each in heard.values() for x in each if self.words[x.words]]
         cuts = [repr(x.utterances.name) for x in used if x.utterances]
+        ways = {"whole": "whole files", "pauses": "splitting at pauses"}
+        cuts += [said for how, said in ways.items() if self.cuts[how]]
         yield note(
             "Words came from the tier {words}, and utterances from {utterances}.",
             "tiers",
             words=listing(dict.fromkeys(repr(x.words.name) for x in used)),
-            utterances=listing(
-                [*dict.fromkeys(cuts)]
-                + ["whole files"] * bool(self.cuts["whole"])
-                + ["splitting at pauses"] * bool(self.cuts["pauses"])
-            ),
+            utterances=listing(dict.fromkeys(cuts)),
         )
         if self.cuts["pauses"]:
             yield note(

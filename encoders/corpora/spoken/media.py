@@ -62,7 +62,7 @@ class Media:
             with suppress(OSError):  # it may lead into somebody else's folders
                 places += filter(Path.is_file, [locate(place)])
         near = [x for x in self._named[path.parent / link.name] if fold(x.name) == fold(link.name)]
-        return next(iter(places or near * (len(near) == 1)), None)
+        return next(iter(places or (near if len(near) == 1 else [])), None)
 
     def _source(self, path: Path, links: list[Link]) -> Source:
         for link in sorted(links, key=lambda x: _preference(Path(x.name))):
@@ -73,7 +73,7 @@ class Media:
         if len({_stem(x.name) for x in converted}) > 1:
             raise InputError(_question(links, []))
         whole = len(links) == len(self._annotations[path].links)
-        files = sorted(converted or self._own[path] * whole, key=_preference)
+        files = sorted(converted or (self._own[path] if whole else []), key=_preference)
         if len({file.parent for file in files}) > 1:
             raise InputError("several folders have one")
         if not files:

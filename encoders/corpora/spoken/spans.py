@@ -1,6 +1,7 @@
 """Where in its file each keyword of a manifest is said."""
 
 from firstwords.encoders.basics.errors import InputError, refuse
+from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import Table, is_missing, number
 from firstwords.encoders.corpora.manifest import SPAN_COLUMNS
@@ -17,10 +18,11 @@ def spans_of(
     if len(given) == 1:
         raise InputError(f"{rows.path}: word_start and word_end go together. It has {given[0]}.")
     spans, faults = [], []
-    cells = (rows.columns[name] for name in ("keywords", *SPAN_COLUMNS))
-    for place, spelt, *row in zip(places, keywords, *cells, strict=True):
+    cells = (rows.columns[name] for name in SPAN_COLUMNS)
+    listed = names_in(rows, "keywords")  # with any that are said twice
+    for place, spelt, words, *row in zip(places, keywords, listed, *cells, strict=True):
         try:
-            spans.append(_row(spelt, *row))
+            spans.append(_row(spelt, words, *row))
         except ValueError as fault:
             faults.append(f"{place}: {fault}")
     refuse(
@@ -30,9 +32,9 @@ def spans_of(
     return spans
 
 
-def _row(spelt: tuple[str, ...], listed: str, *cells: str) -> tuple[Span, ...]:
+def _row(spelt: tuple[str, ...], listed: list[str], *cells: str) -> tuple[Span, ...]:
     spelling = {fold(word): word for word in spelt}
-    words = [spelling[fold(word)] for word in listed.split("|") if fold(word) in spelling]
+    words = [spelling[fold(word)] for word in listed]
     starts, ends = (
         [None if is_missing(x.strip()) else number(x.strip()) for x in cell.split("|")]
         for cell in cells

@@ -143,6 +143,7 @@ class ChildesDb(TranscriptReader):
         path = self.options.path
         table = read_table(path, _REQUIRED, self.options.encoding, "corpus.encoding")
         self.left_out.update(table.left_out)
+        self.notes += map(str, table.notes)
         blank = [""] * len(table.lines)
         names = (*_REQUIRED, *_NUMBERS, *_LABELS, *_OF_CHILD)
         rows = pd.DataFrame({name: table.columns.get(name, blank) for name in names})

@@ -73,5 +73,5 @@ def _unmarked(written: str) -> str:
         return ""
     bare = re.split(r"[@$]|&=", _FRAGMENT.sub("", written))[0]
     # Three of CHAT's marks of voice are letters in phonetic forms or in Greek.
-    marks = "():#*ˈˌ" + "ʰ" * ("@u" not in written) + "ἩΫ" * (not _GREEK.search(bare))
+    marks = "():#*ˈˌ" + ("" if "@u" in written else "ʰ") + ("" if _GREEK.search(bare) else "ἩΫ")
     return "".join(c for c in bare if c not in marks and unicodedata.category(c) not in _SYMBOLS)

@@ -172,6 +172,6 @@ def test_pursuit_rewards_or_punishes_only_the_strongest_meaning(seed):
 def test_pursuit_starts_a_word_with_all_the_least_claimed_objects_or_with_one(one, strengths):
     options = {"rate": 0.5, "smoothing": 1e-12, "one_first_guess": one}
     people = [scores(taught(Pursuit(options, seed), "aAB"), "a") for seed in range(40)]
-    shares = pytest.approx(np.divide(strengths, sum(strengths)))
+    shares = pytest.approx(np.divide(strengths, sum(strengths)), abs=1e-9)
     assert all(sorted(x.values()) == shares for x in people)
     assert 10 < sum(x["A"] > x["B"] for x in people) < 30

@@ -102,3 +102,17 @@ def test_a_workbook_that_would_lose_cells_is_refused(tmp_path):
 def test_a_column_with_no_header_is_counted(tmp_path):
     (tmp_path / "t.csv").write_text(",keywords,\n1,ball,ann\n2,cup,bob")
     assert read_table(tmp_path / "t.csv", ["keywords"]).left_out == {"columns with no header": 1}
+
+
+def test_a_far_coloured_cell_adds_no_rows_and_hidden_ones_are_counted(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", data=[["keywords", "x"], ["a", 1], ["b"], ["c"]])
+    book = openpyxl.load_workbook(path)
+    sheet = book["data"]
+    sheet["XFD1048576"].fill = openpyxl.styles.PatternFill("solid", fgColor="FFFF00")
+    for hidden in (*(sheet.row_dimensions[n] for n in (3, 4, 9)), sheet.column_dimensions["B"]):
+        hidden.hidden = True
+    book.save(path)
+    table = read_table(path, ["keywords"])
+    assert table.columns == {"keywords": ["a", "b", "c"], "x": ["1", "", ""]}
+    said = [str(x).partition(",")[0] for x in table.notes]
+    assert said == ["t.xlsx has 2 hidden rows", "t.xlsx has 1 hidden column"]

@@ -69,3 +69,40 @@ def test_conditions_and_participants_with_their_own_trials_are_kept_apart(tmp_pa
     own = listed(tmp_path, *rows, header=header, condition="y", participant="p2").read()
     assert own.keywords == [("B",), ("B",)]
     assert len(listed(tmp_path, *rows, header=header, condition="x").read()) == 2
+
+
+def test_printed_lists_and_missing_values_give_the_plain_files_trials(tmp_path):
+    rows = """x,train,"[""a"", ""b""]","c(""A"", ""B"")",null,null""", "x,train,b,NA,None,NaN"
+    corpus = listed(tmp_path, *rows, "x,test,a,A,['B'],null").read()
+    assert corpus.symbols[1] == corpus.symbols[0] and corpus.keywords[1:3] == [("A", "B"), ()]
+    assert list(corpus.table["foils"]) == ["", "", "", "B"] and not corpus.table["human"].any()
+
+
+def test_numbered_foil_columns_are_foils_and_other_columns_are_named(tmp_path):
+    header = "condition,split,words,keywords,foil1,Foil 2,human,rt"
+    corpus = listed(tmp_path, "x,test,a,A,B,C,1,5", "x,test,b,B,A,NA,0,6", header=header).read()
+    assert list(corpus.table["foils"]) == ["", "B|C", "A"]
+    assert str(corpus.notes[-1]).endswith("unless the scenario names them: “rt”.")
+    with pytest.raises(InputError, match="'distractor_1': did you mean 'foils'"):
+        listed(
+            tmp_path, "x,test,a,A,B,,1", header=header.replace("foil1,Foil 2", "distractor_1,z")
+        ).read()
+
+
+def test_a_file_of_one_long_session_is_not_a_sweep(tmp_path):
+    (tmp_path / "t.csv").write_text("split,words,keywords\n" + "train,a,A\n" * 5001 + "test,a,A")
+    assert Trials(Trials.Options(path=tmp_path / "t.csv")).apart() == []
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("x,train,a,A|B,,C", r"line 3: 'C' is not among the objects \(A, B\)"),
+        ("x,test,a,A,C,B", r"line 3: 'B' is not among the objects \(A, C\)"),
+        ("x,train,a,A|B,,0", "button's number, rename it"),
+        ("x,train,a,A|B,,A|B", "line 3: it has 1 word and 2 answers"),
+    ],
+)
+def test_an_answer_that_was_not_on_offer_is_named(tmp_path, row, cause):
+    with pytest.raises(InputError, match=cause):
+        listed(tmp_path, row, header="condition,split,words,keywords,foils,chosen").read()

@@ -2,6 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from firstwords.simulation.fitting.misfit import Misfit
+from firstwords.simulation.fitting.observations import people_of
+from firstwords.simulation.fitting.scenario import load_fit_scenario
+from firstwords.simulation.folders.losses import SQUARED_ERROR
+
 CHOICE = {"free": {"lapse": [0, 0.8]}}
 FREE = {
     "competition": {"free": {"rate": [0.1, 20], "interference": [0, 1]}},
@@ -108,3 +113,40 @@ def test_each_participant_gets_values_of_their_own(quick_fit):
     found = fit.participants.set_index("participant")["value"]
     assert dict(found) == pytest.approx({"007": 0.2, "NB": 0.8}, abs=0.01)
     assert fit.parameters["value"][0] == pytest.approx(0.5, abs=0.01)
+
+
+def own_orders(people=40):
+    """Everyone has a word and an object of their own, and guesses as `recall: 1` does."""
+    rng, rows = np.random.default_rng(0), ["participant,split,words,keywords,foils,human"]
+    for who in range(people):
+        rows += [f"p{who},train,w{who}_{i},o{i}|x,," for i in range(8)]
+        rows += [f"p{who},test,w{who}_{i},o{i},x,{rng.integers(2)}" for i in range(8)]
+    return "\n".join(rows)
+
+
+def test_a_stochastic_learner_is_not_charged_for_the_noise_of_its_simulations(quick_fit):
+    # Its true prediction is 1/2 for each of the 320 answers.
+    fit = quick_fit(own_orders(), {"propose-but-verify": {"recall": 1}})
+    error = fit.ranking.set_index("learner")["sse"]["propose-but-verify"]
+    assert error == pytest.approx(320 / 4, rel=0.01)
+    assert abs(error - 80) < fit.record.simulations["propose-but-verify"].noise < 0.8
+
+
+def test_the_search_is_not_drawn_to_settings_with_less_noise(tmp_path):
+    (tmp_path / "t.csv").write_text(own_orders(300))
+    learners = {"propose-but-verify": {"free": {"recall": [0, 1]}}}
+    scenario = load_fit_scenario({"learners": learners}, tmp_path / "t.csv")
+    misfit = Misfit(scenario.candidates[0], people_of(scenario).observations, SQUARED_ERROR, 1, 60)
+    calm, noisy = np.zeros(1), np.ones(1)
+    assert misfit.total(calm) == 600 and misfit.total(noisy) == pytest.approx(600, rel=0.04)
+    assert np.square(misfit.residuals(noisy)).sum() > 650
+
+
+def test_no_participant_goes_to_a_learner_that_their_shares_cannot_tell(quick_fit):
+    rows = ["participant,split,words,keywords,human", *(f",train,w{i},o{i}," for i in range(12))]
+    for who, right in (("sure", 12), ("unclear", 7)):
+        rows += [f"{who},test,w{i},o{i},{int(i < right)}" for i in range(12)]
+    learners = {"tally": {}, "fazly": {"smoothing": 1000}}
+    fit = quick_fit("\n".join(rows), learners, each_participant=True, alternatives=2)
+    named = fit.participants[fit.participants["best"]]
+    assert named[["participant", "learner"]].to_numpy().tolist() == [["sure", "tally"]]
