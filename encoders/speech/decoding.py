@@ -2,14 +2,19 @@
 
 import re
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import soundfile
 
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.speech.clock import Block, Clock
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
 
 SLACK = 0.1  # seconds by which a header or a typed time may pass the end of the audio
 _STREAMED = 0x7FFF0000  # programs that write to a pipe state a size above this
@@ -21,6 +26,7 @@ _STATE_THEIR_LENGTH = {"flac", "aiff", "mov", "caf", "au"}
 class Recording:
     """An open audio file, for reading stretches in order of their starts.
 
+    Samples are counted on the file's clock, and are 0 where its audio starts late or drops out.
     FFmpeg plays it through once, since seeking is inexact in MP3 and AAC. An intact WAV file is
     read in place by libsndfile, which gives the same samples twenty times as fast.
     """
@@ -30,8 +36,8 @@ class Recording:
             raise InputError("the file is missing")
         if not path.stat().st_size:
             raise InputError("the file is empty")
-        self._held: deque[np.ndarray] = deque()
-        self._first, self._fault = 0, ""  # the samples held run from `_first` to `reached`
+        self._held: deque[tuple[int, np.ndarray]] = deque()  # blocks, each after its first sample
+        self._fault = ""
         self.rate = self.reached = self.channels = 0
         self._wav, log = _libsndfile(path)
         self._blocks = _blocks(path, log)
@@ -53,23 +59,30 @@ class Recording:
             self._wav.seek(min(first, self.reached))
             return np.asarray(self._wav.read(last - first, dtype="float32", always_2d=True))
         while True:
-            while len(self._held) > 1 and self._first + len(self._held[0]) <= first:
-                self._first += len(self._held.popleft())
+            while self._held and self._held[0][0] + len(self._held[0][1]) <= first:
+                self._held.popleft()
             if self.reached >= last or not self._advance():
-                return np.concatenate(self._held)[first - self._first : last - self._first]
+                break
+        stretch = np.zeros((max(min(last, self.reached) - first, 0), self.channels), np.float32)
+        if len(stretch) and (resumes := self._held[0][0]) >= last:
+            raise InputError(f"the file has no audio there, until {resumes / self.rate:.3f} s")
+        for start, block in self._held:
+            part = block[max(first - start, 0) : max(last - start, 0)]
+            stretch[max(start - first, 0) :][: len(part)] = part
+        return stretch
 
     def _advance(self) -> bool:
         if self._fault:
             raise InputError(self._fault)
         try:
-            block, self.rate = next(self._blocks)
+            start, block, self.rate = next(self._blocks)
         except StopIteration:
             return False
         except InputError as fault:
             self._fault = str(fault)
             raise
-        self._held.append(block)
-        self.reached, self.channels = self.reached + len(block), block.shape[1]
+        self._held.append((start, block))
+        self.reached, self.channels = start + len(block), block.shape[1]
         return True
 
 
@@ -98,8 +111,8 @@ def _libsndfile(path: Path) -> tuple[soundfile.SoundFile | None, str]:
     return None, log
 
 
-def _blocks(path: Path, log: str) -> Generator[tuple[np.ndarray, int], None, None]:
-    """The file from its start, in pieces of samples x channels, each with the rate."""
+def _blocks(path: Path, log: str) -> Generator[tuple[int, np.ndarray, int], None, None]:
+    """The file in pieces: the first sample of each, its samples x channels, and the rate."""
     import av
 
     if "end-of-stream" in log:
@@ -112,42 +125,56 @@ def _blocks(path: Path, log: str) -> Generator[tuple[np.ndarray, int], None, Non
         options["ignore_length"] = "1"
     # Before version 19, which needs Python 3.12, PyAV stops at a tag that is not UTF-8.
     tags: dict = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
-    seconds, form, broken = 0.0, None, False
+    begins, seconds = None, 0.0
     try:
         with av.open(str(path.absolute()), options=options, **tags) as file:
             if not file.streams.audio:
                 raise InputError("the file holds no audio")
             stream = file.streams.audio[0]
-            stream.codec_context.thread_count = 1
-            for packet in file.demux(stream):
-                try:
-                    frames = packet.decode()
-                except av.InvalidDataError:
-                    broken = True  # a tag after the audio, unless more audio follows
-                    continue
-                for frame in frames:
-                    assert isinstance(frame, av.AudioFrame)
-                    rate, channels = frame.sample_rate, frame.layout.nb_channels
-                    if broken:
-                        raise InputError(f"the file is damaged at {seconds:.1f} s")
-                    if form not in (None, (rate, channels)):
-                        raise InputError(f"the rate or the channels change at {seconds:.1f} s")
-                    form, seconds = (rate, channels), seconds + frame.samples / rate
-                    raw = frame.to_ndarray()
-                    raw = raw.T if frame.format.is_planar else raw.reshape(-1, channels)
-                    yield _scaled(raw), rate
+            for start, samples, rate in Clock(file).place(_decoded(file)):
+                begins = start if begins is None else begins
+                seconds = (start + len(samples) - begins) / rate
+                yield start, samples, rate
+            if not seconds:
+                raise InputError("the file is empty")
             kind, stated = file.format.name.split(",")[0], seconds * overstated
             # FFmpeg guesses other lengths. An MP3 states its length where it states its delay.
             if kind in _STATE_THEIR_LENGTH or (kind == "mp3" and stream.start_time):
                 stated = float((stream.duration or 0) * (stream.time_base or 0))
-            elif kind == "nistsphere" and form:
-                stated = _sphere_samples(path) / form[0]
+            elif kind == "nistsphere":
+                stated = _sphere_samples(path) / rate
     except (av.FFmpegError, OSError) as error:
         raise InputError(f"the file cannot be read as audio ({error.strerror})") from None
-    if not seconds:
-        raise InputError("the file is truncated" if broken else "the file is empty")
     if stated > seconds + SLACK:
         raise InputError(f"the file is truncated: it holds {seconds:.2f} s of {stated:.2f} s")
+
+
+def _decoded(file: "InputContainer") -> Iterator[Block]:
+    import av
+
+    stream = file.streams.audio[0]
+    stream.codec_context.thread_count = 1
+    seconds, form, broken = 0.0, None, False
+    for packet in file.demux(stream):
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError:
+            broken = True  # a tag after the audio, unless more audio follows
+            continue
+        for frame in frames:
+            assert isinstance(frame, av.AudioFrame)
+            rate, channels = frame.sample_rate, frame.layout.nb_channels
+            if broken:
+                raise InputError(f"the file is damaged at {seconds:.1f} s")
+            if form not in (None, (rate, channels)):
+                raise InputError(f"the rate or the channels change at {seconds:.1f} s")
+            form, seconds = (rate, channels), seconds + frame.samples / rate
+            raw = frame.to_ndarray()
+            raw = raw.T if frame.format.is_planar else raw.reshape(-1, channels)
+            first = None if frame.time is None else round(frame.time * rate)
+            yield Block(_scaled(raw), rate, first)
+    if broken and not seconds:
+        raise InputError("the file is truncated")
 
 
 def _sphere_samples(path: Path) -> int:
