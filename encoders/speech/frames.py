@@ -14,7 +14,7 @@ from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing, Speech
 
 SHELF = "frames"
-_VERSION = 2  # raise it when the frames of a clip, or this file's layout, change
+_VERSION = 3  # raise it when the frames of a clip, or this file's layout, change
 _ENTRY = np.dtype([("length", "i8"), ("width", "i8"), ("step", "f8"), ("onset", "f8")])
 
 

@@ -28,6 +28,7 @@ from firstwords.encoders.speech.front_end import (
 
 _LONGEST = 30 * RATE  # samples at once: attention needs memory in the square of the length
 _SHORTEST = RATE // 10  # samples, to which a shorter piece is padded
+_STRIDES = 2**12 * 15  # samples: a multiple of the usual steps, so that it measures them exactly
 _PARTS = (".json", ".safetensors", ".bin")
 
 
@@ -84,18 +85,31 @@ class Pretrained(FrontEnd):
         if extractor.sampling_rate != RATE:
             raise InputError(f"encoder.front_end.model: {self.model} does not hear 16 kHz audio.")
         if configuration.model_type == "whisper":
-            network, hop = network.get_encoder(), _LONGEST // configuration.max_source_positions
-        else:
-            hop = configuration.inputs_to_logits_ratio
+            network = network.get_encoder()
+
+        def states_of(piece: np.ndarray) -> np.ndarray:
+            inputs = extractor(piece, sampling_rate=RATE, return_tensors="pt")
+            with torch.inference_mode():
+                return network(**inputs, output_hidden_states=True).hidden_states[layer][0].numpy()
+
+        # A configuration gives the step of the model's output, which need not be this layer's.
+        few, more = (len(states_of(np.zeros(RATE + x, np.float32))) for x in (0, _STRIDES))
+        fixed = few == more  # Whisper pads all that it hears to one length
+        hop = round(extractor.n_samples / few if fixed else _STRIDES / (more - few))
 
         def frames_of(piece: np.ndarray) -> np.ndarray:
-            padded = np.pad(piece, (0, max(_SHORTEST - len(piece), 0)))
-            inputs = extractor(padded, sampling_rate=RATE, return_tensors="pt")
-            with torch.inference_mode():
-                states = network(**inputs, output_hidden_states=True).hidden_states[layer][0]
-            # Convolutions lose a frame at the end, and Whisper pads to 30 s.
+            padded = np.pad(piece, (0, max(max(_SHORTEST, 2 * hop) - len(piece), 0)))
+            states = states_of(padded)
+            lacking = len(padded) - len(states) * hop
+            if (lacking if fixed else abs(lacking)) > _SHORTEST + hop:
+                raise InputError(
+                    f"encoder.front_end.model: layer {layer} of {self.model} gives {len(states)} "
+                    f"frames for {len(padded) / RATE:.2f} s, though its step is {hop / RATE:g} s. "
+                    "Choose another model, or give its frames as .npy files."
+                )
+            # Convolutions lose a frame at the end.
             wanted = -(-len(piece) // hop)
-            return states.numpy()[np.arange(wanted).clip(max=len(states) - 1)]
+            return states[np.arange(wanted).clip(max=len(states) - 1)]
 
         for clip in clips:
             wave, _, windows = preprocessing.wave(clip)
@@ -141,7 +155,8 @@ def _configuration(model: str) -> Any:
 
     with _loading(model):
         found = AutoConfig.from_pretrained(model, trust_remote_code=False)
-    if found.model_type != "whisper" and not hasattr(found, "inputs_to_logits_ratio"):
+    layered = hasattr(found, "num_hidden_layers") and not found.is_encoder_decoder
+    if found.model_type != "whisper" and not (layered and hasattr(found, "inputs_to_logits_ratio")):
         raise InputError(
             f"encoder.front_end.model: {model} is a {found.model_type} model. Give Whisper, or one "
             "that hears the waveform, such as wav2vec 2.0, HuBERT or WavLM."

@@ -141,7 +141,7 @@ def test_wav2vec2_gives_its_own_hidden_states_and_says_what_it_heard(folder):
     network = transformers.Wav2Vec2Model.from_pretrained(name)
     states = network(wave, output_hidden_states=True).hidden_states[8][0].detach()
     assert speech.step == 0.02 and np.allclose(speech.frames[:49], states, atol=1e-3)
-    assert "adult speech, and this one also on transcriptions" in encoder.front_end.notes()[0]
+    assert "adult speech, and this one also on transcriptions" in str(encoder.front_end.notes()[0])
 
 
 @slow
@@ -152,7 +152,7 @@ def test_a_model_in_a_folder_is_used_and_never_stale(folder):
     def heard(layer=None):
         front_end = {"kind": "pretrained", "model": str(folder / "model"), "layer": layer}
         encoder = Hac(Hac.Options(front_end=front_end))
-        assert "transcriptions" not in encoder.front_end.notes()[0]
+        assert "transcriptions" not in str(encoder.front_end.notes()[0])
         return encoder.frames(read(folder))[0].frames
 
     small = transformers.HubertConfig(
