@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, listing, refuse
-from firstwords.encoders.basics.tables import one_spelling, read_table
+from firstwords.encoders.basics.tables import is_missing, one_spelling, read_table
 from firstwords.encoders.corpora.tags import PARTS_OF_SPEECH, coarse, lemma, spelling, token_of
 from firstwords.encoders.corpus import Corpus
 
 _CONTENT = ("n", "v", "adj", "adv")
-_BLANK = ("", "NA")  # R writes an empty cell as NA.
 # Taggers drop these from `teddy_bear` and `o'clock`. The apostrophe of `we'll` is no such mark.
 _JOINS = re.compile(r"[-_]|'(?!(?:s|d|m|t|ll|re|ve)$)")
 
@@ -48,10 +47,10 @@ def read_word_list(path: Path, encoding: str = "utf-8") -> dict[str, str]:
     for line, written, tag, category in zip(table.lines, words, tags, categories, strict=True):
         if "|" in written:
             tag, written = written.split("|", 1)
-        pos = "" if tag in _BLANK else coarse(tag.strip())
-        if not spelling(written):
+        pos = "" if is_missing(tag) else coarse(tag.strip())
+        if is_missing(written, words=True) or not spelling(written):
             faults.append(f"line {line}: there is no word.")
-        elif category in _BLANK:
+        elif is_missing(category):
             faults.append(f"line {line}: '{written}' has no category.")
         elif pos is None:
             faults.append(

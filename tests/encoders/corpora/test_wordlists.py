@@ -97,3 +97,13 @@ def test_a_tag_is_ignored_in_a_surface_corpus():
 def test_a_word_in_the_vocabulary_alone_is_not_found():
     corpus = corpus_of("n|dog", "v|dog v|dog n|cat", tagged=True).take(np.array([0]))
     assert find_words(["dog", "n|cat"], corpus) == {"dog": "n|dog", "n|cat": None}
+
+
+@pytest.mark.parametrize("missing", ["NA", "NaN", "<NA>", "#N/A"])
+def test_missing_values_are_no_words_tags_or_categories(tmp_path, missing):
+    path = tmp_path / "list.csv"
+    path.write_text(f"word,pos,category\nnan,{missing},people")
+    assert read_word_list(path) == {"nan": "people"}
+    path.write_text(f"word,category\ndog,{missing}\n{missing},toys")
+    with pytest.raises(InputError, match=r"'dog' has no category\.\s+line 3: there is no word"):
+        read_word_list(path)
