@@ -3,23 +3,22 @@
 import math
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.tables import Table, number, read_table
+from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.corpora.norm_tables import NormTable, read_norm_table
 from firstwords.encoders.corpora.tags import is_function_word
 from firstwords.encoders.corpora.wordlists import find_words
 from firstwords.encoders.corpus import Corpus
 
 AgeUnit = Literal["auto", "months", "years"]
 
-_BLANK = ("", "NA")
-_COUNTS = ("age", "children", "produce")
 _LOWEST_MEDIAN = 13  # months; a lower median is more likely in years
 # The CDI's categories, and the senses that it puts in brackets, for each part of speech.
 _SIGNS = {
@@ -32,71 +31,67 @@ _SIGNS = {
 _POS = {sign: pos for pos, signs in _SIGNS.items() for sign in signs.split()}
 _CLASSES = {"n": "nouns", "v": "verbs", "adj": "adjectives"}
 _FUNCTION_CATEGORIES = (
-    "connecting_words helping_verbs locations prepositions pronouns quantifiers question_words"
+    "connecting_words helping_verbs locations prepositions pronouns quantifiers question_words "
+    "function_words"
 )
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 
 
-def read_norms(path: Path, encoding: str = "utf-8", unit: AgeUnit = "auto") -> pd.DataFrame:
-    """Each `item` with its `category` and its `age` in months, NaN where it has none."""
-    table = read_table(path, ["word"], encoding, "the probe's encoding")
-    counted = not {"children", "produce"}.isdisjoint(table.columns)
-    names = _COUNTS if counted else ("aoa" if "aoa" in table.columns else "age",)
-    if not set(names) <= set(table.columns):
+class AgeNorms(NamedTuple):
+    items: pd.DataFrame  # each `item` with its `category` and its `age` in months, or else NaN
+    method: list[Note]  # how the ages were had
+    remarks: list[Note]  # what of the file had no part in them
+
+
+def read_norms(path: Path, encoding: str = "utf-8", unit: AgeUnit = "auto") -> AgeNorms:
+    table = read_norm_table(path, encoding)
+    ages = table.rows["age"]
+    if unit == "auto" and not table.in_months and ages.median() < _LOWEST_MEDIAN:
         raise InputError(
-            f"{path}: beside word, norms need the columns age, children and produce, or else the "
-            f"column aoa. It has: {listing(table.columns)}."
-        )
-    rows = _rows(table, names)
-    ages = rows[names[0]]
-    if unit == "auto" and ages.median() < _LOWEST_MEDIAN:
-        raise InputError(
-            f"{path}: the median {names[0]} is {ages.median():g}, which could be years or months. "
+            f"{path}: the median age is {ages.median():g}, which could be years or months. "
             "Set the probe's age_unit."
         )
-    rows["age"] = ages * (12 if unit == "years" else 1)
-    items = rows.groupby(["item", "category"], sort=False)
-    if counted:
-        return items[list(_COUNTS)].apply(_half_say_it).rename("age").reset_index()
-    return items["age"].min().reset_index()
+    rows = table.rows.assign(age=ages * (12 if unit == "years" else 1))
+    rows = rows if "children" in rows else rows.assign(children=1)
+    items = rows.groupby(["item", "category", "id"], sort=False)
+    if "share" in rows:
+        found = items[["age", "children", "share"]].apply(_half_say_it).rename("age")
+    else:
+        found = items["age"].min()
+    return AgeNorms(
+        found.reset_index().drop(columns="id"), _method(table, path.stem), table.remarks
+    )
 
 
-def _rows(table: Table, names: tuple[str, ...]) -> pd.DataFrame:
-    words = table.columns["word"]
-    categories = table.columns.get("category", [""] * len(words))
-    rows = pd.DataFrame({"item": words, "category": categories, "line": table.lines})
-    faults = [f"line {line}: there is no word." for line in rows["line"][rows["item"] == ""]]
-    for name in names:
-        values = []
-        for line, cell in zip(table.lines, table.columns[name], strict=True):
-            try:
-                values.append(math.nan if cell in _BLANK else number(cell))
-            except ValueError:
-                values.append(-1)
-            if values[-1] < 0 or (name in _COUNTS[1:] and values[-1] % 1 > 0):
-                what = "a count of children" if name in _COUNTS[1:] else "an age"
-                faults.append(f"line {line}: {name} is '{cell}', which is not {what}.")
-        rows[name] = values
-    if names == _COUNTS and not faults:
-        over = rows["line"][rows["produce"] > rows["children"]]
-        faults = [f"line {line}: produce is more than children." for line in over]
-    refuse(f"{table.path}: the norms cannot be used.", faults)
-    return rows
+def _method(table: NormTable, name: str) -> list[Note]:
+    wordings = []
+    if "share" in table.rows:
+        weights = "child" if "children" in table.rows else "age"
+        wordings.append(
+            "A word's age in {norms:q} was where a logistic curve through the shares of children "
+            f"who say it reached one half, with each {weights} counting equally."
+        )
+    if not table.names_measure:
+        wordings.append(
+            "The table {norms:q} does not say whether it is of saying or of understanding words, "
+            "and was taken to be of saying them."
+        )
+    return [note(wording, "norms", norms=name) for wording in wordings]
 
 
-def _half_say_it(counts: pd.DataFrame) -> float:
-    """The age at which a logistic curve through the counts reaches one half.
+def _half_say_it(shares: pd.DataFrame) -> float:
+    """The age at which a logistic curve through the shares reaches one half.
 
     There is none if the curve does not rise, or if that age is further from the ages assessed
     than they are from each other.
     """
-    known = counts.to_numpy(float)
-    age, children, produce = known[~np.isnan(known).any(axis=1) & (known[:, 1] > 0)].T
-    if len(set(age)) < 2 or produce.sum() in (0, children.sum()):
+    known = shares.to_numpy(float)
+    age, children, share = known[~np.isnan(known).any(axis=1) & (known[:, 1] > 0)].T
+    if len(set(age)) < 2 or share.mean() in (0, 1):
         return math.nan
     design = np.column_stack([np.ones(len(age)), age - age.mean()])
     # A trace of each answer keeps the curve finite where it jumps from none to all.
-    share, beta = (produce + 1e-3) / (children + 2e-3), np.zeros(2)
+    share, beta = (share * children + 1e-3) / (children + 2e-3), np.zeros(2)
     for _ in range(100):  # Newton's method
         p = expit(design @ beta)
         curvature = design.T * (children * p * (1 - p)) @ design

@@ -190,7 +190,7 @@ def _draw_ages(colours: dict[str, str], words: pd.DataFrame, figure: "Figure") -
 
 def _norms(view: View, name: str) -> Iterator[Element]:
     if not len(view.rows(name, "r2")):
-        yield Remark("Too few items of the norms are in this corpus, so nothing is scored.")
+        yield Remark("Too few words of this corpus have an age in the norms, so nothing is scored.")
         return
     measures = ["words_scored", "r2_frequency", "r2", "r2_gain", "r2_gain_low", "r2_gain_high"]
     rows = pd.concat([_final(view, name, measures, x) for x in ("all", "word_class")])

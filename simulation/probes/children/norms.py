@@ -14,7 +14,7 @@ from firstwords import scenarios
 from firstwords.agents.memory import Load, Memory, WordVectors
 from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.errors import InputError, listing
-from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.norms import AgeUnit, matched, read_norms
 from firstwords.encoders.corpus import Corpus
@@ -30,7 +30,12 @@ from firstwords.simulation.probes.probe import Measure, Moment, Probe, ProbeOpti
 from firstwords.simulation.results.quantity import Quantity
 
 _FEWEST = 15  # words in a class
-_SCORED = "Of the {items} items of {norms}, {scored} are scored on {corpus}{rest}."
+_SCORED = "Of the {items} items of {norms}, {scored} are scored on {corpus}"
+_TOO_FEW = (
+    "Nothing is scored on {corpus}: it has only {found} of the {items} items of {norms}, and they "
+    "make up {share:%} of its running words. Norms must reach a third on one of these counts, "
+    "since a few words look alike in any two languages."
+)
 
 
 def predictions(cues: np.ndarray, ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -73,6 +78,34 @@ def explained(errors: np.ndarray) -> dict[str, float]:
     }
 
 
+def _chosen(items: pd.DataFrame, name: str, corpus: Corpus) -> tuple[pd.DataFrame, Note]:
+    """The items that can be scored, and what became of the rest."""
+    found = items[items["token"] != ""]
+    counts = {"norms": name, "items": len(items), "corpus": corpus.source}
+    heard = pd.Series(corpus.symbols.frequencies, corpus.symbols.vocabulary)
+    share = heard[found["token"].unique()].sum() / heard.sum()
+    # A short list covers little of a corpus, and a small corpus little of a long list.
+    if max(len(found) / len(items), share) < 1 / 3:
+        counts |= {"found": len(found), "share": round(float(share), 3)}
+        return items[:0], note(_TOO_FEW, "norms", scored=0, **counts)
+    aged = found.dropna(subset="age")
+    # A child says `chicken` as soon as she says it in either sense.
+    words = aged.sort_values("age", kind="stable").drop_duplicates("token").sort_index()
+    ages = words.groupby("word_class")["age"]
+    scored = words[(ages.transform("size") >= _FEWEST) & (ages.transform("nunique") > 1)]
+    lacking = items["item"][items["token"] == ""]
+    fates = {
+        f"are not in the corpus ({listing(lacking, 5)})": len(lacking),
+        "have no age": len(found) - len(aged),
+        "share a token with an earlier one": len(aged) - len(words),
+        f"are in a word class with under {_FEWEST} words, or with one age": len(words)
+        - len(scored),
+    }
+    rest = "".join(f"; {n:,} {what}" for what, n in fates.items() if n)
+    wording = _SCORED + ("{rest}." if rest else ".")
+    return scored, note(wording, "norms", scored=len(scored), rest=rest, **counts)
+
+
 class Norms(Probe):
     """Predicts each word's age in the norms from its frequency, and with its knowledge too.
 
@@ -103,7 +136,7 @@ class Norms(Probe):
             Literal["english-american", "english-british"] | UserPath,
             Field(union_mode="left_to_right"),
         ] = "english-american"
-        """Bundled CDI norms, or a table with `word` and `age`, `children`, `produce` or `aoa`."""
+        """Bundled CDI norms, or a table: Wordbank's, `wordbankr`'s or your own."""
         encoding: str = "utf-8"
         """The encoding of that table."""
         age_unit: AgeUnit = "auto"
@@ -116,34 +149,24 @@ class Norms(Probe):
         for key in () if own else ("encoding", "age_unit"):
             options.refuse(key, "the norms are bundled")
         path = options.norms if own else scenarios.FOLDER / "cdi" / f"{options.norms}.csv"
-        items = matched(read_norms(path, options.encoding, options.age_unit), corpus)
-        found = items[items["token"] != ""]
-        aged = found.dropna(subset="age")
-        # A child says `chicken` as soon as she says it in either sense.
-        words = aged.sort_values("age", kind="stable").drop_duplicates("token").sort_index()
-        ages = words.groupby("word_class")["age"]
-        scored = words[(ages.transform("size") >= _FEWEST) & (ages.transform("nunique") > 1)]
-        lacking = items["item"][items["token"] == ""].tolist()
-        fates = {
-            f"are not in the corpus ({listing(lacking, 5)})": len(lacking),
-            "have no age": len(found) - len(aged),
-            "share a token with an earlier one": len(aged) - len(words),
-            f"are in a word class with under {_FEWEST} words, or with one age": (
-                len(words) - len(scored)
-            ),
-        }
-        counts = {"norms": path.stem, "items": len(items), "scored": len(scored)}
-        counts |= {"corpus": corpus.source}
-        counts |= {"rest": "".join(f"; {n:,} {what}" for what, n in fates.items() if n)}
+        norms = read_norms(path, options.encoding, options.age_unit)
+        items = matched(norms.items, corpus)
+        scored, account = _chosen(items, path.stem, corpus)
         # Bundled norms are a default, which must not stop a study in another language.
         if own and scored.empty:
-            raise InputError(f"{path}: {note(_SCORED, **counts)}")
-        return {"words": scored.to_dict("list"), "unmatched": lacking, "counts": counts}
+            raise InputError(
+                f"{path}: {account} Give norms for more of its words, in its language and spelling."
+            )
+        return {
+            "words": scored.to_dict("list"),
+            "unmatched": items["item"][items["token"] == ""].tolist(),
+            "notes": [*(norms.method if len(scored) else ()), account, *norms.remarks],
+        }
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
         self._words = pd.DataFrame(situation.materials["words"])
-        self.notes.append(note(_SCORED, "norms", **situation.materials["counts"]))
+        self.notes.extend(situation.materials["notes"])
 
     def bytes_needed(self, memory: Memory, load: Load) -> int:
         return working_bytes(load.words) + 60 * load.entries
@@ -184,11 +207,13 @@ class Norms(Probe):
             yield advice("Floccia (2017) contributed Wordbank's British data. Copy that citation.")
         else:
             yield from ("Ages of acquisition came from {norms}.", advice("Cite your norms."))
-        yield (
-            "Within each word class, a word's age was predicted by a ridge regression on the "
-            "other words, from frequency alone and from frequency with the learner's knowledge "
-            "score. The measure was the gain in explained variance, with a 95% interval over "
-            "words."
-        )
-        yield KNOWLEDGE
-        yield from facts.noted("norms")
+        notes = facts.noted("norms", norms=Path(o.norms).stem)
+        if all(x.values.get("scored") != 0 for x in notes):
+            yield (
+                "Within each word class, a word's age was predicted by a ridge regression on the "
+                "other words, from frequency alone and from frequency with the learner's "
+                "knowledge score. The measure was the gain in explained variance, with a 95% "
+                "interval over words."
+            )
+            yield KNOWLEDGE
+        yield from notes

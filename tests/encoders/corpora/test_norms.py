@@ -16,7 +16,9 @@ COUNTS = "word,age,children,produce\n"
 def read(tmp_path):
     def go(text, **options):
         (tmp_path / "norms.csv").write_text(text)
-        return read_norms(tmp_path / "norms.csv", **options).set_index("item")["age"].to_dict()
+        items = read_norms(tmp_path / "norms.csv", **options).items
+        assert items["item"].is_unique
+        return items.set_index("item")["age"].to_dict()
 
     return go
 
@@ -36,6 +38,67 @@ def test_a_words_age_is_where_half_of_the_children_say_it(read):
     assert read(COUNTS + "\n".join(rows)) == pytest.approx(expected, abs=1e-3, nan_ok=True)
 
 
+def by_age(header, row):
+    """A fifth say `ball` at 18 months, half at 20 and four fifths at 22."""
+    steps = ((18, 0.2, 2), (20, 0.5, 5), (22, 0.8, 8))
+    return "\n".join([header, *(row.format(age=a, share=s, count=n) for a, s, n in steps)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"downloaded","item_id","item_definition","category","18","20","22","24"\n'
+        '2025-01-31,1,"ball","toys",0.2,0.5,0.8,NA',
+        "num_item_id,definition,type,category,X18,X20,X22\n1,ball,word,toys,0.2,0.5,0.8",
+        by_age(
+            "item_id,item_kind,item_definition,age,n_children,prop_produces,prop_understands",
+            "item_1,word,ball,{age},10,{share},1\nitem_2,gestures,waves,{age},10,{share},1",
+        ),
+        by_age(
+            "language,form,item_definition,lexical_category,age,n_children,comprehension,production",
+            "English,WG,ball,nouns,{age},10,0.9,{share}",
+        ),
+        by_age("definition,lexical_class,age,n_children,production", "ball,NA,{age},10,{share}"),
+        by_age("word,age,prop", "ball,{age},{share}"),
+        by_age(COUNTS, "ball,{age},10,{count}\nball,{age},20,10\nball,{age},NaN,<NA>"),
+        "aoa,item_id,item_kind,item_definition\n20,item_1,word,ball\n25,item_2,complexity,NA",
+        "word,measure,aoa\nball,understands,14\nball,Produces,20",
+        "word,age,aoa\nball,16,20\nball,17,20",
+    ],
+)
+def test_wordbanks_and_wordbankrs_tables_are_read_as_they_are(read, text):
+    assert read(text) == pytest.approx({"ball": 20})
+
+
+def test_shares_with_their_children_give_the_age_that_counts_give(read):
+    counted = read(COUNTS + "dog,16,100,10\ndog,20,4,3\ndog,24,50,30")
+    rows = "dog,16,100,0.1\ndog,20,4,0.75\ndog,24,50,0.6"
+    assert read("word,age,n_children,production\n" + rows) == pytest.approx(counted)
+    assert read("word,age,other,production\n" + rows)["dog"] < counted["dog"] - 1
+
+
+def test_neither_case_nor_a_blank_category_splits_a_word(read):
+    rows = "ball,18,10,2,Food drink\nBall,20,10,5,food_drink\nball,22,10,8,"
+    assert read(f"{COUNTS.strip()},category\n{rows}") == pytest.approx({"ball": 20})
+
+
+def test_a_word_listed_for_two_senses_has_the_earlier_age(read):
+    assert read("word,aoa\na,20\nb,20\nc,20\nd,20\nfish,24\nfish,19")["fish"] == 19
+
+
+def test_wordbanks_ages_are_months_however_low(read):
+    assert read("item_definition,8,10,12\nball,0.2,0.5,0.8") == pytest.approx({"ball": 10})
+
+
+def test_what_has_no_part_in_the_ages_is_named(tmp_path):
+    rows = "word,age,measure,aoa,sd\nball,8,produces,20,1\nball,8,understands,14,1"
+    (tmp_path / "own.csv").write_text(rows)
+    assert list(map(str, read_norms(tmp_path / "own.csv").remarks)) == [
+        "Left out of own.csv: 1 rows of a measure other than production.",
+        "Nothing uses these columns of own.csv: “age” and “sd”.",
+    ]
+
+
 def test_ages_that_could_be_years_are_asked_about(read):
     with pytest.raises(InputError, match="years or months"):
         read("Word,AoA\ndog,2.5")
@@ -49,6 +112,16 @@ def test_ages_that_could_be_years_are_asked_about(read):
         (COUNTS + "dog,18,10,0.4", "line 2: produce is '0.4', which is not a count"),
         ("word,aoa\ndog,soon", "line 2: aoa is 'soon', which is not an age"),
         ("word,age,produce\ndog,18,3", "need the columns age, children and produce"),
+        ("word,age\ndog,18", "or aoa .* It has: word, age"),
+        ("word,age,comprehension\ndog,18,0.5", "It has: word, age, comprehension"),
+        ("word,16,18\ndog,0.2,55", "line 2: 18 is '55', which is not a share"),
+        ("word,aoa\nNA,18", "line 2: there is no word"),
+        ("word,measure,aoa\ndog,understands,14", "no row's measure is 'produces'"),
+        ("word,form,aoa\ndog,WS,18\ncat,WG,17", r"'form' has several values \(WS, WG\)"),
+        ("word,language,aoa\ndog,English,18\nchat,French,17", "'language' has several"),
+        ("word,aoa\ndog,18\ndog,14", "'dog' is on lines 2, 3. Keep"),
+        ("word,16,18\ndog,0.1,0.2\ndog,0.3,0.4", "'dog' is on lines 2, 3. Keep"),
+        ("skill," + COUNTS + "say,dog,18,9,2\nknow,dog,18,9,7", "which differ in skill"),
     ],
 )
 def test_bad_norms_are_refused_with_their_place(read, text, message):
@@ -76,5 +149,5 @@ def test_items_find_the_token_of_their_sense():
 
 
 def test_the_bundled_ages_are_those_of_rs_logistic_regression():
-    ages = read_norms(scenarios.FOLDER / "cdi/english-american.csv").set_index("item")["age"]
+    ages = read_norms(scenarios.FOLDER / "cdi/english-american.csv").items.set_index("item").age
     assert (len(ages), ages["bubbles"]) == (680, pytest.approx(17.923, abs=0.01))

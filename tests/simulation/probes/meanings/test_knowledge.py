@@ -74,7 +74,7 @@ def test_norms_credit_a_learner_only_with_what_frequency_does_not_explain(
     plain = gain(30 - 2 * np.log1p(words["times_heard"]) + noise)
     assert plain["r2_frequency"] > 0.8 and plain["r2_gain_low"] < 0 < plain["r2_gain_high"]
     (tmp_path / "own.csv").write_text("word,aoa\nhund,20")
-    with pytest.raises(InputError, match="1 are not in the corpus"):
+    with pytest.raises(InputError, match="only 0 of the 1 items"):
         measured(norms=str(tmp_path / "own.csv"))
 
 
