@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -12,8 +11,9 @@ from pydantic import Field, model_validator
 from firstwords.encoders.basics.describing import Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Share, UserPath
-from firstwords.encoders.basics.tables import UNNAMED, number, read_table
+from firstwords.encoders.basics.tables import UNNAMED, Table, number, read_table
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.referents import Referents
 from firstwords.encoders.utterance import Visual
@@ -53,14 +53,16 @@ class VisualCode:
     vectors: dict[str, dict[str, float]]
     shows_speaker: bool = False
     noise: float = 0.0
+    notes: tuple[Note, ...] = ()
 
     @classmethod
     def of(cls, options: VisualOptions, keywords: Sequence[str]) -> "VisualCode":
         if options.table:
-            vectors = _read_features(options.table, keywords)
+            table = read_table(options.table, ["keyword"])
+            vectors, notes = _features(table, keywords), table.notes
         else:
-            vectors = {keyword: {keyword: 1.0} for keyword in keywords}
-        return cls(vectors, options.code == "one-hot+speaker", options.noise)
+            vectors, notes = {keyword: {keyword: 1.0} for keyword in keywords}, ()
+        return cls(vectors, options.code == "one-hot+speaker", options.noise, notes)
 
     @cached_property
     def referents(self) -> Referents:
@@ -98,8 +100,8 @@ def _numbers_the_rows(name: str, cells: list[str]) -> bool:
     return name in ("id", "index") or max(values) - min(values) == len(values) - 1
 
 
-def _read_features(path: Path, keywords: Sequence[str]) -> dict[str, dict[str, float]]:
-    table = read_table(path, ["keyword"])
+def _features(table: Table, keywords: Sequence[str]) -> dict[str, dict[str, float]]:
+    path = table.path
     listed: dict[str, dict[str, float]] = {}
     names = table.columns.pop("keyword")
     faults = [

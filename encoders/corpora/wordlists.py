@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.tables import is_missing, one_spelling, read_table
 from firstwords.encoders.corpora.tags import PARTS_OF_SPEECH, coarse, lemma, spelling, token_of
 from firstwords.encoders.corpus import Corpus
@@ -17,10 +18,13 @@ _CONTENT = ("n", "v", "adj", "adv")
 _JOINS = re.compile(r"[-_]|'(?!(?:s|d|m|t|ll|re|ve)$)")
 
 
-def read_word_list(path: Path, encoding: str = "utf-8") -> dict[str, str]:
+def read_word_list(
+    path: Path, encoding: str = "utf-8", notes: list[Note] | None = None
+) -> dict[str, str]:
     """The category of each word, from a table with `lemma` (or `word`), `pos` and `category`.
 
-    A word is `pos|lemma`, or as it is written where the table gives no part of speech.
+    A word is `pos|lemma`, or as it is written where the table gives no part of speech. What
+    there is to say of the table is added to `notes`.
     """
     table = read_table(path, ["category"], encoding)
     words = table.columns.get("lemma") or table.columns.get("word")
@@ -77,6 +81,9 @@ def read_word_list(path: Path, encoding: str = "utf-8") -> dict[str, str]:
                 as_written[word] = word if pos else written
                 same_lemma.append((word, line))
     refuse(f"{path}: the word list cannot be used.", faults)
+    if notes is not None:
+        used = "lemma" if "lemma" in table.columns else "word", "pos", "category"
+        notes += [*table.notes, *table.unused(used)]
     return {as_written[word]: category for word, category in listed.items()}
 
 

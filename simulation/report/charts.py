@@ -49,6 +49,7 @@ def panels(
 
 def legend(figure: "Figure", *entries: Mapping[str, Any]) -> None:
     """The users' names and ours come apart, since they may be the same."""
+    entries = tuple(x for x in entries if len(x) <= MOST_NAMED)  # the figure's CSV names those
     names = [name for each in entries for name in each]
     handles = [handle for each in entries for handle in each.values()]
     if handles:
@@ -184,7 +185,10 @@ class Dots:
         groups = {name: i + 1 for i, name in enumerate(order)}
         names = [textwrap.fill(x, 44) for x in groups]
         series = self.rows.groupby(["panel", "group"]).size().max()
-        row = max(0.14 + 0.05 * series, 0.17 * max(x.count("\n") + 1 for x in names))
+        cloud = series > MOST_NAMED  # too many to tell apart, so a row shows only their spread
+        row = max(
+            0.4 if cloud else 0.14 + 0.05 * series, 0.17 * max(x.count("\n") + 1 for x in names)
+        )
         size = (5.4 if len(titles) == 1 else 3.3, 0.8 + row * len(groups) if named else 4)
         handles: dict[str, Any] = {}
         keys: dict[str, Any] = {}
@@ -195,8 +199,9 @@ class Dots:
             for i, (name, dots) in enumerate(own.groupby("colour", sort=False)):
                 shift = 0.7 * (i - (own["colour"].nunique() - 1) / 2) / series if series > 1 else 0
                 y, colour = dots["group"].map(groups).astype(float) + shift, self.colours[str(name)]
-                axes.hlines(y, dots["low"], dots["high"], color=colour, lw=1.2 if named else 0.2)
-                (dot,) = axes.plot(dots["mean"], y, "o", color=colour, ms=4 if named else 2)
+                bold = named and not cloud
+                axes.hlines(y, dots["low"], dots["high"], color=colour, lw=1.2 if bold else 0.2)
+                (dot,) = axes.plot(dots["mean"], y, "o", color=colour, ms=4 if bold else 2)
                 if not (named and (dots["group"] == name).all()):
                     handles[str(name)] = dot
                 if self.partial and (some := dots["partial"]).any():

@@ -102,7 +102,7 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
                     name: build_stream(point, dataset, name, replicate)
                     for name in point.spec.schedules
                 }
-                plan.note(point, [*sized, *dataset.notes])
+                plan.note(point, [*sized, *dataset.notes, *files(dataset)[0].notes])
                 for run in _runs(plan, point, list(streams), replicate, files(dataset)):
                     label = run.learner, run.schedule, replicate, *run.settings.values()
                     if label not in known:

@@ -302,8 +302,9 @@ def refuse_above_limits(name: str, spec: Spec, points: int) -> None:
     runs = points * spec.replicates * len(spec.learners) * len(spec.schedules)
     if points > _MOST_POINTS or runs > MOST_RUNS:
         raise InputError(
-            f"{name} asks for {runs:,} runs at {points:,} points of a sweep. The limits "
-            f"are {MOST_RUNS:,} and {_MOST_POINTS:,}: lower replicates, or split the sweep."
+            f"{name} asks for {runs:,} runs at {points:,} points (levels of a sweep, or parts of "
+            f"the corpus that are run apart). The limits are {MOST_RUNS:,} and {_MOST_POINTS:,}: "
+            "lower replicates, split the sweep, or choose some parts with corpus.where."
         )
 
 

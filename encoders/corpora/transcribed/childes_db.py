@@ -143,9 +143,9 @@ class ChildesDb(TranscriptReader):
         path = self.options.path
         table = read_table(path, _REQUIRED, self.options.encoding, "corpus.encoding")
         self.left_out.update(table.left_out)
-        self.notes += map(str, table.notes)
         blank = [""] * len(table.lines)
         names = (*_REQUIRED, *_NUMBERS, *_LABELS, *_OF_CHILD)
+        self.notes += map(str, [*table.notes, *table.unused(names)])
         rows = pd.DataFrame({name: table.columns.get(name, blank) for name in names})
         for name in names:
             gaps = [x for x in rows[name].unique() if is_missing(x, words=name in _WORDS)]

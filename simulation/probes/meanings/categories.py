@@ -13,6 +13,7 @@ from firstwords.agents.memory import Load, WordVectors
 from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold, key_of
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.wordlists import find_words, read_word_list
 from firstwords.encoders.corpus import Corpus, WordLists
@@ -73,17 +74,18 @@ class Categories(ItemProbe):
         ours = {
             name: scenarios.FOLDER / "word-lists" / f"{name}.csv" for name in ("nouns", "verbs")
         }
-        lists = corpus.word_lists
+        lists, notes = corpus.word_lists, list[Note]()
         if options.lists or not lists:
             lists = {
-                k: read_word_list(path, options.encoding)
+                k: read_word_list(path, options.encoding, notes)
                 for k, path in (options.lists or ours).items()
             }
         tokens = find_words([word for words in lists.values() for word in words], corpus)
-        return {"lists": lists, "tokens": tokens}
+        return {"lists": lists, "tokens": tokens, "notes": notes}
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
+        self.notes += situation.materials["notes"]
         self.tokens: dict[str, str | None] = situation.materials["tokens"]
         self.lists: WordLists = {
             name: self._usable(name, words) for name, words in situation.materials["lists"].items()
