@@ -8,6 +8,10 @@ import numpy as np
 from firstwords.agents.memories.pairs import Pairs, Sessions, Table, begin, kernel
 from firstwords.encoders.utterance import Utterance
 
+# The steps of a first trial and of a question, whether that is on the last trial, a salience of 1
+# for any trial's objects, and zeros in which to put each learner's scores.
+Stretch = tuple[int, int, bool, np.ndarray, np.ndarray]
+
 
 @kernel
 def run_crowd(
@@ -17,19 +21,13 @@ def run_crowd(
     p: tuple,
     crowd: Table,
     sessions: Sessions,
-    first: int,
-    question: int,
-    on_trial: bool,
-) -> np.ndarray:
-    """Each learner's scores at the step `question`, after the trials from `first` up to it.
-
-    `crowd` has the learners' tables, stacked.
-    """
+    stretch: Stretch,
+) -> None:
+    """`crowd` has the learners' tables, stacked."""
+    first, question, on_trial, ones, scores = stretch
     _, _, _, word_at, words, object_at, objects = sessions
     asked = words[word_at[question] : word_at[question + 1]]
     offered = objects[object_at[question] : object_at[question + 1]]
-    scores = np.zeros((len(crowd.scale), len(offered)))
-    ones = np.ones(object_at[question] - object_at[first])
     for n in range(len(scores)):
         table = Table(
             crowd.strength[n], crowd.word_total[n], crowd.object_total[n], crowd.pair_note[n],
@@ -48,7 +46,6 @@ def run_crowd(
         else:
             for j, o in enumerate(offered):
                 scores[n, j] = score(table, p, asked, o)
-    return scores
 
 
 class Guessing(Pairs):

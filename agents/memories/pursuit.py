@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memories import pairs
-from firstwords.agents.memories.guessing import Guessing, run_crowd
+from firstwords.agents.memories.guessing import Guessing, Stretch, run_crowd
 from firstwords.agents.memories.pairs import (
     OBJECTS,
     WORDS,
@@ -113,11 +113,9 @@ def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.nda
     return pairs.run_sessions(learn, score, p, sessions, who)
 
 
-@compiled
-def _run_crowd(
-    p: tuple, crowd: Table, sessions: pairs.Sessions, first: int, question: int, on_trial: bool
-) -> np.ndarray:
-    return run_crowd(learn, score, guess, p, crowd, sessions, first, question, on_trial)
+@allocation_free
+def _run_crowd(p: tuple, crowd: Table, sessions: pairs.Sessions, stretch: Stretch) -> None:
+    run_crowd(learn, score, guess, p, crowd, sessions, stretch)
 
 
 class Pursuit(Guessing):

@@ -76,6 +76,9 @@ class Misfit:
         predicted = self.predictions(places, draws)
         return np.log(predicted.clip(LEAST_LIKELY)) if self.of_answers else predicted
 
+    def mean(self, places: np.ndarray, draws: range) -> np.ndarray:
+        return self.linear(places, draws).mean(axis=0)
+
     def settled(self, places: np.ndarray, part: float = 1) -> tuple[np.ndarray, int, float]:
         """Predictions from as many new draws as their loss needs, with the number of simulated
         people, and the most that noise is likely to move it. It is this `part` of a larger sum."""

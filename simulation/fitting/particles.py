@@ -74,7 +74,8 @@ def _weigh(
     own = chances(scores.ravel(), np.arange(n + 1) * k, np.full(n, k), exponent, lapse)
     weights, enough = np.ones(n), min(_ENOUGH_SHARE * n, _ENOUGH)
     for row in evidence:
-        weights *= row
+        for i in range(n):
+            weights[i] *= row[i]
     # No particle has guessed as the person did for every word of a long test, and resampling would
     # leave one that is wrong about the rest. Then only the answers to this word are the evidence.
     if _effective(weights) < enough:
@@ -90,7 +91,8 @@ def _weigh(
             _resample(evidence[word], offset, parents)
             evidence[word] = 1
             for row in evidence:
-                row[:] = row[parents]
+                for i in range(n):
+                    row[i] = row[parents[i]]
                 if not row.any():
                     row[:] = 1
     return min(chance + spread / (2 * effective), 1.0)

@@ -12,10 +12,17 @@ from typing import Any
 import numpy as np
 
 from firstwords.agents.memories.guessing import Guessing
-from firstwords.agents.memories.pairs import SEED, SEEDS, Pairs, Sessions, Table, empty
+from firstwords.agents.memories.pairs import (
+    SEED,
+    SEEDS,
+    Pairs,
+    Sessions,
+    Table,
+    allocation_free,
+    empty,
+)
 from firstwords.agents.memory import Load
 from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.basics.kernels import jit
 from firstwords.encoders.encoder import Encoding
 from firstwords.encoders.referents import Referents
 from firstwords.encoders.symbols import Symbols
@@ -81,21 +88,27 @@ class _Compiled:
         one = empty(*sessions.sizes[session], 0)
         crowd = Table(*(np.repeat(x[None], len(seeds), axis=0) for x in one))
         crowd.counts[:, SEED] = seeds
-        first, end = sessions.step_at[session : session + 2]
+        first, end = sessions.step_at[session : session + 2].tolist()
         steps = first + np.flatnonzero(sessions.asks[first:end])
+        ones = np.ones(sessions.sizes[session, 1])
+        parts = tuple(x.reshape(len(seeds), -1) for x in crowd[:-1])
         for step, question in zip(steps.tolist(), self._questions[session], strict=True):
-            yield run(p, crowd, sessions, first, step, question.on_trial)
+            scores = np.zeros((len(seeds), len(question.alternatives)))
+            run(p, crowd, sessions, (first, step, question.on_trial, ones, scores))
+            yield scores
             first = step + 1
-            _inherit(tuple(x.reshape(len(seeds), -1) for x in crowd[:-1]), parents)
+            _inherit(parts, parents)
 
 
-@jit()
+@allocation_free
 def _inherit(parts: tuple, parents: np.ndarray) -> None:
     """A member keeps its own seed."""
     for part in parts:
         for n, parent in enumerate(parents):
-            for i in range(part.shape[1] if parent != n else 0):
-                part[n, i] = part[parent, i]
+            if parent != n:
+                own, given = part[n], part[parent]
+                for i in range(len(own)):
+                    own[i] = given[i]
 
 
 def _flat(runs: list[list[int]]) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,8 @@ import json
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 import numpy as np
 from scipy import optimize
@@ -107,36 +109,53 @@ def _best(search: Search, misfit: Misfit) -> tuple[np.ndarray, np.ndarray]:
     # Least squares only ever nears a bound.
     edge = np.where(np.minimum(best, 1 - best) < _FINE, best.round(), best)
     best = edge if misfit.total(edge) < misfit.total(best) + _FINE else best
-    return best, _errors(misfit, best, steps)
+    return _refined(misfit, best, steps)
 
 
-def _errors(misfit: Misfit, best: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """From the Fisher information. Noise would pass for information, so it is from two draws."""
+def _refined(misfit: Misfit, best: np.ndarray, steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Standard errors from the Fisher information, and for a stochastic learner a Newton step.
+
+    Noise would pass for information, so each product is of two sets of draws.
+    """
     many = _SLOPE_DRAWS * len(misfit.draws) if misfit.stochastic else 0
-
-    def slopes(draws: range) -> np.ndarray:
-        return _slopes(lambda x: misfit.linear(x, draws).mean(axis=0), best, steps)
-
-    one = slopes(range(many) or misfit.draws)
-    other = slopes(range(many, 2 * many)) if many else one
-    strengths, directions = np.linalg.eigh((one.T @ other + other.T @ one) / 2)
+    sets = [range(many), range(many, 2 * many)] if many else [misfit.draws]
+    slopes, pulls = [], []
+    for draws in sets:
+        linear = partial(misfit.mean, draws=draws)
+        pulls.append(
+            np.ones(len(misfit.human)) if misfit.of_answers else misfit.human - linear(best)
+        )
+        slopes.append(_slopes(linear, best, steps, both_ways=True))
+    information = (slopes[0].T @ slopes[-1] + slopes[-1].T @ slopes[0]) / 2
+    strengths, directions = np.linalg.eigh(information)
     left = max(len(misfit.human) - len(best), 1)
     variance = max(np.square(misfit.residuals(best)).sum() / left, _LEAST_NOISE**2)
     scale = 1 if misfit.of_answers else variance
-    return np.sqrt(scale * (np.square(directions) / strengths.clip(1e-12)).sum(axis=1))
+    errors = np.sqrt(scale * (np.square(directions) / strengths.clip(1e-12)).sum(axis=1))
+    # The search ended among the bumps of its own few draws. Where the loss has a clear minimum,
+    # these many more know better.
+    whole = np.array([x.whole for x in misfit.candidate.parameters])
+    clear = np.flatnonzero(~whole & (errors < 3 * _COARSE) & (np.minimum(best, 1 - best) > steps))
+    if many and len(clear):
+        gradient = (slopes[0].T @ pulls[1] + slopes[1].T @ pulls[0])[clear] / 2
+        step = np.linalg.solve(information[np.ix_(clear, clear)], gradient)
+        if (np.abs(step) < np.maximum(3 * errors[clear], _COARSE)).all():
+            best[clear] = (best[clear] + step).clip(0, 1)
+    return best, errors
 
 
 def _slopes(
-    values: Callable[[np.ndarray], np.ndarray], places: np.ndarray, steps: np.ndarray
+    values: Callable[[np.ndarray], np.ndarray],
+    places: np.ndarray,
+    steps: np.ndarray,
+    both_ways: bool = False,
 ) -> np.ndarray:
     """Observations x parameters. A step goes inwards at a bound, and away from a failure."""
     here = values(places)
     slopes = np.zeros((len(here), len(places)))
     for i, step in enumerate(np.diag(steps)):
-        for sign in (1, -1):
-            if 0 <= places[i] + sign * steps[i] <= 1:
-                slope = (values(places + sign * step) - here) / (sign * steps[i])
-                if np.isfinite(slope).all():
-                    slopes[:, i] = slope
-                    break
+        signs = (sign for sign in (1, -1) if 0 <= places[i] + sign * steps[i] <= 1)
+        each = ((values(places + sign * step) - here) / (sign * steps[i]) for sign in signs)
+        if found := list(islice((x for x in each if np.isfinite(x).all()), 1 + both_ways)):
+            slopes[:, i] = np.mean(found, axis=0)
     return slopes

@@ -156,6 +156,8 @@ def _simulations(fit: Fit, name: str, drawn: Simulations, searched: bool) -> Ite
         if searched and drawn.noise is not None:
             wording += " The search's error was corrected for the variance of those means."
     if drawn.noise is not None:
+        if searched:
+            wording += " Well-determined values took a last Newton step, on further simulations."
         wording += " Simulation noise was estimated to move its {loss} by {noise} at most."
     yield note(
         wording, name=name, fewest=drawn.fewest, replicates=replicates, loss=fit.loss.name,

@@ -48,6 +48,11 @@ _TERMS = {
         "the variation that it is said to be over; unless another is named, that of replicates.",
     ),
     "Keyword": ("keyword", "The word of an utterance whose referent the learner is shown."),
+    "Negative log-likelihood": (
+        "og-likelihood",
+        "How surprised a learner is by people's answers: minus the log of the chance that it gave "
+        "each, summed. Less is better.",
+    ),
     "Margin": (
         "margin",
         "The smallest difference that would matter, as the scenario gives it. Two conditions are "

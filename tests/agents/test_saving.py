@@ -71,3 +71,10 @@ def test_a_renamed_attribute_cannot_load_as_untrained(tmp_path):
     save_learner(memory, tmp_path / "mine.npz")
     with pytest.raises(InputError, match="it lacks pairs"):
         load_learner(tmp_path / "mine.npz", Mine)
+
+
+def test_a_learner_saved_before_an_option_existed_learns_on_without_it():
+    memory = load_learner(STORED.with_name("pairs-format-1") / "fazly.npz")  # it has heard a with A
+    memory.learn(Utterance.from_words("a b", ["A", "B"]))
+    total = 1 + 4 / 7 + 2 / 5 + 2
+    assert memory.keyword_scores(Utterance.from_words("a"))["B"] == pytest.approx(1.4 / total)

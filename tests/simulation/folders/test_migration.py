@@ -47,7 +47,7 @@ def test_stored_runs_keep_their_turns_and_run_again(name, quick_run):
     assert_as_stored(quick_run(STORED / name).measures, STORED / name / "measures.csv")
 
 
-@pytest.mark.parametrize("name", ["fit-format-1", "fit-format-2"])
+@pytest.mark.parametrize("name", ["fit-format-1", "fit-format-2", "fit-format-3"])
 def test_a_stored_fit_gives_the_tables_that_were_written(name):
     opened = load_fit(STORED / name)
     assert_as_stored(opened.ranking, STORED / name / "fit.csv")
@@ -124,3 +124,19 @@ def test_an_old_fits_learners_are_called_fitted_when_they_are_run(copy, quick_ru
     said = (ran.folder / "methods.md").read_text("utf-8")
     assert "the values of forgetting and choice.lapse were fitted to synthetic-trials.csv" in said
     assert "/data/study" not in (ran.folder / "run.json").read_text("utf-8")
+
+
+def test_learners_of_an_old_fit_keep_the_model_that_was_fitted(copy):
+    folder = copy("fit-format-2")
+    for file in (folder / "fitted.yaml", folder / "fit.json"):
+        file.write_text(
+            file.read_text("utf-8")
+            .replace("kind: tally", "kind: fazly")
+            .replace('"kind": "tally"', '"kind": "fazly"'),
+            "utf-8",
+        )
+    learners = {name: {"fitted": folder} for name in ("tally", "guesser")}
+    point = load_scenario("yu-smith", overrides={"learners": learners}).points[0]
+    assert not point.learners["tally"].options.dummy_word
+    assert load_fit(folder).record.scenario.learners["tally"]["alignment_smoothing"] == 0
+    assert point.extras["guesser"].fitted_to.data.endswith("an earlier version of the model")
