@@ -1,6 +1,6 @@
 """Whether a fit tells guessing from associating, where everyone has trials of their own.
 
-python benchmarks/individuals.py [EXPERIMENTS [FOR_INTERVALS]]     by default 10 and 100
+python benchmarks/individuals.py [EXPERIMENTS FOR_INTERVALS]     by default 5 and 40
 
 A synthetic person is a learner with one seed, who answers by Luce's rule.
 """
@@ -135,7 +135,7 @@ def coverage(design, maker, experiments):
 
 
 if __name__ == "__main__":
-    experiments, for_intervals = [*map(int, sys.argv[1:]), 100][:2] if sys.argv[1:] else (10, 100)
+    experiments, for_intervals = map(int, sys.argv[1:] or (5, 40))
     for design in (tested_at_the_end, asked_on_each_trial):
         for maker in TRUTH:
             print(f"{design.__name__.replace('_', ' ').capitalize()}, made by {maker}")

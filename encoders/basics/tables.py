@@ -21,7 +21,7 @@ _HEADER_WITHIN = 30  # lines
 _UNUSED = "Nothing uses these columns of {file}: {columns:q}."
 # How R, pandas, JavaScript, Excel and databases write a missing value.
 _NO_VALUE = {"", "NA", "NaN", "NaT", "<NA>", "N/A", "n/a", "#N/A", "NULL", "\\N"}
-_NO_VALUE_OR_WORD = {"na", "nan", "null", "None", "undefined"}
+NO_VALUE_OR_WORD = {"na", "nan", "null", "None", "undefined"}
 
 Rows = list[tuple[int, list[str]]]  # the cells of each, after the line where it starts
 
@@ -220,7 +220,7 @@ def _has_row_names(rows: list[list[str]], header: list[str]) -> bool:
 
 def is_missing(cell: str, words: bool = False) -> bool:
     """In a column of `words`, German `null` and British `nan` are not taken for missing."""
-    return cell in _NO_VALUE or (not words and cell in _NO_VALUE_OR_WORD)
+    return cell in _NO_VALUE or (not words and cell in NO_VALUE_OR_WORD)
 
 
 def number(cell: str) -> float:

@@ -1,6 +1,7 @@
 """The columns that manifests of recordings and of units share."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -12,7 +13,13 @@ from firstwords.encoders.basics.errors import listing, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
-from firstwords.encoders.basics.tables import Table, is_missing, number, one_spelling
+from firstwords.encoders.basics.tables import (
+    NO_VALUE_OR_WORD,
+    Table,
+    is_missing,
+    number,
+    one_spelling,
+)
 from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpora.split import PARTS
 
@@ -43,13 +50,18 @@ def numbers(table: Table, column: str, read: Callable[[str], float] = number) ->
     return values
 
 
+def keywords_in(table: Table) -> list[list[str]]:
+    """A manifest's keywords are real words, which German `null` and British `nan` are."""
+    return names_in(table, "keywords", known=NO_VALUE_OR_WORD)
+
+
 def labels_of(
-    table: Table, ids: list[str], used: Sequence[str], between: str = "|"
+    table: Table, ids: list[str], used: Sequence[str], named: list[list[str]] | None = None
 ) -> tuple[pd.DataFrame, list[tuple[str, ...]], list[Note | str]]:
     """A manifest's corpus table, its keywords, and notes on what was made of it.
 
-    Every column becomes a label, but for those that the reader has `used`. Keywords are split
-    at the characters `between`.
+    Every column becomes a label, but for those that the reader has `used`. It may also have read
+    the keywords `named` in each row.
     """
     refuse(
         f"{table.path}: results have columns of their own by these names. Rename yours.",
@@ -61,7 +73,7 @@ def labels_of(
         [f"'{name}': did you mean '{meant}'?" for name, meant in _near_misses(table, used)],
     )
     notes: list[Note | str] = [*table.notes]
-    named = names_in(table, "keywords", between)
+    named = named or keywords_in(table)
     spelling = _respell([word for words in named for word in words], "keywords", notes)
     keywords = [tuple(dict.fromkeys(spelling[word] for word in words)) for words in named]
     refuse(
@@ -74,6 +86,13 @@ def labels_of(
             if re.search("[,;]", word)
         ],
     )
+    given = zip(table.columns["keywords"], named, strict=True)
+    if gaps := Counter(cell for cell, words in given if cell and is_missing(cell) and not words):
+        wording = "In keywords, {cells:q} is read as none, on {rows:#row}."
+        notes.append(note(wording, cells=list(gaps), rows=gaps.total()))
+    if doubtful := sorted(NO_VALUE_OR_WORD.intersection(spelling) - {"na"}):
+        wording = "{cells:q} is read as a keyword. If it stands for none, empty those cells."
+        notes.append(note(wording, cells=doubtful))
     table = _without_missing(table)
     columns: dict[str, object] = {"id": _unique(table.columns.get("id", ids), ids)}
     if any(len(cell.split()) > 2 for cell in table.columns.get("id", ())):

@@ -30,7 +30,7 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
         people[:] = ["" if is_missing(x) else x for x in people]
     words = [list(map(fold, said)) for said in names_in(rows, "words", f"{BETWEEN} ")]
     ids = [f"trial {i + 1}" for i in range(len(words))]
-    table, keywords, notes = labels_of(rows, ids, _USED, BETWEEN)
+    table, keywords, notes = labels_of(rows, ids, _USED, names_in(rows, "keywords", BETWEEN))
     objects = {fold(name) for shown in set(keywords) for name in shown}
     refuse(
         f"{path}: objects are split by spaces. Put | between them.",

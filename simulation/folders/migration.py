@@ -11,7 +11,7 @@ import pandas as pd
 import yaml
 from pydantic import ValidationError
 
-from firstwords.agents.memories import FORMERLY
+from firstwords.agents import memories
 from firstwords.encoders.basics.errors import Damaged, InputError
 from firstwords.encoders.basics.notes import as_note
 from firstwords.encoders.basics.paths import paths_in, short_names, shortened, without_folders
@@ -57,7 +57,9 @@ def read_record(folder: Path, kind: type[R], name: str = "") -> R:
             written = (_old_runs if kind is RunRecord else _old_fit)(written, folder)
             for design in (x["scenario"] for x in (written, *written.get("points", ()))):
                 learners = design["learners"].items()
-                design["learners"] = {k: FORMERLY.get(x["kind"], {}) | x for k, x in learners}
+                design["learners"] = {
+                    k: memories.FORMERLY.get(x["kind"], {}) | x for k, x in learners
+                }
         if version <= kind.FORMAT:
             return kind.model_validate(written)
     except ValidationError as error:

@@ -4,8 +4,8 @@ import json
 from contextlib import suppress
 from typing import Any
 
+from firstwords.agents import memories
 from firstwords.agents.attention import AttentionOptions
-from firstwords.agents.memories import FORMERLY
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
 from firstwords.encoders.basics.paths import without_folders
 from firstwords.encoders.basics.settings import Settings, UserPath
@@ -95,7 +95,7 @@ def fitted_learners(document: Document) -> dict[str, dict[str, Any]]:
             document.tree["description"] = without_folders(document.tree.get("description", ""))
             learners[name] = {"choice": choice, "fitted_to": source} | own
     for name, own in learners.items() if old.get("format") in (1, 2) else ():
-        learners[name] = own = FORMERLY.get(own.get("kind", name), {}) | own
+        learners[name] = own = memories.FORMERLY.get(own.get("kind", name), {}) | own
         if own.get("kind") in _REVISED and "fitted_to" in own:
             own["fitted_to"]["data"] += ", with an earlier version of the model"
     return learners

@@ -1,10 +1,9 @@
 """Where in its file each keyword of a manifest is said."""
 
 from firstwords.encoders.basics.errors import InputError, refuse
-from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import Table, is_missing, number
-from firstwords.encoders.corpora.manifest import SPAN_COLUMNS
+from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, keywords_in
 from firstwords.encoders.corpus import Clip, Span
 from firstwords.encoders.speech.decoding import SLACK
 
@@ -19,7 +18,7 @@ def spans_of(
         raise InputError(f"{rows.path}: word_start and word_end go together. It has {given[0]}.")
     spans, faults = [], []
     cells = (rows.columns[name] for name in SPAN_COLUMNS)
-    listed = names_in(rows, "keywords")  # with any that are said twice
+    listed = keywords_in(rows)  # with any that are said twice
     for place, spelt, words, *row in zip(places, keywords, listed, *cells, strict=True):
         try:
             spans.append(_row(spelt, words, *row))

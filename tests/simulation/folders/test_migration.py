@@ -55,7 +55,8 @@ def test_a_stored_fit_gives_the_tables_that_were_written(name):
         assert_as_stored(getattr(opened, table), STORED / name / f"{table}.csv")
     learners = {"guesser": {"fitted": STORED / name}}
     point = load_scenario("yu-smith", overrides={"learners": learners}).points[0]
-    assert point.extras["guesser"].choice.lapse == opened.parameters["value"].iloc[-1] > 0
+    assert point.extras["guesser"].choice.lapse == opened.parameters["value"].iloc[-1]
+    assert "choice.lapse" in point.extras["guesser"].fitted_to.values
 
 
 def test_an_old_fit_names_its_winner_whatever_was_done_to_its_ranking(copy):

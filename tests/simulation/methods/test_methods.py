@@ -260,7 +260,7 @@ def test_a_fit_gives_bounds_for_free_options_and_values_for_the_rest(tmp_path):
     learners = {"fazly": {"free": {"smoothing": [0.001, 2]}}}
     scenario = {"published": "yu-smith-2007", "learners": learners, "folds": 0, "starts": 1}
     said = written(fit(scenario, tmp_path / "f", jobs=1, report=False, progress=False))
-    assert "We fitted the smoothing constant (λ), between 0.001 and 2." in said
+    assert "We fitted the smoothing of meanings (λ), between 0.001 and 2." in said
     assert "(β) was 8,500" in said and "(λ) was" not in said and "4 alternatives" in said
     assert "synthetic ones: 20 random orders" in said and "of Yu and Smith (2007)." in said
     assert "cross-validation" not in said and "stochastic" not in said

@@ -10,7 +10,7 @@ from firstwords.simulation.report.page import write_report
 def test_users_text_stays_text_in_the_page_and_the_tables(speech, units_file, quick_run, tmp_path):
     hostile = units_file.read_text().replace(",ball,", ",=1+1,").replace("ann", "$x^$")
     (tmp_path / "u.csv").write_text(
-        hostile.replace(",cup,", ",</script><b>,").replace(",dog,", ",NA,")
+        hostile.replace(",cup,", ",</script><b>,").replace(",dog,", ",NA|,")
     )
     probes = [{"kind": "accuracy", "every": 64}, {"kind": "concepts"}]
     scenario = speech(corpus={"path": tmp_path / "u.csv"}, probes=probes, description="<b>")
