@@ -22,40 +22,62 @@ _PLAINLY_A_LIST = re.compile(r".*,.*|[\d\s]*")
 def names_in(
     table: Table, column: str, between: str = "|", known: Collection[str] = ()
 ) -> list[list[str]]:
-    """The names in each cell of a column, split at these characters or as a program lists them.
+    """The names in each cell of a column, split at these characters or as a program lists them."""
+    return [list(filter(None, items)) for items in items_in(table, column, between, known)]
 
-    A missing value has none, unless its spelling is a name: one of the `known`, or beside other
-    names, as in `null|eins`, or in its own row's `file` or `text`.
+
+def items_in(table: Table, column: str, between: str, known: Collection[str]) -> list[list[str]]:
+    """The same, with "" in the place of each missing value.
+
+    Such a spelling is a name if it is `known`, in its row's `file` or `text`, quoted in a list, or
+    written once as `NA|`. In a sentence, `null` and `nan` are words.
     """
-    cells, marks = table.columns[column], re.compile(f"[{re.escape(between)}]")
+    cells, marks = table.columns[column], re.compile(rf" ?[{re.escape(between)}] ?")
     from_r = any(cell.startswith("c(") for cell in cells)
     read: dict[str, list[str]] = {}
-    faults = []
+    named, faults = {"na", *known}, []
     for line, cell in zip(table.lines, cells, strict=True):
-        try:
-            if cell not in read:
-                items = _printed(cell, from_r)
-                parts = marks.split("|".join([cell] if items is None else items))
-                read[cell] = list(filter(None, map(tidy, parts)))
-        except (ValueError, SyntaxError):
-            faults.append(f"line {line}")
+        if cell not in read:
+            try:
+                listed = _printed(cell, from_r)
+            except (ValueError, SyntaxError):
+                faults.append(f"line {line}")
+                continue
+            text = cell if listed is None else "|".join(listed)
+            read[cell] = items = list(map(tidy, marks.split(text)))
+            if listed is not None or items[1:] == [""]:
+                named.update(items)
+            elif " " in between and " " in cell:
+                named.update(x for x in items if not is_missing(x, words=True))
     refuse(
         f"{table.path}: the column '{column}' has lists that are nested or cut short. Write each "
         "cell as names with | between them.",
         faults,
     )
-    named = {x for cell, names in read.items() for x in names if x != cell}
     for clues in filter(None, map(table.columns.get, ("file", "text"))):
-        named |= {x for x, clue in zip(cells, clues, strict=True) if _occurs(x, clue)}
-    missing = {x for x in read if is_missing(x) and x != "na" and x not in named and x not in known}
-    # German `null` and British `nan` are words too.
+        named |= {
+            x for own, clue in zip(cells, clues, strict=True) for x in read[own] if _occurs(x, clue)
+        }
+    distinct = {x for items in read.values() for x in items}
+    missing = {x for x in distinct - named if is_missing(x)}
     doubtful = set() if known else {x for x in missing if not is_missing(x, words=True)}
     refuse(
-        f"{table.path}: in the column '{column}', these could be names or missing values. Empty "
-        "the cells if they are missing. If one is a name, put | after it in any one cell.",
-        [f"line {n}: {x}" for n, x in zip(table.lines, cells, strict=True) if x in doubtful],
+        f"{table.path}: in the column '{column}', these could be names or missing values. Remove "
+        "them if they are missing. For a name, write it once by itself with | after it.",
+        [
+            f"line {n}: {x}"
+            for n, own in zip(table.lines, cells, strict=True)
+            for x in doubtful.intersection(read[own])
+        ],
     )
-    return [[] if cell in missing else read[cell] for cell in cells]
+    spelling = dict.fromkeys(missing, "")
+    # In a column with gaps, pandas writes the object 2 as 2.0.
+    if any(map(is_missing, read)) and all(
+        re.fullmatch(r"\d+\.0", x) for x in read if not is_missing(x)
+    ):
+        spelling |= {x: x.removesuffix(".0") for x in distinct - missing - named}
+    read = {cell: [spelling.get(x, x) for x in items] for cell, items in read.items()}
+    return [read[cell] for cell in cells]
 
 
 def _occurs(cell: str, clue: str) -> bool:
@@ -75,11 +97,11 @@ def _printed(cell: str, from_r: bool) -> list[str] | None:
     if not (_PRINTED.search(cell) or (enclosed and _PLAINLY_A_LIST.fullmatch(inside))):
         return None
     if enclosed and "," in inside and not re.search(r"""['"()\[\]{}:=]""", inside):
-        return [x for x in map(tidy, inside.split(",")) if not is_missing(x)]
+        return ["" if is_missing(x) else x for x in map(tidy, inside.split(","))]
     items = re.findall(_ITEM, inside)
     if not enclosed or re.sub(_ITEM, "", inside).strip(", ") or {":", "="} & {x[0] for x in items}:
         raise ValueError(cell)
-    return [_unquoted(x) if x[0] in "\"'" else x for x in items if not is_missing(x)]
+    return [_unquoted(x) if x[0] in "\"'" else "" if is_missing(x) else x for x in items]
 
 
 def _unquoted(item: str) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.errors import listing, refuse
 from firstwords.encoders.basics.lists import names_in
-from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import (
     NO_VALUE_OR_WORD,
@@ -86,8 +86,8 @@ def labels_of(
             if re.search("[,;]", word)
         ],
     )
-    given = zip(table.columns["keywords"], named, strict=True)
-    if gaps := Counter(cell for cell, words in given if cell and is_missing(cell) and not words):
+    given = (x for cell in table.columns["keywords"] for x in set(map(tidy, cell.split("|"))))
+    if gaps := Counter(x for x in given if x and is_missing(x) and x not in spelling):
         wording = "In keywords, {cells:q} is read as none, on {rows:#row}."
         notes.append(note(wording, cells=list(gaps), rows=gaps.total()))
     if doubtful := sorted(NO_VALUE_OR_WORD.intersection(spelling) - {"na"}):

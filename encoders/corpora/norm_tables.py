@@ -156,6 +156,11 @@ class _Cells:
         for name in self.frame:
             with suppress(ValueError):
                 ages[name] = number(name.removeprefix("x"))  # R puts an X before a number
+        if twice := [name for name in ages if name.endswith(".1") and name[:-2] in ages]:
+            raise InputError(
+                f"{self.path}: '{twice[0]}' is how R and pandas name a second column "
+                f"'{twice[0][:-2]}'. Keep the columns of one measure, form and group of children."
+            )
         if len(ages) > 1:
             return pd.concat(
                 pd.DataFrame({"age": age, "share": self._share(name)}) for name, age in ages.items()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from firstwords.encoders.basics.errors import InputError, listing, refuse
-from firstwords.encoders.basics.lists import names_in
+from firstwords.encoders.basics.lists import items_in, names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import written
 from firstwords.encoders.basics.tables import Table, is_missing, number
@@ -20,7 +20,8 @@ BETWEEN = "|,;"  # objects
 _FOIL = re.compile(r"foils?[ _.]?\d+")
 _LOOK_ALIKES = {
     "foils": r"(foil|distract[oe]r|lure|alternative|option|choices)s?([ _.]?(\d+|[a-d]))?",
-    "participant": r"(subject|subj|ppt|pid|participant)([ _.-]?(id|no|nr|number))?",
+    "participant": r"(id[ _.-]?)?(sub|subj|subject|ppt|pid|participant|person|child|infant|worker"
+    r"|prolific)([ _.-]?(p?id|no|nr|number|code))?|run[ _.-]?id|id",
     "condition": r"conditions|cond|condition[ _.-]?(id|name)",
 }
 
@@ -61,7 +62,10 @@ def response_columns(
             f"'{name}': did you mean '{meant}'?"
             for meant, form in (_LOOK_ALIKES.items() if shares or answers else ())
             for name in rows.columns
-            if re.fullmatch(form, name) and meant not in rows.columns
+            if re.fullmatch(form, name)
+            and meant not in rows.columns
+            # An id that differs on every row is the row's own.
+            and (name != "id" or len(set(rows.columns[name])) < len(trials))
         ],
     )
     for name in filter(rows.columns.__contains__, _NUMBERS if shares and not answers else ()):
@@ -77,9 +81,11 @@ def response_columns(
         columns["foils"] = ["|".join(names) for names in foils]
         if new := dict.fromkeys(x for names in foils for x in names if x not in shown):
             notes.append(f"These objects occur only as foils, and so are new: {listing(new)}.")
+    if answers and "participant" not in rows.columns:
+        notes.append("There is no participant column, so a condition's answers are one person's.")
     if answers:
         columns["chosen"] = _chosen(rows, trials, foils, spelling)
-    if shares and "chosen" in rows.columns:
+    if shares and "chosen" in rows.columns and any(rows.columns[shares[0]]):
         used, other = ("chosen", "human") if answers else (shares[0], "chosen")
         notes.append(
             f"People's results come from the column {used}, and not from "
@@ -90,9 +96,11 @@ def response_columns(
 
 def _answers(rows: Table, trials: list[Trial], results: Results) -> bool:
     """Whether people's results are the objects that they chose."""
-    shares = any(name in rows.columns for name in SHARES)
+    shares = any(not is_missing(x) for name in SHARES for x in rows.columns.get(name, ()))
     if not {"auto": True, "human": shares, "chosen": "chosen" in rows.columns}[results]:
-        raise InputError(f"corpus.results is `{results}`, but {rows.path} has no such column.")
+        raise InputError(
+            f"corpus.results is `{results}`, but {rows.path} has no results in such a column."
+        )
     if results != "auto" or "chosen" not in rows.columns:
         return results == "chosen"
     cells = zip(trials, rows.columns["chosen"], strict=True)
@@ -143,12 +151,14 @@ def _chosen(
     rows: Table, trials: list[Trial], foils: list[list[str]], spelling: dict[str, str]
 ) -> list[str]:
     cells, faults = [], []
-    given = names_in(rows, "chosen", BETWEEN, set(spelling.values()))
+    given = items_in(rows, "chosen", BETWEEN, set(spelling.values()))
     for (line, split, words, objects), others, own in zip(trials, foils, given, strict=True):
-        names = [spelling.get(fold(x), x) for x in own]
+        names = [spelling.get(fold(x), x) for x in own] if any(own) else []
+        if len(names) > len(words) and not names[-1]:  # as in `null|`
+            names.pop()
         offered = [*objects, *others] if others or split == "train" else None
         cells.append("|".join(names))
-        for name in names:
+        for name in filter(None, names):
             if not (name in offered if offered else fold(name) in spelling):
                 among = listing(offered or spelling.values())
                 faults.append(f"line {line}: '{name}' is not among the objects ({among})")

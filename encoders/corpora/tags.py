@@ -37,6 +37,8 @@ def coarse(tag: str) -> str | None:
 
 def spelling(word: str) -> str:
     """A word as every token spells it: lower case, composed accents, compounds joined."""
+    if not word.isascii() and set(word) & set("İığĞ"):  # Turkish, whose capital of ı is I
+        word = word.replace("I", "ı").replace("İ", "i")
     return unicodedata.normalize("NFC", "_".join(word.lower().translate(_PLAIN).split()))
 
 

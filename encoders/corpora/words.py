@@ -6,8 +6,12 @@ from functools import cache
 
 from firstwords.encoders.corpora.tags import spelling
 
-# `[noise]`, `{NS}` or `<unk>`. In CHAT, `[: ball]` is a code, and `<ball>` before one is speech.
-NON_SPEECH = re.compile(r"\[\w[^\[\]]*\]|\{[^{}]*\}|<[^\s<>\[\]]+>(?!\s*\[(?![^\W\d]{2}))")
+# `[noise]`, `((laughs))` or `<unk>`. `[: ball]` is a code, and `<ball>` before one is speech.
+NON_SPEECH = re.compile(
+    r"\[\s*\w[^\[\]]*\]|\(\([^()]*\)\)|[{｛［【〔][^{}｛｝［］【】〔〕]*[}｝］】〕]"
+    r"|<[^\s<>\[\]]+>(?!\s*\[(?![^\W\d]{2}))|<\w[^<>\[\]]*>(?!\s*\[)"
+)
+CODE = re.compile(r"\[[^\[\]]*\]")  # any of CHAT's
 NON_SPEECH_LABELS = "labels of pauses, noises and unknown words"
 
 # Unicode's classes do not tell the marks that stand within a word from those that part two.

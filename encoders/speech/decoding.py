@@ -14,9 +14,11 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.speech.clock import Block, Clock
 
 if TYPE_CHECKING:
+    from av.audio.stream import AudioStream
     from av.container import InputContainer
 
 SLACK = 0.1  # seconds by which a header or a typed time may pass the end of the audio
+_DEFAULT_TRACK = 1  # AV_DISPOSITION_DEFAULT
 _STREAMED = 0x7FFF0000  # programs that write to a pipe state a size above this
 _OVERSTATED = re.compile(r"data : (\d+) \(should be ([1-9]\d*)\)")
 _UNDERSTATED = re.compile(r"data : \d+\n\*\*\* Unknown chunk marker")  # audio past the stated end
@@ -130,8 +132,9 @@ def _blocks(path: Path, log: str) -> Generator[tuple[int, np.ndarray, int], None
         with av.open(str(path.absolute()), options=options, **tags) as file:
             if not file.streams.audio:
                 raise InputError("the file holds no audio")
-            stream = file.streams.audio[0]
-            for start, samples, rate in Clock(file).place(_decoded(file)):
+            # The track that a player would play.
+            stream = max(file.streams.audio, key=lambda x: x.disposition.value & _DEFAULT_TRACK)
+            for start, samples, rate in Clock(file).place(_decoded(file, stream)):
                 begins = start if begins is None else begins
                 seconds = (start + len(samples) - begins) / rate
                 yield start, samples, rate
@@ -149,10 +152,9 @@ def _blocks(path: Path, log: str) -> Generator[tuple[int, np.ndarray, int], None
         raise InputError(f"the file is truncated: it holds {seconds:.2f} s of {stated:.2f} s")
 
 
-def _decoded(file: "InputContainer") -> Iterator[Block]:
+def _decoded(file: "InputContainer", stream: "AudioStream") -> Iterator[Block]:
     import av
 
-    stream = file.streams.audio[0]
     stream.codec_context.thread_count = 1
     seconds, form, broken = 0.0, None, False
     for packet in file.demux(stream):

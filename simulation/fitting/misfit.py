@@ -9,11 +9,13 @@ from firstwords.simulation.fitting.observations import Observation
 from firstwords.simulation.fitting.particles import Filter
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import Candidate
-from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD, Loss
+from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD, PARTICLES, Loss
 from firstwords.simulation.scenario.plugins import explain
 
 _TOLERANCE = 0.0075  # of the loss, for the bias and three standard errors from simulation
 _LARGER_CROWD = 4  # times as many particles, once the search is over
+# Replicates with which an answer that is ruled out is as unlikely as under any other learner.
+_LEAST_FINAL = round(0.5 / LEAST_LIKELY / PARTICLES)
 # Draws after which the noise is looked at.
 _OF_SHARES, _OF_ANSWERS = (20, 40, 80, 160, 320, 640, 1280, 2560), (5, 10, 20, 40)
 
@@ -35,7 +37,7 @@ class Misfit:
         self.of_answers = loss == LIKELIHOOD
         self._predict: Filter | Predictor
         if self.stochastic and self.of_answers:
-            size = replicates * (_LARGER_CROWD if final else 1)
+            size = max(_LARGER_CROWD * replicates, _LEAST_FINAL) if final else replicates
             self._predict = Filter(kind, observations, seed, size)
         else:
             self._predict = Predictor(kind, observations, seed, replicates)

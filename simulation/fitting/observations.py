@@ -164,7 +164,7 @@ def _rows(corpus: Corpus) -> dict[str, list[_Row]]:
     cells: Any
     for i, cells in enumerate(corpus.table.to_dict("records")):
         numbers = (float(shares and cells.get(x) or "nan") for x in (*SHARES, "participants"))
-        foils, chosen = (tuple(filter(None, cells.get(x, "").split("|"))) for x in _LISTS)
+        foils, chosen = (tuple(cells[x].split("|")) if cells.get(x) else () for x in _LISTS)
         train, who = cells["split"] == "train", cells.get("participant", "")
         row = _Row(corpus.symbols[i], corpus.keywords[i], foils, train, who, chosen, *numbers)
         conditions[cells.get("condition") or "all"].append(row)
@@ -245,13 +245,14 @@ def _answers(
             raise InputError(
                 f"the trial of '{' '.join(row.words)}' has an answer and no participant."
             )
-        if drawn or not set(row.chosen) <= set(offered):
+        if drawn or not set(row.chosen) <= {"", *offered}:
             raise InputError(
                 f"the likelihood of the answer to '{' '.join(row.words)}' depends on the objects "
                 "that were offered. Name them in the column `foils`."
             )
         asked = [(word,) for word in row.words] if len(row.chosen) > 1 else [row.words]
-        for i, (words, chosen) in enumerate(zip(asked, row.chosen, strict=True)):
+        given = (x for x in zip(asked, row.chosen, strict=True) if x[1])
+        for i, (words, chosen) in enumerate(given):
             others = (x for x in offered if x != chosen)
             question = Question(training, after, words, (chosen, *others), on_trial=row.train)
             facts = training.condition, after, " ".join(words), chosen

@@ -82,8 +82,9 @@ def _weigh(
         weights = evidence[word].copy()
     weights /= weights.sum()
     chance, effective = (weights * own).sum(), _effective(weights)
-    # The log of a noisy mean is too low, by half its squared coefficient of variation.
-    spread = (weights * (own - chance) ** 2).sum() / chance if chance else 1.0
+    # The log of a noisy mean is too low, by half its squared coefficient of variation. An answer
+    # that no particle gives counts as half a particle's.
+    spread = (weights * (own - chance) ** 2).sum() / chance if chance else effective / n
     parents[:] = np.arange(n)
     if chance:
         evidence[word] *= own / (evidence[word] * own).mean()

@@ -29,7 +29,7 @@ FILES = {
     "turns.csv": "what was said, attended to and answered on each turn",
     "run.json": "all settings, notes and versions",
     "fit.csv": "each learner's errors",
-    "predictions.csv": "each prediction, beside people's share correct",
+    "predictions.csv": "each prediction, beside what people did",
     "parameters.csv": "the fitted values",
     "participants.csv": "the fits to each participant",
     "fit.json": "all settings, notes and versions",

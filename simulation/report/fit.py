@@ -54,6 +54,7 @@ def sections(fit: Fit, palette: Sequence[str] = COLOURS) -> Iterator[Section]:
     how = f"The {units} are predicted by values fitted without them. " if held_out else ""
     parts = (_of_answers if loss == LIKELIHOOD else _of_shares)(rows, how, colours)
     yield Section("People against predictions", parts)
+    tested = loss != LIKELIHOOD or (rows["split"] == "test").any()
     yield Section(
         "Fitted values",
         [
@@ -64,9 +65,10 @@ def sections(fit: Fit, palette: Sequence[str] = COLOURS) -> Iterator[Section]:
                 ranking.values(fit),
             ),
             Remark(
-                f"{FITTED} in this folder is a scenario that runs these learners. In any other "
-                "scenario, a learner takes its values and choice rule with `fitted:` and this "
-                "folder's path."
+                f"{FITTED} in this folder has these learners"
+                + (", and is a scenario that runs them. " if tested else ". ")
+                + "In any other scenario, a learner takes its values and choice rule with "
+                "`fitted:` and this folder's path."
             ),
         ],
     )

@@ -71,8 +71,15 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
     pictures, notes = list(pictures_of(sections).values()), remarks(record)
     drawn = draw_all(pictures, ledger, _stamp(record), workers or Here())
     facts: dict[str, Any] = dict.fromkeys(("crowded", "swept", "remade"), False)
+    settings = record.scenario.model_dump(mode="json", exclude={"published"})
     if isinstance(stored, Fit):
         template = "fit.html.jinja"
+        for name, free in settings["free"].items():  # these have no one value
+            for key in free:
+                own = (
+                    settings["choice"] if key.startswith("choice.") else settings["learners"][name]
+                )
+                own.pop(key.removeprefix("choice."), None)
         facts |= {"data": data_line(stored), "loss": stored.loss}
     else:
         template, design = "report.html.jinja", stored.record.scenario
@@ -94,7 +101,7 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
         files={name: what for name, what in FILES.items() if (stored.folder / name).is_file()},
         terms=terms_in(" ".join([*_words(sections), *notes])),
         sources=[work.formatted() for work in methods_of(stored).works],
-        scenario=as_yaml(record.scenario.model_dump(mode="json", exclude={"published"})).decode(),
+        scenario=as_yaml(settings).decode(),
         **facts,
     )
     ledger.write("report.html", page.encode())

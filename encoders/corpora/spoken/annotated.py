@@ -116,10 +116,10 @@ class Annotated(Reader):
         if latin := [name for name, x in self.annotations.items() if x.latin]:
             self._note("These are not Unicode, and are read as Latin-1: {x}.", x=listing(latin, 3))
         each = (passed_over(x.tiers, self.voices[name]) for name, x in self.annotations.items())
-        if not self.options.word_tier and (others := sorted(set().union(*each))):
+        if others := sorted(set().union(*each)):
             self._note(
-                "These tiers are not known as speakers', and are not read: {x}. If one is, give it "
-                "a code such as FA2 for a name.",
+                "These tiers are not read: {x}. If one is a speaker's, give it a code such as FA2 "
+                "for a name, or see corpus.word_tier.",
                 x=listing(others),
             )
 
@@ -208,6 +208,7 @@ class Annotated(Reader):
         if voice.utterances:
             return "tier", voice.utterances.intervals
         alone = sum(bool(x.words.intervals) for x in self.voices[name]) == 1
+        alone &= not passed_over(self.annotations[name].tiers, self.voices[name])
         whole = alone and utterances.as_one(self.annotations[name], voice, words)
         if whole and not self.options.pause:
             return "whole", [whole]

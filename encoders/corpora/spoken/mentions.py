@@ -7,16 +7,18 @@ from functools import lru_cache
 
 from firstwords.encoders.corpora.spoken.tiers import Interval
 from firstwords.encoders.corpora.transcribed.main_tier import spoken_words
-from firstwords.encoders.corpora.words import NON_SPEECH, words_in
+from firstwords.encoders.corpora.words import CODE, NON_SPEECH, words_in
 
 # Aligners' labels that have no brackets, and so could be words: `sil` is Swedish for a sieve.
 _BARE_LABEL = re.compile(r"(?i:!?sil|spn?|nsn|pau)|sil[BE]")
 # Speech that has no word, and so is no pause.
 _UNKNOWN_SPEECH = re.compile(r"\b(?:unk|oov|spn|xxx|yyy|cutoff|bracketed)|&[-+]", re.IGNORECASE)
-_CODE = re.compile(r"\[[^\[\]]*\]")
-# A vowel is elided before a vowel: l'eau, dell'acqua. English adds 's or 'll, but can't is no can.
-_PROCLITIC = re.compile(r"^\w+'(?=[aeiouyhœæàâäèéêëìíîïòóôöùúûü]\w)")
-_ENCLITIC = re.compile(r"'(?!t$)\w{0,2}$")
+# Elsewhere an apostrophe may be a letter, as in K'iche' b'aq and ja', so the clitics are listed:
+# French, Italian and Catalan l'eau and dell'acqua, and English dog's and dogs'.
+_PROCLITIC = re.compile(
+    r"^(?:[cdjlmnst]|\w*qu|un|\w+ll|quest|sant|anch|cos|dov)'(?=[aeiouyhœæàâäèéêëìíîïòóôöùúûü]\w)"
+)
+_ENCLITIC = re.compile(r"'(?:s|d|m|n|ll|re|ve|l|ls|hi|ho)$|(?<=s)'$")
 _JOINS = re.compile("[-_+]")
 
 
@@ -36,7 +38,7 @@ class Keywords:
         if _is_bare_label(interval.label) and _key(interval.label) not in self.like_labels:
             return []
         said = spoken_words(NON_SPEECH.sub(" ", interval.label), retraced=True)
-        items = [x for x in _CODE.sub(" ", interval.label).split() if any(map(str.isalnum, x))]
+        items = [x for x in CODE.sub(" ", interval.label).split() if any(map(str.isalnum, x))]
         exact = interval.exact and len(items) <= len(said)
         return [interval._replace(label=word, exact=exact) for word in said]
 

@@ -1,7 +1,6 @@
 """Which tiers of an annotation hold whose words and utterances."""
 
 import re
-from collections import defaultdict
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -46,8 +45,22 @@ def voices_in(
 ) -> list[Voice]:
     words = _matching(tiers, [word_tier] if word_tier else _USUAL["word_tier"])
     utterances = _matching(tiers, [utterance_tier] if utterance_tier else _USUAL["utterance_tier"])
-    if not (words or word_tier or utterances):
-        words = {x: x.name for x in _of_speech(tiers) if _is_speakers(x)}
+    # A tier that is named for its speaker is a transcript, with an utterance in each interval.
+    if not utterance_tier and all(utterances.values()):
+        divided = _names(utterances)
+        spoken = {
+            x: x.name for x in _of_speech(tiers) if _is_speakers(x) and fold(x.name) not in divided
+        }
+        if word_tier:
+            spoken = {
+                x: who for x, who in spoken.items() if x in words or fold(who) in _names(words)
+            }
+        utterances |= spoken
+    if not word_tier and all(words.values()):
+        # It also has the words of a speaker who has no tier of them.
+        alone = not any(x.intervals for x in tiers if x not in utterances)
+        lacking = {x: who for x, who in utterances.items() if fold(who) not in _names(words)}
+        words |= {x: who for x, who in lacking.items() if alone or words or _is_speakers(x)}
     for key, given, found in (
         ("word_tier", word_tier or "words", words),
         ("utterance_tier", utterance_tier, utterances),
@@ -55,13 +68,11 @@ def voices_in(
         if given and not found:
             raise InputError(
                 f"{path} has no tier '{given}'. Its tiers of intervals are: {_listed(tiers)}. Set "
-                f"corpus.{key} to one of them. To go by the names of the audio files, set "
-                "corpus.kind=recordings."
+                f"corpus.{key} to one of them. For a tier for each speaker, put {SPEAKER} where "
+                f"their names differ, as in 'words@{SPEAKER}' or just '{SPEAKER}'. To go by the "
+                "names of the audio files, set corpus.kind=recordings."
             )
-    if not utterances:
-        # A tier that is named for its speaker is a transcript, with an utterance in each interval.
-        utterances = {x: who for x, who in words.items() if _is_speakers(x)}
-    elif word_tier and not utterance_tier and not any(words.values()):
+    if word_tier and not utterance_tier and not any(words.values()):
         # One speaker's words were asked for, so the others' utterances are not.
         owners = {"", *map(fold, _matching(list(words), _USUAL["word_tier"]).values())}
         utterances = {x: who for x, who in utterances.items() if fold(who) in owners} or utterances
@@ -81,24 +92,33 @@ def voices_in(
 
 
 def passed_over(tiers: list[Tier], voices: list[Voice]) -> list[str]:
-    """Beside tiers that are named for their speakers, those that could be further speakers'."""
-    used = {x.words for x in voices}
-    others = [x.name for x in tiers if x.intervals and x not in used and "@" not in x.name]
-    return others if any(map(_is_speakers, used)) else []
+    """Tiers that are not read, and could be further speakers'."""
+    used = {x.words for x in voices} | {x.utterances for x in voices}
+    others = [x for x in tiers if x.intervals and x not in used]
+    if any(_is_speakers(x.words) for x in voices):
+        return [x.name for x in others if "@" not in x.name]
+    numbered = {re.sub(r"\d", "", x.words.name) for x in voices}  # Speaker 1, Speaker 2
+    return [x.name for x in others if re.sub(r"\d", "", x.name) in numbered]
 
 
 def _matching(tiers: list[Tier], patterns: list[str]) -> dict[Tier, str]:
-    """The tiers that fit the first pattern that any fits, each with the speaker in its name."""
+    """The tiers that fit, each with the speaker in its name. Each speaker has one pattern."""
+    matching: dict[Tier, str] = {}
     for pattern in map(fold, patterns):
         # In ELAN, `xds@FA1` is a tier about the speaker FA1.
-        form = "([^@]+)".join(map(re.escape, pattern.split(SPEAKER)))
+        form = ("([^@]+)" if pattern == SPEAKER else "(.+)").join(
+            map(re.escape, pattern.split(SPEAKER))
+        )
         matches = {x: re.fullmatch(form, x.name, re.IGNORECASE) for x in tiers}
         found = {tier: "".join(x.groups()) for tier, x in matches.items() if x}
         if pattern == SPEAKER:  # it fits tiers of notes too
             found = {x: found[x] for x in _of_speech(list(found))} or found
-        if found:
-            return found
-    return {}
+        matching |= {x: who for x, who in found.items() if fold(who) not in _names(matching)}
+    return matching
+
+
+def _names(tiers: dict[Tier, str]) -> set[str]:
+    return set(map(fold, tiers.values()))
 
 
 def _words_for(
@@ -107,6 +127,7 @@ def _words_for(
     speaker = fold(utterances[tier])
     own = [x for x, who in words.items() if not (who and speaker) or fold(who) == speaker]
     alike = [x for x, who in utterances.items() if fold(who) == speaker]
+    own = [x for x in own if fold(words[x]) == speaker] or own
     if len(own) == 1:
         return own[0]
     if len(own) == len(alike):  # tiers of one name pair up in order
@@ -119,17 +140,17 @@ def _words_for(
 
 
 def _refuse_copies(path: Path, voices: list[Voice]) -> None:
-    """Tiers of one name may be two speakers', or two annotations of the same speech."""
-    namesakes: dict[str, set[Tier]] = defaultdict(set)
-    for voice in voices:
-        namesakes[fold(voice.words.name)].add(voice.words)
-    for a, b in (pair for tiers in namesakes.values() for pair in combinations(tiers, 2)):
+    """Tiers of one name, or of no speaker, may be two annotations of the same speech."""
+    for a, b in combinations(dict.fromkeys(x.words for x in voices), 2):
+        speakers = {x.speaker for x in voices if x.words in (a, b)}
+        if fold(a.name) != fold(b.name) and "" not in speakers:
+            continue
         first, second = ({(round(x.start), fold(x.label)) for x in t.intervals} for t in (a, b))
         if 2 * len(first & second) > min(len(first), len(second)):
             raise InputError(
-                f"{path}: two tiers are named '{a.name}', and have the same words at the same "
-                "times. If one is a copy, rename or remove it. If they are two speakers', name "
-                "them as in 'Ann - words'."
+                f"{path}: the tiers '{a.name}' and '{b.name}' have the same words at the same "
+                "times. If one is a copy, rename or remove it, or set corpus.word_tier. If they "
+                "are two speakers', name them as in 'Ann - words'."
             )
 
 

@@ -21,7 +21,7 @@ from firstwords.encoders.corpora.transcribed.mor import (
 )
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
 from firstwords.encoders.corpora.transcribed.transcripts import SURFACE, text_corpus
-from firstwords.encoders.corpora.words import NON_SPEECH, NON_SPEECH_LABELS, words_in
+from firstwords.encoders.corpora.words import CODE, NON_SPEECH, NON_SPEECH_LABELS, words_in
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.symbols import Symbols
 
@@ -32,6 +32,7 @@ _OTHER_FORMATS = {
     ),
     re.compile(r"\d+(\t[^\t]*){9}$"): "this is CoNLL-U, not plain text. Set corpus.kind to conllu.",
 }
+_LABEL = re.compile(f"{NON_SPEECH.pattern}|{CODE.pattern}")
 _SPEAKER = re.compile(r"\w+:\s")
 _CHAT_SPEAKER = re.compile(r"[A-Z]{3}:\s")
 # What phonetic alphabets have and ordinary spelling seldom does: `sIp`, `DIs`, `k{t`, `;eword`.
@@ -84,8 +85,9 @@ class Text(Reader):
                         "pos|lemma, but most lines have none. Tag every word or no word."
                     )
             notes.append(f"{SURFACE}.")
-            words = [words_in(NON_SPEECH.sub(" ", line)) for line in lines]
-            left_out[NON_SPEECH_LABELS] = sum(len(NON_SPEECH.findall(line)) for line in lines)
+            spoken = [_LABEL.subn(" ", line) for line in lines]
+            words = [words_in(line) for line, _ in spoken]
+            left_out[NON_SPEECH_LABELS] = sum(labels for _, labels in spoken)
             left_out[NO_WORD_GIVEN] = sum(x in UNINTELLIGIBLE for line in words for x in line)
             symbols = Symbols.of([x for x in line if x not in UNINTELLIGIBLE] for line in words)
         columns = {

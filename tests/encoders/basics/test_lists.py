@@ -62,3 +62,9 @@ def test_a_word_that_could_be_a_missing_value_needs_evidence(cell):
     assert read(f"{cell}|", cell) == [[cell]] * 2
     assert read(cell, file=[f"{cell}_ann_1.wav"]) == read(cell, known={cell}) == [[cell]]
     assert read(cell, known={"ball"}) == [[]]
+
+
+def test_what_r_pastes_and_pandas_makes_of_numbers():
+    assert read("a|NA", "NA") == [["a"], []]
+    assert read("2.0", "", "10.0") == [["2"], [], ["10"]]
+    assert read("1.0", "", "1.5") == [["1.0"], [], ["1.5"]]

@@ -106,3 +106,10 @@ def test_a_file_of_one_long_session_is_not_a_sweep(tmp_path):
 def test_an_answer_that_was_not_on_offer_is_named(tmp_path, row, cause):
     with pytest.raises(InputError, match=cause):
         listed(tmp_path, row, header="condition,split,words,keywords,foils,chosen").read()
+
+
+@pytest.mark.parametrize("name", ["child", "id", "PROLIFIC_PID", "workerId"])
+def test_people_under_another_name_are_not_taken_for_one(tmp_path, name):
+    header = f"condition,split,words,keywords,chosen,{name}"
+    with pytest.raises(InputError, match="did you mean 'participant'"):
+        listed(tmp_path, "x,train,a,A|B,A,1", "x,train,b,A|B,A,1", header=header).read()

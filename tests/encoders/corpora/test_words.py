@@ -48,3 +48,21 @@ def test_quotes_of_any_script_are_no_part_of_a_word(read, quotes):
 )
 def test_what_stands_within_a_word_does_not_part_it(read, text, words):
     assert read(text) == words.split()
+
+
+@pytest.mark.parametrize(
+    "label", ["((points to ball))", "【ball noise】", "<breath in>", "[ noise ]"]
+)
+def test_labels_in_any_brackets_are_no_words(label):
+    assert in_a_tier(f"{label} <a cup> [sings]") == ["a", "cup"]
+
+
+@RULES
+def test_turkish_capitals_keep_their_dots(read):
+    assert read("İnek Işık I") == ["inek", "ışık", "i"]
+
+
+def test_an_apostrophe_that_is_a_letter_hides_no_other_word():
+    keywords = Keywords(["aq", "ja", "eau", "dog"])
+    words = keywords.words(Interval(0, 1, "b'aq ja' l'eau dog's"))
+    assert [x.label for x in keywords.among(words)] == ["eau", "dog"]

@@ -143,3 +143,14 @@ def test_nor_is_the_delay_in_apples_tag(tmp_path):
     start = content.index(b"\xa9nam") - 4
     path.write_bytes(content[:start] + tag + content[start + len(tag) :])
     assert beep(path) == pytest.approx(2, abs=0.002)
+
+
+def test_of_two_sound_tracks_the_default_one_is_heard(tmp_path):
+    with av.open(str(tmp_path / "a.mkv"), "w") as file:
+        streams = [file.add_stream("pcm_s16le", RATE, layout="mono") for _ in range(2)]
+        streams[1].disposition = av.stream.Disposition.default.value
+        for stream, sound in zip(streams, (NOISE, SOUND), strict=True):
+            frame = av.AudioFrame.from_ndarray(sound[None], "s16", "mono")
+            frame.sample_rate, frame.pts = RATE, 0
+            file.mux(stream.encode(frame))
+    assert beep(tmp_path / "a.mkv") == pytest.approx(2, abs=0.01)

@@ -176,3 +176,16 @@ def test_shares_are_fitted_where_only_tests_have_answers_unless_asked(quick_fit)
     assert "sse" in fit.ranking and "not from chosen" in str(fit.record.notes[0].note)
     corpus = {"path": fit.folder.parent / "trials.csv", "results": "chosen"}
     assert "nll" in quick_fit(data, {"tally": {}}, corpus=corpus).ranking
+
+
+@pytest.mark.parametrize("cell", ["|B", '"[null,""B""]"', '"c(NA, ""B"")"'])
+def test_a_missing_answer_leaves_the_other_with_its_own_word(answers, cell):
+    (only,) = answers(f"split,words,keywords,chosen,human\ntrain,a b,A|B,{cell},")
+    assert (only.word, only.object) == ("b", "B")
+
+
+def test_an_answer_that_is_ruled_out_costs_every_learner_the_same(quick_fit):
+    data = "split,words,keywords,foils,chosen\ntrain,a,A\ntrain,b,B\ntest,a,A,B,B"
+    learners = {"tally": {}, "propose-but-verify": {"recall": 1}}
+    nll = quick_fit(data, learners, replicates=1).ranking.set_index("learner")["nll"]
+    assert nll["tally"] == pytest.approx(nll["propose-but-verify"])

@@ -208,7 +208,7 @@ def test_one_speakers_word_tier_is_not_cut_by_anothers_utterances(read):
 def test_tiers_of_one_name_pair_up_in_order_unless_they_are_copies(read):
     first = [("utterances", [(0, 2, "x")]), ("words", WORDS[:2])]
     assert spans(read([*first, ("utterances", UTTERANCES[1:]), ("words", WORDS[2:])])) == SPANS
-    with pytest.raises(InputError, match="two tiers are named 'words'"):
+    with pytest.raises(InputError, match="the tiers 'words' and 'words' have the same"):
         read(first * 2)
 
 
@@ -395,3 +395,24 @@ def test_misnamed_span_columns_are_not_taken_for_the_segment(tmp_path):
 def test_spans_that_cannot_be_right_are_refused(read, tmp_path, row, cause):
     with pytest.raises(InputError, match=cause):
         manifest(tmp_path, row)
+
+
+@pytest.mark.parametrize(
+    ("tiers", "speakers"),
+    [
+        ({"FA1": UTTERANCES[:1], "words@FA1": WORDS[:2], "MA1": UTTERANCES[1:]}, ["FA1", "MA1"]),
+        ({"word@Ann": WORDS[:2], "Bob - words": WORDS[2:]}, ["Ann", "Bob"]),
+        ({"words": WORDS[:2], "bob@home - words": WORDS[2:]}, ["bob@home", "unnamed"]),
+        ({"utterance@Ann": UTTERANCES[:1], "utterance@Bob": UTTERANCES[1:]}, ["Ann", "Bob"]),
+    ],
+)
+def test_no_speaker_is_lost_because_their_tiers_are_unlike_the_others(read, tiers, speakers):
+    corpus = read(tiers)
+    assert sorted(corpus.table["speaker"]) == speakers
+    assert sorted(corpus.keywords) == [("ball",), ("teddy bear",)]
+
+
+def test_one_of_several_numbered_tiers_is_not_the_whole_file(read):
+    corpus = read({"Speaker 1": WORDS[:2], "Speaker 2": WORDS[2:]}, word_tier="Speaker 1")
+    assert times(corpus) == [(0.1, 0.6)]
+    assert any("not read: Speaker 2" in str(x) for x in corpus.notes)

@@ -70,7 +70,7 @@ def test_labels_and_paths_are_taken_as_people_write_them(tmp_path, tone):
         "sub/B.WAV,null|ball,ann ",
         "Sub/café.wav,Ball,Ann",
     )
-    assert corpus.keywords == [("NA", "007"), ("null", "ball"), ("ball",)]
+    assert corpus.keywords == [("007",), ("null", "ball"), ("ball",)]
     assert corpus.factor("speaker")[1] == ["Ann"]
 
 
