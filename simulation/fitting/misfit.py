@@ -68,10 +68,15 @@ class Misfit:
     def residuals(self, places: np.ndarray) -> np.ndarray:
         return self.loss.residuals(self.predictions(places, self.draws).mean(axis=0), self.human)
 
-    def total(self, places: np.ndarray) -> float:
-        """The noise of one draw is unrelated to the other's, so their product does not count it."""
-        residuals = self.loss.residuals(self.predictions(places, self.draws), self.human)
-        return float(residuals[0] @ residuals[-1])
+    def total(self, places: np.ndarray, draws: range | None = None) -> float:
+        """The noise of one half of the draws is unrelated to the other's, so it does not count."""
+        predicted = self.predictions(places, draws or self.draws)
+        if self.of_answers or not self.stochastic:
+            return float(self.loss.of(predicted, self.human).sum(axis=1).mean())
+        one, other = (
+            self.loss.residuals(x.mean(axis=0), self.human) for x in np.split(predicted, 2)
+        )
+        return float(one @ other)
 
     def linear(self, places: np.ndarray, draws: range) -> np.ndarray:
         """Each draw's predictions on the scale on which they are averaged: the log, for answers."""
@@ -87,7 +92,8 @@ class Misfit:
         if not self.stochastic:
             return self.predictions(places, self.draws)[0], 0, 0.0
         linear = np.zeros((0, len(self.human)))
-        for count in _OF_ANSWERS if self.of_answers else _OF_SHARES:
+        counts = _OF_ANSWERS if self.of_answers else _OF_SHARES
+        for count in counts:
             more = range(len(self.draws) + len(linear), len(self.draws) + count)
             linear = np.vstack([linear, self.linear(places, more)])
             mean = linear.mean(axis=0)
@@ -100,8 +106,10 @@ class Misfit:
                     2 * linear @ (mean - self.human),
                 )
             error = totals.std(ddof=1) / np.sqrt(count)
-            loss = self.loss.of(predicted, self.human).sum()
-            if not bias + 3 * error * np.sqrt(part) > _TOLERANCE * loss:
+            allowed = _TOLERANCE * self.loss.of(predicted, self.human).sum()
+            # A few means that are fitted almost exactly would need millions.
+            hopeless = error * np.sqrt(part * count / counts[-1]) > allowed / 2
+            if not bias + 3 * error * np.sqrt(part) > allowed or (hopeless and count >= counts[2]):
                 break
         noise = float(np.nan_to_num(bias + 2 * error))
         return predicted, count * self._predict.people, noise

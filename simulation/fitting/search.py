@@ -138,9 +138,12 @@ def _refined(misfit: Misfit, best: np.ndarray, steps: np.ndarray) -> tuple[np.nd
     clear = np.flatnonzero(~whole & (errors < 3 * _COARSE) & (np.minimum(best, 1 - best) > steps))
     if many and len(clear):
         gradient = (slopes[0].T @ pulls[1] + slopes[1].T @ pulls[0])[clear] / 2
-        step = np.linalg.solve(information[np.ix_(clear, clear)], gradient)
-        if (np.abs(step) < np.maximum(3 * errors[clear], _COARSE)).all():
-            best[clear] = (best[clear] + step).clip(0, 1)
+        moved = best.copy()
+        moved[clear] += np.linalg.lstsq(information[np.ix_(clear, clear)], gradient)[0]
+        moved, draws = moved.clip(0, 1), range(2 * many)
+        # In a curved valley the step can lead far uphill. Less than `scale` may be noise.
+        if misfit.total(moved, draws) < misfit.total(best, draws) + scale:
+            best = moved
     return best, errors
 
 
