@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 
 from firstwords.agents import Memory, Utterance
 from firstwords.simulation import load_scenario, run
-from firstwords.simulation.fitting.observations import people_of
+from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import load_fit_scenario
 

@@ -17,7 +17,7 @@ from firstwords.agents import Utterance
 from firstwords.agents.memories import KINDS
 from firstwords.encoders.corpora.trials import Trials
 from firstwords.simulation import fit
-from firstwords.simulation.fitting.observations import people_of
+from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import load_fit_scenario
 from firstwords.simulation.statistics.ranking import verdict

@@ -54,7 +54,7 @@ def read_norm_table(path: Path, encoding: str) -> NormTable:
     refuse(f"{path}: the norms cannot be used.", cells.faults)
     _refuse_repeats(path, rows, cells)
     left_out = [
-        note("Left out of {file}: {count} {what}.", file=path.name, count=count, what=what)
+        note("Left out of {file}: {what} ({count}).", file=path.name, count=count, what=what)
         for what, count in (table.left_out | cells.left_out).items()
     ]
     return NormTable(

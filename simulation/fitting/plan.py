@@ -7,7 +7,8 @@ from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.notes import written
 from firstwords.encoders.basics.release import versions
-from firstwords.simulation.fitting.observations import Observation, People, fingerprint, people_of
+from firstwords.simulation.fitting.observations import Observation, People, fingerprint
+from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.scenario import FitScenario
 from firstwords.simulation.fitting.search import Search
 

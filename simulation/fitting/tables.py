@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from firstwords.simulation.fitting.observations import DESIGN, Observation
+from firstwords.simulation.fitting.observations import Observation
+from firstwords.simulation.fitting.people import DESIGN
 from firstwords.simulation.fitting.plan import FitPlan
 from firstwords.simulation.fitting.scenario import Candidate
 from firstwords.simulation.fitting.search import Search

@@ -94,7 +94,7 @@ def test_what_has_no_part_in_the_ages_is_named(tmp_path):
     rows = "word,age,measure,aoa,sd\nball,8,produces,20,1\nball,8,understands,14,1"
     (tmp_path / "own.csv").write_text(rows)
     assert list(map(str, read_norms(tmp_path / "own.csv").remarks)) == [
-        "Left out of own.csv: 1 rows of a measure other than production.",
+        "Left out of own.csv: rows of a measure other than production (1).",
         "Nothing uses these columns of own.csv: “age” and “sd”.",
     ]
 

@@ -10,8 +10,8 @@ from firstwords.agents import Memory
 from firstwords.agents.memories.propose_but_verify import ProposeButVerify
 from firstwords.agents.memories.pursuit import Pursuit
 from firstwords.simulation import load_fit
-from firstwords.simulation.fitting.observations import people_of
 from firstwords.simulation.fitting.particles import Filter
+from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.scenario import load_fit_scenario
 from firstwords.simulation.statistics import ranking
 

@@ -4,7 +4,7 @@ import pytest
 
 from firstwords.agents.memories import KINDS
 from firstwords.simulation import InputError, run
-from firstwords.simulation.fitting.observations import people_of
+from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import load_fit_scenario
 from firstwords.simulation.statistics.remarks import remarks

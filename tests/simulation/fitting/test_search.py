@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from firstwords.simulation.fitting.misfit import Misfit
-from firstwords.simulation.fitting.observations import people_of
+from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.scenario import load_fit_scenario
 from firstwords.simulation.folders.losses import SQUARED_ERROR
 
