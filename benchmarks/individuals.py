@@ -42,11 +42,11 @@ def picked(scores, offered, rng):
     return rng.choice(offered, p=weights / weights.sum())
 
 
-def tested_at_the_end(maker, rng):
-    """Eight designs of 12 words, with 20 people in each, who pick among four objects."""
+def tested_at_the_end(maker, rng, people=20):
+    """Eight designs of 12 words, with these people in each, who pick among four objects."""
     for size, times in [(1, 1), (1, 3), (2, 2), (2, 6), (3, 3), (3, 6), (4, 3), (4, 6)]:
         design = Trials.Options(words=12, per_trial=size, repetitions=times)
-        for who in range(20):
+        for who in range(people):
             corpus, memory = Trials(design, int(rng.integers(2**31))).read(), person(maker, rng)
             objects, facts = corpus.keyword_names, (f"{size} x {size}, {times} times", f"p{who}")
             for row, split in enumerate(corpus.table["split"]):
@@ -59,6 +59,10 @@ def tested_at_the_end(maker, rng):
                 scores = memory.keyword_scores(Utterance.from_words(words))
                 chosen = picked(scores, [*shown, *foils], rng)
                 yield *facts, split, words[0], shown[0], "|".join(foils), chosen
+
+
+def tested_at_the_end_in_larger_groups(maker, rng):
+    return tested_at_the_end(maker, rng, 80)
 
 
 def asked_on_each_trial(maker, rng):
@@ -82,7 +86,7 @@ def asked_on_each_trial(maker, rng):
 
 def fitted(design, maker, experiment, learners, **keys):
     rows = pd.DataFrame(design(maker, np.random.default_rng(experiment)), columns=COLUMNS)
-    if design is tested_at_the_end:
+    if design is not asked_on_each_trial:
         right = (rows.pop("chosen") == rows["keywords"]).astype(int)
         rows["human"] = right.where(rows["split"] == "test")
     with tempfile.TemporaryDirectory() as folder:
@@ -114,7 +118,7 @@ def recovery(design, maker, experiments):
         if each:
             best = found.participants.query("best").drop_duplicates("participant")["learner"]
             people.append([(best == maker).sum(), (best != maker).sum()])
-        elif maker in found.record.stochastic:
+        elif maker in found.record.stochastic and design is tested_at_the_end:
             gaps.append(gap_to_many_simulations(found, observations, maker))
     said = f"first in {first}, named the winner in {named}, another named in {wrong}"
     if people:
@@ -136,12 +140,12 @@ def coverage(design, maker, experiments):
 
 if __name__ == "__main__":
     experiments, for_intervals = map(int, sys.argv[1:] or (5, 40))
-    for design in (tested_at_the_end, asked_on_each_trial):
+    for design in (tested_at_the_end, tested_at_the_end_in_larger_groups, asked_on_each_trial):
         for maker in TRUTH:
             print(f"{design.__name__.replace('_', ' ').capitalize()}, made by {maker}")
             if experiments:
                 print(f"  Of {experiments}: {recovery(design, maker, experiments)}", flush=True)
-            if for_intervals:
+            if for_intervals and design is not tested_at_the_end_in_larger_groups:
                 print(
                     f"  Median value (coverage): {coverage(design, maker, for_intervals)}",
                     flush=True,

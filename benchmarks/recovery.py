@@ -56,8 +56,8 @@ if __name__ == "__main__":
         ranking, values, _ = fitted(rows, human, learners, folds=4, starts=2)
         best = [f"{x.learner} {x.cv_sse:.2f}" for x in ranking[:2].itertuples()]
         own = [
-            f"{x.parameter} {truth[x.parameter]:g} as {x.value:.3g}"
-            + (" (undetermined)" if x.undetermined else "")
+            f"{x.parameter} {truth[x.parameter]:g} as {x.value:.3g} "
+            f"[{x.ci_low:.3g}, {x.ci_high:.3g}]"
             for x in values[values["learner"] == name].itertuples()
         ]
         print(f"Made by {name}: {', '.join(best)}; {', '.join(own)}", flush=True)
