@@ -33,7 +33,7 @@ FILES = {
     "parameters.csv": "the fitted values",
     "participants.csv": "the fits to each participant",
     "fit.json": "all settings, notes and versions",
-    FITTED: "a scenario that runs the fitted learners",
+    FITTED: "the fitted learners, as a scenario",
     SAVED: "the scenario, for running it again",
     "methods.md": "a draft of a Methods section",
     "references.bib": "its sources, for BibTeX",
