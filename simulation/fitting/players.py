@@ -21,7 +21,7 @@ from firstwords.agents.memories.pairs import (
     allocation_free,
     empty,
 )
-from firstwords.agents.memory import Load
+from firstwords.agents.memory import Load, Selection
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.encoder import Encoding
 from firstwords.encoders.referents import Referents
@@ -165,7 +165,7 @@ class _Script:
         self.parts: list[_Part] = []
         last: tuple = 0, ("",)
         for question in questions:
-            on_trial = question.on_trial and hasattr(kind, "selection")
+            on_trial = question.on_trial and issubclass(kind, Selection)
             if (question.after, question.words, on_trial) != last:
                 test = Utterance.from_words(question.words, lags=())
                 self.parts.append((trials[last[0] : question.after], test, on_trial, []))

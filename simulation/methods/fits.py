@@ -157,7 +157,10 @@ def _simulations(fit: Fit, name: str, drawn: Simulations, searched: bool) -> Ite
             wording += " The search's error was corrected for the variance of those means."
     if drawn.noise is not None:
         if searched:
-            wording += " Well-determined values took a last Newton step, on further simulations."
+            wording += (
+                " For any well-determined values, a last Newton step was tried on further "
+                "simulations, and kept unless it fitted clearly worse."
+            )
         wording += " Simulation noise was estimated to move its {loss} by {noise} at most."
     yield note(
         wording, name=name, fewest=drawn.fewest, replicates=replicates, loss=fit.loss.name,
