@@ -143,6 +143,7 @@ def _copying(make: Make) -> None:
     memory, rest = _trained(make(1), _script().part(0, 50)), _script().part(50, 90)
     before = _answers(memory)
     copied = _answers(_trained(memory.copy(), rest))
+    _answers(_trained(memory.visitor(), rest))
     _require(np.array_equal(before, _answers(memory)), "teaching a copy changes the original")
     _require(np.array_equal(copied, _answers(_trained(memory, rest))), "a copy learns differently")
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 import numpy as np
 from pydantic import Field
 
-from firstwords.encoders.basics.describing import Described
+from firstwords.encoders.basics.describing import Described, Facts, Sentences, Told
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.utterance import Passage, Utterance
 
@@ -52,6 +52,8 @@ class Memory(Described, ABC):
     refits_axes: ClassVar[bool] = False
     # Whether it uses the counts of lagged pairs: True, False, or only for what is "in view".
     counts_pairs: ClassVar[bool | str] = True
+    # What its `familiarity` is, for the Methods.
+    about_familiarity: ClassVar[str] = ""
     terms = {"forgetting": "the forgetting rate (the share of memory lost with each utterance)"}
 
     def __init__(self, options: Any = None, seed: int = 0) -> None:
@@ -62,6 +64,12 @@ class Memory(Described, ABC):
     def defaults_for(cls, load: Load) -> dict[str, Any]:
         """Options that suit the training part of a corpus. A scenario's own take their place."""
         return {}
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        if cls.about_familiarity and Familiarity.__name__ in facts.asked:
+            yield cls.about_familiarity
 
     @abstractmethod
     def learn(self, utterance: Utterance) -> None: ...
@@ -74,6 +82,10 @@ class Memory(Described, ABC):
     def copy(self) -> Self:
         """A memory that learns on as this one would, and leaves it as it is."""
         return deepcopy(self)
+
+    def visitor(self) -> Self:
+        """The copy that goes to the lab. Override this to keep what it hears there apart."""
+        return self.copy()
 
     def fork(self, seed: int) -> Self:
         """A copy whose further random draws come from `seed`: it has that as its own, and each

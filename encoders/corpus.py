@@ -64,6 +64,7 @@ class Corpus:
     child_speech: pd.DataFrame | None = None
     # For a trials file: where each row stands in it. A question stands wherever it was asked.
     places: tuple[tuple[int, ...], ...] = ()
+    noise: Clip | None = None  # what is added when noise is asked for, if not white noise
 
     def __len__(self) -> int:
         return len(self.table)

@@ -13,7 +13,7 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.cooccurrence import count_features
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.speech.frames import Frames
 from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
 from firstwords.encoders.speech.mfcc import Mfcc
@@ -42,7 +42,8 @@ class Encoding:
     symbols are words, which word spaces can learn. `fitted_on` are the rows that the encoder
     itself learned from, whose speakers are then not new. `timing` says when the symbols of
     audio were heard. `frames` are added later, if a learner hears those. `fitted` is what the
-    encoder learned, such as its codebooks.
+    encoder learned, such as its codebooks, and `other_audio` any clips from outside the corpus
+    that it learned from.
     """
 
     symbols: Symbols
@@ -55,6 +56,7 @@ class Encoding:
     timing: Timing | None = None
     frames: Frames | None = None
     fitted: Any = None
+    other_audio: tuple[Clip, ...] = ()
 
     @cached_property
     def keys(self) -> np.ndarray:
@@ -91,12 +93,14 @@ class Encoder(Described, ABC):
     def front_end(self) -> FrontEnd:
         return Mfcc()
 
-    def preprocessing(self, snr: float | None = None) -> Preprocessing:
-        return Preprocessing() if snr is None else Preprocessing(snr=snr, noise_seed=self.seed)
+    def preprocessing(self, snr: float | None = None, noise: Clip | None = None) -> Preprocessing:
+        if snr is None:
+            return Preprocessing()
+        return Preprocessing(snr=snr, noise_seed=self.seed, noise=noise)
 
     def frames(self, corpus: Corpus, snr: float | None = None) -> Frames:
         """The frames of a corpus of audio. Each utterance's depend on its own sound alone."""
-        return Frames(corpus.clips, self.front_end, self.preprocessing(snr))
+        return Frames(corpus.clips, self.front_end, self.preprocessing(snr, corpus.noise))
 
     @abstractmethod
     def encode(self, corpus: Corpus, training: np.ndarray, snr: float | None = None) -> Encoding:

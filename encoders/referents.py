@@ -48,6 +48,11 @@ class Referents:
 
     def read(self, answer: Visual) -> np.ndarray:
         """How well a learner's answer points along each thing's vector."""
+        scores, known = self.evidence(answer)
+        return scores if known.all() else np.where(known, scores, _without_evidence(scores[known]))
+
+    def evidence(self, answer: Visual) -> tuple[np.ndarray, np.ndarray]:
+        """Those scores, and whether the answer has any of a thing's features."""
         if not math.isfinite(sum(answer.values())):
             raise InputError("The learner gave keyword scores that are NaN or infinite.")
         given = map(answer.get, self.features, repeat(np.nan))
@@ -56,7 +61,7 @@ class Referents:
         if not self.is_one_hot:
             scores = self.table @ np.nan_to_num(scores) / np.linalg.norm(self.table, axis=1)
             known = np.abs(self.table) @ known > 0
-        return scores if known.all() else np.where(known, scores, _without_evidence(scores[known]))
+        return scores, known
 
 
 def _without_evidence(scores: np.ndarray) -> float:

@@ -1,7 +1,7 @@
 """The pseudo-visual code: from keywords to the vector that a learner sees."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -54,15 +54,20 @@ class VisualCode:
     shows_speaker: bool = False
     noise: float = 0.0
     notes: tuple[Note, ...] = ()
+    listed: dict[str, dict[str, float]] = field(default_factory=dict)  # by a table, names folded
 
     @classmethod
     def of(cls, options: VisualOptions, keywords: Sequence[str]) -> "VisualCode":
+        code = cls({}, options.code == "one-hot+speaker", options.noise)
         if options.table:
             table = read_table(options.table, ["keyword"])
-            vectors, notes = _features(table, keywords), table.notes
-        else:
-            vectors, notes = {keyword: {keyword: 1.0} for keyword in keywords}, ()
-        return cls(vectors, options.code == "one-hot+speaker", options.noise, notes)
+            code = replace(code, notes=table.notes, listed=_features(table, keywords))
+        return code.including(keywords)
+
+    def including(self, things: Sequence[str]) -> "VisualCode":
+        """A thing that no table lists gets a feature of its own."""
+        vectors = {name: self.listed.get(fold(name), {name: 1.0}) for name in things}
+        return replace(self, vectors=self.vectors | vectors)
 
     @cached_property
     def referents(self) -> Referents:
@@ -73,6 +78,14 @@ class VisualCode:
         """How a thing looks on one showing, with this row of the corpus."""
         return self.vectors[thing]
 
+    def scene(self, things: Sequence[str], row: int, rng: np.random.Generator) -> dict[str, float]:
+        """These things together, with no speaker and no noise."""
+        visual: dict[str, float] = {}
+        for thing in things:
+            for name, value in self.appearance(thing, row, rng).items():
+                visual[name] = visual.get(name, 0.0) + value
+        return visual
+
     def viewer(self, corpus: Corpus, rng: np.random.Generator) -> Viewer:
         """Gives the vector of one scene after another. Noise falls on what it has shown so far."""
         shown: dict[str, None] = {}
@@ -80,9 +93,7 @@ class VisualCode:
 
         def view(scene: tuple[str, ...], row: int) -> Visual:
             visual = {SPEAKER + names[speaker[row]]: 1.0} if self.shows_speaker and scene else {}
-            for thing in scene:
-                for name, value in self.appearance(thing, row, rng).items():
-                    visual[name] = visual.get(name, 0.0) + value
+            visual |= self.scene(scene, row, rng)
             if not (self.noise and scene):
                 return visual
             shown.update(dict.fromkeys(visual))
@@ -125,7 +136,7 @@ def _features(table: Table, keywords: Sequence[str]) -> dict[str, dict[str, floa
     refuse(f"{path}: the feature table cannot be used.", faults)
     if absent := [keyword for keyword in keywords if fold(keyword) not in listed]:
         raise InputError(f"{path} has no row for the keywords {listing(absent)} (visual.table).")
-    return {keyword: listed[fold(keyword)] for keyword in keywords}
+    return listed
 
 
 def describe_clarity(o: Told) -> Sentences:

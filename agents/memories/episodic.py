@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Any, NamedTuple
+from copy import deepcopy
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field
@@ -18,6 +19,7 @@ from firstwords.encoders.utterance import Utterance
 
 _MOST_ASKED = 2000  # utterances, besides the episodes, whose matches are kept for the next look
 _STRIDE = 2  # frames between the starts of the fragments that an utterance offers
+_BEST, _SYLLABLE = 10, 0.24  # the matches that make an utterance familiar, and their seconds
 
 
 class Matches(NamedTuple):
@@ -44,6 +46,12 @@ class Episodic(Memory):
         "{@sakoe1978}, and a ridge regression over the stored utterances led from these to what "
         "was in view."
     )
+    about_familiarity = (
+        "An utterance's familiarity was the mean of the ten best matches of the stored fragments, "
+        "at the length nearest to 0.24 s. In the lab, it also kept every fragment that it heard "
+        "there, and the mean of their ten best matches was added. This rule was chosen among 28, "
+        "on three speakers of the Free Spoken Digit Dataset."
+    )
     terms = {
         "fragments": "the greatest number of fragments kept",
         "episodes": "the greatest number of utterances kept",
@@ -53,6 +61,8 @@ class Episodic(Memory):
     tuned = "were chosen among 28 variants, on Picovoice's coffee orders and on spoken digits"
     hears_frames = True
     options: "Options"
+    # In the lab, the frames of all that it hears there. A full sample would keep few of them.
+    recent: list[np.ndarray] | None = None
 
     class Options(Forgetful):
         fragments: Annotated[int, Field(ge=10, le=20_000)] = 1500
@@ -84,6 +94,18 @@ class Episodic(Memory):
         self._asked: dict[int, Matches] = {}
         self._banks: dict[int, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
         self._readout: Readout | None = None
+        self._recent_bank: tuple[np.ndarray, np.ndarray] | None = None
+
+    def copy(self) -> Self:
+        """What is stored or matched is never written again, so the two can share it."""
+        matched = (*self._known.values(), *self._asked.values(), *self._banks.values())
+        shared = (*self.episodes, *self.fragments, *matched, self._readout)
+        return deepcopy(self, {id(x): x for x in shared})
+
+    def visitor(self) -> Self:
+        twin = self.copy()
+        twin.recent, twin._recent_bank = [], None
+        return twin
 
     def learn(self, utterance: Utterance) -> None:
         speech = utterance.speech
@@ -97,9 +119,14 @@ class Episodic(Memory):
         rng, key, recency = rng_for(self.seed, self.heard), _key(frames), self._recency(self.heard)
         episode = {"frames": frames, "visual": dict(utterance.visual), "key": key}
         self._keep_episode(episode | {"heard": self.heard, "priority": recency + rng.exponential()})
-        starts = np.arange(0, max(len(frames) - self._lengths[0], 0) + 1, _STRIDE)
+        starts = self._starts(frames)
         self._keep_fragments(frames, key, starts, recency + rng.exponential(size=len(starts)))
-        self._banks, self._readout = {}, None
+        if self.recent is not None:
+            self.recent.append(frames)
+        self._banks, self._readout, self._recent_bank = {}, None, None
+
+    def _starts(self, frames: np.ndarray) -> np.ndarray:
+        return np.arange(0, max(len(frames) - self._lengths[0], 0) + 1, _STRIDE)
 
     def _recency(self, heard: Any) -> Any:
         """The log weight of what was heard then, up to a constant."""
@@ -191,13 +218,31 @@ class Episodic(Memory):
         frames = self._frames(utterance.speech)
         if not (self.outcomes and len(frames)):
             return dict.fromkeys(self.outcomes, 0.0)
-        readout, key = self._fitted(), _key(frames)
+        readout = self._fitted()
+        scores = readout.features(self._matches(frames)) @ readout.W + readout.bias
+        return dict(zip(self.outcomes, scores.tolist(), strict=True))
+
+    def _matches(self, frames: np.ndarray) -> np.ndarray:
+        key = _key(frames)
         matches = self._updated(frames, self._known.get(key) or self._asked.pop(key, None))
         self._asked[key] = matches
         if len(self._asked) > _MOST_ASKED:
             del self._asked[next(iter(self._asked))]
-        scores = readout.features(matches.values) @ readout.W + readout.bias
-        return dict(zip(self.outcomes, scores.tolist(), strict=True))
+        return matches.values
+
+    def familiarity(self, utterance: Utterance) -> float:
+        """The mean of the best matches in the sample, plus that of the best among the `recent`."""
+        frames = self._frames(utterance.speech)
+        if not (self.fragments and len(frames)):
+            return 0.0
+        k = int(np.abs(np.subtract(self.options.lengths, _SYLLABLE)).argmin())
+        stores, length = [self._matches(frames)[:, k]], self._lengths[k : k + 1]
+        if self.recent:
+            if self._recent_bank is None:
+                cut = [x[i : i + length[0]] for x in self.recent for i in self._starts(x)]
+                self._recent_bank = matching.bank(cut, frames.shape[1])
+            stores.append(matching.best_matches(frames, *self._recent_bank, length)[0][:, 0])
+        return float(sum(np.sort(x)[-_BEST:].mean(dtype=float) for x in stores))
 
     def keyword_activations(self, utterance: Utterance) -> Mapping[str, np.ndarray]:
         """Each fragment's part in a score, laid over the stretch where it matched best."""

@@ -1,5 +1,6 @@
 """The incremental NMF memory of the ACORNS model (Gubian, Bergmann and Boves)."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
@@ -32,6 +33,10 @@ class NMF(Memory):
         "counts jointly with what was in view, one utterance at a time, and at test "
         "reconstructed what was in view from the utterance alone. The incremental update was a "
         "maximum a posteriori reconstruction, which may differ from that of ACORNS."
+    )
+    about_familiarity = (
+        "An utterance's familiarity was the log likelihood of its features for each count, under "
+        "the mixture of columns that explained them best."
     )
     terms = {
         "columns": "the number of columns",
@@ -127,6 +132,20 @@ class NMF(Memory):
             return dict.fromkeys(self.visual_rows, 0.0)  # random starting values are no evidence
         scores = self._reading()[2] @ self.activations(utterance)
         return dict(zip(self.visual_rows, scores.tolist(), strict=True))
+
+    def familiarity(self, utterance: Utterance) -> float:
+        """The mean of log p_i over the counts, where p is Wa h scaled to sum to 1."""
+        options, keys = self.options, utterance.features.copy()
+        if not len(keys):
+            return -math.log(options.prior_rows)
+        rows, mixture = self.index.find(keys), self._reading()[0] * self.activations(utterance)
+        K = nmf_kernel.read_rows(self.K, rows, keys, self.seed, options.prior)
+        # A row is decayed only when it is next written, and one never heard has its starting value.
+        ages = np.full(len(rows), self.heard)
+        ages[rows >= 0] -= self.written[rows[rows >= 0]]
+        logs = np.log(K @ mixture / (self.mass[0] @ mixture))
+        logs += ages * math.log1p(-options.forgetting)
+        return float(np.average(logs, weights=utterance.counts))
 
     def concepts(self) -> tuple[list[str], np.ndarray]:
         return list(self.visual_rows), self._reading()[2].copy()

@@ -35,6 +35,7 @@ class Facts:
     hear_pairs: Sequence[str] = ()
     notes: Sequence[Note] = ()
     transcripts: int = 0  # of running text
+    asked: Sequence[str] = ()  # the protocols that probes ask of learners
 
     def noted(self, what: str, **values: Any) -> list[Note]:
         """The notes of this kind that have these values, or do not say."""

@@ -16,6 +16,7 @@ from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.notes import Note, note
 
 WORKBOOKS = (".xlsx", ".xlsm")
+TABLES = (".csv", ".tsv", *WORKBOOKS)
 UNNAMED = "columns with no header"
 _HEADER_WITHIN = 30  # lines
 _UNUSED = "Nothing uses these columns of {file}: {columns:q}."

@@ -1,5 +1,7 @@
 """What training and test share: a fault for recordings, a note for everything else."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from firstwords.encoders.basics.errors import listing, refuse
@@ -7,6 +9,7 @@ from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.copies import linked, same_speech
 from firstwords.encoders.corpora.split import PARTS, TEST, TRAIN
 from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.symbols import Symbols
 
 
 def refuse_shared_recordings(corpus: Corpus, parts: np.ndarray) -> None:
@@ -20,6 +23,18 @@ def refuse_shared_recordings(corpus: Corpus, parts: np.ndarray) -> None:
             f"--set 'corpus.split={{share: 0.2}}'. {listing(_copied(corpus, parts))}".rstrip(),
             [f"{ids[a]} ({PARTS[parts[a]]}) and {ids[b]} ({PARTS[parts[b]]})" for a, b in across],
         )
+
+
+def among(sounds: Corpus, others: Corpus) -> np.ndarray:
+    """Which of these sounds are the same speech as one of the others."""
+    contents, paths = {x.content for x in sounds.clips}, {x.path.resolve() for x in sounds.clips}
+    near = [x for x in others.clips if x.content in contents or x.path.resolve() in paths]
+    units = [
+        x.symbols[row] for x in (sounds, others) if x.medium == "units" for row in range(len(x))
+    ]
+    both = replace(sounds, clips=(*sounds.clips, *near), symbols=Symbols.of(units))
+    same = linked(len(both.clips) or len(units) or len(sounds), same_speech(both, certain=True))
+    return np.isin(same[: len(sounds)], same[len(sounds) :])
 
 
 def _copied(corpus: Corpus, parts: np.ndarray) -> list[Note]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -67,11 +67,7 @@ def labels_of(
         f"{table.path}: results have columns of their own by these names. Rename yours.",
         [f"'{name}'" for name in _OURS if name in table.columns],
     )
-    refuse(
-        f"{table.path}: columns look as if they were meant for something, and would be ignored. "
-        "Rename them to that, or to something else if they are only labels.",
-        [f"'{name}': did you mean '{meant}'?" for name, meant in _near_misses(table, used)],
-    )
+    refuse_near_misses(table, used)
     notes: list[Note | str] = [*table.notes]
     named = named or keywords_in(table)
     spelling = _respell([word for words in named for word in words], "keywords", notes)
@@ -94,10 +90,11 @@ def labels_of(
         wording = "{cells:q} is read as a keyword. If it stands for none, empty those cells."
         notes.append(note(wording, cells=doubtful))
     table = _without_missing(table)
-    columns: dict[str, object] = {"id": _unique(table.columns.get("id", ids), ids)}
+    own_ids = [x or y for x, y in zip(table.columns.get("id", ids), ids, strict=True)]
+    columns: dict[str, object] = {"id": unique(own_ids)}
     if any(len(cell.split()) > 2 for cell in table.columns.get("id", ())):
         notes.append("The ids could be sentences, so results call each utterance by its place.")
-        columns = {"id": _unique(ids, ids), "given_id": table.columns["id"]}
+        columns = {"id": unique(ids), "given_id": table.columns["id"]}
     for name, cells in {"speaker": ["speaker"] * len(ids), **table.columns}.items():
         if name == "age":
             columns[name] = np.array(numbers(table, name, months), float)
@@ -135,6 +132,23 @@ def _without_missing(table: Table) -> Table:
         if name in table.columns
     }
     return replace(table, columns=table.columns | given)
+
+
+def refuse_near_misses(
+    table: Table, used: Sequence[str], look_alikes: Mapping[str, str] | None = None
+) -> None:
+    """`look_alikes` has a pattern of other names for each further column."""
+    misses = [*_near_misses(table, used)] + [
+        (name, meant)
+        for meant, form in (look_alikes or {}).items()
+        for name in table.columns
+        if re.fullmatch(form, name) and not any(table.columns.get(meant, ()))
+    ]
+    refuse(
+        f"{table.path}: columns look as if they were meant for something, and would be ignored. "
+        "Rename them to that, or to something else if they are only labels.",
+        [f"'{name}': did you mean '{meant}'?" for name, meant in dict(misses).items()],
+    )
 
 
 def _near_misses(table: Table, used: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -190,12 +204,11 @@ def _parts(table: Table) -> list[str]:
     return parts
 
 
-def _unique(ids: list[str], defaults: list[str]) -> list[str]:
+def unique(ids: list[str]) -> list[str]:
     """Statistics count test items by name, so no two rows may share one."""
     uses: dict[str, int] = {}
     names = []
-    for given, default in zip(ids, defaults, strict=True):
-        name = given or default
+    for name in ids:
         uses[name] = uses.get(name, 0) + 1
         names.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
     return names

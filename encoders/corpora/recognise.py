@@ -4,14 +4,13 @@ from pathlib import Path
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, listing
-from firstwords.encoders.basics.tables import WORKBOOKS, headers, read_table
+from firstwords.encoders.basics.tables import TABLES, headers, read_table
 from firstwords.encoders.corpora.spoken.acorns import annotations
 from firstwords.encoders.corpora.spoken.folders import audio_files
 from firstwords.encoders.corpora.spoken.tiers import SUFFIXES as _ANNOTATIONS
 from firstwords.encoders.corpora.transcribed.files import suffixes_in_zip
 
 _BY_SUFFIX = {".cha": "chat", ".conllu": "conllu", ".txt": "text"}
-_TABLES = (".csv", ".tsv", *WORKBOOKS)
 _BY_COLUMNS = {
     "recordings": {"file", "keywords"},
     "units": {"units", "keywords"},
@@ -27,7 +26,7 @@ def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
     if path.is_dir():
         return _folder(path, encoding)
     suffix = path.suffix.lower()
-    if suffix in (*_TABLES, ".txt") and (kind := _manifest_kind(path, encoding)):
+    if suffix in (*TABLES, ".txt") and (kind := _manifest_kind(path, encoding)):
         return kind, path
     if suffix == ".zip":
         return _zipped(path), path
@@ -35,7 +34,7 @@ def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
         return "annotated", path
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix], path
-    if suffix in (*_TABLES, ".xls", ".ods", ".numbers"):
+    if suffix in (*TABLES, ".xls", ".ods", ".numbers"):
         read_table(path, ["keywords", "file"], encoding)  # says what the header lacks
     raise InputError(
         f"{path} is no known kind of corpus. Give a folder, a .csv, an .xlsx, a .zip, "
@@ -69,7 +68,7 @@ def _folder(folder: Path, encoding: str) -> tuple[str, Path]:
     for suffix in (".cha", ".conllu"):
         if suffix in suffixes:
             return _BY_SUFFIX[suffix], folder
-    tables = sorted(x for x in folder.glob("[!.~]*") if x.suffix.lower() in _TABLES)
+    tables = sorted(x for x in folder.glob("[!.~]*") if x.suffix.lower() in TABLES)
     manifests = [(kind, x) for x in tables if (kind := _manifest_kind(x, encoding))]
     if len(manifests) > 1:
         names = listing(path.name for _, path in manifests)

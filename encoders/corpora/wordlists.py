@@ -100,6 +100,13 @@ def _near_twins(categories: list[str], lines: list[int]) -> list[str]:
     return faults
 
 
+def is_phonetic(corpus: Corpus) -> bool:
+    """Whether case tells its words apart, as `sIp` from `SIp`."""
+    symbols = corpus.symbols
+    heard = (symbols.vocabulary[i] for i in np.flatnonzero(symbols.frequencies))
+    return not corpus.tagged and any(token != token.lower() for token in heard)
+
+
 def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
     """The corpus's token for each word (`dog`, `Dog`, `n|dog`, `noun|dog`), or None.
 
@@ -110,8 +117,7 @@ def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
     # Ties go by spelling, so that the order of the transcripts cannot matter.
     ranked = sorted(np.flatnonzero(frequencies), key=lambda i: (-frequencies[i], vocabulary[i]))
     heard = [vocabulary[i] for i in ranked]
-    if not corpus.tagged and any(token != token.lower() for token in heard):
-        # In phonetic text, `sIp` is not `SIp`.
+    if is_phonetic(corpus):
         exact = {token: token for token in heard}
         return {word: exact.get(word) or exact.get(lemma(word)) for word in words}
     tokens: dict[str, str] = {}

@@ -19,7 +19,7 @@ _ENTRY = np.dtype([("length", "i8"), ("width", "i8"), ("step", "f8"), ("onset", 
 
 
 def frames_key(clips: Sequence[Clip], front_end: FrontEnd, preprocessing: Preprocessing) -> str:
-    heard = type(front_end).__name__, front_end.identity(clips), vars(preprocessing)
+    heard = type(front_end).__name__, front_end.identity(clips), preprocessing.identity
     return digest(_VERSION, heard, [clip.content for clip in clips])
 
 

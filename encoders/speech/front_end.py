@@ -3,7 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -47,16 +48,16 @@ class Preprocessing:
 
     trim: bool = True
     subtract_mean: bool = False
-    snr: float | None = None  # of added white noise, in dB
+    snr: float | None = None  # of added noise, in dB
     noise_seed: int = 0
+    noise: Clip | None = None  # by default it is white
+
+    @property
+    def identity(self) -> dict[str, object]:
+        return vars(self) | {"noise": self.noise and self.noise.content}
 
     def wave(self, clip: Clip) -> Wave:
-        import librosa
-
-        wave, rate = audio.samples(clip)
-        if digest(wave, rate) != clip.content:
-            raise InputError(f"{clip.path} changed while it was being read. Run again.")
-        wave = librosa.resample(wave - wave.mean(), orig_sr=rate, target_sr=RATE)
+        wave = _resampled(clip)
         wave /= np.abs(wave).max()  # the recording level says nothing about the words
         spectra = power(wave)
         loudness = spectra.sum(axis=0)
@@ -64,10 +65,17 @@ class Preprocessing:
         speech = slice(max(loud[0] - _MARGIN, 0), loud[-1] + 1 + _MARGIN)
         if self.snr is not None:
             level = wave[speech.start * SHIFT : speech.stop * SHIFT].std() * 10 ** (-self.snr / 20)
-            noise = rng_for(self.noise_seed, clip.content).normal(0, level, len(wave))
+            noise = self._noise(rng_for(self.noise_seed, clip.content), level, len(wave))
             wave = wave + noise.astype(np.float32)
             spectra = power(wave)
         return Wave(wave, spectra, speech if self.trim else slice(0, len(loudness)))
+
+    def _noise(self, rng: np.random.Generator, level: float, length: int) -> np.ndarray:
+        if not self.noise:
+            return rng.normal(0, level, length)
+        # The level is that of the whole recording, so that its pauses stay pauses.
+        loop = _at_unit_level(self.noise)
+        return level * loop.take(rng.integers(len(loop)) + np.arange(length), mode="wrap")
 
     def kept(self, whole: Speech, windows: slice) -> Speech:
         """The frames that lie in these windows, and at least one."""
@@ -81,6 +89,21 @@ class Preprocessing:
         return Speech(frames, step, onset + step * first)
 
 
+def _resampled(clip: Clip) -> np.ndarray:
+    import librosa
+
+    wave, rate = audio.samples(clip)
+    if digest(wave, rate) != clip.content:
+        raise InputError(f"{clip.path} changed while it was being read. Run again.")
+    return librosa.resample(wave - wave.mean(), orig_sr=rate, target_sr=RATE)
+
+
+@lru_cache(maxsize=1)
+def _at_unit_level(clip: Clip) -> np.ndarray:
+    wave = _resampled(clip)
+    return wave / wave.std()
+
+
 def power(wave: np.ndarray) -> np.ndarray:
     """Frequencies x windows, as from `librosa.stft`, whose set-up is slow for a short clip."""
     from scipy.fft import rfft
@@ -90,6 +113,9 @@ def power(wave: np.ndarray) -> np.ndarray:
 
 
 class FrontEnd(Settings, Described):
+    # Whether it works from the samples, so that a clip's frames owe nothing to what follows it.
+    hears_samples: ClassVar[bool] = True
+
     @abstractmethod
     def identity(self, clips: Sequence[Clip]) -> object:
         """All that decides the frames, besides the samples and how they are listened to."""

@@ -62,6 +62,7 @@ class Hac(Encoder):
         return lags * len(sizes), lags * sum(size**2 for size in sizes)
 
     def encode(self, corpus: Corpus, training: np.ndarray, snr: float | None = None) -> Encoding:
+        other: tuple[Clip, ...] = ()
         if corpus.medium == "units":
             for key in ("front_end", "codebooks", "trim", "subtract_mean", "fit_on"):
                 if getattr(self.options, key) != self.Options.model_fields[key].default:
@@ -75,32 +76,34 @@ class Hac(Encoder):
             clips, fitted_on, heard = self._audio_to_fit(corpus, training)
             books = self._codebooks(clips, fitted_on)
             if self.options.fit_on.audio:  # which may hold some of the corpus's own recordings
+                other = clips
                 same = {x.content for x in clips} | {x.path.resolve() for x in clips}
                 fitted_on = np.flatnonzero(
                     [x.content in same or x.path.resolve() in same for x in corpus.clips]
                 )
+        encoding, lag = self.encode_new(corpus, books, snr), self.options.lags[0]
+        refuse(
+            f"{corpus.source}: utterances are too short to hold a pair of codes at lag {lag}. "
+            "Remove them, or add a shorter lag to encoder.lags.",
+            list(corpus.table["id"][encoding.symbols.lengths <= lag * encoding.streams]),
+        )
         notes = *self.front_end.notes(), heard
-        return replace(self.encode_new(corpus, books, snr), notes=notes, fitted_on=fitted_on)
+        return replace(encoding, notes=notes, fitted_on=fitted_on, other_audio=other)
 
     def encode_new(
         self, stimuli: Corpus, fitted: list[np.ndarray] | None, snr: float | None = None
     ) -> Encoding:
         symbols, timing = self._codes(stimuli, fitted, snr) if fitted else (stimuli.symbols, None)
         lags, streams = tuple(self.options.lags), len(fitted) if fitted else 1
-        refuse(
-            f"{stimuli.source}: utterances are too short to hold a pair of codes at lag {lags[0]}. "
-            "Remove them, or add a shorter lag to encoder.lags.",
-            list(stimuli.table["id"][symbols.lengths <= lags[0] * streams]),
-        )
         return Encoding(symbols, lags, False, streams, timing=timing, fitted=fitted)
 
     @property
     def front_end(self) -> FrontEnd:
         return self.options.front_end
 
-    def preprocessing(self, snr: float | None = None) -> Preprocessing:
+    def preprocessing(self, snr: float | None = None, noise: Clip | None = None) -> Preprocessing:
         return replace(
-            super().preprocessing(snr),
+            super().preprocessing(snr, noise),
             trim=self.options.trim,
             subtract_mean=self.options.subtract_mean,
         )
@@ -166,7 +169,7 @@ class Hac(Encoder):
                 onsets=frames.onsets,
             )
 
-        heard = frames_key(corpus.clips, self.front_end, self.preprocessing(snr))
+        heard = frames_key(corpus.clips, self.front_end, self.preprocessing(snr, corpus.noise))
         names = [
             f"{STREAMS[s]}:{code}" for s, book in enumerate(books) for code in range(len(book))
         ]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -24,6 +24,7 @@ _EDGES = 0.05  # seconds, besides two frames, that windows may lose or add at a 
 class OwnFeatures(FrontEnd):
     """Your own features: for `a.wav`, an array of frames x dimensions in `a.npy`."""
 
+    hears_samples: ClassVar[bool] = False
     kind: Literal["npy"]
     """Features that you computed."""
     path: UserPath | None = None
@@ -61,8 +62,8 @@ class OwnFeatures(FrontEnd):
     def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         if preprocessing.snr is not None:
             raise InputError(
-                "Noise cannot be added to your own features. Remove it from the schedule, or use "
-                "another encoder.front_end."
+                "Noise cannot be added to your own features. Remove `snr`, or use another "
+                "encoder.front_end."
             )
         files = self._files(clips)
         self._check(files)

@@ -72,6 +72,9 @@ def show_stored(stored: "Results | Fit") -> None:
 
 
 def _show_results(console: Console, results: "Results") -> None:
+    from firstwords.simulation.report import scorecard
+    from firstwords.simulation.report.elements import Grid
+    from firstwords.simulation.report.view import View
     from firstwords.simulation.statistics.contrast import declared_findings
     from firstwords.simulation.statistics.summary import headlines, over_replicates
 
@@ -79,6 +82,14 @@ def _show_results(console: Console, results: "Results") -> None:
     for name, table in headlines(results).items():
         console.print(f"\nFinal {name}. {over_replicates(replicates)}", style="bold")
         console.print(_table(table))
+    for answer in (x for section in scorecard.sections(View(results)) for x in section.answers):
+        if isinstance(answer, Grid):
+            console.print(Padding(_table(answer.frame), (1, 0), expand=False))
+            console.print(answer.caption, soft_wrap=not console.is_terminal)
+            continue
+        if answer.heading:
+            console.print(f"\n{answer.heading}", style="bold")
+        console.print(answer.text, soft_wrap=not console.is_terminal)
     show_findings(declared_findings(results))
     console.print()
 

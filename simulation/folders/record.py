@@ -223,6 +223,10 @@ class RunRecord(Record):
         return self.measures.get(probe, {}).get(measure) or Quantity(measure)
 
     @property
+    def has_synthetic_stimuli(self) -> bool:
+        return any(x.note.what == "test" and x.note.values.get("synthetic") for x in self.notes)
+
+    @property
     def children(self) -> str:
         """The setting that tells children apart, or ""."""
         return next((name for name, noun in self.samples.items() if noun == "children"), "")

@@ -67,6 +67,19 @@ class Results(Stored[RunRecord]):
         for run in self.runs.to_dict("records"):
             yield self.labelled(run, self.file(run["key"]).final_responses())
 
+    def timecourse_by_run(self) -> Iterator[pd.DataFrame]:
+        timed = [(k, x) for k, own in self.record.measures.items() for x in own if own[x].timed]
+        for run in self.runs.to_dict("records") if timed else ():
+            for probe, measure in timed:
+                if len(frame := self.file(run["key"]).time_courses(probe, measure)):
+                    frame.insert(0, "probe", probe)
+                    yield self.labelled(run, frame)
+
+    @cached_property
+    def timecourse(self) -> pd.DataFrame:
+        """The rows of `timecourse.csv`; none if no probe follows looks through time."""
+        return pd.concat(list(self.timecourse_by_run()) or [pd.DataFrame()], ignore_index=True)
+
     @property
     def hypotheses(self) -> pd.DataFrame:
         """The rows of `hypotheses.csv`; none if the scenario declared no hypotheses."""

@@ -26,6 +26,7 @@ FILES = {
     "measures.csv": "every measure, for each run, checkpoint and group",
     "responses.csv": "each test item's score at the end of each run",
     "hypotheses.csv": "each test, with all its numbers",
+    "timecourse.csv": "the looks at the target, moment by moment",
     "turns.csv": "what was said, attended to and answered on each turn",
     "run.json": "all settings, notes and versions",
     "fit.csv": "each learner's errors",

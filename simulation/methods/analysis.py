@@ -9,6 +9,7 @@ from firstwords.encoders.basics.describing import Sentences
 from firstwords.encoders.basics.notes import note, series, written
 from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.statistics.finding import Finding
+from firstwords.simulation.statistics.selection import GUESSING
 from firstwords.simulation.statistics.verdict import measure_words
 
 _OVER = {
@@ -17,9 +18,10 @@ _OVER = {
     "time": ", as the amount of input needed to reach {criterion}, where a run that had not "
     "reached it by {at} counted as taking that long",
     "curve": " over the whole learning curve up to {at}",
+    "timecourse": " at {at}, over each moment of the trial",
 }
 _CURVES = (
-    " by a permutation test on the largest t over checkpoints {{@nichols2002}}, in which {} in "
+    " by a permutation test on the largest t over their points {{@nichols2002}}, in which {} in "
     "every possible way, or in 9,999 random ways if there were more."
 )
 _METHODS = {
@@ -58,6 +60,8 @@ def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
     wording += f" concerned the {'' if asked.paired else 'unpaired '}contrast {{contrast:q}}"
     wording += f" in {{measure}}{_OVER[asked.over]}"
     yield note(wording + "".join(x for key, x in clauses.items() if values[key]) + ".", **values)
+    if chosen and GUESSING in chosen.groups:
+        yield "Chance was what guessing would have scored on the same items."
     if any(x.selection and x.selection.apart for x in findings):
         yield "Test-only and trainable speakers were taken apart."
     if untested := sum(not x.observed for x in findings):

@@ -32,6 +32,11 @@ _TURNS = (
     "looked and what it answered. Any reaction took the place of the planned utterance, so the "
     "number of turns did not change."
 )
+_SCORECARD = note(
+    "Each of these effects was a contrast between two conditions, or with chance, which we tested "
+    "at each checkpoint with a two-sided paired t test over replicates. The p values of all these "
+    "tests were adjusted as one family by the method of {@holm1979:t}."
+)
 
 
 def of_runs(results: Results) -> Paper:
@@ -67,7 +72,9 @@ def of_runs(results: Results) -> Paper:
         ranges = (
             ["The ranges that judged the claims were not the paper's."] if study["claims"] else []
         )
-        paper.say([*published(study, wording), *ranges])
+        paper.say(
+            [*published(study, wording), *ranges, *([_SCORECARD] if study.get("effects") else [])]
+        )
     paper.section("Statistical analysis")
     for paragraph in analysis(declared_findings(results)):
         paper.say(paragraph)
@@ -118,6 +125,7 @@ class _Point:
         census, frames = self.census, self.point.hears_frames
         learners = self.design.learners.items()
         kinds = {k: built_in("learners", x["kind"]) for k, x in learners if k not in frames}
+        probes = [built_in("probes", x["kind"]) for x in self.design.probes]
         counting = (True, "in view") if census.keywords else (True,)
         return Facts(
             census.medium,
@@ -131,6 +139,7 @@ class _Point:
             [name for name, kind in kinds.items() if not kind or kind.counts_pairs in counting],
             self.notes,
             (census.transcripts or 0) if census.medium == "text" else 0,
+            [x.__name__ for kind in probes if kind for x in kind.needs],
         )
 
     def corpus(self) -> Iterator[Note]:

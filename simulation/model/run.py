@@ -79,6 +79,10 @@ class Run:
                     {x: partial(self.stream, dataset, x) for x in spec.schedules},
                     watched,
                     hears_codes=not self.point.learners[self.learner].cls.hears_frames,
+                    replicate=self.replicate,
+                    replicates=spec.replicates,
+                    code=self.code,
+                    stimuli=dataset.stimuli_of(self.point.probes[name]),
                 )
                 with blaming(f"probes.{name}"):
                     probes[name] = probe.cls(probe.options, situation)

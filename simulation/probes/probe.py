@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -18,7 +18,9 @@ from firstwords.encoders.basics.notes import Note, series, written
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.referents import Referents
+from firstwords.encoders.stimuli.trials import Stimuli
 from firstwords.encoders.utterance import Utterance, encoded
+from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.probes.clock import clock_of
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.schedules.dataset import Dataset
@@ -58,6 +60,10 @@ class Situation:
     schedules: Mapping[str, Callable[[], Stream]]  # the paired streams
     watched: bool = True  # False for a learner whose input is unknown, such as a saved one
     hears_codes: bool = True  # False for a learner of frames, to which no codebook matters
+    replicate: int = 1
+    replicates: int = 1
+    code: VisualCode = field(default_factory=lambda: VisualCode({}))
+    stimuli: Stimuli | None = None  # from `Probe.stimuli_for`
 
     @property
     def corpus(self) -> Corpus:
@@ -176,6 +182,11 @@ class Probe(Described, ABC):
     @classmethod
     def prepare(cls, options: Any, corpus: Corpus) -> Any:
         """Read any files, once and in the parent process. Return what JSON could hold."""
+        return None
+
+    @classmethod
+    def stimuli_for(cls, options: Any, corpus: Corpus) -> Stimuli | None:
+        """What it plays, read once and in the parent process. `dataset.played` will have it."""
         return None
 
     @classmethod

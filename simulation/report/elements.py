@@ -1,6 +1,6 @@
 """What a report is made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
@@ -90,5 +90,5 @@ class Section:
     """Its `answers` stand at the top of the report."""
 
     title: str
-    parts: list[Element] = field(default_factory=list)
-    answers: list[Remark] = field(default_factory=list)
+    parts: Sequence[Element] = field(default_factory=list)
+    answers: Sequence[Remark | Grid] = field(default_factory=list)

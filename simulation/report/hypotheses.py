@@ -18,6 +18,7 @@ from firstwords.simulation.statistics.contrast import declared_findings
 from firstwords.simulation.statistics.finding import Finding
 from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.statistics.observations import Observations
+from firstwords.simulation.statistics.selection import GUESSING
 from firstwords.simulation.statistics.verdict import level_words
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def sections(view: View) -> Iterator[Section]:
 
 def _picture(view: View, pairs: list[tuple[Finding, Observations]], earlier: int) -> Picture:
     first, observed = pairs[0]
-    curve = first.hypothesis.over == "curve"
+    curve = first.hypothesis.is_of_curves
     colour = dict(zip(view.runs["key"], view.runs["colour"].map(view.colours), strict=True))
     *inner, outer = (" minus ".join(map(level_words, x)) for x in first.sides)
     gap = "".join(f" in the gap ({x})" for x in inner)
@@ -93,6 +94,8 @@ def _label(observed: Observations) -> str:
         return f"Time until {uncapitalised(label)} reaches {asked.criterion:g} ({observed.unit})"
     if asked.over == "area":
         return f"{label}, averaged over the curve"
+    if asked.over == "timecourse" and asked.at != "end":
+        return f"{label} at {checkpoint_text(asked.at)} {observed.selection.unit}"
     if asked.over == "point" and len(observed.checkpoints):
         return f"{label} at {checkpoint_text(observed.checkpoints[0])} {observed.unit}"
     return label
@@ -100,7 +103,7 @@ def _label(observed: Observations) -> str:
 
 def _numbers(view: View, finding: Finding, observed: Observations) -> pd.DataFrame:
     asked, selection, frames = observed.hypothesis, observed.selection, []
-    curve, quantity = asked.over == "curve", selection.quantity
+    curve, quantity = asked.is_of_curves, selection.quantity
     bounds = (
         observed.checkpoints[[0, -1]] if asked.over == "time" else (quantity.low, quantity.high)
     )
@@ -131,7 +134,12 @@ def _numbers(view: View, finding: Finding, observed: Observations) -> pd.DataFra
     if asked.over != "time":
         condition = dict(zip(view.runs["key"], view.runs["condition"], strict=True))
         cells = pd.DataFrame(
-            [(condition[run.run["key"]], *x.group) for x in observed.cells for run in x.every],
+            [
+                (condition[run.run["key"]], *x.group)
+                for x in observed.cells
+                if x.group != GUESSING
+                for run in x.every
+            ],
             columns=["condition", "group_by", "group"],
         )
         chance = view.chance(selection.probe, asked.measure, cells)

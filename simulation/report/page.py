@@ -19,11 +19,13 @@ from firstwords.simulation.report import (
     fit,
     hypotheses,
     inside,
+    lab,
     locating,
     meanings,
     overview,
     published,
     recognition,
+    scorecard,
     turns,
 )
 from firstwords.simulation.report.drawing import draw_all, in_current_style, pictures_of
@@ -45,7 +47,18 @@ def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list
     if isinstance(stored, Fit):
         return list(fit.sections(stored, palette))
     view = View(stored, palette)
-    modules = (hypotheses, published, child, recognition, turns, locating, meanings, inside)
+    modules = (
+        scorecard,
+        hypotheses,
+        published,
+        lab,
+        child,
+        recognition,
+        turns,
+        locating,
+        meanings,
+        inside,
+    )
     found = [section for module in modules for section in module.sections(view)]
     found = [overview.final_results(view), *found, *_other_probes(view), *overview.sections(view)]
     return [section for section in found if section.parts or section.answers]
@@ -55,7 +68,8 @@ def _stamp(record: RunRecord | FitRecord) -> str:
     """The name of the data, if they are synthetic."""
     if isinstance(record, FitRecord):
         return record.source if record.synthetic else ""
-    return corpus_line(record) if any(x.synthetic for x in record.corpora.values()) else ""
+    synthetic = record.has_synthetic_stimuli or any(x.synthetic for x in record.corpora.values())
+    return corpus_line(record) if synthetic else ""
 
 
 def figure_names(stored: Results | Fit) -> list[str]:
@@ -118,7 +132,9 @@ def _words(sections: list[Section]) -> Iterator[str]:
 
 def _other_probes(view: View) -> Iterator[Section]:
     """Figures and a table for the measures of a probe that has no section of its own."""
-    known = [kind for x in (child, recognition, locating, meanings, inside) for kind in x.KINDS]
+    known = [
+        kind for x in (lab, child, recognition, locating, meanings, inside) for kind in x.KINDS
+    ]
     for name in [x["name"] for x in view.record.scenario.probes if x["kind"] not in known]:
         parts: list[Element] = []
         finals = {}

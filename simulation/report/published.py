@@ -1,7 +1,7 @@
 """Our results beside the published figures that the scenario names."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import listing
-from firstwords.encoders.basics.names import fold
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, Dots, ink, legend, panels
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
+from firstwords.simulation.report.likeness import conditions_with
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.scenario.published import Study
@@ -31,6 +31,8 @@ _FITTING = (
 
 def sections(view: View) -> Iterator[Section]:
     for study in map(Study.model_validate, view.record.scenario.published):
+        if not (study.figures or study.claims):
+            continue  # it has only a scorecard
         probes = view.record.scenario.probes
         found = {x["name"]: rows for x in probes if len(rows := matched(view, study, x))}
         parts: list[Element] = []
@@ -43,7 +45,7 @@ def sections(view: View) -> Iterator[Section]:
                 f"As the probe '{probe}' scores it, {uncapitalised(x)}" if len(found) > 1 else x
                 for x in conclude(study, rows)
             ]
-        if study.claims and (alike := _alike(view, study.when, probes[0])):
+        if study.claims and (alike := conditions_with(view, study.when, probes[0])):
             judged = _judged(view, study, alike)
             parts += _claims(view, study, judged)
             said += _tally(judged)
@@ -96,18 +98,11 @@ def _claims(view: View, study: Study, judged: dict[str, list[claims.Judged]]) ->
     yield Grid(view.over_replicates, pd.DataFrame(rows, columns=columns))
 
 
-def _alike(view: View, when: dict[str, Any], probe: dict[str, Any]) -> set[str]:
-    facts = {run["condition"]: _facts(view, run, probe) for run in view.pictured}
-    return {name for name, run in facts.items() if all(_has(run, *x) for x in when.items())}
-
-
 def matched(view: View, study: Study, probe: dict[str, Any]) -> pd.DataFrame:
     """A row of our summary for each condition and each figure that it can stand beside."""
-    facts = {run["condition"]: _facts(view, run, probe) for run in view.pictured}
     found = []
     for figure in study.figures:
-        when = study.when | figure.when
-        alike = [name for name, run in facts.items() if all(_has(run, *x) for x in when.items())]
+        alike = conditions_with(view, study.when | figure.when, probe)
         if alike and len(rows := view.summary(probe["name"], study.measure, figure.group_by)):
             then = rows["final"] if figure.at is None else rows["checkpoint"] == figure.at
             rows = rows[then & (rows["group"] == figure.group) & rows["condition"].isin(alike)]
@@ -124,37 +119,6 @@ def matched(view: View, study: Study, probe: dict[str, Any]) -> pd.DataFrame:
         cases = len({figure.label for figure in study.figures})
         rows = rows[rows.groupby("condition")["case"].transform("nunique") == cases]
     return rows
-
-
-def _flat(tree: Any, key: str = "") -> Iterator[tuple[str, Any]]:
-    """Every branch and leaf, by its dotted key."""
-    yield key, tree
-    for name, branch in tree.items() if isinstance(tree, Mapping) else ():
-        yield from _flat(branch, f"{key}.{name}".lstrip("."))
-
-
-def _facts(view: View, run: RunRow, probe: dict[str, Any]) -> dict[str, Any]:
-    scenario, census = view.point(run).scenario, view.record.corpora[run["corpus"]]
-    facts = scenario.model_dump(include={"corpus", "encoder", "visual"}) | {
-        "learner": scenario.learners[run["learner_name"]],
-        "schedule": scenario.schedules[run["schedule"]],
-        "probe": next(x for x in scenario.probes if x["name"] == probe["name"])
-        | view.point(run).own_rules.get(probe["name"], {}).get(run["learner_name"], {}),
-        "census": census.model_dump(),
-        "run": run | {"whole_corpus": run["utterances"] == census.utterances},
-    }
-    return dict(_flat(facts))
-
-
-def _has(facts: dict[str, Any], key: str, wanted: Any) -> bool:
-    if key not in facts:
-        return False
-    value = facts[key]
-    if isinstance(wanted, dict) and wanted.keys() == {"from", "to"}:
-        return isinstance(value, int | float) and wanted["from"] <= value <= wanted["to"]
-    if isinstance(wanted, list) and isinstance(value, dict):  # names with their counts
-        return [fold(name) for name in value] == [fold(str(name)) for name in wanted]
-    return value == wanted
 
 
 def _models(view: View, rows: pd.DataFrame) -> pd.Series:

@@ -38,9 +38,9 @@ _TERMS = {
         "Scored on data that the fit did not see, a part at a time.",
     ),
     "Effect size": (
-        "effect size",
-        "The difference, in standard deviations over replicates. It grows as replicates agree, so "
-        "it cannot be set beside an effect size over people.",
+        "effect size|d = |number is d",
+        "The difference, in standard deviations over replicates (d). It grows as replicates agree, "
+        "so its size cannot be set beside that of an effect over people (d or g).",
     ),
     "Interval": (
         "interval|% CI",
@@ -52,6 +52,12 @@ _TERMS = {
         "og-likelihood",
         "How surprised a learner is by people's answers: minus the log of the chance that it gave "
         "each, summed. Less is better.",
+    ),
+    "Listening": (
+        "listening",
+        "A learner's familiarity with a test sound. If there was a familiarisation, what the sound "
+        "had before that is taken off. Each kind of learner has its own scale. Infants listen "
+        "longer sometimes to what is familiar, and sometimes to what is new.",
     ),
     "Margin": (
         "margin",
@@ -78,6 +84,10 @@ _TERMS = {
     "Silhouette": (
         "silhouette",
         "How much nearer a column is to its own cluster than to the next, from -1 to 1.",
+    ),
+    "Surprise": (
+        "surprise",
+        "The share of a learner's support for a sound that goes to any object but the one shown.",
     ),
     "Symmetric KL": (
         "symmetric KL",

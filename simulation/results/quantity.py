@@ -14,7 +14,9 @@ class Quantity:
     interval over words, if the probe gives one. If it `sums_up`, its final value is a mean over the
     earlier looks, and no point of their curve. If it is `capped`, it cannot pass its run's length.
     A verdict gives it as a `percent`, or not. `groups` has a verdict's words for a group, by its
-    grouping, as in `{"familiarity": "{} speakers"}`.
+    grouping, as in `{"familiarity": "{} speakers"}`. If replicates stand for `subjects`, a verdict
+    gives the effect size over them. If it is `on_own_scale`, learners cannot be compared by it. If
+    it is `timed`, each test also has a time course.
     """
 
     label: str
@@ -28,6 +30,9 @@ class Quantity:
     capped: bool = False
     percent: bool = False
     groups: Mapping[str, str] = field(default_factory=dict)
+    subjects: str = ""
+    on_own_scale: bool = False
+    timed: bool = False
 
 
 def checkpoint_text(checkpoint: float) -> str:
@@ -41,4 +46,5 @@ def uncapitalised(label: str) -> str:
 
 
 def time_label(unit: str) -> str:
-    return "Child's age (months)" if unit == "months" else f"{unit.capitalize()} heard"
+    named = {"months": "Child's age (months)", "seconds": "Time from the word's start (s)"}
+    return named.get(unit, f"{unit.capitalize()} heard")

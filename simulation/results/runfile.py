@@ -23,6 +23,11 @@ MEASURE_COLUMNS = {
     "group": str,
     "value": float,
 }
+_MAIN_GROUPS = (
+    "keyword",
+    "category",
+    "condition",
+)  # the first that a probe has names its items' group
 # zipfile raises RuntimeError if a damaged flag makes a member look encrypted or oddly packed.
 _UNREADABLE = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -59,6 +64,24 @@ class ItemScores:
     values: np.ndarray
 
 
+def scores_of(
+    stored: dict[str, np.ndarray], measure: str, group_by: str, group: str, at: float | None = None
+) -> ItemScores | None:
+    """From a probe's item arrays. With `at`, the time course at that checkpoint, in which times
+    take the place of checkpoints."""
+    if (values := stored.get(f"{'scores' if at is None else 'courses'}/{measure}")) is None:
+        return None
+    points = stored["checkpoints"]
+    if at is not None:
+        points, values = stored["times"], values[points.tolist().index(at)]
+    if group_by != "all":
+        if f"groups/{group_by}" not in stored:
+            return None
+        member = stored[f"levels/{group_by}"][stored[f"groups/{group_by}"]] == group
+        values = np.where(member, values, np.nan)
+    return ItemScores(points, stored["names"], stored["speakers"], values.astype(float))
+
+
 @dataclass(frozen=True)
 class RunFile:
     path: Path
@@ -92,20 +115,16 @@ class RunFile:
     def measures(self) -> pd.DataFrame:
         return pd.DataFrame(self.arrays("measures/"))
 
-    def item_scores(
-        self, probe: str, measure: str, group_by: str = "all", group: str = "all"
-    ) -> ItemScores | None:
-        """None if the probe keeps no such scores."""
-        stored = self.arrays(f"items/{probe}/")
-        if f"scores/{measure}" not in stored:
-            return None
-        values = stored[f"scores/{measure}"].astype(float)
-        if group_by != "all":
-            if f"groups/{group_by}" not in stored:
-                return None
-            member = stored[f"levels/{group_by}"][stored[f"groups/{group_by}"]] == group
-            values = np.where(member, values, np.nan)
-        return ItemScores(stored["checkpoints"], stored["names"], stored["speakers"], values)
+    def time_courses(self, probe: str, measure: str) -> pd.DataFrame:
+        """Each condition's mean at each checkpoint and time. Empty if the probe keeps none."""
+        stored, frames = self.arrays(f"items/{probe}/"), []
+        courses = stored.get(f"courses/{measure}", ())
+        for checkpoint, course in zip(stored.get("checkpoints", ()), courses, strict=False):
+            for level in np.unique(codes := stored["groups/condition"]):
+                labels = {"checkpoint": checkpoint, "condition": stored["levels/condition"][level]}
+                means = course[:, codes == level].mean(axis=1, dtype=float).round(6)
+                frames.append(pd.DataFrame({**labels, "time": stored["times"], "value": means}))
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
     def responses(self, probe: str, measure: str) -> pd.DataFrame | None:
         """The item scores as a long frame, with the groups of each item."""
@@ -135,7 +154,7 @@ class RunFile:
         for name, scores in stored.items():
             probe, _, measure = name.partition("/scores/")
             if measure:
-                by = "keyword" if f"{probe}/groups/keyword" in stored else "category"
+                by = next((x for x in _MAIN_GROUPS if f"{probe}/groups/{x}" in stored), "")
                 levels = stored.get(f"{probe}/levels/{by}")
                 group = "" if levels is None else levels[stored[f"{probe}/groups/{by}"]]
                 parts = (

@@ -9,7 +9,9 @@ from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe
 from firstwords.simulation.scenario.document import Document
+from firstwords.simulation.scenario.hypothesis import CHANCE, match
 from firstwords.simulation.scenario.loading import Point
+from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.statistics.conditions import comparisons
 from firstwords.simulation.workers.machine import memory_limit
 
@@ -72,7 +74,7 @@ def check_hypotheses(
     runs: pd.DataFrame,
     factors: list[str],
     looks: Looks,
-    corpus: Corpus,
+    dataset: Dataset,
     file: Document,
 ) -> None:
     shortened = any(x.shorten for x in point.spec.schedules.values())
@@ -84,15 +86,23 @@ def check_hypotheses(
             except InputError as error:
                 raise InputError(f"{error} To test none, use --set hypotheses=null.") from None
             for group in (hypothesis.group, *hypothesis.compare.get("group", [])):
-                if group in needs and needs[group] not in corpus.table:
+                if group in needs and needs[group] not in dataset.corpus.table:
                     raise InputError(f"'{group}' needs a `{needs[group]}` column in the corpus.")
             measure = fold(hypothesis.measure)
             if (points := looks.get(measure, looks.get(""))) is None:
                 hint = suggest(hypothesis.measure, looks)
                 raise InputError(f"no probe gives the measure '{hypothesis.measure}'. {hint}")
-            for name, probe in point.probes.items():
-                if fold(hypothesis.probe or name) == fold(name) and measure in probe.cls.declared():
-                    hypothesis.check_range(probe.cls.declared()[measure])
+            giving = [
+                probe
+                for name, probe in point.probes.items()
+                if fold(hypothesis.probe or name) == fold(name) and measure in probe.cls.declared()
+            ]
+            for probe in giving:
+                hypothesis.check_against(probe.cls.declared()[measure])
+            if giving and all(played := list(map(dataset.stimuli_of, giving))):
+                conditions = [name for x in played if x for name in x.conditions]
+                for group in filter(None, (hypothesis.group, *hypothesis.compare.get("group", []))):
+                    match(group, dict.fromkeys([*conditions, "all", CHANCE]), "condition")
             at = hypothesis.at
             if at != "end" and at not in points and not (shortened and at > max(points)):
                 nearest = sorted(sorted(points, key=lambda x: abs(x - float(at)))[:4])

@@ -73,11 +73,13 @@ def _key(planned: Planned) -> str:
     """Names a run's file. It changes with all that could change its results."""
     run, point, spec = planned.run, planned.run.point, planned.run.point.spec
     learner, speaking = point.learners[run.learner], (run.partner or run).schedule
-    policies = point.policies[speaking]
+    policies, dataset = point.policies[speaking], planned.dataset
+    played = filter(None, (dataset.stimuli_of(point.probes[name]) for name in planned.probes))
     return digest(
         versions(),
         (spec.seed, run.replicate, run.replicate == spec.pictured),
-        (planned.dataset.heard_key(learner.cls), planned.facts["stream"]),
+        (dataset.heard_key(learner.cls), planned.facts["stream"]),
+        [dataset.played_key(x, learner.cls) for x in played],
         (run.code.vectors, run.code.shows_speaker, run.code.noise),
         (run.learner, learner.identity, point.extras[run.learner].attention),
         (run.schedule, speaking, spec.schedules[speaking].model_dump()),
@@ -112,7 +114,7 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     plan.runs = sorted(known.values(), key=lambda planned: planned.run.replicate)
     first, runs = plan.runs[0], pd.DataFrame([x.facts for x in plan.runs]).assign(key="")
     objections.check_hypotheses(
-        first.run.point, runs, plan.factors, plan.looks, first.dataset.corpus, scenario.document
+        first.run.point, runs, plan.factors, plan.looks, first.dataset, scenario.document
     )
     return plan
 

@@ -118,6 +118,8 @@ def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
         write("hypotheses.csv", [rows])
     write("responses.csv", results.final_responses())
     write("measures.csv", results.measures_by_run())
+    if any(x.timed for own in record.measures.values() for x in own.values()):
+        write("timecourse.csv", results.timecourse_by_run())
     if any(planned.run.by_turn for planned in plan.runs):
         write("turns.csv", results.turns_by_run())
     write_methods(results, folder.ledger)

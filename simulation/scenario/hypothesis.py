@@ -14,6 +14,7 @@ from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.simulation.results.quantity import Quantity
 
 ALPHA = 0.05
+CHANCE = "chance"  # as a group, unless the results have one of that name
 
 
 def level_key(level: str) -> str:
@@ -62,10 +63,12 @@ class Hypothesis(Settings):
     """The group of test items, such as `unheard` or `nouns`. By default, all the items."""
     compare: dict[str, Several[str]]
     """One factor with two levels, as in `{schedule: [mixed, blocked]}`, or two factors for their
-    interaction. A factor is `learner`, `schedule`, a swept setting or `group`."""
-    over: Literal["point", "area", "time", "curve"] = "point"
+    interaction. A factor is `learner`, `schedule`, a swept setting or `group`. One of two groups
+    may be `chance`."""
+    over: Literal["point", "area", "time", "curve", "timecourse"] = "point"
     """`point` compares one checkpoint; `area`, the mean height of the learning curve; `time`, the
-    input needed to reach `criterion`; `curve`, every checkpoint, to say where the two differ."""
+    input needed to reach `criterion`; `curve`, every checkpoint, to say where the two differ;
+    `timecourse`, every moment of the looks at one checkpoint."""
     at: int | float | Literal["end"] = "end"
     """The checkpoint, which in months may be `27.5` or `2;06`. For `area`, `time` and `curve`, the
     last checkpoint that counts."""
@@ -126,12 +129,23 @@ class Hypothesis(Settings):
         return self
 
     @property
+    def at_one_checkpoint(self) -> bool:
+        return self.over in ("point", "timecourse")
+
+    @property
+    def is_of_curves(self) -> bool:
+        """Whether it asks where two curves differ."""
+        return self.over in ("curve", "timecourse")
+
+    @property
     def gist(self) -> dict[str, Any]:
         """What it asks, whatever it is called."""
         return self.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
 
-    def check_range(self, quantity: Quantity) -> None:
-        """Refuse a criterion or margin that the measure cannot have, such as a percentage."""
+    def check_against(self, quantity: Quantity) -> None:
+        """Refuse what the measure cannot have, such as a percentage for a criterion or margin."""
+        if self.over == "timecourse" and not quantity.timed:
+            raise Untestable(f"{self.measure} has no time course. Only `looking` has.")
         low, high = quantity.low, quantity.high
         if low is None or high is None:
             return

@@ -1,7 +1,7 @@
 """A scenario as a results folder keeps it, so that its study can be run again anywhere.
 
-Small files that it names are copied, and so is the source of any plug-in. A corpus never is. The
-scenario keeps only its name, and this machine notes where it lay, outside the folder.
+Small files that it names are copied, and so is the source of any plug-in. A corpus or a recording
+never is. The scenario keeps only its name, and this machine notes where it lay, outside the folder.
 """
 
 import json
@@ -15,11 +15,13 @@ from typing import Any, ClassVar
 import platformdirs
 import yaml
 
+from firstwords.encoders import audio
 from firstwords.encoders.basics.cache import atomically, cache_folder
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.paths import is_absolute, paths_in, short_names, shortened
 from firstwords.encoders.basics.settings import Typed
+from firstwords.encoders.basics.tables import TABLES, headers
 from firstwords.simulation.scenario.document import Document, Keys
 from firstwords.simulation.scenario.sweep import named_levels
 
@@ -78,7 +80,7 @@ class Portable:
             self._places[names[-1], self._short[value]] = _remember(Path(value))
         if path is None or not path.exists():
             return value
-        copied = path.is_file() and not {"corpus", "encoder"} & set(names)
+        copied = path.is_file() and not ({"corpus", "encoder"} & set(names) or _is_recorded(path))
         folder, count = f"{INPUTS}/" if copied else "", 1
         short = folder + path.name
         while self._taken.setdefault(short, path) != path:
@@ -89,6 +91,14 @@ class Portable:
         else:
             self._places[names[-1], short] = _remember(path)
         return short
+
+
+def _is_recorded(path: Path) -> bool:
+    """Recordings stay where they are, and a copy of a table of them would not find them."""
+    if path.suffix.lower() in (*TABLES, ".txt"):
+        with suppress(InputError):
+            return any("file" in names for names in headers(path))
+    return path.suffix.lower() in audio.SUFFIXES
 
 
 def _shelves() -> list[Path]:

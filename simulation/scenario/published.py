@@ -62,8 +62,44 @@ class Claim(Settings):
         return self
 
 
+class Pooled(Settings):
+    """The mean effect size of some experiments. Above 0, people show the effect."""
+
+    g: float
+    low: float
+    high: float
+    months: float
+    """The median age."""
+    groups: Count
+    """How many groups of people it is over."""
+
+
+class Effect(Settings):
+    """A row of a scorecard: what people do, and the contrast that stands for it in a learner."""
+
+    effect: str
+    """What the report calls it."""
+    link: str
+    """Why that contrast stands for it."""
+    probe: str
+    """The name of the probe."""
+    measure: str
+    compare: tuple[str, str]
+    """Two groups. A learner shows the effect if the first is higher."""
+    overall: Pooled | None = None
+    by_age: list[Pooled] = []
+    when: dict[str, Any] = {}
+    """What must also be true of a run, as in the study's `when`."""
+
+    @model_validator(mode="after")
+    def _is_a_contrast(self) -> Self:
+        if self.compare[0] == self.compare[1]:
+            raise ValueError("'compare' needs two different groups")
+        return self
+
+
 class Study(Settings):
-    """A study's figures or claims, and the runs that can stand beside them."""
+    """A study's figures, claims or effects, and the runs that can stand beside them."""
 
     title: str
     cite: str = ""
@@ -82,11 +118,12 @@ class Study(Settings):
     """Dotted keys with the value, or the `{from, to}`, that a run must have."""
     figures: list[Figure] = []
     claims: list[Claim] = []
+    effects: list[Effect] = []
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        if not self.figures and not self.claims:
-            raise ValueError("a study needs 'figures' or 'claims'")
+        if not (self.figures or self.claims or self.effects):
+            raise ValueError("a study needs 'figures', 'claims' or 'effects'")
         return self
 
 

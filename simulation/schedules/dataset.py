@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from firstwords.encoders.basics.errors import InputError, blaming, listing
+from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.names import digest, seed_for
-from firstwords.encoders.basics.notes import Note
-from firstwords.encoders.corpora.leakage import refuse_shared_recordings, what_is_shared
+from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.corpora.leakage import among, refuse_shared_recordings, what_is_shared
 from firstwords.encoders.corpora.reader import AudioOptions, CorpusOptions, TextOptions
 from firstwords.encoders.corpora.selection import mask_keywords, select
 from firstwords.encoders.corpora.sharing import shareable
@@ -19,8 +19,9 @@ from firstwords.encoders.corpora.split import PARTS, TRAIN, divide, only_tested
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.encoder import Encoder, Encoding
 from firstwords.encoders.speech.frames import Frames
-from firstwords.encoders.speech.front_end import Preprocessing
+from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
 from firstwords.encoders.speech.waveform import Waveform
+from firstwords.encoders.stimuli.trials import Phase, Stimuli
 from firstwords.encoders.symbols import Symbols
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Dataset:
     encodings: dict[float | None, Encoding] = field(default_factory=dict)
     wanted: set[str] = field(default_factory=set)
     sound: Frames | None = None  # of the held-out rows
+    stimuli: dict[str, Stimuli] = field(default_factory=dict)  # what probes play: `stimuli_of`
+    played: dict[Phase, Encoding] = field(default_factory=dict)
 
     def rows(self, part: str) -> np.ndarray:
         return np.flatnonzero(self.parts == PARTS.index(part))
@@ -59,6 +62,13 @@ class Dataset:
     @property
     def _encoder(self) -> Encoder:
         return self.encoder.cls(self.encoder.options, seed_for(self.seed, "encoder"))
+
+    @property
+    def front_end(self) -> FrontEnd:
+        return self._encoder.front_end
+
+    def stimuli_of(self, probe: "Component") -> Stimuli | None:
+        return self.stimuli.get(_asking(probe))
 
     def encode_new(self, stimuli: Corpus, snr: float | None = None) -> Encoding:
         """Utterances from outside the corpus, as its learners would hear them."""
@@ -76,7 +86,7 @@ class Dataset:
         return replace(codes, frames=self._encoder.frames(corpus, snr)) if wanted else codes
 
     def _silence(self, corpus: Corpus) -> Encoding:
-        none, notes = Symbols.of([()] * len(corpus)), self._encoder.front_end.notes()
+        none, notes = Symbols.of([()] * len(corpus)), self.front_end.notes()
         return Encoding(none, notes=notes, fitted_on=np.zeros(0, int))
 
     def encode(self, noise: Iterable[float | None]) -> None:
@@ -86,6 +96,42 @@ class Dataset:
         if "sound" in self.wanted and not self.sound:
             held_out = [self.corpus.clips[row] for row in np.flatnonzero(self.parts != TRAIN)]
             self.sound = Frames(held_out, Waveform(), Preprocessing())
+        for stimuli in self.stimuli.values():
+            for phase in (x for x in stimuli.phases if x not in self.played):
+                self.played[phase] = self._played(stimuli, phase)
+
+    def _played(self, stimuli: Stimuli, phase: Phase) -> Encoding:
+        trials = [x for x in stimuli.trials if x.test == (phase is stimuli.test)]
+        if other := self.encodings[None].other_audio:
+            heard = among(phase.sounds, replace(phase.sounds, clips=other))
+            refuse(
+                f"{stimuli.path}: the encoder learned from these stimuli. Take them out of "
+                "encoder.fit_on.audio.",
+                [f"line {x.line}" for x in trials if heard[x.sound]],
+            )
+        encoding = self.encode_new(phase.sounds, phase.snr)
+        if "codes" in self.wanted:
+            features = np.diff(encoding.sparse_counts[2])
+            refuse(
+                f"{stimuli.path}: stimuli are too short to hold a pair of codes. Lengthen them, "
+                "or add a shorter lag to encoder.lags.",
+                [f"line {x.line}" for x in trials if not features[x.sound]],
+            )
+        return encoding
+
+    def admit(self, probe: "Component", stimuli: Stimuli) -> None:
+        """A test on what was learned from would measure the memory of that very recording."""
+        training = self.corpus.take(self.rows("train"))
+        early, tested = (among(x.sounds, training) for x in (stimuli.familiarisation, stimuli.test))
+        refuse(
+            f"{stimuli.path}: test stimuli are training utterances of {self.corpus.source}, so the "
+            "test would not be fair. Use other recordings, or take these out of the corpus.",
+            [f"line {x.line}" for x in stimuli.tests if tested[x.sound]],
+        )
+        if early.any():
+            wording = "{file} familiarises with {count:#training utterance} of the corpus."
+            self.notes.append(note(wording, file=stimuli.path.name, count=int(early.sum())))
+        self.stimuli[_asking(probe)] = stimuli
 
     def _codes(self, snr: float | None) -> Encoding:
         if "codes" not in self.wanted:
@@ -111,7 +157,8 @@ class Dataset:
     @property
     def files(self) -> list[Frames]:
         """What lies in the cache, and does not travel with a pickle of this."""
-        return [x for x in (self.sound, *(y.frames for y in self.encodings.values())) if x]
+        encodings = *self.encodings.values(), *self.played.values()
+        return [x for x in (self.sound, *(y.frames for y in encodings)) if x]
 
     @cached_property
     def size(self) -> tuple[int, int]:
@@ -129,6 +176,13 @@ class Dataset:
             return digest(self.key, frames.name, frames.weights, self.encoder.source, self.seed)
         return self._codes_key
 
+    def played_key(self, stimuli: Stimuli, memory: type["Memory"]) -> list[str]:
+        """The same for stimuli."""
+        return [
+            x.frames.name if memory.hears_frames and x.frames else digest(x.keys, x.symbols.offsets)
+            for x in map(self.played.__getitem__, stimuli.phases)
+        ]
+
     @cached_property
     def _codes_key(self) -> str:
         clean = self.encodings[None]
@@ -145,6 +199,7 @@ class Datasets:
         self._kept: dict = {}
         self._selected: dict[str, Corpus] = {}
         self._datasets: dict[str, Dataset] = {}
+        self._stimuli: dict[str, Stimuli | None] = {}
 
     def read(self, source: "Component", seed: int) -> Corpus:
         later = TextOptions if isinstance(source.options, TextOptions) else CorpusOptions
@@ -174,7 +229,20 @@ class Datasets:
         dataset.wanted |= {_hears(learner.cls) for learner in point.learners.values()}
         if any(x.cls.needs_sound(x.options, corpus) for x in point.probes.values()):
             dataset.wanted.add("sound")
+        # Only in text does the reading of stimuli depend on more than the corpus's keywords.
+        reading = corpus.medium, corpus.keyword_names, chosen if corpus.medium == "text" else ""
+        for name, probe in point.probes.items():
+            with blaming(f"probes.{name}"):
+                if (asked := digest(_asking(probe), reading)) not in self._stimuli:
+                    self._stimuli[asked] = probe.cls.stimuli_for(probe.options, corpus)
+                if (stimuli := self._stimuli[asked]) and not dataset.stimuli_of(probe):
+                    dataset.admit(probe, stimuli)
         return dataset
+
+
+def _asking(probe: "Component") -> str:
+    """Unlike its `identity`, this opens no file, which a worker may not have."""
+    return digest(probe.kind, probe.values)
 
 
 def _hears(memory: type["Memory"]) -> str:

@@ -22,9 +22,9 @@ def heading(finding: Finding) -> str:
     asked, selection = finding.hypothesis, finding.selection
     if asked.name or not selection:
         return finding.name
-    when = "" if asked.over == "point" else f", {asked.over}"
+    when = {"point": "", "timecourse": ", time course"}.get(asked.over, f", {asked.over}")
     if asked.at != "end":
-        when += f" {'at' if asked.over == 'point' else 'up to'} {checkpoint_text(asked.at)}"
+        when += f" {'at' if asked.at_one_checkpoint else 'up to'} {checkpoint_text(asked.at)}"
         when += f" {selection.unit}"
     pairs = [" against ".join(pair) for pair in finding.sides]
     contrast = pairs[0] if len(pairs) == 1 else " x ".join(f"({pair})" for pair in pairs)

@@ -36,7 +36,7 @@ def judged(saved: Saved, claim: Claim, runs: list[RunRow]) -> Judged:
     if claim.minus and not claim.divided_by and np.isfinite(values.to_numpy()).all():
         asked, nothing = Hypothesis.model_construct(compare={}), Comparison([], {}, {}, [])
         scale = quantities[0] if alike else Quantity("")
-        selection = Selection(saved.results, asked, nothing, "", scale, "", {}, [])
+        selection = Selection(saved, asked, nothing, "", scale, "", {}, [])
         estimate, test = estimated(matched(selection, np.zeros(0), cells, []))
         errors = [test.error] if test else []
         figures = estimate.value, *(estimate.interval(errors) if test else (np.nan, np.nan))

@@ -52,10 +52,16 @@ def findings(
     """
     saved, found = Saved(results), []
     for hypothesis in hypotheses:
-        own = list(_findings(saved, hypothesis, exploratory))
+        own = list(unadjusted(saved, hypothesis, exploratory))
         if not lenient and all(x.untested for x in own):
             raise InputError(f"Hypothesis '{own[0].name}': {own[0].untested}")
         found += own
+    adjust(found)
+    return found
+
+
+def adjust(found: Sequence[Finding]) -> None:
+    """Allow for all these tests as one family."""
     for levels in zip(*(x.levels for x in found), strict=True):
         for tests in ([x.difference for x in levels], [x.equivalence for x in levels]):
             for test, adjusted in zip(tests, holm(np.array([x.p for x in tests])), strict=True):
@@ -68,10 +74,9 @@ def findings(
                 f"The replicates are too few for a family of {family} tests: the smallest possible "
                 f"p is {curve.smallest_p:.3g} before adjustment.",
             )
-    return found
 
 
-def _findings(saved: Saved, hypothesis: Hypothesis, exploratory: bool) -> Iterator[Finding]:
+def unadjusted(saved: Saved, hypothesis: Hypothesis, exploratory: bool) -> Iterator[Finding]:
     try:
         compared = comparisons(hypothesis, saved.results.runs, saved.results.factors)
     except Untestable as fault:
@@ -149,7 +154,7 @@ def _test(finding: Finding, observed: Observations) -> None:
         return found
 
     levels = [level("replicates", min(map(len, sides)), [error] if error else []), Level(), Level()]
-    if hypothesis.over == "curve":
+    if hypothesis.is_of_curves:
         curves = observed.side(0, whole=True), observed.side(1, whole=True)
         finding.curve = curve_test(*curves, paired=observed.paired, rng=rng_for(*seed, "curve"))
         if finding.curve:

@@ -71,12 +71,17 @@ def curve_test(
     return CurveTest(float(p.min()), smallest, np.sign(observed) * (p < ALPHA))
 
 
-def spans(checkpoints: np.ndarray, marked: np.ndarray) -> str:
-    """The stretches of marked checkpoints, as in `20-240, 300`."""
+def point_text(point: float, unit: str) -> str:
+    return f"{point:g}" if unit == "seconds" else checkpoint_text(point)
+
+
+def spans(checkpoints: np.ndarray, marked: np.ndarray, unit: str = "") -> str:
+    """The stretches of marked checkpoints, as in `20-240, 300`, or of times: `-0.1 to 0.5`."""
     pairs = groupby(zip(checkpoints, marked, strict=True), key=lambda pair: pair[1])
     stretches = [
-        [checkpoint_text(point).replace(",", "") for point, _ in stretch]
+        [point_text(point, unit).replace(",", "") for point, _ in stretch]
         for mark, stretch in pairs
         if mark
     ]
-    return ", ".join(f"{x[0]}-{x[-1]}" if len(x) > 1 else f"{x[0]}" for x in stretches)
+    to = " to " if unit == "seconds" else "-"
+    return ", ".join(f"{x[0]}{to}{x[-1]}" if len(x) > 1 else f"{x[0]}" for x in stretches)

@@ -22,7 +22,7 @@ def unequal_input(observed: Observations) -> list[str]:
     ]
     found = {}
     # At one age, conditions can have heard very different amounts.
-    unit = "tokens" if observed.unit == "months" else observed.unit
+    unit = "tokens" if observed.selection.unit == "months" else observed.selection.unit
     slack = TOKEN_SLACK if unit == "tokens" else 0
     amounts = [[getattr(curve, unit)[-1] for curve in cell.every] for cell in observed.cells]
     means = [float(np.mean(amount)) for amount in amounts]

@@ -94,7 +94,7 @@ def _scored(
 
 
 def _item_scores(observed: Observations, cell: Cell, curve: Curve) -> ItemScores | None:
-    scores = observed.selection.item_scores(curve.run["key"], cell.group)
+    scores = observed.selection.item_scores(curve.run["key"], cell.group, curve.at)
     if scores is None:
         return None
     rows = {point: i for i, point in enumerate(scores.checkpoints.tolist())}

@@ -22,6 +22,7 @@ class Curve:
     values: np.ndarray
     utterances: np.ndarray
     tokens: np.ndarray
+    at: float | None = None  # the checkpoint of a time course, whose own "checkpoints" are times
 
     def origin(self) -> str:
         """The same for two runs only if one is a copy of the other."""
@@ -68,7 +69,7 @@ class Observations:
 
     @property
     def unit(self) -> str:
-        return self.selection.unit
+        return "seconds" if self.hypothesis.over == "timecourse" else self.selection.unit
 
     def scale(self) -> tuple[tuple[float, ...], float]:
         """Each cell's mean as a share of the scale's length, and that length. A time runs from
@@ -110,6 +111,7 @@ def observe(selection: Selection) -> Observations:
     conditions, measure = comparison.conditions, hypothesis.measure
     _refuse_unfair_yoking(hypothesis, conditions)
     _refuse_unlike_tests(selection.probe, conditions)
+    _refuse_unlike_scales(selection)
     series = [
         {key: selection.series(key, group) for key in condition.keys}
         for condition, group in zip(conditions, groups, strict=True)
@@ -136,7 +138,21 @@ def observe(selection: Selection) -> Observations:
                 f"{'the end' if hypothesis.at == 'end' else hypothesis.at}"
                 f"{' in some of the pooled levels' if comparison.pooled else ''}."
             )
+    if hypothesis.over == "timecourse":
+        cells = [_through_time(selection, cell) for cell in cells]
+        points = cells[0].every[0].checkpoints
     return matched(selection, points, cells, notes)
+
+
+def _through_time(selection: Selection, cell: Cell) -> Cell:
+    def course(curve: Curve) -> Curve:
+        at = curve.checkpoints.item()
+        scores = selection.item_scores(curve.run["key"], cell.group, at)
+        assert scores is not None  # the measure is timed
+        means = np.nanmean(scores.values, axis=1)
+        return replace(curve, checkpoints=scores.checkpoints, values=means, at=at)
+
+    return replace(cell, curves={r: list(map(course, x)) for r, x in cell.curves.items()})
 
 
 def matched(
@@ -184,6 +200,18 @@ def _refuse_unlike_tests(probe: str, conditions: list[Condition]) -> None:
         )
 
 
+def _refuse_unlike_scales(selection: Selection) -> None:
+    learners = selection.results.record.scenario.learners
+    runs = (run for x in selection.comparison.conditions for runs in x.runs for run in runs)
+    kinds = dict.fromkeys(learners.get(run["learner"], {}).get("kind") for run in runs)
+    if selection.quantity.on_own_scale and len(kinds) > 1:
+        raise Untestable(
+            f"Each kind of learner has its own scale of {selection.hypothesis.measure}, so those "
+            f"of {listing(kinds)} cannot be compared or averaged. Compare two groups for each, "
+            "and read their effect sizes."
+        )
+
+
 def _refuse_censored(selection: Selection, series: list[Rows]) -> None:
     """Leaving out the runs that never got there, or capping them unequally, would bias a time."""
     measure, declared = selection.hypothesis.measure, selection.results.record.measures
@@ -204,7 +232,7 @@ def _refuse_censored(selection: Selection, series: list[Rows]) -> None:
 
 def _checkpoints(series: list[Rows], hypothesis: Hypothesis, notes: list[str]) -> np.ndarray:
     """The checkpoints to test. Curves are compared only where every run has a value."""
-    at, point = hypothesis.at, hypothesis.over == "point"
+    at, point = hypothesis.at, hypothesis.at_one_checkpoint
     if point and at == "end":
         return np.array([], int)
     each = [set(rows["checkpoint"][np.isfinite(rows["value"])].tolist()) for rows in series]
@@ -247,7 +275,7 @@ def _curves(
         if wanted and all(x in places for x in wanted):
             at = [places[x] for x in wanted]
             columns = (rows[name][at] for name in ("checkpoint", "value", "utterances", "tokens"))
-            found.setdefault(run["replicate"], []).append(Curve(run, *columns))
+            found.setdefault(run["replicate"], []).append(Curve(run, *columns))  # type: ignore[arg-type]
     return {r: curves for r, curves in found.items() if len(curves) == len(condition.runs)}
 
 

@@ -111,7 +111,9 @@ def variety(record: RunRecord) -> list[Note]:
 
 
 def corpus_line(record: RunRecord) -> str:
-    return ", ".join(dict.fromkeys(x.name for x in record.corpora.values()))
+    names = ", ".join(dict.fromkeys(x.name for x in record.corpora.values()))
+    real = not all(x.synthetic for x in record.corpora.values())
+    return f"{names}, with synthetic stimuli" if real and record.has_synthetic_stimuli else names
 
 
 def left_out(record: RunRecord | FitRecord) -> list[tuple[str, dict[str, int]]]:

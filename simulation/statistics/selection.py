@@ -1,22 +1,30 @@
 """Which rows of the saved results a hypothesis names: its probe, measure, groups and speakers."""
 
 from dataclasses import dataclass, replace
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 
 import numpy as np
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.results.quantity import Quantity
-from firstwords.simulation.results.runfile import ItemScores
-from firstwords.simulation.scenario.hypothesis import Hypothesis, Untestable, level_key, match
+from firstwords.simulation.results.runfile import ItemScores, scores_of
+from firstwords.simulation.scenario.hypothesis import (
+    CHANCE,
+    Hypothesis,
+    Untestable,
+    level_key,
+    match,
+)
 from firstwords.simulation.statistics.conditions import Comparison
 
 Rows = dict[str, np.ndarray]
 Group = tuple[str, str]  # A grouping and one of its levels.
 
 OVERALL: Group = ("all", "all")
+GUESSING: Group = (CHANCE, CHANCE)  # on the items of the group that it is compared with
 PART, TEST_ONLY, TRAINABLE = "speaker_part", "test-only", "trainable"
+_KEPT = 100  # runs whose item scores stay in memory, for the next hypothesis
 
 
 class Saved:
@@ -25,6 +33,7 @@ class Saved:
     def __init__(self, results: Results) -> None:
         self.results = results
         self.measures = cache(self._read)
+        self.items = lru_cache(_KEPT)(lambda key, x: results.file(key).arrays(f"items/{x}/"))
 
     def _read(self, key: str, measure: str, grouped: bool) -> Rows:
         """The measure's rows, and one of every other kind, from which to suggest a near match."""
@@ -40,7 +49,7 @@ class Saved:
 class Selection:
     """The test items behind one row of `hypotheses.csv`."""
 
-    results: Results
+    saved: Saved
     hypothesis: Hypothesis  # With its measure as the results spell it.
     comparison: Comparison
     probe: str
@@ -51,8 +60,31 @@ class Selection:
     parts: tuple[str, ...] = ()  # Those that its speakers are of, if any speaker is test-only.
     apart: bool = False  # The groups hold speakers of both parts, and this keeps only one.
 
+    @property
+    def results(self) -> Results:
+        return self.saved.results
+
+    @property
+    def _guessed(self) -> Group:
+        return next(x for x in self.groups if x != GUESSING)
+
+    def _chance(self, key: str, checkpoints: np.ndarray) -> np.ndarray:
+        if not isinstance(measure := self.quantity.chance, str):
+            return np.full(len(checkpoints), measure, float)
+        table = _rows(self.saved.measures(key, measure, True), probe=self.probe, measure=measure)
+        group = (PART, self.parts[0]) if self.apart and self._guessed == OVERALL else self._guessed
+        given = {
+            point: value
+            for rows in (_within(table, OVERALL), _within(table, group))
+            for point, value in zip(rows["checkpoint"], rows["value"], strict=True)
+        }
+        return np.array([given.get(x, np.nan) for x in checkpoints])
+
     def series(self, key: str, group: Group) -> Rows:
         """A run's rows for a group, by checkpoint."""
+        if group == GUESSING:
+            rows = self.series(key, self._guessed)
+            return rows | {"value": self._chance(key, rows["checkpoint"])}
         table = self.tables[key]
         rows = _within(table, group)
         if not self.apart:
@@ -70,11 +102,17 @@ class Selection:
         }
         return rows | {"value": np.array([means.get(x, np.nan) for x in rows["checkpoint"]])}
 
-    def item_scores(self, key: str, group: Group) -> ItemScores | None:
-        """A run's scores for a group's items. None if its probe keeps none."""
-        file, named = self.results.file(key), (self.probe, self.hypothesis.measure)
-        scores = file.item_scores(*named, *group)
-        if scores and self.apart and (part := file.item_scores(*named, PART, self.parts[0])):
+    def item_scores(self, key: str, group: Group, at: float | None = None) -> ItemScores | None:
+        """A run's scores for a group's items, or their time courses `at` a checkpoint. None if its
+        probe keeps none."""
+        if group == GUESSING:
+            if scores := self.item_scores(key, self._guessed, at):
+                chance = self._chance(key, scores.checkpoints if at is None else np.array([at]))
+                return replace(scores, values=0 * scores.values + chance[:, None])
+            return None
+        stored, measure = self.saved.items(key, self.probe), self.hypothesis.measure
+        scores = scores_of(stored, measure, *group, at)
+        if scores and self.apart and (part := scores_of(stored, measure, PART, self.parts[0], at)):
             return replace(scores, values=np.where(np.isnan(part.values), np.nan, scores.values))
         return scores
 
@@ -88,18 +126,27 @@ def select(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> list
     units = _distinct(tables, "unit")
     if len(units) > 1:
         raise Untestable(f"The runs count their checkpoints in different units: {listing(units)}.")
-    groups = _groups(tables, hypothesis.group_by, list(dict.fromkeys(filter(None, names))))
+    quantity, named = (
+        saved.results.record.quantity(probe, measure),
+        [*dict.fromkeys(filter(None, names))],
+    )
+    labels = set(map(level_key, _distinct(tables, "group")))
+    guessing = [x for x in named if level_key(x) == CHANCE and CHANCE not in labels and named[1:]]
+    if guessing and quantity.chance is None:
+        raise Untestable(f"{measure} has no chance level. Compare two groups of items.")
+    groups = _groups(tables, hypothesis.group_by, [x for x in named if x not in guessing[:1]])
+    groups |= dict.fromkeys(guessing[:1], GUESSING)
     whole = Selection(
-        saved.results,
+        saved,
         hypothesis.model_copy(update={"measure": measure}),
         comparison,
         probe,
-        saved.results.record.quantity(probe, measure),
+        quantity,
         units[0],
         tables,
         [groups[name] if name else OVERALL for name in names],
     )
-    whole.hypothesis.check_range(whole.quantity)
+    whole.hypothesis.check_against(whole.quantity)
     if not any(PART in table["group_by"] for table in tables.values()):
         return [whole]
     parts = [
@@ -120,7 +167,7 @@ def _parts(whole: Selection, key: str, group: Group) -> list[str]:
     stored = _rows(whole.tables[key], group_by=PART)["group"]
     if not len(stored):
         return [TRAINABLE]
-    if group == OVERALL:
+    if OVERALL in (group, *(whole.groups if group == GUESSING else ())):
         return stored.tolist()
     found = []
     for part in (TEST_ONLY, TRAINABLE):

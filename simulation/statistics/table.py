@@ -53,13 +53,13 @@ def _row(x: Finding) -> dict[str, Any]:
         row |= {"group_by": by, "group": groups, PART: ", ".join(chosen.parts)}
         given |= {PART: row[PART]} if chosen.apart else {}
     row["given"] = ", ".join(f"{factor}={level}" for factor, level in given.items())
-    if observed and len(observed.checkpoints):
+    if observed and len(observed.checkpoints) and asked.over != "timecourse":
         row["at"] = str(observed.checkpoints[-1]).removesuffix(".0")
     if x.t_test:
         row |= zip(["effect_size", "effect_low", "effect_high"], x.t_test.effect, strict=True)
         row |= {} if x.curve else {"t": x.t_test.t, "df": x.t_test.error.df}
     if observed and x.curve and x.levels[0].difference.adjusted < ALPHA:
-        row["differs_at"] = spans(observed.checkpoints, x.curve.direction)
+        row["differs_at"] = spans(observed.checkpoints, x.curve.direction, observed.unit)
     for prefix, level in zip(("", "item_", "speaker_"), x.levels, strict=True):
         row[f"{prefix[:-1] or 'replicate'}s"] = level.count
         tests = ("ci_", "", level.difference), ("equivalence_", "equivalence_", level.equivalence)

@@ -7,10 +7,10 @@ import numpy as np
 
 from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
 from firstwords.simulation.scenario.hypothesis import ALPHA
-from firstwords.simulation.statistics.curves import spans
+from firstwords.simulation.statistics.curves import point_text, spans
 from firstwords.simulation.statistics.finding import Finding, Inference, Level
 from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.selection import OVERALL, PART, TEST_ONLY, Selection
+from firstwords.simulation.statistics.selection import GUESSING, OVERALL, PART, TEST_ONLY, Selection
 
 NOT_ALIKE = "That does not show that the two are alike."
 ONE_REPLICATE = "One replicate is too few for any result over replicates to be significant."
@@ -107,13 +107,22 @@ class _Verdict:
         self.over, self.curve = finding.hypothesis.over, finding.curve
         self.in_points = self.selection.quantity.percent and self.over != "time"
         self.time_unit = f" {observed.unit}" if self.over == "time" else ""
+        timed = self.over == "timecourse"
+        self._step, self._origin = (
+            ("moment", " from the word's start") if timed else ("checkpoint", "")
+        )
         self.unit = " points" if self.in_points else self.time_unit
 
     def sentences(self) -> list[str]:
         finding = self.finding
         differs, alike = _held(finding, _DIFFERENCE), _held(finding, _EQUIVALENCE)
         conclusion = ", ".join([*self._setting(), self._claim(bool(differs), bool(alike))])
-        said = [f"{conclusion}.", self._size(), _OBSTACLES[finding.obstacle].format(finding)]
+        said = [
+            f"{conclusion}.",
+            self._size(),
+            self._effect(),
+            _OBSTACLES[finding.obstacle].format(finding),
+        ]
         if differs:
             said.append(self._difference_reach(differs))
         elif any(x.difference.p < ALPHA for x in self._tested(_DIFFERENCE)[:1]):
@@ -134,23 +143,32 @@ class _Verdict:
             where = " and ".join(
                 f"{word} at {' and '.join(stretch.rsplit(', ', 1))}"
                 for word, sign in (("higher", 1), ("lower", -1))
-                if (stretch := spans(observed.checkpoints, self.curve.direction == sign))
+                if (
+                    stretch := spans(
+                        observed.checkpoints, self.curve.direction == sign, observed.unit
+                    )
+                )
             )
             return (
                 f"compared with {second}, {self._quantity()} for {first} was {where} "
-                f"{observed.unit} ({p}). The mean {self._span()} was {one} for {first} and {other} "
-                f"for {second}"
+                f"{observed.unit}{self._origin} ({p}). The mean {self._span()} was {one} for "
+                f"{first} and {other} for {second}"
             )
         if differs:
             words = (
                 ("longer", "shorter") if unit and len(observed.cells) == 2 else ("higher", "lower")
             )
             word = words[int(self.finding.estimate < 0)]
-            return f"{what} was {word} for {first} than for {second}: {one} against {other}{unit}"
+            than = (
+                "chance"
+                if self.selection.groups[-1] == GUESSING and not observed.cells[2:]
+                else f"for {second}"
+            )
+            return f"{what} was {word} for {first} than {than}: {one} against {other}{unit}"
         if self.curve:
             return (
-                f"no difference between {first} and {second} is established at any one checkpoint "
-                f"({p}). {What} was {one} and {other}"
+                f"no difference between {first} and {second} is established at any one "
+                f"{self._step} ({p}). {What} was {one} and {other}"
             )
         if alike:
             return f"{what} was alike for {first} and {second}: {one} and {other}{unit}"
@@ -172,7 +190,12 @@ class _Verdict:
     def _quantity(self) -> str:
         what, group = uncapitalised(measure_words(self.selection)), group_words(self.selection)
         what += f" on {group}" if group else ""
-        return self._gap(what) if self.over == "curve" else what
+        if self.over == "timecourse":
+            at = self.finding.hypothesis.at
+            what += (
+                " at the end" if at == "end" else f" at {checkpoint_text(at)} {self.selection.unit}"
+            )
+        return self._gap(what) if self.finding.hypothesis.is_of_curves else what
 
     def _gap(self, what: str) -> str:
         *inner, _ = self.observed.comparison.levels
@@ -181,7 +204,9 @@ class _Verdict:
         )
 
     def _span(self) -> str:
-        first, last = map(checkpoint_text, self.observed.checkpoints[[0, -1]])
+        first, last = (
+            point_text(x, self.observed.unit) for x in self.observed.checkpoints[[0, -1]]
+        )
         return f"from {first} to {last} {self.observed.unit}"
 
     def _what(self) -> str:
@@ -190,7 +215,7 @@ class _Verdict:
             self.observed.checkpoints,
             self.selection.quantity,
         )
-        if self.over == "curve":
+        if self.finding.hypothesis.is_of_curves:
             return f"{what}, averaged {self._span()},"
         if self.over == "area":
             what = f"mean {what} {self._span()}"
@@ -204,7 +229,9 @@ class _Verdict:
         return self._gap(what)
 
     def _size(self) -> str:
-        subject = "the difference of means" if self.over == "curve" else "the difference"
+        subject = (
+            "the difference of means" if self.finding.hypothesis.is_of_curves else "the difference"
+        )
         text = f"{subject} is {self._amount(self.finding.estimate)}{self.unit}"
         levels = [x for x in self.finding.levels if np.isfinite(x.difference.low)]
         if not levels:
@@ -214,6 +241,14 @@ class _Verdict:
         return (
             text + f" (95% CI{over} {self._limits(test)}{'' if self.curve else f', {_p(test)}'})."
         )
+
+    def _effect(self) -> str:
+        subjects, test = self.selection.quantity.subjects, self.finding.t_test
+        if not (subjects and test) or self.curve:
+            return ""
+        each = "" if self.observed.paired else " or more a side"
+        count, (d, low, high) = self.finding.levels[0].count, test.effect
+        return f"over {count}{each} {subjects}, d = {d:,.2f} (95% CI {low:,.2f} to {high:,.2f})."
 
     def _adjustments(self) -> str:
         tests = [x for level in self.finding.levels for x in (level.difference, level.equivalence)]

@@ -5,6 +5,7 @@ espeak-ng keeps state between sentences, so only a fresh process repeats exactly
 
 import ctypes
 import json
+import re
 import sys
 from itertools import takewhile
 from pathlib import Path
@@ -14,7 +15,7 @@ import espeakng_loader
 import numpy as np
 import soundfile
 
-_SYNCHRONOUS, _RATE, _PITCH, _UTF8 = 2, 1, 3, 1
+_SYNCHRONOUS, _RATE, _PITCH, _UTF8, _PHONEMES = 2, 1, 3, 1, 0x100
 _LAST_EVENT, _WORD = 0, 1
 
 
@@ -36,31 +37,32 @@ _Sink = ctypes.CFUNCTYPE(
 )
 
 
-def _span(
-    sentence: dict[str, Any], words: list[tuple[int, float]], wave: np.ndarray, rate: int
-) -> tuple[float, float] | None:
-    """From the keyword's first word to the next word, or to the end of the sound.
+def _unknown_phoneme(espeak: Any, text: str) -> str:
+    """espeak-ng drops the rest of a word at a symbol that the voice lacks, and says nothing."""
 
-    espeak-ng says some pairs, such as "is here", as one word. A keyword in one has no span.
-    """
-    first = sentence["carrier"].index("_")
-    last = first + len(sentence["keywords"])
-    after = [seconds for place, seconds in words if place >= last]
-    if first not in dict(words) or (sentence["text"][last] == " " and last + 1 not in dict(words)):
-        return None
-    loud = np.flatnonzero(np.abs(wave) > 0.01 * np.abs(wave).max())
-    start = min(seconds for place, seconds in words if place == first)
-    return start, min([*after, loud[-1] / rate])
+    def read(phonemes: str) -> bytes:
+        start = ctypes.c_char_p(f"[[{phonemes}]]".encode())
+        return espeak.espeak_TextToPhonemes(ctypes.byref(start), _UTF8, 0)
+
+    def is_whole(word: str) -> bool:
+        return read(f"{word}|s") != read(word)
+
+    for word in re.findall(r"\[\[(.*?)]]", text):
+        if not is_whole(word):
+            known = max(i for i in range(len(word)) if not i or is_whole(word[:i]))
+            return f"its voice has no phoneme '{word[known]}', in {word}"
+    return ""
 
 
 def speak(sentences: list[dict[str, Any]], folder: Path, snr: float, seed: int) -> None:
     espeak = ctypes.CDLL(espeakng_loader.get_library_path())
     # espeak-ng ignores a data path of over 160 characters, so the caller starts us in that folder.
     rate = espeak.espeak_Initialize(_SYNCHRONOUS, 0, b".", 0)
+    espeak.espeak_TextToPhonemes.restype = ctypes.c_char_p
     espeak.espeak_ng_SetRandSeed(ctypes.c_long(seed % 2**31))
     pieces: list[np.ndarray] = []
     words: list[tuple[int, float]] = []  # where each starts, in the text and in the sound
-    spans = []
+    spoken = []
 
     def collect(wave: Any, length: int, events: Any) -> int:
         for event in takewhile(lambda x: x.type != _LAST_EVENT, events):
@@ -81,12 +83,16 @@ def speak(sentences: list[dict[str, Any]], folder: Path, snr: float, seed: int) 
         text = sentence["text"].encode()
         pieces.clear()
         words.clear()
-        espeak.espeak_Synth(text, ctypes.c_size_t(len(text) + 1), 0, 1, 0, _UTF8, None, None)
-        wave = 0.7 * np.concatenate(pieces)
-        spans.append(_span(sentence, words, wave, rate))
+        espeak.espeak_Synth(
+            text, ctypes.c_size_t(len(text) + 1), 0, 1, 0, _UTF8 | _PHONEMES, None, None
+        )
+        wave = 0.7 * np.concatenate(pieces or [np.zeros(1)])
+        loud = np.flatnonzero(np.abs(wave) > 0.01 * np.abs(wave).max())
+        fault = _unknown_phoneme(espeak, sentence["text"]) or ("" if len(loud) else "it is silent")
+        spoken.append((list(words), loud.max(initial=0) / rate, fault))
         wave += rng.normal(0, wave.std() * 10 ** (-snr / 20), len(wave))
         soundfile.write(folder / sentence["file"], wave.clip(-1, 1), rate, "PCM_16")
-    (folder / "spans.json").write_text(json.dumps(spans))
+    (folder / "spoken.json").write_text(json.dumps(spoken))
 
 
 if __name__ == "__main__":

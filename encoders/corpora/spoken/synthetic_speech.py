@@ -1,39 +1,19 @@
 """Synthetic child-directed sentences, after the protocol of the ACORNS paper."""
 
-import json
-import subprocess
-import sys
 from dataclasses import replace
-from importlib.metadata import version
-from pathlib import Path
 from typing import Annotated, Any, Self
 
-import espeakng_loader
-from filelock import FileLock
 from pydantic import Field, model_validator
 
-from firstwords.encoders.basics.cache import cache_file, checksum
-from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.basics.names import digest, fold, rng_for, seed_for
-from firstwords.encoders.basics.progress import track
+from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.settings import Count, Several
 from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.manifest import SPAN_COLUMNS
 from firstwords.encoders.corpora.reader import AudioOptions, CorpusOptions, Reader
-from firstwords.encoders.corpora.spoken import espeak
 from firstwords.encoders.corpora.spoken.recordings import recorded
+from firstwords.encoders.corpora.spoken.synthesis import VOICES, Spoken, synthesise
 from firstwords.encoders.corpus import Corpus
 
-VOICES = {
-    "f1": "en+f2",
-    "m1": "en+m3",
-    "f2": "en-us+f4",
-    "m2": "en-us+m1",
-    "f3": "en-us+f1",
-    "m3": "en+m7",
-    "f4": "en+f5",
-    "m4": "en-us+m2",
-}
 KEYWORDS = ["ball", "bath", "book", "bottle", "car", "daddy", "mummy", "nappy", "shoe", "telephone"]
 CARRIERS = (
     "Look at the {}.",
@@ -49,8 +29,6 @@ CARRIERS = (
     "The {} is here again.",
     "Is that your {}?",
 )
-_VERSION = 2  # raise it when the same sentences give other files
-_SNR = 30.0
 _MOST_SENTENCES = 50_000  # about 3 GB of audio
 
 
@@ -87,15 +65,10 @@ class SyntheticSpeech(Reader):
 
     def read(self) -> Corpus:
         sentences = self._script()
-        name = digest(_VERSION, sentences, _SNR, self.seed, version("espeakng-loader"))
-        folder = cache_file("speech", name).resolve()
-        with FileLock(folder.with_suffix(".lock")):
-            if not _is_whole(folder):
-                for _ in track([folder], "Synthesising speech"):
-                    self._speak(sentences, folder)
+        folder, spoken = synthesise(sentences, self.seed)
         shown = ("file", "keywords", "speaker", "sex", "split", "text", "carrier")
         columns = {name: [sentence[name] for sentence in sentences] for name in shown}
-        spans = json.loads((folder / "spans.json").read_text())
+        spans = list(map(_span, sentences, spoken))
         for edge, column in enumerate(SPAN_COLUMNS):
             columns[column] = [f"{span[edge]:.3f}" if span else "" for span in spans]
         rows = Table(folder, columns, list(range(1, len(sentences) + 1)))
@@ -126,33 +99,14 @@ class SyntheticSpeech(Reader):
                         sentences.append(sentence)
         return sentences
 
-    def _speak(self, sentences: list[dict[str, Any]], folder: Path) -> None:
-        folder.mkdir(exist_ok=True)
-        (folder / "complete").unlink(missing_ok=True)
-        job = {
-            "sentences": sentences,
-            "folder": str(folder),
-            "snr": _SNR,
-            "seed": seed_for(self.seed),
-        }
-        spoken = subprocess.run(
-            [sys.executable, "-P", espeak.__file__],
-            input=json.dumps(job),
-            cwd=espeakng_loader.get_data_path(),
-            capture_output=True,
-            text=True,
-        )
-        if spoken.returncode:
-            cause = spoken.stderr.strip().rpartition("\n")[2]
-            raise InputError(f"Speech could not be synthesised into {folder}: {cause}")
-        (folder / "complete").write_bytes(_seal(folder))
 
+def _span(sentence: dict[str, Any], spoken: Spoken) -> tuple[float, float] | None:
+    """From the keyword's first word to the next word, or to the end of the sound.
 
-def _seal(folder: Path) -> bytes:
-    return digest({path.name: checksum(path) for path in folder.glob("*.*")}).encode()
-
-
-def _is_whole(folder: Path) -> bool:
-    """Whether the speech is there just as it was made."""
-    seal = folder / "complete"
-    return seal.is_file() and seal.read_bytes() == _seal(folder)
+    espeak-ng says some pairs, such as "is here", as one word. A keyword in one has no span.
+    """
+    first, starts = sentence["carrier"].index("_"), dict(reversed(spoken.words))
+    last = first + len(sentence["keywords"])
+    if first not in starts or (sentence["text"][last] == " " and last + 1 not in starts):
+        return None
+    return starts[first], min([*(x for place, x in spoken.words if place >= last), spoken.end])

@@ -1,7 +1,7 @@
 """Speech that is already a sequence of codes."""
 
 from firstwords.encoders.basics.errors import refuse
-from firstwords.encoders.basics.tables import read_table
+from firstwords.encoders.basics.tables import Table, read_table
 from firstwords.encoders.corpora.manifest import labels_of, only_labels
 from firstwords.encoders.corpora.reader import FileOptions, Reader
 from firstwords.encoders.corpus import Corpus
@@ -20,22 +20,27 @@ class Units(Reader):
     def read(self) -> Corpus:
         path = self.options.path
         rows = read_table(path, ["units", "keywords"], self.options.encoding, "corpus.encoding")
-        units = rows.columns["units"]
-        refuse(
-            f"{path}: rows need at least two units, split by spaces.",
-            [f"line {line}" for line, x in zip(rows.lines, units, strict=True) if " " not in x],
-        )
-        refuse(
-            f"{path}: units are split by spaces alone. Remove the commas, and any brackets.",
-            [f"line {line}" for line, x in zip(rows.lines, units, strict=True) if _is_list(x)],
-        )
+        units = units_in(rows)
         ids = [f"row {i + 1}" for i in range(len(units))]
         table, keywords, notes = labels_of(rows, ids, ["units"])
         notes += only_labels(rows, ["units"])
-        symbols = Symbols.of(cell.split() for cell in units)
+        symbols = Symbols.of(units)
         return Corpus(
             str(path), "units", table, keywords, symbols, left_out=rows.left_out, notes=tuple(notes)
         )
+
+
+def units_in(rows: Table) -> list[list[str]]:
+    cells = dict(zip(rows.lines, rows.columns["units"], strict=True))
+    refuse(
+        f"{rows.path}: rows need at least two units, split by spaces.",
+        [f"line {line}" for line, cell in cells.items() if " " not in cell],
+    )
+    refuse(
+        f"{rows.path}: units are split by spaces alone. Remove the commas, and any brackets.",
+        [f"line {line}" for line, cell in cells.items() if _is_list(cell)],
+    )
+    return [cell.split() for cell in rows.columns["units"]]
 
 
 def _is_list(cell: str) -> bool:

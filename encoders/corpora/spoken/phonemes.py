@@ -1,0 +1,48 @@
+"""Text with phonemes in it, as espeak-ng takes it: `Look at the /vɔːl/` or `[[v'O:l]]`."""
+
+import re
+from typing import NamedTuple
+
+# English IPA, British and American, in espeak-ng's names.
+_PAIRS = """tʃ tS ʧ tS dʒ dZ ʤ dZ θ T ð D ʃ S ʒ Z ŋ N ɹ r ɡ g ɾ * ʔ ? ɫ l
+    iː i: uː u: ɑː A: ɔː O: ɜː 3: ɪ I ɛ E e E æ a ʌ V ɒ 0 ʊ U ə @ ɐ a# ɚ 3 ɝ 3: ɜ 3:
+    i i: u u: ɑ A: ɔ O: o oU eɪ eI aɪ aI ɔɪ OI aʊ aU əʊ oU oʊ oU ɪə i@ eə e@ ɛə e@ ʊə U@
+    ˈ ' ' ' ˌ ,""".split()  # noqa: SIM905
+_IPA = dict(zip(_PAIRS[::2], _PAIRS[1::2], strict=True)) | {x: x for x in "abdfghjklmnprstvwxz"}
+_SYMBOL = re.compile("|".join(sorted(map(re.escape, _IPA), key=len, reverse=True)) + "|.")
+_PHONEMES = re.compile(r"\[\[(.*?)]]|(?<!\w)/([^/]+)/(?!\w)")
+# espeak-ng would spell these out, as in "open o".
+_STRAY = re.compile(r"[][/\u0250-\u02ad\u02c8\u02cc\u02d0]")
+_LONGEST = 100  # characters in a word, beyond which espeak-ng can crash
+
+
+class Word(NamedTuple):
+    written: str  # without brackets or slashes
+    spoken: str
+
+
+def words_to_say(text: str, english: bool) -> list[Word]:
+    """Raises ValueError at what cannot be said. Punctuation stays with its word."""
+    words, pieces = list[Word](), _PHONEMES.split(text)
+    for i, piece in enumerate(pieces):
+        if i % 3 == 0 and (stray := _STRAY.search(piece)):
+            raise ValueError(f"'{stray[0]}' is outside any phonemes, which go in / / or [[ ]]")
+        if i % 3 == 2 and piece and not english:
+            raise ValueError("IPA is only for English voices. Use espeak-ng's names, in [[ ]]")
+        for word in (piece or "").split():
+            spoken = [word, f"[[{word}]]", f"[[{_from_ipa(word)}]]" if i % 3 == 2 else ""][i % 3]
+            if words and i % 3 == 0 and not any(map(str.isalnum, word)):
+                words[-1] = Word(words[-1].written, words[-1].spoken + word)
+            else:
+                words.append(Word(word, spoken))
+    if any(len(x.spoken) > _LONGEST for x in words):
+        raise ValueError("a word is too long to synthesise. Put spaces in it; they make no pause")
+    return words
+
+
+def _from_ipa(word: str) -> str:
+    symbols = _SYMBOL.findall(word.replace(":", "ː").replace(".", "").replace("\u0361", ""))
+    if unknown := [x for x in symbols if x not in _IPA]:
+        raise ValueError(f"English has no phoneme '{unknown[0]}', in /{word}/")
+    # Without the bars, /t/ and /h/ side by side could be taken for one name.
+    return "|".join(_IPA[x] for x in symbols).replace("'|", "'").replace(",|", ",")

@@ -1,0 +1,85 @@
+"""Sentences as files of synthetic speech, made once and kept in the cache."""
+
+import json
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import espeakng_loader
+from filelock import FileLock
+
+from firstwords.encoders.basics.cache import cache_file, checksum
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.names import digest, seed_for
+from firstwords.encoders.basics.progress import track
+from firstwords.encoders.corpora.spoken import espeak
+
+VOICES = {
+    "f1": "en+f2",
+    "m1": "en+m3",
+    "f2": "en-us+f4",
+    "m2": "en-us+m1",
+    "f3": "en-us+f1",
+    "m3": "en+m7",
+    "f4": "en+f5",
+    "m4": "en-us+m2",
+}
+_VERSION = 3  # raise it when the same sentences give other files
+_SNR = 30.0
+
+
+class Spoken(NamedTuple):
+    """If there is a `fault`, the sentence was not spoken."""
+
+    words: list[tuple[int, float]]  # where each starts, in the text and in the sound
+    end: float  # of the sound
+    fault: str
+
+
+def synthesise(sentences: list[dict[str, Any]], seed: int) -> tuple[Path, list[Spoken]]:
+    """Each sentence has a `text`, `voice`, `rate`, `pitch`, and its `file` in the folder."""
+    name = digest(_VERSION, sentences, _SNR, seed, version("espeakng-loader"))
+    folder = cache_file("speech", name).resolve()
+    with FileLock(folder.with_suffix(".lock")):
+        if not _is_whole(folder):
+            for _ in track([folder], "Synthesising speech"):
+                _speak(sentences, folder, seed)
+    return folder, [Spoken(*x) for x in json.loads((folder / "spoken.json").read_text())]
+
+
+def is_voice(name: str) -> bool:
+    """Of the form `language` or `language+variant`. espeak-ng passes over a variant it lacks."""
+    language, plus, variant = name.partition("+")
+    data = Path(espeakng_loader.get_data_path())
+    languages = {x.name.lower() for x in (data / "lang").rglob("*") if x.is_file()}
+    variants = {x.name for x in (data / "voices" / "!v").iterdir()}
+    return language.lower() in languages and (not plus or variant in variants)
+
+
+def _speak(sentences: list[dict[str, Any]], folder: Path, seed: int) -> None:
+    folder.mkdir(exist_ok=True)
+    (folder / "complete").unlink(missing_ok=True)
+    job = {"sentences": sentences, "folder": str(folder), "snr": _SNR, "seed": seed_for(seed)}
+    spoken = subprocess.run(
+        [sys.executable, "-P", espeak.__file__],
+        input=json.dumps(job),
+        cwd=espeakng_loader.get_data_path(),
+        capture_output=True,
+        text=True,
+    )
+    if spoken.returncode:
+        cause = spoken.stderr.strip().rpartition("\n")[2] or "espeak-ng stopped"
+        raise InputError(f"Speech could not be synthesised into {folder}: {cause}")
+    (folder / "complete").write_bytes(_seal(folder))
+
+
+def _seal(folder: Path) -> bytes:
+    return digest({path.name: checksum(path) for path in folder.glob("*.*")}).encode()
+
+
+def _is_whole(folder: Path) -> bool:
+    """Whether the speech is there just as it was made."""
+    seal = folder / "complete"
+    return seal.is_file() and seal.read_bytes() == _seal(folder)

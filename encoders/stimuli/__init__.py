@@ -1,0 +1,1 @@
+"""What is played in a lab: speech that is no part of the corpus."""

@@ -1,0 +1,55 @@
+"""Each test's sound up to each of several moments.
+
+An opening is encoded as an utterance of its own. So its peak level, trimming, deltas and any noise
+owe nothing to what comes later, whatever the front end and the learner do.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from firstwords.encoders import audio
+from firstwords.encoders.corpus import Clip
+from firstwords.encoders.stimuli.trials import Stimuli
+from firstwords.encoders.symbols import Symbols
+
+
+def with_openings(stimuli: Stimuli, moments: Sequence[float], pace: float) -> Stimuli:
+    """`moments` are seconds from the word's start. A unit or a word lasts `pace` seconds, and is
+    heard from when it starts."""
+    sounds = stimuli.test.sounds
+    lengths = [x.seconds for x in sounds.clips] or sounds.symbols.lengths.tolist()
+
+    def extent(seconds: float) -> float:
+        return round(seconds, 6) if sounds.clips else math.ceil(round(seconds / pace, 6))
+
+    ends = {x: [extent(x.word_start + t) for t in moments] for x in stimuli.tests}
+    cuts = sorted(
+        {(x.sound, n) for x, own in ends.items() for n in own if 0 < n < lengths[x.sound]}
+    )
+    if sounds.clips:
+        wholes = ((sounds.clips[row], end) for row, end in cuts)
+        found = audio.examine([replace(x, end=(x.start or 0) + end) for x, end in wholes])
+        # Any other is silent so far, or too short for a frame.
+        usable = {cut: x for cut, x in zip(cuts, found, strict=True) if isinstance(x, Clip)}
+        cuts, longer = list(usable), replace(sounds, clips=(*sounds.clips, *usable.values()))
+    else:
+        parts = (sounds.symbols[row][: int(end)] for row, end in [*enumerate(lengths), *cuts])
+        longer = replace(sounds, symbols=Symbols.of(parts))
+    rows = {cut: i for i, cut in enumerate(cuts, len(sounds))}
+    table = pd.concat([sounds.table, sounds.table.iloc[np.array([x for x, _ in cuts], int)]])
+    table = table.reset_index(drop=True)
+    sounds = replace(longer, table=table, keywords=[()] * len(table))
+    trials = [
+        x._replace(
+            openings=tuple(
+                x.sound if n >= lengths[x.sound] else rows.get((x.sound, n), -1)
+                for n in ends.get(x, ())
+            )
+        )
+        for x in stimuli.trials
+    ]
+    return replace(stimuli, trials=trials, test=replace(stimuli.test, sounds=sounds))

@@ -1,0 +1,131 @@
+"""A table of stimuli: who hears what, in which phase and condition, and with what in view."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from firstwords.encoders.basics.errors import InputError, refuse
+from firstwords.encoders.basics.lists import names_in
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.tables import NO_VALUE_OR_WORD, Table, one_spelling, read_table
+from firstwords.encoders.corpora.manifest import refuse_near_misses, unique
+from firstwords.encoders.corpora.responses import BETWEEN, with_foils_joined
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.stimuli.sounds import COLUMNS, Sounds, given, sounds_of
+from firstwords.encoders.stimuli.trials import Phase, Stimuli, Trial
+
+_LABELS = ("phase", "condition", "list", "keywords", "foils", "word_start", "speaker", "id")
+_FAMILIARISE = {f"familiari{x}{y}" for x in "sz" for y in ("e", "ation")}
+_LOOK_ALIKES = {
+    "list": r"lists|list[ _.-]?(id|no|number|name)|counterbalanc.*",
+    "keywords": r"keyword|targets?|objects?",
+    "foils": r"foil|distract[oe]rs?",
+    "word_start": r"(word|target|noun)[ _.-]?(start|onset).*",
+    "voice": r"voices",
+}
+
+
+def read_stimuli(path: Path, corpus: Corpus, pace: float | None = None) -> Stimuli:
+    """For learners of this corpus. With a `pace`, the seconds that a unit or a word lasts, each
+    test has a `word_start`."""
+    if not path.exists():
+        raise InputError(
+            f"{path}: there is no such file. A results folder keeps no copy of a table of "
+            "recordings, so if you are repeating a study, say where it is with "
+            "--set probes.NAME.stimuli=PATH."
+        )
+    rows = read_table(path, ["phase", "condition"])
+    rows.columns.setdefault("keywords", [""] * len(rows.lines))
+    rows = with_foils_joined(rows)
+    tested, conditions, lists = _phases(rows), _conditions(rows), _lists(rows)
+    refuse_near_misses(rows, COLUMNS[corpus.medium], _LOOK_ALIKES)
+    keywords, foils = _in_view(rows, corpus)
+    labels = zip(rows.lines, tested, conditions, lists, keywords, foils, strict=True)
+    trials = [Trial(*x) for x in labels]
+    refuse(
+        f"{path}: test rows have no condition. Name one on each, since results go by it.",
+        [f"line {x.line}" for x in trials if x.test and not x.condition],
+    )
+    refuse(
+        f"{path}: a foil must differ from its target.",
+        [f"line {x.line}: '{name}'" for x in trials for name in x.foils if name in x.keywords],
+    )
+    names = list(dict.fromkeys(name for own in lists for name in own))
+    _check_lists(path, trials, names)
+    sounds = sounds_of(rows, corpus, trials, pace)
+    familiarisation, test = (_phase(sounds, trials, x) for x in (False, True))
+    notes = *rows.notes, *sounds.notes, *rows.unused({*_LABELS, *COLUMNS[corpus.medium]})
+    synthetic = sum(map(bool, given(rows, "say"))) if sounds.corpus.synthetic else 0
+    return Stimuli(path, trials, names, familiarisation, test, synthetic, notes)
+
+
+def _phases(rows: Table) -> list[bool]:
+    phases = list(map(fold, rows.columns["phase"]))
+    refuse(
+        f"{rows.path}: phase must be familiarise or test.",
+        [
+            f"line {line}: '{phase}'"
+            for line, phase in zip(rows.lines, phases, strict=True)
+            if phase != "test" and phase not in _FAMILIARISE
+        ],
+    )
+    return [phase == "test" for phase in phases]
+
+
+def _conditions(rows: Table) -> list[str]:
+    cells = given(rows, "condition")
+    spelling = one_spelling(cells)
+    return [spelling[x] for x in cells]
+
+
+def _lists(rows: Table) -> list[tuple[str, ...]]:
+    if "list" not in rows.columns:
+        return [()] * len(rows.lines)
+    named = names_in(rows, "list", BETWEEN)
+    spelling = one_spelling(name for names in named for name in names)
+    return [tuple(spelling[name] for name in names) for names in named]
+
+
+def _in_view(rows: Table, corpus: Corpus) -> list[list[tuple[str, ...]]]:
+    """The keywords and the foils of each row, as the corpus spells those that it has."""
+    known = [x for x in corpus.keyword_names if x in NO_VALUE_OR_WORD]
+    columns: list[list[list[str]]] = [
+        names_in(rows, x, BETWEEN, known) if x in rows.columns else [[]] * len(rows.lines)
+        for x in ("keywords", "foils")
+    ]
+    spelling = one_spelling(name for column in columns for names in column for name in names)
+    theirs = {fold(name): name for name in corpus.keyword_names}
+    return [
+        [tuple(dict.fromkeys(theirs.get(fold(x), spelling[x]) for x in names)) for names in column]
+        for column in columns
+    ]
+
+
+def _check_lists(path: Path, trials: list[Trial], names: list[str]) -> None:
+    untested, used = [], set()
+    for name in names or [""]:
+        own = [x for x in trials if not x.lists or name in x.lists]
+        if not (last := max((x.line for x in own if x.test), default=0)):
+            first = next((x for x in own if x.lists), own[0]).line
+            untested.append(f"line {first}" + (f" begins the list '{name}'" if name else " on"))
+        used |= {x.line for x in own if x.line <= last}
+    refuse(f"{path}: {'a list has' if names else 'there is'} no test row.", untested)
+    refuse(
+        f"{path}: rows are heard in order, and no test follows these. Move them up.",
+        [f"line {x.line}" for x in trials if x.line not in used],
+    )
+
+
+def _phase(sounds: Sounds, trials: list[Trial], test: bool) -> Phase:
+    """Its distinct sounds. Each of its `trials` is given its own."""
+    corpus, firsts = sounds.corpus, dict[object, tuple[int, int]]()
+    for row, trial in enumerate(trials):
+        if trial.test == test:
+            content = corpus.clips[row].content if corpus.clips else corpus.symbols[row]
+            number, _ = firsts.setdefault(content, (len(firsts), row))
+            speaker, start = corpus.table["speaker"][row], sounds.word_starts[row]
+            trials[row] = trial._replace(sound=number, speaker=speaker, word_start=start)
+    distinct = corpus.take(np.array([row for _, row in firsts.values()], int))
+    names = unique(distinct.ids.tolist())
+    return Phase(replace(distinct, table=distinct.table.assign(id=names)))

@@ -1,0 +1,70 @@
+"""The trials of one experiment, and their sounds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.notes import Note
+from firstwords.encoders.corpus import Corpus
+
+
+class Trial(NamedTuple):
+    line: int
+    test: bool
+    condition: str
+    lists: tuple[str, ...]  # none, if it is in all
+    keywords: tuple[str, ...]
+    foils: tuple[str, ...]
+    speaker: str = ""
+    word_start: float = 0  # seconds into its sound
+    sound: int = 0  # a row of its phase's sounds
+    # The rows that hold its sound up to each of some moments; -1 where that is nothing yet.
+    openings: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Phase:
+    """Each distinct sound once, so that it is one item in whichever lists and conditions it is."""
+
+    sounds: Corpus
+    snr: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Stimuli:
+    path: Path
+    trials: list[Trial]
+    lists: list[str]
+    familiarisation: Phase
+    test: Phase
+    synthetic: int = 0  # how many of the trials are
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def tests(self) -> list[Trial]:
+        return [x for x in self.trials if x.test]
+
+    @property
+    def phases(self) -> list[Phase]:
+        return [x for x in (self.familiarisation, self.test) if len(x.sounds)]
+
+    @property
+    def conditions(self) -> list[str]:
+        return list(dict.fromkeys(x.condition for x in self.tests))
+
+    @property
+    def objects(self) -> list[str]:
+        return list(dict.fromkeys(name for x in self.trials for name in (*x.keywords, *x.foils)))
+
+    def heard_by(self, infant: int) -> list[Trial]:
+        """Infants are counted from 1, and take the lists in turn."""
+        own = self.lists[(infant - 1) % len(self.lists)] if self.lists else ""
+        return [x for x in self.trials if not x.lists or own in x.lists]
+
+    @cached_property
+    def digest(self) -> str:
+        noise = self.test.sounds.noise
+        sounds = [x.sounds.digest for x in self.phases]
+        return digest(self.trials, self.lists, sounds, self.test.snr, noise and noise.content)

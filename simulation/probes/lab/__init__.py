@@ -1,0 +1,1 @@
+"""How would the learner do in an infant experiment?"""

@@ -1,0 +1,63 @@
+"""The head-turn preference procedure: how familiar is a sound, with nothing in view?"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from firstwords.agents.memory import Familiarity
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.notes import note
+from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
+from firstwords.simulation.probes.probe import Measure, Moment, Situation
+from firstwords.simulation.results.quantity import Quantity
+
+_SCALE: Any = {"groups": IN_CONDITION, "subjects": INFANTS, "on_own_scale": True}
+_AS_GAIN = (
+    "In {probe:q}, listening was a stimulus's familiarity less what that had been before the "
+    "familiarisation."
+)
+_AS_IT_IS = "In {probe:q}, listening was a stimulus's familiarity."
+_FIXED = (
+    "In {probe:q}, no stimulus was in different conditions for different infants. So a preference "
+    "may come from the stimuli themselves, whatever the familiarisation was."
+)
+
+
+class HeadTurn(Visit):
+    """Listening to each test stimulus: how much more familiar the familiarisation has made it or,
+    if the table has none, how familiar it is."""
+
+    about = (
+        "It simulated the head-turn preference procedure, by the learner's familiarity with each "
+        "test stimulus when nothing was in view."
+    )
+    needs = (Familiarity,)
+    looks_at_objects = False
+    measures = {
+        "listening": Quantity("Listening", headline="condition", **_SCALE),
+        "familiarity": Quantity("Familiarity", **_SCALE),
+    }
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self.familiarises = len(self.stimuli.familiarisation.sounds) > 0
+        self.notes.append(note(_AS_GAIN if self.familiarises else _AS_IT_IS, "test"))
+        roles = {(x.sound, x.condition) for x in self.stimuli.tests}
+        if self.familiarises and len(roles) == len(dict(roles)):
+            self.notes.append(note(_FIXED, "test"))
+
+    def objection(self, memory: Any) -> str | None:
+        if not isinstance(memory, Familiarity):
+            return "has no method `familiarity` to say how familiar a sound is"
+        return super().objection(memory)
+
+    def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        # Sounds differ far more in how familiar they are to begin with than a visit can change.
+        before = [memory.familiarity(self.sound(x)) for x in self.tests if self.familiarises]
+        visit = self.visit(memory)
+        after = np.array([x.familiarity(self.sound(y)) for tests, x in visit for y in tests], float)
+        listening = after - (before or 0)
+        if not np.isfinite(listening).all():
+            raise InputError("The learner gave a familiarity that is NaN or infinite.")
+        yield from self.record({"listening": listening, "familiarity": after})

@@ -1,0 +1,153 @@
+"""A visit to the lab: a copy of the learner hears the familiarisation, and is tested."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from firstwords.agents.memory import KeywordScores, Load, Memory
+from firstwords.encoders import audio
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.names import rng_for
+from firstwords.encoders.basics.notes import Note, note, span
+from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.corpus import Clip, Corpus
+from firstwords.encoders.stimuli.table import read_stimuli
+from firstwords.encoders.stimuli.trials import Stimuli, Trial
+from firstwords.encoders.utterance import Utterance, Visual, encoded
+from firstwords.simulation.probes.items import ItemProbe, grouping
+from firstwords.simulation.probes.probe import ProbeOptions, Situation
+
+INFANTS = "simulated infants"
+IN_CONDITION = {"condition": "the condition '{}'"}
+
+
+class VisitOptions(ProbeOptions):
+    stimuli: UserPath
+    """The table of trials, with `phase`, `condition` and what is heard."""
+    snr: Annotated[float, Field(ge=-40, le=100)] | None = None
+    """Add noise to the test stimuli, this many dB below the speech."""
+    noise: UserPath | None = None
+    """A recording to take that noise from. By default it is white."""
+
+    @model_validator(mode="after")
+    def _noise_has_a_level(self) -> Self:
+        if self.noise and self.snr is None:
+            raise ValueError("`noise` needs `snr`, to say how far below the speech it is")
+        return self
+
+
+class Visit(ItemProbe):
+    """What the procedures share. Each replicate is an infant, and each test trial an item."""
+
+    Options: ClassVar[type[ProbeOptions]] = VisitOptions
+    sweepable: ClassVar[tuple[str, ...]] = ("snr",)
+    looks_at_objects: ClassVar[bool] = True  # at test
+
+    @classmethod
+    def stimuli_for(cls, options: Any, corpus: Corpus, pace: float | None = None) -> Stimuli:
+        if corpus.medium != "audio":
+            options.refuse("snr", f"{corpus.source} is {corpus.medium}")
+        stimuli = read_stimuli(options.stimuli, corpus, pace)
+        sounds = stimuli.test.sounds
+        if path := options.noise:
+            sounds = replace(sounds, noise=audio.inspect([Clip(path)], [path.name], path)[0])
+        return replace(stimuli, test=replace(stimuli.test, sounds=sounds, snr=options.snr))
+
+    @staticmethod
+    def require(stimuli: Stimuli, what: str, lacking: list[Trial]) -> None:
+        refuse(f"{stimuli.path}: each test row needs {what}.", [f"line {x.line}" for x in lacking])
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        if not situation.stimuli:
+            raise InputError("its stimuli have not been read.")
+        self.stimuli = stimuli = situation.stimuli
+        self.trials = stimuli.heard_by(situation.replicate)
+        self.tests = [x for x in self.trials if x.test]
+        self.code = situation.code.including(stimuli.objects)
+        self.names = [stimuli.test.sounds.table["id"][x.sound] for x in self.tests]
+        self.speakers = [x.speaker for x in self.tests]
+        conditions = stimuli.conditions  # in one order for all infants
+        codes, _ = grouping([*conditions, *(x.condition for x in self.tests)])
+        self.groups = {"condition": (codes[len(conditions) :], conditions)}
+        self.notes += [*self._account(), *stimuli.notes]
+
+    def _account(self) -> Iterator[Note]:
+        stimuli, replicates = self.stimuli, self.situation.replicates
+        lists = [stimuli.heard_by(i) for i in range(max(len(stimuli.lists), 1))]
+        tests = [sum(x.test for x in own) for own in lists]
+        counts = {
+            "familiarising": span(len(own) - n for own, n in zip(lists, tests, strict=True)),
+            "tests": span(tests),
+            "lists": len(stimuli.lists),
+        }
+        wording = "In {probe:q}, an infant had "
+        wording += "{familiarising:#familiarisation trial} and " if counts["familiarising"] else ""
+        wording += "{tests:#test trial}" + (", from one of {lists} lists." if lists[1:] else ".")
+        if stimuli.synthetic:
+            some = "The" if stimuli.synthetic == len(stimuli.trials) else "Some of the"
+            wording += f" {some} stimuli were synthetic speech, made with espeak-ng."
+        yield note(wording, "test", **counts, synthetic=bool(stimuli.synthetic))
+        if replicates % len(lists):
+            wording = (
+                "The lists of {probe:q} were not used equally often, which takes a multiple of "
+                "{lists} replicates."
+            )
+            yield note(wording, "test", lists=len(lists))
+        shown = {name for x in stimuli.trials if not x.test for name in (*x.keywords, *x.foils)}
+        known = {*self.situation.corpus.keyword_names, *shown}
+        if self.looks_at_objects and (new := [x for x in stimuli.objects if x not in known]):
+            wording = "In {probe:q}, these objects had never been seen before the test: {new}."
+            yield note(wording, "test", new=listing(new))
+
+    def objection(self, memory: Any) -> str | None:
+        if memory.reads_ahead and len(self.stimuli.familiarisation.sounds):
+            return "needs its whole input beforehand, and can hear no familiarisation"
+        return super().objection(memory)
+
+    def visit(self, memory: Any) -> Iterator[tuple[list[Trial], Any]]:
+        """Each block of tests, with the learner as it is by then. Nothing is learned from a test,
+        so the learner itself will do until there is something to learn."""
+        visitor, rng = memory, rng_for(self.situation.seed, "lab")
+        for test, block in groupby(self.trials, lambda x: x.test):
+            if test:
+                yield list(block), visitor
+                continue
+            if visitor is memory:
+                if KeywordScores in self.needs:
+                    # Work that a memory puts off until it is asked would fall to each copy anew.
+                    memory.keyword_scores(self.sound(self.tests[0]))
+                visitor = memory.visitor()
+            for trial in block:
+                scene = self.code.scene(trial.keywords + trial.foils, -1, rng)
+                visitor.learn(self.sound(trial, visual=scene))
+
+    def sound(
+        self, trial: Trial, row: int | None = None, visual: Visual | None = None
+    ) -> Utterance:
+        """The trial's sound, or another `row` of its phase."""
+        phase = self.stimuli.test if trial.test else self.stimuli.familiarisation
+        encoding = self.situation.dataset.played[phase]
+        return encoded(encoding, trial.sound if row is None else row, visual or {})
+
+    def depends_on(self) -> Any:
+        return self.stimuli.digest, self.code.vectors
+
+    def bytes_needed(self, memory: Memory, load: Load) -> int:
+        return super().bytes_needed(memory, load) + memory.bytes_needed(load)
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        yield (
+            "Each replicate stood for an infant, and took the next list of trials in {stimuli}. A "
+            "copy of the learner heard any familiarisation, and took in all that was shown with "
+            "it. Nothing was learned from a test, and the learner itself went on unchanged."
+        )
+        if o.snr is not None:
+            noise = "Noise from a recording ({noise})" if o.noise else "White noise"
+            yield noise + " was added to the test stimuli, at a signal-to-noise ratio of {snr} dB."
