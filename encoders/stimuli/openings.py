@@ -35,11 +35,15 @@ def with_openings(stimuli: Stimuli, moments: Sequence[float], pace: float) -> St
         found = audio.examine([replace(x, end=(x.start or 0) + end) for x, end in wholes])
         # Any other is silent so far, or too short for a frame.
         usable = {cut: x for cut, x in zip(cuts, found, strict=True) if isinstance(x, Clip)}
-        cuts, longer = list(usable), replace(sounds, clips=(*sounds.clips, *usable.values()))
+        # Tests that share a carrier phrase share its openings.
+        firsts = {x.content: cut for cut, x in reversed(usable.items())}
+        same, cuts = {cut: firsts[x.content] for cut, x in usable.items()}, sorted(firsts.values())
+        longer = replace(sounds, clips=(*sounds.clips, *(usable[cut] for cut in cuts)))
     else:
         parts = (sounds.symbols[row][: int(end)] for row, end in [*enumerate(lengths), *cuts])
-        longer = replace(sounds, symbols=Symbols.of(parts))
-    rows = {cut: i for i, cut in enumerate(cuts, len(sounds))}
+        same, longer = {x: x for x in cuts}, replace(sounds, symbols=Symbols.of(parts))
+    places = {cut: i for i, cut in enumerate(cuts, len(sounds))}
+    rows = {cut: places[first] for cut, first in same.items()}
     table = pd.concat([sounds.table, sounds.table.iloc[np.array([x for x, _ in cuts], int)]])
     table = table.reset_index(drop=True)
     sounds = replace(longer, table=table, keywords=[()] * len(table))

@@ -41,7 +41,7 @@ def said(rows: Table, texts: list[str], voices: list[str]) -> dict[int, Said]:
         asked[row] = sentences.setdefault(tuple(sentence.values()), sentence | file), words, name
     heading = f"{rows.path}: rows cannot be synthesised."
     refuse(heading, faults)
-    folder, spoken = synthesise(list(sentences.values()), seed=0)
+    folder, spoken = synthesise(list(sentences.values()), seed=0, apart=True)
     outcomes = {row: spoken[sentence["number"]] for row, (sentence, _, _) in asked.items()}
     refuse(
         heading, [f"line {rows.lines[row]}: {x.fault}" for row, x in outcomes.items() if x.fault]

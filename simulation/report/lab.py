@@ -23,6 +23,10 @@ KINDS = {"head-turn": "listening", "looking": "looking", "switch": "surprise"}
 # Paul Tol's high-contrast and muted colours: a test's conditions are not the runs' conditions.
 _COLOURS = ("#004488", "#BB5566", "#DDAA33", "#117733", "#AA4499", "#88CCEE", "#661100", "#777777")
 _MOST_ROWS, _MOST_VISITS = 6, 4
+_NEW = (
+    " By our rule, a new object is level with a familiar one until the word is heard, and then "
+    "gets what that one lacks. So the flat start and the first jump come from the rule."
+)
 
 
 def sections(view: View) -> Iterator[Section]:
@@ -82,10 +86,12 @@ def _looks(view: View, probe: dict[str, Any], rows: pd.DataFrame, colours: dict)
     means = summarise(every, ["condition", "unit", "checkpoint", "group", "time"]).drop(columns="n")
     means[["low", "high"]] = means[["low", "high"]].clip(0, 1)
     means["chance"] = view.chance(name, "looking", means.assign(group_by="condition"))
+    noted = (x.note for x in view.record.notes if x.note.values.get("probe") == name)
+    rule = _NEW if any(x.values.get("new") for x in noted) else ""
     return Picture(
         f"{name}-timecourse",
         f"Looks at the target through a trial. The shaded stretch is the window of the mean. "
-        f"{view.over_replicates}",
+        f"{view.over_replicates}{rule}",
         _Looks(means, colours, probe["window"]),
     )
 
@@ -175,7 +181,7 @@ class _Looks:
 
     def __call__(self, figure: "Figure") -> None:
         handles, keys = {}, {}
-        label = "Share of looks at the target"
+        label = "Looks at the target"
         for axes, rows in _grid(figure, self.rows, label, 2.9, sharex=True, sharey=True):
             for name, line in rows.groupby("group", sort=False):
                 colour, time = self.colours[str(name)], line["time"]

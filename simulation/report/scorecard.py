@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.basics.notes import written
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, count_axis, ink, legend
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
@@ -120,21 +121,29 @@ def _sentences(study: Study, rows: pd.DataFrame, unit: str) -> Iterator[str]:
 
     for who, own in rows.groupby("who", sort=False):
         last = own.sort_values("x", kind="stable").groupby("effect").tail(1).sort_index()
-        when = f"After {checkpoint_text(round(last['x'].max(), 2))} {unit}"
+        when = _when(last["x"].max(), unit)
         when = when if last["x"].nunique() == 1 else "At the end"
-        shown = int((last["outcome"] == SHOWN).sum())
-        said = [f"{when}, {who} showed {shown} of the {len(last)} effects that it was tested for."]
-        for outcome, verb in _SAYS.items():
+        shown = last["effect"][last["outcome"] == SHOWN]
+        count = "all" if len(shown) == len(last) else f"{len(shown)} of"
+        said = [f"{when}, {who} showed {count} the {written(len(last), '#effect')} tested."]
+        for outcome, verb in _SAYS.items() if len(shown) < len(last) else ():
             if len(effects := last["effect"][last["outcome"] == outcome]):
                 said.append(f"{verb}: {named(effects)}.")
+        first = own[own["x"] == own["x"].min()]
+        if len(first) == len(last) < len(own):
+            early = (first["outcome"] == SHOWN).sum()
+            said.append(f"{_when(first['x'].min(), unit)}, it showed {early}.")
+        if len(narrow := last["effect"][last["narrow"]]):
+            said.append(f"These are not shown to hold for other test items: {named(narrow)}.")
         yield " ".join(said)
     if untested := [x.effect for x in study.effects if x.effect not in set(rows["effect"])]:
         yield f"No run repeats the conditions of: {named(untested)}."
     if open_ := [x.effect for x in study.effects if x.overall and x.overall.low <= 0]:
-        yield (
-            f"In {study.who} themselves, pooled over ages, these effects are not established: "
-            f"{named(open_)}."
-        )
+        yield f"For {study.who}, the 95% interval of the pooled g reaches 0 for: {named(open_)}."
+
+
+def _when(heard: float, unit: str) -> str:
+    return f"{'At' if unit == 'months' else 'After'} {checkpoint_text(round(heard, 2))} {unit}"
 
 
 def _g(pooled: Pooled | None) -> str:

@@ -5,6 +5,7 @@ espeak-ng keeps state between sentences, so only a fresh process repeats exactly
 
 import ctypes
 import json
+import multiprocessing
 import re
 import sys
 from itertools import takewhile
@@ -17,6 +18,7 @@ import soundfile
 
 _SYNCHRONOUS, _RATE, _PITCH, _UTF8, _PHONEMES = 2, 1, 3, 1, 0x100
 _LAST_EVENT, _WORD = 0, 1
+_USUAL_LEVEL = 0.075  # the root mean square of a sentence
 
 
 class _Event(ctypes.Structure):
@@ -54,7 +56,10 @@ def _unknown_phoneme(espeak: Any, text: str) -> str:
     return ""
 
 
-def speak(sentences: list[dict[str, Any]], folder: Path, snr: float, seed: int) -> None:
+def speak(
+    sentences: list[dict[str, Any]], folder: Path, snr: float, seed: int, level: float | None = None
+) -> None:
+    """The noise is `snr` below each sentence's own level, unless a `level` is given."""
     espeak = ctypes.CDLL(espeakng_loader.get_library_path())
     # espeak-ng ignores a data path of over 160 characters, so the caller starts us in that folder.
     rate = espeak.espeak_Initialize(_SYNCHRONOUS, 0, b".", 0)
@@ -90,11 +95,24 @@ def speak(sentences: list[dict[str, Any]], folder: Path, snr: float, seed: int) 
         loud = np.flatnonzero(np.abs(wave) > 0.01 * np.abs(wave).max())
         fault = _unknown_phoneme(espeak, sentence["text"]) or ("" if len(loud) else "it is silent")
         spoken.append((list(words), loud.max(initial=0) / rate, fault))
-        wave += rng.normal(0, wave.std() * 10 ** (-snr / 20), len(wave))
+        wave += rng.normal(0, (level or wave.std()) * 10 ** (-snr / 20), len(wave))
         soundfile.write(folder / sentence["file"], wave.clip(-1, 1), rate, "PCM_16")
     (folder / "spoken.json").write_text(json.dumps(spoken))
 
 
+def speak_apart(sentences: list[dict[str, Any]], folder: Path, snr: float, seed: int) -> None:
+    """Each from one state and in one noise, so that two differ only from where their texts do."""
+    spoken, record = [], folder / "spoken.json"
+    for sentence in sentences:
+        job = [sentence], folder, snr, seed, _USUAL_LEVEL
+        (child := multiprocessing.Process(target=speak, args=job)).start()
+        child.join()
+        failed = [([], 0, "espeak-ng stopped at it")]
+        spoken += failed if child.exitcode else json.loads(record.read_text())
+    record.write_text(json.dumps(spoken))
+
+
 if __name__ == "__main__":
     job = json.load(sys.stdin)
-    speak(job["sentences"], Path(job["folder"]), job["snr"], job["seed"])
+    way = speak_apart if job["apart"] else speak
+    way(job["sentences"], Path(job["folder"]), job["snr"], job["seed"])

@@ -38,14 +38,19 @@ class Spoken(NamedTuple):
     fault: str
 
 
-def synthesise(sentences: list[dict[str, Any]], seed: int) -> tuple[Path, list[Spoken]]:
-    """Each sentence has a `text`, `voice`, `rate`, `pitch`, and its `file` in the folder."""
-    name = digest(_VERSION, sentences, _SNR, seed, version("espeakng-loader"))
+def synthesise(
+    sentences: list[dict[str, Any]], seed: int, *, apart: bool = False
+) -> tuple[Path, list[Spoken]]:
+    """Each sentence has a `text`, `voice`, `rate`, `pitch`, and its `file` in the folder.
+
+    If they are spoken `apart`, none depends on those before it.
+    """
+    name = digest(_VERSION, sentences, _SNR, seed, apart, version("espeakng-loader"))
     folder = cache_file("speech", name).resolve()
     with FileLock(folder.with_suffix(".lock")):
         if not _is_whole(folder):
             for _ in track([folder], "Synthesising speech"):
-                _speak(sentences, folder, seed)
+                _speak(sentences, folder, seed, apart)
     return folder, [Spoken(*x) for x in json.loads((folder / "spoken.json").read_text())]
 
 
@@ -58,13 +63,13 @@ def is_voice(name: str) -> bool:
     return language.lower() in languages and (not plus or variant in variants)
 
 
-def _speak(sentences: list[dict[str, Any]], folder: Path, seed: int) -> None:
+def _speak(sentences: list[dict[str, Any]], folder: Path, seed: int, apart: bool) -> None:
     folder.mkdir(exist_ok=True)
     (folder / "complete").unlink(missing_ok=True)
     job = {"sentences": sentences, "folder": str(folder), "snr": _SNR, "seed": seed_for(seed)}
     spoken = subprocess.run(
         [sys.executable, "-P", espeak.__file__],
-        input=json.dumps(job),
+        input=json.dumps(job | {"apart": apart}),
         cwd=espeakng_loader.get_data_path(),
         capture_output=True,
         text=True,

@@ -1,5 +1,6 @@
 """How a learner's support for what a sound names is shared among things."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -47,15 +48,16 @@ class Support:
         """The support of the things shown. `begun` is whether any of the word has been heard."""
         own = shares[shown]
         # A learner may leave out a score of 0, so a thing is new only if its name gets none either.
-        new = np.array(
-            [np.isnan(shares[i]) and np.isnan(self._when_named(i)[:, i]).all() for i in shown]
-        )
-        support = np.nan_to_num(own)
+        new = np.array([math.isnan(shares[i]) and self._is_unknown(i) for i in shown])
+        support = np.where(np.isnan(own), 0, own)
         if new.any() and not new.all():
             familiar = np.flatnonzero(~new)
             lacking = min(self._whole(shown[i]) - support[i] for i in familiar) if begun else None
             support[new] = support.max() if lacking is None else max(lacking, 0)
         return support
+
+    def _is_unknown(self, thing: int) -> bool:
+        return bool(np.isnan(self._when_named(thing)[:, thing]).all())
 
     def _whole(self, thing: int) -> float:
         """What a thing and one other share between them when that thing is named."""
