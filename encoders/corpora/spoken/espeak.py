@@ -102,12 +102,12 @@ def speak(
 
 def speak_apart(sentences: list[dict[str, Any]], folder: Path, snr: float, seed: int) -> None:
     """Each from one state and in one noise, so that two differ only from where their texts do."""
-    spoken, record = [], folder / "spoken.json"
+    spoken, record = list[Any](), folder / "spoken.json"
     for sentence in sentences:
         job = [sentence], folder, snr, seed, _USUAL_LEVEL
         (child := multiprocessing.Process(target=speak, args=job)).start()
         child.join()
-        failed = [([], 0, "espeak-ng stopped at it")]
+        failed: list[Any] = [([], 0, "espeak-ng stopped at it")]
         spoken += failed if child.exitcode else json.loads(record.read_text())
     record.write_text(json.dumps(spoken))
 

@@ -16,7 +16,7 @@ from firstwords.encoders.stimuli.openings import with_openings
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.items import means
-from firstwords.simulation.probes.lab.support import NEW_OBJECT, Support, shares_of
+from firstwords.simulation.probes.lab.support import NEW_OBJECT, Pictures, support_of
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit, VisitOptions
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.choice import Choice, chances
@@ -90,26 +90,35 @@ class Looking(Visit):
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         courses = []
         for tests, visitor in self.visit(memory):
-            support = Support(visitor, self.code.referents, partial(self._naming, tests[0].line))
-            shares = cache(partial(self._shares, visitor, tests[0]))
-            courses += [self._looks(self._support(x, support, shares)) for x in tests]
+            naming = partial(self._naming, tests[0].line)
+            pictures = Pictures(visitor, self.code.referents, naming)
+            hear = cache(partial(self._hear, visitor, tests[0]))
+            courses += [self._looks(self._through(x, pictures, hear)) for x in tests]
         self._courses.append(np.transpose(courses))
         yield from self.record({"looking": self._courses[-1][_within(self.options.window)].mean(0)})
         chance = np.array([1 / (1 + len(x.foils)) for x in self.tests])
         yield from means("chance", chance, self.groups)
 
-    def _shares(self, memory: Any, trial: Trial, row: int) -> np.ndarray:
-        return shares_of(memory, self.code.referents, self.sound(trial, row))
+    def _hear(self, memory: Any, test: Trial, row: int) -> np.ndarray:
+        if row < 0:
+            return np.zeros(len(self.things))
+        return support_of(memory, self.code.referents, self.sound(test, row))
 
-    def _support(
-        self, trial: Trial, support: Support, shares: Callable[[int], np.ndarray]
+    def _through(
+        self, test: Trial, pictures: Pictures, hear: Callable[[int], np.ndarray]
     ) -> np.ndarray:
-        shown = [self.things.index(name) for name in (*trial.keywords, *trial.foils)]
-        found = np.zeros((len(TIMES), len(shown)))
-        for i, (time, row) in enumerate(zip(TIMES, trial.openings, strict=True)):
-            if row >= 0:
-                found[i] = support.among(shown, shares(row), begun=time > self.options.delay)
-        return found
+        """The support of each picture at each moment."""
+        shown = [self.things.index(name) for name in (*test.keywords, *test.foils)]
+        heard, last = (
+            list(map(hear, test.openings)),
+            np.count_nonzero(self.options.delay >= TIMES) - 1,
+        )
+        return np.array(
+            [
+                pictures.support(shown, x, heard[last] if i > last else None)
+                for i, x in enumerate(heard)
+            ]
+        )
 
     def _looks(self, support: np.ndarray) -> np.ndarray:
         """From moments x pictures, of which the target is the first."""

@@ -8,7 +8,7 @@ import numpy as np
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.stimuli.trials import Stimuli
-from firstwords.simulation.probes.lab.support import shares_of
+from firstwords.simulation.probes.lab.support import shares, support_of
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
 from firstwords.simulation.probes.probe import Measure, Moment
 from firstwords.simulation.results.quantity import Quantity
@@ -41,7 +41,7 @@ class Switch(Visit):
         referents, surprise = self.code.referents, []
         for tests, visitor in self.visit(memory):
             for trial in tests:
-                shares = shares_of(visitor, referents, self.sound(trial))
+                support = support_of(visitor, referents, self.sound(trial))
                 shown = [name in trial.keywords for name in referents.vectors]
-                surprise.append(max(1 - np.nansum(shares[shown]), 0))
+                surprise.append(max(1 - shares(support)[shown].sum(), 0))
         yield from self.record({"surprise": np.array(surprise, float)})
