@@ -97,10 +97,11 @@ def test_the_readme_lists_every_page():
 
 
 @pytest.mark.parametrize(
-    "page", ["inside.md", "learners.md", "scenarios.md", "statistics.md", "tutorial.md"]
+    "page",
+    ["infants.md", "inside.md", "learners.md", "scenarios.md", "statistics.md", "tutorial.md"],
 )
 def test_scenario_examples_are_valid(page, speech):
-    examples = blocks(page, "yaml")
+    examples = [x for x in blocks(page, "yaml") if not x.startswith("title:")]
     assert all(load_scenario(speech() | yaml.safe_load(x)).points for x in examples) and examples
 
 

@@ -142,7 +142,7 @@ def refuse_near_misses(
         (name, meant)
         for meant, form in (look_alikes or {}).items()
         for name in table.columns
-        if re.fullmatch(form, name) and not any(table.columns.get(meant, ()))
+        if name != meant and re.fullmatch(form, name) and not any(table.columns.get(meant, ()))
     ]
     refuse(
         f"{table.path}: columns look as if they were meant for something, and would be ignored. "

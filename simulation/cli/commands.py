@@ -216,7 +216,7 @@ def compare(
     ],
     measure: str = "accuracy",
     at: Annotated[str, typer.Option(help="A checkpoint, or end.")] = "end",
-    over: Annotated[str, typer.Option(help="point, area, time or curve.")] = "point",
+    over: Annotated[str, typer.Option(help="point, area, time, curve or timecourse.")] = "point",
     criterion: Annotated[float | None, typer.Option(help="The value to reach, for time.")] = None,
     margin: Annotated[float | None, typer.Option(help="Test for equivalence within this.")] = None,
     group: Annotated[str | None, typer.Option(help="Such as heard or nouns.")] = None,

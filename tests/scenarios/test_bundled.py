@@ -29,6 +29,9 @@ SMALLER = {
         "probes.0.every": 6,
         "learners.isa.dimensions": 300,
     },
+    "infant-lab": {"corpus.train": 3, "corpus.test": 1, "learners.episodic.fragments": 100}
+    | {f"probes.{i}.at": None for i in range(8)}
+    | {"encoder": {"codebooks": [40, 40]}},
     "digits": {"encoder": {"codebooks": [20]}},
     "acorns": SPEECH | HALFWAY,
     "inside": SPEECH | {"learners.sharp": None, "probes.clusters.every": 20},
@@ -44,7 +47,7 @@ SMALLER = {
     "talker-change": SPEECH | {"corpus.speakers": 4},
     "talker-variability": SPEECH | {f"schedules.{x}.utterances": 30 for x in ("one", "three")},
 }
-CHANCE = {"accuracy": "chance", "ap": "chance_ap", "auc": "half"}
+CHANCE = {"accuracy": "chance", "ap": "chance_ap", "auc": "half", "looking": "chance"}
 FITTED = ["cross-situational"]  # these are for `fit`, and are run by its tests
 
 
@@ -64,7 +67,8 @@ def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone):
     assert not any("Not tested" in x for x in results.hypotheses.get("verdict", []))
 
     final = results.measures.query("final and group_by == 'all'")
-    final = final[final["probe"] == results.record.scenario.probes[0]["name"]]
+    probe = "naming" if name == "infant-lab" else results.record.scenario.probes[0]["name"]
+    final = final[final["probe"] == probe]
     scores = final.pivot_table("value", "learner", "measure").assign(half=0.5)
     measure = next(x for x in CHANCE if x in scores)
     assert (scores[measure] > scores[CHANCE[measure]] + 0.1).all(), scores

@@ -128,3 +128,31 @@ def test_one_frame_and_frames_that_never_change_do_no_harm():
         memory.learn(odd := Utterance.from_frames(frames, ["a"], step=0.02))
         assert np.isfinite(list(memory.keyword_scores(odd).values())).all()
         assert np.isfinite(list(memory.keyword_activations(odd).values())).all()
+
+
+def test_a_visitor_finds_what_it_just_heard_familiar_however_full_its_store():
+    memory, rng = Episodic({"fragments": 10}), np.random.default_rng(0)
+    for i in range(200):
+        memory.learn(said("ab"[i % 2], rng))
+    tests = [said(word, rng) for word in "cd"]
+    before, visitor = [memory.familiarity(x) for x in tests], memory.visitor()
+    visitor.learn(said("c", rng))
+    visitor.learn(said("c", rng))
+    assert not (visitor.stored_at > 200).any()
+    heard, other = (visitor.familiarity(x) - y for x, y in zip(tests, before, strict=True))
+    assert heard > other + 0.1 and [memory.familiarity(x) for x in tests] == before
+
+
+def test_a_copy_matches_only_what_is_new_to_it(monkeypatch):
+    memory, pairs, match = taught(60), [], matching.best_matches
+    guess(memory, "a")
+
+    def counted(frames, fragments, offsets, lengths):
+        pairs.append(len(offsets) - 1)
+        return match(frames, fragments, offsets, lengths)
+
+    monkeypatch.setattr(matching, "best_matches", counted)
+    visitor = taught(2, 1, memory.visitor())
+    assert guess(visitor, "a") == "a"
+    new = int((visitor.stored_at > 60).sum())
+    assert sum(pairs) == 2 * 150 + 61 * new and new < 30

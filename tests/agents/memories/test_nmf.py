@@ -131,3 +131,23 @@ def test_a_word_never_heard_calls_up_nothing():
     memory = NMF()
     memory.learn(Utterance.from_words("ball", ["ball"]))
     assert memory.keyword_scores(Utterance.from_words("dax")) == {"ball": 0}
+
+
+@pytest.mark.parametrize("forgetting", [0, 0.1])
+def test_familiarity_is_the_log_likelihood_of_a_count(forgetting):
+    memory = NMF({"columns": 5, "prior_rows": ROWS, "forgetting": forgetting}, seed=1)
+    dense, rng = Dense(memory), np.random.default_rng(0)
+
+    def heard(counts, **visual):
+        features = np.flatnonzero(counts)
+        return Utterance(features, features, counts[features].astype(np.float32), visual=visual)
+
+    for _ in range(8):
+        counts = rng.poisson(0.3, ROWS) * (np.arange(ROWS) < 100)
+        memory.learn(heard(counts, a=1.0))
+        dense.learn(counts, np.array([1.0, 0, 0]))
+    counts = rng.poisson(0.5, ROWS)  # with some features that were never heard
+    h = memory.activations(heard(counts)) / memory.mass.sum(axis=0)
+    p = dense.K[:ROWS] @ h / ((dense.K[:ROWS].sum(axis=0) + dense.unmet) @ h)
+    expected = counts @ np.log(p) / counts.sum()
+    assert memory.familiarity(heard(counts)) == pytest.approx(expected, rel=1e-3)

@@ -56,6 +56,8 @@ def values_of(field):
         return [dict(usual) | x for x in ({}, {"speakers": ["a"]}, {"audio": "b"})]
     if isinstance(usual, bool):
         return [True, False]
+    if isinstance(usual, tuple):
+        return [[0, 1], [0, 2], [1, 2]]
     if isinstance(usual, list | dict):
         return [[2, 3], [2, 4], [2]]
     return list(choices(field.annotation)) or [0.25, 3, 4]
@@ -66,6 +68,7 @@ def test_each_option_of_each_kind_changes_its_account(family, kind):
     fields = built_in(family, kind).Options.model_fields
     usual = {"kind": kind} | {key: "x" for key, x in fields.items() if x.is_required()}
     usual |= {"front_end": {"kind": "mfcc"}} if "front_end" in fields else {}
+    usual |= {"snr": 1} if "noise" in fields else {}
     hearing = {"hear_codes": ["a"], "hear_pairs": ["a"], "columns": ["role", "text"]}
     worlds = [Facts(x, lemmas=True, **hearing) for x in ("text", "audio")]
     for key in set(fields) - {"split" if family == "corpus" else "", *ProbeOptions.model_fields}:
