@@ -158,7 +158,10 @@ def cost(lab: Lab) -> None:
 def summary(what: str, rows: pd.DataFrame) -> None:
     if what == "unrelated":
         claims = rows.assign(infants=rows["p"] < 0.05, items=rows["item_p"] < 0.05)
-        print(claims.groupby(["name", "given"])[["infants", "items"]].agg(["sum", "count"]))
+        claims["lists"] = rows["speaker_p"] < 0.05
+        print(
+            claims.groupby(["name", "given"])[["infants", "items", "lists"]].agg(["sum", "count"])
+        )
         return
     sizes = rows.groupby(["name", "given"])["effect_size"]
     print(

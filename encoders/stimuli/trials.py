@@ -58,9 +58,12 @@ class Stimuli:
     def objects(self) -> list[str]:
         return list(dict.fromkeys(name for x in self.trials for name in (*x.keywords, *x.foils)))
 
-    def heard_by(self, infant: int) -> list[Trial]:
+    def list_of(self, infant: int) -> str:
         """Infants are counted from 1, and take the lists in turn."""
-        own = self.lists[(infant - 1) % len(self.lists)] if self.lists else ""
+        return self.lists[(infant - 1) % len(self.lists)] if self.lists else ""
+
+    def heard_by(self, infant: int) -> list[Trial]:
+        own = self.list_of(infant)
         return [x for x in self.trials if not x.lists or own in x.lists]
 
     @cached_property

@@ -45,7 +45,7 @@ class Scored:
 def generalise(
     observed: Observations, replicates: Error | None, rng: np.random.Generator
 ) -> tuple[Spread | None, Spread | None]:
-    """The levels of items and of speakers (or children). None where the results have none."""
+    """The levels of items, and of speakers, children or a lab's lists. None where there are none."""
     below = [replicates] if replicates else []
     items = speakers = None
     scored = _scored(observed, lambda cell, curve: _item_scores(observed, cell, curve))
@@ -65,6 +65,16 @@ def generalise(
             whole = _scored(observed, lambda _, curve: _as_one_item(curve))
             children = [np.array([levels[run.stratum]]) for run in whole]
             return items, _level(population, observed, whole, children, base, below)
+    selection = observed.selection
+    runs = (curve.run["key"] for cell in observed.cells for curve in cell.every)
+    lists = (
+        [selection.saved.items(key, selection.probe).get("list", ()) for key in runs]
+        if scored
+        else []
+    )
+    if lists and all(map(len, lists)):
+        whole = _scored(observed, lambda _, curve: _as_one_item(curve))
+        return items, _level("lists", observed, whole, lists, replicates, below)
     return items, speakers
 
 

@@ -1,10 +1,11 @@
 """A visit to the lab: a copy of the learner hears the familiarisation, and is tested."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import Annotated, Any, ClassVar, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from firstwords.agents.memory import KeywordScores, Load, Memory
@@ -133,6 +134,17 @@ class Visit(ItemProbe):
         phase = self.stimuli.test if trial.test else self.stimuli.familiarisation
         encoding = self.situation.dataset.played[phase]
         return encoded(encoding, trial.sound if row is None else row, visual or {})
+
+    def item_arrays(self) -> Mapping[str, np.ndarray]:
+        """Infants with one familiarisation are nearly copies, so tests must know who had which."""
+        lists, stimuli = range(len(self.stimuli.lists)), self.stimuli
+        taught = {tuple(x for x in stimuli.heard_by(i) if not x.test) for i in lists}
+        own = (
+            {"list": np.array([stimuli.list_of(self.situation.replicate)])}
+            if len(taught) > 1
+            else {}
+        )
+        return {**super().item_arrays(), **own}
 
     def depends_on(self) -> Any:
         return self.stimuli.digest, self.code.vectors

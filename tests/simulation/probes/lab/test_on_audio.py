@@ -80,9 +80,7 @@ def test_a_visit_changes_no_other_measure_and_both_learners_prefer_what_they_hea
     home, visit, say, quick_run
 ):
     taught = [f"familiarise,,{say(f'dax{i}.wav', 'dax')},gadget" for i in range(6)]
-    tests = [
-        f"test,{x},{say(f'{x}.wav', 'look', x, 'cup')},gadget,ball,0.3" for x in ("dax", "wug")
-    ]
+    tests = [f"test,{x},{say(f'{x}.wav', x, x)},gadget,ball,0.3" for x in ("dax", "wug")]
     accuracy, at = {"kind": "accuracy", "every": 3}, [0, 5, 9]
     visits = [visit(x, *taught, *tests, at=at) for x in ("head-turn", "looking", "switch")]
     alone, together = quick_run(home(accuracy)), quick_run(home(*visits, accuracy), jobs=2)

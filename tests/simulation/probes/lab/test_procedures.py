@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from firstwords.simulation import InputError, compare, load_scenario, simulate
 
@@ -149,6 +150,15 @@ def test_a_preference_has_an_effect_size_over_infants(lab, quick_run):
     assert (row["estimate"], row["items"]) == (2, 2)
     assert row["effect_size"] == pytest.approx(2 / np.std([3, 1, 3, 1], ddof=1))
     assert "Over 4 simulated infants, d = 1.73" in row["verdict"]
+
+
+def test_infants_who_are_copies_of_two_lists_say_nothing_of_other_lists(lab, quick_run):
+    results = quick_run(lab("head-turn", PASSAGES, "Counting", replicates=12))
+    asked = {"measure": "listening", "compare": {"group": ["familiar", "novel"]}}
+    (row,) = compare(results, **asked).to_dict("records")
+    assert (row["speaker_unit"], row["speakers"]) == ("lists", 2) and row["p"] < 0.001
+    assert row["speaker_p"] >= stats.ttest_1samp([3, 1], 0).pvalue - 1e-9
+    assert "or other lists" in row["verdict"]
 
 
 def test_learners_with_scales_of_their_own_are_not_compared(lab, quick_run):
