@@ -45,7 +45,7 @@ class Scored:
 def generalise(
     observed: Observations, replicates: Error | None, rng: np.random.Generator
 ) -> tuple[Spread | None, Spread | None]:
-    """The levels of items, and of speakers, children or a lab's lists. None where there are none."""
+    """The levels of items, and of speakers, children or lists. None where there are none."""
     below = [replicates] if replicates else []
     items = speakers = None
     scored = _scored(observed, lambda cell, curve: _item_scores(observed, cell, curve))
@@ -68,7 +68,7 @@ def generalise(
     selection = observed.selection
     runs = (curve.run["key"] for cell in observed.cells for curve in cell.every)
     lists = (
-        [selection.saved.items(key, selection.probe).get("list", ()) for key in runs]
+        [selection.saved.items(key, selection.probe).get("list", np.zeros(0)) for key in runs]
         if scored
         else []
     )

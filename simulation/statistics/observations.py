@@ -201,10 +201,12 @@ def _refuse_unlike_tests(probe: str, conditions: list[Condition]) -> None:
 
 
 def _refuse_unlike_scales(selection: Selection) -> None:
+    if not selection.quantity.on_own_scale:
+        return
     learners = selection.results.record.scenario.learners
     runs = (run for x in selection.comparison.conditions for runs in x.runs for run in runs)
     kinds = dict.fromkeys(learners.get(run["learner"], {}).get("kind") for run in runs)
-    if selection.quantity.on_own_scale and len(kinds) > 1:
+    if len(kinds) > 1:
         raise Untestable(
             f"Each kind of learner has its own scale of {selection.hypothesis.measure}, so those "
             f"of {listing(kinds)} cannot be compared or averaged. Compare two groups for each, "
