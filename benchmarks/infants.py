@@ -169,6 +169,8 @@ def summary(what: str, rows: pd.DataFrame) -> None:
         .assign(over_1=sizes.agg(lambda x: sum(x > 1)))
         .round(1)
     )
+    same = rows[rows["name"] == "listening, same"]
+    print("Over items, p < .05 in:", (same["item_p"] < 0.05).groupby(same["given"]).sum().to_dict())
     for column in ("effect_size", "estimate"):
         wide = rows.pivot_table(column, ["given", "home", "probe"], "name")
         less = (wide["listening, other"] < wide["listening, same"]).groupby("given").sum()

@@ -48,9 +48,9 @@ class Episodic(Memory):
     )
     about_familiarity = (
         "An utterance's familiarity was the mean of the ten best matches of the stored fragments, "
-        "at the length nearest to 0.24 s. In the lab, it also kept every fragment that it heard "
-        "there, and the mean of their ten best matches was added. This rule was chosen among 28, "
-        "on three speakers of the Free Spoken Digit Dataset."
+        "at the length nearest to 0.24 s. In the lab, it kept apart every fragment that it heard "
+        "there, and the mean of their ten best matches was added. This rule was chosen among about "
+        "30, on three speakers of the Free Spoken Digit Dataset."
     )
     terms = {
         "fragments": "the greatest number of fragments kept",
@@ -63,6 +63,7 @@ class Episodic(Memory):
     options: "Options"
     # In the lab, the frames of all that it hears there. A full sample would keep few of them.
     recent: list[np.ndarray] | None = None
+    arrived: float = math.inf  # how much it had heard by then
 
     class Options(Forgetful):
         fragments: Annotated[int, Field(ge=10, le=20_000)] = 1500
@@ -104,7 +105,7 @@ class Episodic(Memory):
 
     def visitor(self) -> Self:
         twin = self.copy()
-        twin.recent, twin._recent_bank = [], None
+        twin.recent, twin.arrived, twin._recent_bank = [], self.heard, None
         return twin
 
     def learn(self, utterance: Utterance) -> None:
@@ -236,13 +237,14 @@ class Episodic(Memory):
         if not (self.fragments and len(frames)):
             return 0.0
         k = int(np.abs(np.subtract(self.options.lengths, _SYLLABLE)).argmin())
-        stores, length = [self._matches(frames)[:, k]], self._lengths[k : k + 1]
+        stores = [self._matches(frames)[self.stored_at <= self.arrived, k]]
+        length = self._lengths[k : k + 1]
         if self.recent:
             if self._recent_bank is None:
                 cut = [x[i : i + length[0]] for x in self.recent for i in self._starts(x)]
                 self._recent_bank = matching.bank(cut, frames.shape[1])
             stores.append(matching.best_matches(frames, *self._recent_bank, length)[0][:, 0])
-        return float(sum(np.sort(x)[-_BEST:].mean(dtype=float) for x in stores))
+        return float(sum(np.sort(x)[-_BEST:].mean(dtype=float) for x in stores if len(x)))
 
     def keyword_activations(self, utterance: Utterance) -> Mapping[str, np.ndarray]:
         """Each fragment's part in a score, laid over the stretch where it matched best."""

@@ -22,8 +22,9 @@ from firstwords.encoders.stimuli.trials import Trial
 from firstwords.encoders.stimuli.word_starts import PUNCTUATION, Onsets, Timing, paced, word_starts
 from firstwords.encoders.symbols import Symbols
 
+_CUTTING = "start", "end", "duration", "channel"
 COLUMNS = {
-    "audio": ("file", "say", "start", "end", "duration", "channel", "voice", "rate", "pitch"),
+    "audio": ("file", "say", *_CUTTING, "voice", "rate", "pitch"),
     "units": ("units",),
     "text": ("words",),
 }
@@ -71,17 +72,29 @@ def _audio(rows: Table, sounds: Corpus) -> tuple[Corpus, list[Onsets]]:
         f"{rows.path}: each row needs a `file` to play or something to `say`, and not both.",
         [f"line {n}" for n, *x in zip(rows.lines, files, texts, strict=True) if all(x) == any(x)],
     )
+    refuse(
+        f"{rows.path}: cells would have no effect. A recording is played as it is, and what is "
+        "synthesised is played whole.",
+        [
+            f"line {line}: {column}"
+            for columns, kind in ((("rate", "pitch"), files), (_CUTTING, texts))
+            for column in columns
+            for line, cell, own in zip(rows.lines, given(rows, column), kind, strict=True)
+            if cell and own
+        ],
+    )
     places = [
         f"line {n} ({x})" if x else f"line {n}" for n, x in zip(rows.lines, files, strict=True)
     ]
     clips = clips_of(rows, list(map(locator(rows.path.parent), files)), places)
     onsets: list[Onsets] = [[] for _ in clips]
-    table = sounds.table
+    table, voices = sounds.table, given(rows, "voice")
+    table["speaker"] = voices
     for row, (name, clip) in enumerate(zip(files, clips, strict=True)):
         if name:
             cut = "" if clip.start is None else f"@{clip.start:g}"
             table.loc[row, "id"] = name.replace("\\", "/") + cut
-    for row, speech in said(rows, texts, given(rows, "voice")).items():
+    for row, speech in said(rows, texts, voices).items():
         clips[row], onsets[row], table.loc[row, "speaker"] = Clip(speech.file), *speech[1:]
     opened = audio.inspect(clips, places, rows.path)
     refuse_other_durations(rows, dict(enumerate(opened)), places)
@@ -109,6 +122,7 @@ def _with_symbols(sounds: Corpus, written: list[list[str]], corpus: Corpus) -> C
     sounds = replace(sounds, symbols=Symbols.of([heard[x] for x in own] for own in written))
     new = sorted(set(heard.values()).difference(known))
     wording = "In {file}, these are not in the corpus, and so are new to the learners: {new}."
+    wording += " The corpus has lemmas, so write `dog` for `dogs`." if corpus.tagged else ""
     return (
         sounds.noting(note(wording, file=Path(sounds.source).name, new=listing(new)))
         if new

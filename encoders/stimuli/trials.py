@@ -66,6 +66,10 @@ class Stimuli:
         own = self.list_of(infant)
         return [x for x in self.trials if not x.lists or own in x.lists]
 
+    @property
+    def each_list(self) -> list[list[Trial]]:
+        return [self.heard_by(i + 1) for i in range(max(len(self.lists), 1))]
+
     @cached_property
     def digest(self) -> str:
         noise = self.test.sounds.noise

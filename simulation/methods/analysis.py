@@ -9,6 +9,7 @@ from firstwords.encoders.basics.describing import Sentences
 from firstwords.encoders.basics.notes import note, series, written
 from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.statistics.finding import Finding
+from firstwords.simulation.statistics.generalisation import LISTS
 from firstwords.simulation.statistics.selection import GUESSING
 from firstwords.simulation.statistics.verdict import measure_words
 
@@ -90,6 +91,11 @@ def _methods(made: Sequence[Finding]) -> Sentences:
             "Each such 95% interval was the widest of three: that of the level below, a t interval "
             "from a cluster-robust variance, and one from summed variance components with "
             "Satterthwaite's degrees of freedom. Its p value was the largest of the three."
+        )
+    if LISTS in wider:
+        yield (
+            "Where lists differed in their familiarisation, a difference was claimed only if it "
+            "also held over test items."
         )
     levels = [level for x in made for level in x.levels]
     if any(np.isfinite(x.equivalence.p) for x in levels):

@@ -34,8 +34,9 @@ _TURNS = (
 )
 _SCORECARD = note(
     "Each of these effects was a contrast between two conditions, or with chance, which we tested "
-    "at each checkpoint with a two-sided paired t test over replicates. The p values of all these "
-    "tests were adjusted as one family by the method of {@holm1979:t}."
+    "at each checkpoint with a two-sided t test over replicates. It counted as shown only if "
+    "it also held over test items, by a cluster-robust test. The p values of all these tests were "
+    "adjusted as one family by the method of {@holm1979:t}."
 )
 
 

@@ -79,8 +79,17 @@ def check_hypotheses(
 ) -> None:
     shortened = any(x.shorten for x in point.spec.schedules.values())
     needs = {k: x for probe in point.probes.values() for k, x in probe.cls.group_columns.items()}
-    for i, hypothesis in enumerate(point.spec.hypotheses):
-        with blaming(f"{file.place(('hypotheses', i))}: hypotheses.{i}"):
+    asked = {
+        f"{file.place(('hypotheses', i))}: hypotheses.{i}": hypothesis
+        for i, hypothesis in enumerate(point.spec.hypotheses)
+    } | {
+        f"{file.place(('published',))}: published, the effect '{x.effect}'": x.hypothesis()
+        for study in point.spec.published
+        for x in study.effects
+        if x.probe in point.probes
+    }
+    for i, (place, hypothesis) in enumerate(asked.items()):
+        with blaming(place):
             try:
                 comparisons(hypothesis, runs, factors)
             except InputError as error:

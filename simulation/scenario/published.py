@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 from firstwords import scenarios
 from firstwords.encoders.basics.errors import suggest
 from firstwords.encoders.basics.settings import Count, Settings, Several, beside_scenario
+from firstwords.simulation.scenario.hypothesis import Hypothesis
 
 
 class Figure(Settings):
@@ -86,6 +87,8 @@ class Effect(Settings):
     measure: str
     compare: tuple[str, str]
     """Two groups. A learner shows the effect if the first is higher."""
+    paired: bool = True
+    """`false` if each infant has only one of the two."""
     overall: Pooled | None = None
     by_age: list[Pooled] = []
     when: dict[str, Any] = {}
@@ -96,6 +99,10 @@ class Effect(Settings):
         if self.compare[0] == self.compare[1]:
             raise ValueError("'compare' needs two different groups")
         return self
+
+    def hypothesis(self, at: float | str = "end") -> Hypothesis:
+        keys = self.model_dump(include={"probe", "measure", "paired"})
+        return Hypothesis.model_validate(keys | {"compare": {"group": self.compare}, "at": at})
 
 
 class Study(Settings):

@@ -8,6 +8,7 @@ below, and answers with the most cautious.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from firstwords.simulation.statistics.uncertainty import Error
 # One item seldom moves the checkpoint at which a criterion is met, so they are left out in lots.
 LOTS = 10
 BATCH = 100_000  # Item scores.
+LISTS = "lists"  # of a lab, where they differ in their familiarisation
 
 
 @dataclass(frozen=True)
@@ -65,17 +67,17 @@ def generalise(
             whole = _scored(observed, lambda _, curve: _as_one_item(curve))
             children = [np.array([levels[run.stratum]]) for run in whole]
             return items, _level(population, observed, whole, children, base, below)
-    selection = observed.selection
-    runs = (curve.run["key"] for cell in observed.cells for curve in cell.every)
-    lists = (
-        [selection.saved.items(key, selection.probe).get("list", np.zeros(0)) for key in runs]
-        if scored
-        else []
-    )
-    if lists and all(map(len, lists)):
+    if scored and (lists := _lists(observed)):
         whole = _scored(observed, lambda _, curve: _as_one_item(curve))
-        return items, _level("lists", observed, whole, lists, replicates, below)
+        return items, _level(LISTS, observed, whole, lists, replicates, below)
     return items, speakers
+
+
+def _lists(observed: Observations) -> list[np.ndarray]:
+    """Each run's list, if its probe keeps it."""
+    saved, probe = observed.selection.saved, observed.selection.probe
+    stored = (saved.items(x.run["key"], probe) for cell in observed.cells for x in cell.every)
+    return [x["list"] for x in takewhile(lambda x: "list" in x, stored)]
 
 
 def _labelled(observed: Observations, speakers: set[str]) -> bool:

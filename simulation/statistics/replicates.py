@@ -8,10 +8,13 @@ from scipy import special
 from firstwords.simulation.scenario.hypothesis import ALPHA
 from firstwords.simulation.statistics.uncertainty import Error
 
+ROUNDING = 1e-5
+
 
 def resolution(*samples: np.ndarray) -> float:
-    """The difference below which two of these values differ only by rounding."""
-    return 1e-7 * max(float(np.abs(sample).max()) for sample in samples)
+    """The difference below which two of these values differ only by rounding. Memories sum in
+    float32, in an order that depends on the replicate."""
+    return ROUNDING * max(float(np.abs(sample).max()) for sample in samples)
 
 
 class TTest(NamedTuple):

@@ -9,6 +9,7 @@ import pandas as pd
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.results.quantity import Quantity, uncapitalised
 from firstwords.simulation.statistics.intervals import summarise
+from firstwords.simulation.statistics.replicates import ROUNDING
 
 
 def interval(mean: float, low: float, high: float) -> str:
@@ -17,7 +18,7 @@ def interval(mean: float, low: float, high: float) -> str:
     digits = ",.0f" if abs(mean) >= 100 else ".1f" if abs(mean) >= 10 else ".3f"
     if 0 < abs(mean) < 0.01:
         digits = f".{min(8, 1 - int(np.floor(np.log10(abs(mean)))))}f"
-    spread = np.isfinite(low) and high - low > 1e-9 * abs(mean)
+    spread = np.isfinite(low) and high - low > 2 * ROUNDING * abs(mean)
     return f"{mean:{digits}} [{low:{digits}}, {high:{digits}}]" if spread else f"{mean:{digits}}"
 
 

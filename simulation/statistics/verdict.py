@@ -9,6 +9,7 @@ from firstwords.simulation.results.quantity import checkpoint_text, uncapitalise
 from firstwords.simulation.scenario.hypothesis import ALPHA
 from firstwords.simulation.statistics.curves import point_text, spans
 from firstwords.simulation.statistics.finding import Finding, Inference, Level
+from firstwords.simulation.statistics.generalisation import LISTS
 from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.selection import GUESSING, OVERALL, PART, TEST_ONLY, Selection
 
@@ -55,6 +56,12 @@ def _held(finding: Finding, test: Test) -> list[Level]:
         if test(level).adjusted < ALPHA:
             held.append(level)
     return held
+
+
+def rests_on_few_sounds(finding: Finding) -> bool:
+    """Infants with one familiarisation are nearly copies. Any chance likeness between it and the
+    tests recurs in them all, so a difference over infants alone is no claim."""
+    return finding.levels[2].population == LISTS and len(_held(finding, _DIFFERENCE)) == 1
 
 
 def level_words(level: str) -> str:
@@ -116,7 +123,11 @@ class _Verdict:
     def sentences(self) -> list[str]:
         finding = self.finding
         differs, alike = _held(finding, _DIFFERENCE), _held(finding, _EQUIVALENCE)
-        conclusion = ", ".join([*self._setting(), self._claim(bool(differs), bool(alike))])
+        setting, lists = self._setting(), finding.levels[2]
+        if differs[1:] and lists.population == LISTS and differs[-1] is not lists:
+            setting.append(f"for these {lists.count} lists")
+        claim = self._claim(bool(differs) and not rests_on_few_sounds(finding), bool(alike))
+        conclusion = ", ".join([*setting, claim])
         said = [
             f"{conclusion}.",
             self._size(),
@@ -137,6 +148,7 @@ class _Verdict:
     def _claim(self, differs: bool, alike: bool) -> str:
         observed, what, unit = self.observed, self._what(), self.time_unit
         first, second = map(level_words, observed.comparison.levels[-1])
+        first = "all the items" if first == "all" and self.selection.groups[0] == OVERALL else first
         one, other = map(self._value, self.finding.means)
         p, What = _p(self.finding.levels[0].difference), what[0].upper() + what[1:]
         if differs and self.curve:
@@ -165,6 +177,11 @@ class _Verdict:
                 else f"for {second}"
             )
             return f"{what} was {word} for {first} than {than}: {one} against {other}{unit}"
+        if rests_on_few_sounds(self.finding):
+            return (
+                f"no difference between {first} and {second} is established beyond these very "
+                f"stimuli. With them, {what} was {one} and {other}{unit}"
+            )
         if self.curve:
             return (
                 f"no difference between {first} and {second} is established at any one "
@@ -246,9 +263,9 @@ class _Verdict:
         subjects, test = self.selection.quantity.subjects, self.finding.t_test
         if not (subjects and test) or self.curve:
             return ""
-        each = "" if self.observed.paired else " or more a side"
+        each = "" if self.observed.paired else " in the smaller group"
         count, (d, low, high) = self.finding.levels[0].count, test.effect
-        return f"over {count}{each} {subjects}, d = {d:,.2f} (95% CI {low:,.2f} to {high:,.2f})."
+        return f"over {count} {subjects}{each}, d = {d:,.2f} (95% CI {low:,.2f} to {high:,.2f})."
 
     def _adjustments(self) -> str:
         tests = [x for level in self.finding.levels for x in (level.difference, level.equivalence)]

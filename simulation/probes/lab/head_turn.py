@@ -1,6 +1,8 @@
 """The head-turn preference procedure: how familiar is a sound, with nothing in view?"""
 
+import math
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from firstwords.agents.memory import Familiarity
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import note
+from firstwords.encoders.stimuli.trials import Trial
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.results.quantity import Quantity
@@ -22,6 +25,10 @@ _FIXED = (
     "In {probe:q}, no stimulus was in different conditions for different infants. So a preference "
     "may come from the stimuli themselves, whatever the familiarisation was."
 )
+_UNEQUAL = (
+    "In {probe:q}, some tests had no familiarisation before them. Any speech makes other speech "
+    "somewhat more familiar, so a fair control would have had an unrelated familiarisation."
+)
 
 
 class HeadTurn(Visit):
@@ -32,8 +39,8 @@ class HeadTurn(Visit):
         "It simulated the head-turn preference procedure, by the learner's familiarity with each "
         "test stimulus when nothing was in view."
     )
+    tuned = "include taking off the earlier familiarity, which was chosen on spoken digits"
     needs = (Familiarity,)
-    looks_at_objects = False
     measures = {
         "listening": Quantity("Listening", headline="condition", **_SCALE),
         "familiarity": Quantity("Familiarity", **_SCALE),
@@ -46,6 +53,8 @@ class HeadTurn(Visit):
         roles = {(x.sound, x.condition) for x in self.stimuli.tests}
         if self.familiarises and len(roles) == len(dict(roles)):
             self.notes.append(note(_FIXED, "test"))
+        if self.familiarises and any(own[0].test for own in self.stimuli.each_list):
+            self.notes.append(note(_UNEQUAL, "test"))
 
     def objection(self, memory: Any) -> str | None:
         if not isinstance(memory, Familiarity):
@@ -54,10 +63,14 @@ class HeadTurn(Visit):
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         # Sounds differ far more in how familiar they are to begin with than a visit can change.
-        before = [memory.familiarity(self.sound(x)) for x in self.tests if self.familiarises]
-        visit = self.visit(memory)
-        after = np.array([x.familiarity(self.sound(y)) for tests, x in visit for y in tests], float)
-        listening = after - (before or 0)
-        if not np.isfinite(listening).all():
-            raise InputError("The learner gave a familiarity that is NaN or infinite.")
-        yield from self.record({"listening": listening, "familiarity": after})
+        before = [self._familiarity(memory, x) for x in self.tests] if self.familiarises else 0
+        after = [self._familiarity(x, test) for tests, x in self.visit(memory) for test in tests]
+        scores = {"listening": np.subtract(after, before), "familiarity": np.array(after)}
+        yield from self.record(scores)
+
+    def _familiarity(self, memory: Any, test: Trial) -> float:
+        value = memory.familiarity(self.sound(test))
+        if not (isinstance(value, Real) and math.isfinite(value)):
+            method = f"{type(memory).__name__}.familiarity"
+            raise InputError(f"{method} must give a finite number, and gave {value!r:.40}.")
+        return float(value)

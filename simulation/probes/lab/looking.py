@@ -40,6 +40,7 @@ class Looking(Visit):
         "1.5 s after, the learner scored the pictures from the sound so far, less a delay of "
         "{delay} s for moving the eyes."
     )
+    tuned = "include a rule for new objects that was chosen among two, on spoken digits"
     needs = (KeywordScores,)
     sweepable = ("snr", "rule", "exponent", "lapse")
     measures = {
@@ -99,6 +100,9 @@ class Looking(Visit):
         chance = np.array([1 / (1 + len(x.foils)) for x in self.tests])
         yield from means("chance", chance, self.groups)
 
+    def shown(self, test: Trial) -> tuple[str, ...]:
+        return *test.keywords, *test.foils
+
     def _hear(self, memory: Any, test: Trial, row: int) -> np.ndarray:
         if row < 0:
             return np.zeros(len(self.things))
@@ -108,7 +112,7 @@ class Looking(Visit):
         self, test: Trial, pictures: Pictures, hear: Callable[[int], np.ndarray]
     ) -> np.ndarray:
         """The support of each picture at each moment."""
-        shown = [self.things.index(name) for name in (*test.keywords, *test.foils)]
+        shown = [self.things.index(name) for name in self.shown(test)]
         heard, last = (
             list(map(hear, test.openings)),
             np.count_nonzero(self.options.delay >= TIMES) - 1,

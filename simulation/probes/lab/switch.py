@@ -7,7 +7,7 @@ import numpy as np
 
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.corpus import Corpus
-from firstwords.encoders.stimuli.trials import Stimuli
+from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.simulation.probes.lab.support import shares, support_of
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
 from firstwords.simulation.probes.probe import Measure, Moment
@@ -21,7 +21,7 @@ class Switch(Visit):
     about = (
         "It simulated the switch task. Surprise at a pairing was the share of the learner's "
         "positive scores for the sound that went to objects other than the one shown, of all that "
-        "it had seen."
+        "it had seen. With no positive score, all the study's objects had equal shares."
     )
     needs = (KeywordScores,)
     measures = {
@@ -37,11 +37,17 @@ class Switch(Visit):
         cls.require(stimuli, "the object that is shown, in `keywords`", lacking)
         return stimuli
 
+    def shown(self, test: Trial) -> tuple[str, ...]:
+        return test.keywords
+
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
-        referents, surprise = self.code.referents, []
-        for tests, visitor in self.visit(memory):
-            for trial in tests:
-                support = support_of(visitor, referents, self.sound(trial))
-                shown = [name in trial.keywords for name in referents.vectors]
-                surprise.append(max(1 - shares(support)[shown].sum(), 0))
-        yield from self.record({"surprise": np.array(surprise, float)})
+        visit = self.visit(memory)
+        surprise = [self._surprise(x, test) for tests, x in visit for test in tests]
+        yield from self.record({"surprise": np.array(surprise)})
+
+    def _surprise(self, memory: Any, test: Trial) -> float:
+        referents = self.code.referents
+        support = support_of(memory, referents, self.sound(test))
+        if not np.nansum(support):  # it has no idea
+            support = np.ones(len(support))
+        return shares(support)[[x not in self.shown(test) for x in referents.vectors]].sum()

@@ -46,7 +46,6 @@ class Visit(ItemProbe):
 
     Options: ClassVar[type[ProbeOptions]] = VisitOptions
     sweepable: ClassVar[tuple[str, ...]] = ("snr",)
-    looks_at_objects: ClassVar[bool] = True  # at test
 
     @classmethod
     def stimuli_for(cls, options: Any, corpus: Corpus, pace: float | None = None) -> Stimuli:
@@ -79,7 +78,7 @@ class Visit(ItemProbe):
 
     def _account(self) -> Iterator[Note]:
         stimuli, replicates = self.stimuli, self.situation.replicates
-        lists = [stimuli.heard_by(i) for i in range(max(len(stimuli.lists), 1))]
+        lists = stimuli.each_list
         tests = [sum(x.test for x in own) for own in lists]
         counts = {
             "familiarising": span(len(own) - n for own, n in zip(lists, tests, strict=True)),
@@ -101,9 +100,14 @@ class Visit(ItemProbe):
             yield note(wording, "test", lists=len(lists))
         shown = {name for x in stimuli.trials if not x.test for name in (*x.keywords, *x.foils)}
         known = {*self.situation.corpus.keyword_names, *shown}
-        if self.looks_at_objects and (new := [x for x in stimuli.objects if x not in known]):
+        tested = dict.fromkeys(name for x in stimuli.tests for name in self.shown(x))
+        if new := [name for name in tested if name not in known]:
             wording = "In {probe:q}, these objects had never been seen before the test: {new}."
             yield note(wording, "test", new=listing(new))
+
+    def shown(self, test: Trial) -> tuple[str, ...]:
+        """What is in view at a test."""
+        return ()
 
     def objection(self, memory: Any) -> str | None:
         if memory.reads_ahead and len(self.stimuli.familiarisation.sounds):
@@ -137,14 +141,9 @@ class Visit(ItemProbe):
 
     def item_arrays(self) -> Mapping[str, np.ndarray]:
         """Infants with one familiarisation are nearly copies, so tests must know who had which."""
-        lists, stimuli = range(len(self.stimuli.lists)), self.stimuli
-        taught = {tuple(x for x in stimuli.heard_by(i) if not x.test) for i in lists}
-        own = (
-            {"list": np.array([stimuli.list_of(self.situation.replicate)])}
-            if len(taught) > 1
-            else {}
-        )
-        return {**super().item_arrays(), **own}
+        taught = {tuple(x for x in own if not x.test) for own in self.stimuli.each_list}
+        own = {"list": np.array([self.stimuli.list_of(self.situation.replicate)])}
+        return {**super().item_arrays(), **(own if len(taught) > 1 else {})}
 
     def depends_on(self) -> Any:
         return self.stimuli.digest, self.code.vectors

@@ -76,6 +76,8 @@ def test_a_bad_row_is_named(read, rows, error):
 def test_a_column_that_would_be_ignored_or_is_of_another_medium_is_refused(read):
     with pytest.raises(InputError, match="'lists': did you mean 'list'"):
         read("phase,lists,condition,file\ntest,A,x,a.wav")
+    with pytest.raises(InputError, match="no effect.*\n  line 2: pitch\n  line 3: end$"):
+        read("phase,condition,file,say,pitch,end\ntest,x,a.wav,,90,1\ntest,x,,ball,90,1")
     with pytest.raises(InputError, match="home is text, so the stimuli need a column called words"):
         read("phase,condition,file\ntest,x,a.wav", "text")
 

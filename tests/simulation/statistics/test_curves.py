@@ -39,3 +39,9 @@ def test_too_few_replicates_are_said_to_be(study, rng, paired, n, smallest):
 
 def test_spans_join_neighbouring_checkpoints():
     assert spans(np.array([5, 10, 20, 40, 80]), np.array([1, 1, 1, 0, 1])) == "5-20, 80"
+
+
+def test_replicates_that_differ_only_by_float32_rounding_give_no_test():
+    rng = np.random.default_rng(0)
+    first = 0.7 + rng.normal(0, 3e-7, (10, 5))
+    assert curve_test(first, np.full((10, 5), 0.5), paired=True, rng=rng) is None

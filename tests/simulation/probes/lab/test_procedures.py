@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -103,7 +105,9 @@ def test_any_learner_can_show_mutual_exclusivity_once_it_knows_the_other_name(la
 
 def test_surprise_is_the_share_that_goes_elsewhere_and_rows_are_heard_in_order(lab, quick_run):
     results = quick_run(lab("switch", SWITCH, "Sparse"))
-    assert by_condition(results, "surprise") == {"before": 1, "same": 0.25, "switch": 0.75}
+    assert by_condition(results, "surprise") == pytest.approx(
+        {"before": 5 / 6, "same": 0.25, "switch": 0.75}
+    )
 
 
 def test_a_new_object_has_the_features_that_the_table_gives_it(lab, tmp_path):
@@ -158,7 +162,17 @@ def test_infants_who_are_copies_of_two_lists_say_nothing_of_other_lists(lab, qui
     (row,) = compare(results, **asked).to_dict("records")
     assert (row["speaker_unit"], row["speakers"]) == ("lists", 2) and row["p"] < 0.001
     assert row["speaker_p"] >= stats.ttest_1samp([3, 1], 0).pvalue - 1e-9
-    assert "or other lists" in row["verdict"]
+    assert "No difference between familiar and novel is established beyond" in row["verdict"]
+
+
+def test_a_preference_over_items_is_claimed_for_its_own_lists(lab, quick_run):
+    tests = [x + " look" * n for x in PASSAGES.splitlines()[3:] for n in range(8)]
+    table = "\n".join([*PASSAGES.splitlines()[:3], *tests])
+    results = quick_run(lab("head-turn", table, "Counting", replicates=12))
+    asked = {"measure": "listening", "compare": {"group": ["familiar", "novel"]}}
+    assert (
+        "For these 2 lists, listening at the end was hig" in compare(results, **asked)["verdict"][0]
+    )
 
 
 def test_learners_with_scales_of_their_own_are_not_compared(lab, quick_run):
@@ -195,37 +209,57 @@ def test_time_courses_are_compared_with_each_other_and_with_chance(lab, quick_ru
     assert "come from the rule" in (results.folder / "report.html").read_text()
 
 
-def test_a_scorecard_opens_the_report_and_says_what_is_not_shown(lab, quick_run, tmp_path):
-    infants = "overall: {g: 0.2, low: -0.1, high: 0.5, months: 8, groups: 3}"
-    effects = [
+def scorecard(folder, *effects):
+    lines = [
         f"  - {{effect: {name}, link: So., probe: {probe}, measure: looking, compare: {x}, {more}}}"
-        for name, probe, x, more in [
-            ("Naming", "looking", "[named, chance]", infants),
-            ("Avoiding", "looking", "[known word, new word]", ""),
-            ("Nothing", "looking", "[both new, chance]", ""),
-            ("Elsewhere", "looking", "[named, chance]", "when: {learner.kind: delta}"),
-            ("Unasked", "switch", "[named, chance]", ""),
-        ]
+        for name, probe, x, more in effects
     ]
-    (tmp_path / "p.yaml").write_text(
-        "\n".join(["title: ours", "who: infants", "effects:", *effects])
+    (folder / "p.yaml").write_text("\n".join(["title: ours", "who: infants", "effects:", *lines]))
+    return "p.yaml"
+
+
+def test_a_scorecard_opens_the_report_and_says_what_is_not_shown(lab, quick_run, tmp_path):
+    things = ["ball", "cup", "dog", "shoe"]
+    pairs = list(permutations(things, 2))
+    rows = [f"test,named,look {x}{' look' * i},{x},{y}" for i, (x, y) in enumerate(pairs[:6])]
+    rows += ["test,one,look cup cup,cup,dog", "test,both new,look dax,gadget,widget"]
+    table = "\n".join([PICTURES.splitlines()[0], *rows])
+    infants = "overall: {{g: {}, low: {}, high: {}, months: 8, groups: 3}}"
+    study = scorecard(
+        tmp_path,
+        ("Naming", "looking", "[named, chance]", infants.format(0.2, -0.1, 0.5)),
+        ("Avoiding", "looking", "[chance, named]", infants.format(-0.6, -0.9, -0.3)),
+        ("Lone", "looking", "[one, chance]", ""),
+        ("Nothing", "looking", "[both new, chance]", ""),
+        ("Elsewhere", "looking", "[named, chance]", "when: {learner.kind: delta}"),
+        ("Unasked", "switch", "[named, chance]", ""),
     )
-    scenario = lab("looking", PICTURES, "nmf", {"at": 0}, replicates=6, published="p.yaml")
+    looks = {"at": 0, "unit": "tokens", "window": [1, 1.5]}
+    scenario = lab("looking", table, "nmf", looks, replicates=8, published=study)
     folder = quick_run(scenario, report=True).folder
     opening = (folder / "report.html").read_text().partition("Final results")[0]
     for said in (
-        "After 20 utterances, infant showed 1 of the 3 effects tested. It showed: naming.",
+        "After 40 tokens, infant showed 1 of the 3 effects that could be tested.",
+        "It showed: naming.",
         "It showed the reverse of: avoiding.",
-        "too alike, to test: nothing. After 0 utterances, it showed 0.",
-        "No run repeats the conditions of: elsewhere; unasked.",
-        "reaches 0 for: naming.",
+        "beyond these very stimuli for: lone.",
+        "too alike, to test: nothing. After 0 tokens, it could be tested for no effect.",
+        "no probe of the name given for: unasked (switch).",
+        "No run repeats the conditions of: elsewhere.",
+        "includes 0 for: naming.",
         "0.20 [-0.10, 0.50]",
     ):
         assert said in opening
-    marks = pd.read_csv(folder / "figures/scorecard.csv").query("effect == 'Naming' and x == 20")
+    marks = pd.read_csv(folder / "figures/scorecard.csv").query("effect == 'Naming' and x == 40")
     alone = compare(folder, measure="looking", compare={"group": ["named", "chance"]})
     assert marks["size"].item() == pytest.approx(alone["effect_size"].item())
     assert marks["p_adjusted"].item() > alone["p"].item()
+
+
+def test_a_mistake_in_a_scorecard_is_refused_before_any_work(lab, tmp_path, quick_run):
+    study = scorecard(tmp_path, ("Naming", "looking", "[namd, chance]", ""))
+    with pytest.raises(InputError, match="the effect 'Naming': There is no condition 'namd'"):
+        quick_run(lab("looking", PICTURES, published=study))
 
 
 def test_a_folder_repeats_without_its_table_and_an_edit_is_never_resumed(lab, quick_run, tmp_path):
