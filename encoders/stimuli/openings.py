@@ -24,7 +24,9 @@ def with_openings(stimuli: Stimuli, moments: Sequence[float], pace: float) -> St
     lengths = [x.seconds for x in sounds.clips] or sounds.symbols.lengths.tolist()
 
     def extent(seconds: float) -> float:
-        return round(seconds, 6) if sounds.clips else math.ceil(round(seconds / pace, 6))
+        if sounds.clips:  # in whole frames, so that one carrier phrase is cut in one way
+            return math.floor(round(100 * seconds, 6)) / 100
+        return math.ceil(round(seconds / pace, 6))
 
     ends = {x: [extent(x.word_start + t) for t in moments] for x in stimuli.tests}
     cuts = sorted(
