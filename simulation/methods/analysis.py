@@ -9,7 +9,7 @@ from firstwords.encoders.basics.describing import Sentences
 from firstwords.encoders.basics.notes import note, series, written
 from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.statistics.finding import Finding
-from firstwords.simulation.statistics.generalisation import LISTS
+from firstwords.simulation.statistics.generalisation import FEWEST_ITEMS, LISTS
 from firstwords.simulation.statistics.selection import GUESSING
 from firstwords.simulation.statistics.verdict import measure_words
 
@@ -73,6 +73,11 @@ def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
 def _methods(made: Sequence[Finding]) -> Sentences:
     methods = {x.method for x in made}
     yield from (note(text) for method, text in _METHODS.items() if method in methods)
+    if any(x.curve and x.hypothesis.over == "timecourse" for x in made):
+        yield (
+            f"Where each side had at least {FEWEST_ITEMS} test items, a moment of a time course "
+            "counted only if it also differed by a t test over them."
+        )
     if untested := sum(not x.method for x in made):
         yield (
             f"There was no test over replicates for {untested} of "

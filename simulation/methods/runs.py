@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
-from firstwords.encoders.basics.notes import Note, note, series, span
+from firstwords.encoders.basics.notes import Note, as_note, note, series, span
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.visual import VisualOptions, describe_visual
 from firstwords.simulation.folders.record import Options, RunFacts, RunRecord
@@ -33,7 +33,7 @@ _TURNS = (
     "number of turns did not change."
 )
 _SCORECARD = note(
-    "Each of these effects was a contrast between two conditions, or with chance, which we tested "
+    "Each effect was a contrast between two conditions, or with chance, which we tested "
     "at each checkpoint with a two-sided t test over replicates. It counted as shown only if "
     "it also held over test items, by a cluster-robust test. The p values of all these tests were "
     "adjusted as one family by the method of {@holm1979:t}."
@@ -70,12 +70,18 @@ def of_runs(results: Results) -> Paper:
     each(_Point.probes)
     for study in (x for x in record.scenario.published if not x.get("if_matched")):
         wording = "Any runs that matched their conditions were set beside {title}."
-        ranges = (
-            ["The ranges that judged the claims were not the paper's."] if study["claims"] else []
-        )
-        paper.say(
-            [*published(study, wording), *ranges, *([_SCORECARD] if study.get("effects") else [])]
-        )
+        ranges = ["The ranges that judged the claims were not the paper's."]
+        if study["figures"] or study["claims"]:
+            paper.say([*published(study, wording), *(ranges if study["claims"] else [])])
+        if study.get("effects"):
+            wording = "Learners were scored on effects from {title}."
+            paper.say(
+                [
+                    *published(study, wording),
+                    *map(as_note, filter(None, [study["note"]])),
+                    _SCORECARD,
+                ]
+            )
     paper.section("Statistical analysis")
     for paragraph in analysis(declared_findings(results)):
         paper.say(paragraph)

@@ -41,8 +41,8 @@ _SAYS = {
 _KEY = (
     "Yes: the effect is significant over the replicates and over the test items, once all the "
     "tests of the scorecard are allowed for. A star says that it is not shown for other lists of "
-    "familiarisation. Unsure: a difference is significant over the replicates alone. No: it is "
-    "not, which does not show that there is none. The number is d. Nothing distracts a model, so "
+    "familiarisation. Unsure: a difference is significant over the replicates alone. No: not even "
+    "that, which does not show that there is none. The number is d. Nothing distracts a model, so "
     "its d can be many times any g of {who}: compare signs and orders, and not sizes."
 )
 

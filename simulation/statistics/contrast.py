@@ -17,7 +17,7 @@ from firstwords.simulation.statistics.conditions import comparisons, deciding
 from firstwords.simulation.statistics.curves import curve_test
 from firstwords.simulation.statistics.exposure import unequal_input
 from firstwords.simulation.statistics.finding import Finding, Inference, Level
-from firstwords.simulation.statistics.generalisation import generalise
+from firstwords.simulation.statistics.generalisation import generalise, moments_over_items
 from firstwords.simulation.statistics.observations import Observations, observe
 from firstwords.simulation.statistics.replicates import TTest, holm, resolution, t_test
 from firstwords.simulation.statistics.selection import Saved, select
@@ -156,7 +156,9 @@ def _test(finding: Finding, observed: Observations) -> None:
     levels = [level("replicates", min(map(len, sides)), [error] if error else []), Level(), Level()]
     if hypothesis.is_of_curves:
         curves = observed.side(0, whole=True), observed.side(1, whole=True)
-        finding.curve = curve_test(*curves, paired=observed.paired, rng=rng_for(*seed, "curve"))
+        among = moments_over_items(observed) if hypothesis.over == "timecourse" else True
+        rng = rng_for(*seed, "curve")
+        finding.curve = curve_test(*curves, paired=observed.paired, rng=rng, among=among)
         if finding.curve:
             levels[0].difference.p = finding.curve.p
     if hypothesis.over == "time":

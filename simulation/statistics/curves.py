@@ -21,12 +21,17 @@ class CurveTest:
 
 
 def curve_test(
-    first: np.ndarray, second: np.ndarray, *, paired: bool, rng: np.random.Generator
+    first: np.ndarray,
+    second: np.ndarray,
+    *,
+    paired: bool,
+    rng: np.random.Generator,
+    among: np.ndarray | bool = True,
 ) -> CurveTest | None:
     """Compare two arrays of replicates x checkpoints. None if they are single or do not vary.
 
     Each checkpoint is judged against the null distribution of the largest statistic, so the
-    chance of marking any checkpoint wrongly is at most ALPHA.
+    chance of marking any checkpoint wrongly is at most ALPHA. Only those `among` can be marked.
     """
     from scipy import stats  # slow to import
 
@@ -66,7 +71,7 @@ def curve_test(
     orders = 2**n if paired else comb(n + m, n)
     sampled = int(orders > RESAMPLES)  # A random sample must count the observed order too.
     beyond = (null[:, None] >= np.abs(observed) * (1 - 1e-9)).sum(axis=0)
-    p = (beyond + sampled) / (len(null) + sampled)
+    p = np.where(among, (beyond + sampled) / (len(null) + sampled), 1)
     smallest = max((2 if n == m else 1) / orders, 1 / (RESAMPLES + 1))
     return CurveTest(float(p.min()), smallest, np.sign(observed) * (p < ALPHA))
 

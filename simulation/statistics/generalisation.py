@@ -6,13 +6,17 @@ the clusters' own variance to the replicates'. A level keeps both, with all the 
 below, and answers with the most cautious.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
 
 from firstwords.simulation.results.runfile import ItemScores
+from firstwords.simulation.scenario.hypothesis import ALPHA
 from firstwords.simulation.statistics.observations import Cell, Curve, Observations
 from firstwords.simulation.statistics.replicates import resolution
 from firstwords.simulation.statistics.selection import OVERALL
@@ -21,6 +25,7 @@ from firstwords.simulation.statistics.uncertainty import Error
 # One item seldom moves the checkpoint at which a criterion is met, so they are left out in lots.
 LOTS = 10
 BATCH = 100_000  # Item scores.
+FEWEST_ITEMS = 6  # on a side, for a test of each moment
 LISTS = "lists"  # of a lab, where they differ in their familiarisation
 
 
@@ -71,6 +76,24 @@ def generalise(
         whole = _scored(observed, lambda _, curve: _as_one_item(curve))
         return items, _level(LISTS, observed, whole, lists, replicates, below)
     return items, speakers
+
+
+def moments_over_items(observed: Observations) -> np.ndarray | bool:
+    """Where two time courses differ by a t test over items, if each side has enough for one.
+
+    Infants agree closely on each sound, so over them alone any two sets of sounds would differ.
+    """
+    runs = _scored(observed, lambda cell, curve: _item_scores(observed, cell, curve))
+    gap, pulls, fewest = 0, pd.DataFrame(), math.inf
+    for i, cell in enumerate(observed.cells):
+        own = (pd.DataFrame(x.scores.values.T, x.scores.items) for x in runs if x.cell == i)
+        items = pd.concat(own).groupby(level=0).mean()
+        if (count := len(items)) < FEWEST_ITEMS:
+            return True
+        pull = cell.sign * (items - items.mean()) / math.sqrt(count * (count - 1))
+        gap, fewest = gap + cell.sign * items.mean(), min(fewest, count)
+        pulls = pull.add(pulls, fill_value=0)  # an item that is on both sides is paired
+    return np.asarray(abs(gap) > stdtrit(fewest - 1, 1 - ALPHA / 2) * (pulls**2).sum() ** 0.5)
 
 
 def _lists(observed: Observations) -> list[np.ndarray]:

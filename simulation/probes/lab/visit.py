@@ -155,8 +155,8 @@ class Visit(ItemProbe):
     def describe(cls, o: Told, facts: Facts) -> Sentences:
         yield cls.about
         yield (
-            "Each replicate stood for an infant, and took the next list of trials in {stimuli}. A "
-            "copy of the learner heard any familiarisation, and took in all that was shown with "
+            "Each replicate stood for an infant, and infants took any lists in {stimuli} in turn. "
+            "A copy of the learner heard any familiarisation, and took in all that was shown with "
             "it. Nothing was learned from a test, and the learner itself went on unchanged."
         )
         if o.snr is not None:

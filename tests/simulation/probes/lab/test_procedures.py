@@ -270,3 +270,16 @@ def test_a_folder_repeats_without_its_table_and_an_edit_is_never_resumed(lab, qu
         quick_run(scenario, first.folder)
     (tmp_path / "stimuli.csv").unlink()
     assert quick_run(load_scenario(first.folder)).measures.equals(first.measures)
+
+
+def test_a_moment_that_differs_for_one_sound_alone_is_not_marked(lab, quick_run):
+    fillers = [" ".join(["look"] * 4 + [f"x{i}"]) for i in range(6)]
+    rows = [f"test,named,{x.replace('look x', 'ball x')},ball,cup,0.9" for x in fillers]
+    rows += [f"test,unnamed,{x},ball,cup,0.9" for x in fillers]
+    rows[0] = rows[0].replace("look look look", "look ball look")  # a hint before the word
+    table = "\n".join(["phase,condition,words,keywords,foils,word_start", *rows])
+    results = quick_run(lab("looking", table, "nmf", replicates=8))
+    early = results.timecourse.query("time == 0").pivot_table("value", "replicate", "condition")
+    assert (early["named"] > early["unnamed"]).all()
+    asked = {"compare": {"group": ["named", "unnamed"]}, "over": "timecourse"}
+    assert compare(results, measure="looking", **asked)["differs_at"].item() == "0.25 to 1.5"
