@@ -50,6 +50,12 @@ def numbers(table: Table, column: str, read: Callable[[str], float] = number) ->
     return values
 
 
+def given(table: Table, column: str) -> list[str]:
+    """A column of labels, with "" where there is none."""
+    cells = table.columns.get(column, [""] * len(table.lines))
+    return ["" if is_missing(x, words=True) else x for x in cells]
+
+
 def keywords_in(table: Table) -> list[list[str]]:
     """A manifest's keywords are real words, which German `null` and British `nan` are."""
     return names_in(table, "keywords", known=NO_VALUE_OR_WORD)
@@ -82,8 +88,8 @@ def labels_of(
             if re.search("[,;]", word)
         ],
     )
-    given = (x for cell in table.columns["keywords"] for x in set(map(tidy, cell.split("|"))))
-    if gaps := Counter(x for x in given if x and is_missing(x) and x not in spelling):
+    written = (x for cell in table.columns["keywords"] for x in set(map(tidy, cell.split("|"))))
+    if gaps := Counter(x for x in written if x and is_missing(x) and x not in spelling):
         wording = "In keywords, {cells:q} is read as none, on {rows:#row}."
         notes.append(note(wording, cells=list(gaps), rows=gaps.total()))
     if doubtful := sorted(NO_VALUE_OR_WORD.intersection(spelling) - {"na"}):
@@ -126,12 +132,8 @@ def only_labels(table: Table, used: Collection[str]) -> list[Note]:
 
 
 def _without_missing(table: Table) -> Table:
-    given = {
-        name: ["" if is_missing(cell, words=True) else cell for cell in table.columns[name]]
-        for name in _NAMING
-        if name in table.columns
-    }
-    return replace(table, columns=table.columns | given)
+    labels = {name: given(table, name) for name in _NAMING if name in table.columns}
+    return replace(table, columns=table.columns | labels)
 
 
 def refuse_near_misses(

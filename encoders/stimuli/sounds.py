@@ -11,9 +11,10 @@ from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, as_note, note
-from firstwords.encoders.basics.tables import Table, is_missing
+from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.corpora.manifest import given
 from firstwords.encoders.corpora.spoken.folders import locator
-from firstwords.encoders.corpora.spoken.segments import clips_of, refuse_other_durations
+from firstwords.encoders.corpora.spoken.segments import clip_name, clips_of, refuse_other_durations
 from firstwords.encoders.corpora.spoken.units import units_in
 from firstwords.encoders.corpora.wordlists import find_words, is_phonetic
 from firstwords.encoders.corpus import Clip, Corpus
@@ -34,12 +35,6 @@ class Sounds(NamedTuple):
     corpus: Corpus  # a row for each of the table's
     word_starts: list[float]
     notes: list[Note]
-
-
-def given(rows: Table, column: str) -> list[str]:
-    """A column of labels, with "" where there is none."""
-    cells = rows.columns.get(column, [""] * len(rows.lines))
-    return ["" if is_missing(x, words=True) else x for x in cells]
 
 
 def sounds_of(rows: Table, corpus: Corpus, trials: list[Trial], pace: float | None) -> Sounds:
@@ -92,8 +87,7 @@ def _audio(rows: Table, sounds: Corpus) -> tuple[Corpus, list[Onsets]]:
     table["speaker"] = voices
     for row, (name, clip) in enumerate(zip(files, clips, strict=True)):
         if name:
-            cut = "" if clip.start is None else f"@{clip.start:g}"
-            table.loc[row, "id"] = name.replace("\\", "/") + cut
+            table.loc[row, "id"] = clip_name(name, clip)
     for row, speech in said(rows, texts, voices).items():
         clips[row], onsets[row], table.loc[row, "speaker"] = Clip(speech.file), *speech[1:]
     opened = audio.inspect(clips, places, rows.path)

@@ -9,10 +9,10 @@ from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import NO_VALUE_OR_WORD, Table, one_spelling, read_table
-from firstwords.encoders.corpora.manifest import refuse_near_misses, unique
+from firstwords.encoders.corpora.manifest import given, refuse_near_misses, unique
 from firstwords.encoders.corpora.responses import BETWEEN, with_foils_joined
 from firstwords.encoders.corpus import Corpus
-from firstwords.encoders.stimuli.sounds import COLUMNS, Sounds, given, sounds_of
+from firstwords.encoders.stimuli.sounds import COLUMNS, Sounds, sounds_of
 from firstwords.encoders.stimuli.trials import Phase, Stimuli, Trial
 
 _LABELS = ("phase", "condition", "list", "keywords", "foils", "word_start", "speaker", "id")

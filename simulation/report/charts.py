@@ -61,6 +61,11 @@ def legend(figure: "Figure", *entries: Mapping[str, Any]) -> None:
         figure.legend(handles, [f" {x}" for x in names], loc="outside upper center", ncols=across)
 
 
+def evenly(count: int, most: int) -> np.ndarray:
+    """The places of at most so many of `count` things, from the first to the last."""
+    return np.unique(np.linspace(0, count - 1, most).round().astype(int))
+
+
 def count_axis(axis: Any) -> None:
     axis.set_major_formatter(lambda x, _: f"{x / 1000:g}K" if abs(x) >= 10_000 else f"{x:g}")
 
@@ -249,10 +254,7 @@ class Map:
     def __post_init__(self) -> None:
         # Finer cells cannot be seen, and would make a CSV of a hundred megabytes.
         if not isinstance(self.x[0], str):
-            columns, rows = (
-                np.unique(np.linspace(0, len(x) - 1, _MOST_CELLS).round().astype(int))
-                for x in (self.x, self.y)
-            )
+            columns, rows = (evenly(len(x), _MOST_CELLS) for x in (self.x, self.y))
             self.x, self.y = np.asarray(self.x)[columns], np.asarray(self.y)[rows]
             self.values = self.values[np.ix_(rows, columns)]
 

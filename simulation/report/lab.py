@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from firstwords.simulation.report.charts import GREY, Curves, ink, legend, panels
+from firstwords.simulation.report.charts import GREY, Curves, evenly, ink, legend, panels
 from firstwords.simulation.report.elements import Element, Picture, Section
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import Quantity, checkpoint_text, time_label
@@ -49,7 +49,7 @@ def _in_panels(rows: pd.DataFrame) -> pd.DataFrame:
     kept = []
     for _, own in list(rows.groupby("condition", sort=False))[:_MOST_ROWS]:
         visits = np.unique(own["checkpoint"])
-        chosen = visits[np.linspace(0, len(visits) - 1, _MOST_VISITS).round().astype(int)]
+        chosen = visits[evenly(len(visits), _MOST_VISITS)]
         kept.append(own[own["checkpoint"].isin(chosen)])
     return pd.concat(kept)
 

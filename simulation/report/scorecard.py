@@ -11,7 +11,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.notes import written
 from firstwords.simulation.folders.results import RunRow
-from firstwords.simulation.report.charts import GREY, count_axis, ink, legend
+from firstwords.simulation.report.charts import GREY, count_axis, evenly, ink, legend
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.likeness import conditions_with
 from firstwords.simulation.report.view import View
@@ -179,9 +179,7 @@ def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     columns = [("effect", names), (f"{study.who}, g", [_g(x.overall) for x in study.effects])]
     for (who, unit), own in rows.groupby(["who", "unit"], sort=False):
         amounts = np.unique(own["x"])
-        for x in amounts[
-            np.unique(np.linspace(0, len(amounts) - 1, _MOST_AMOUNTS).round()).astype(int)
-        ]:
+        for x in amounts[evenly(len(amounts), _MOST_AMOUNTS)]:
             cells = {y["effect"]: _cell(y) for y in own[own["x"] == x].to_dict("records")}
             heading = f"{who}, {checkpoint_text(round(x, 2))} {unit}"
             columns.append((heading, [cells.get(name, "") for name in names]))

@@ -23,11 +23,8 @@ MEASURE_COLUMNS = {
     "group": str,
     "value": float,
 }
-_MAIN_GROUPS = (
-    "keyword",
-    "category",
-    "condition",
-)  # the first that a probe has names its items' group
+# The first of these that a probe has names its items' group.
+_MAIN_GROUPS = "keyword", "category", "condition"
 # zipfile raises RuntimeError if a damaged flag makes a member look encrypted or oddly packed.
 _UNREADABLE = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 

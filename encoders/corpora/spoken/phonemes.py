@@ -23,18 +23,19 @@ class Word(NamedTuple):
 
 def words_to_say(text: str, english: bool) -> list[Word]:
     """Raises ValueError at what cannot be said. Punctuation stays with its word."""
-    words, pieces = list[Word](), _PHONEMES.split(text)
-    for i, piece in enumerate(pieces):
-        if i % 3 == 0 and (stray := _STRAY.search(piece)):
+    words, pieces = list[Word](), [*_PHONEMES.split(text), "", ""]
+    for plain, names, ipa in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        if stray := _STRAY.search(plain):
             raise ValueError(f"'{stray[0]}' is outside any phonemes, which go in / / or [[ ]]")
-        if i % 3 == 2 and piece and not english:
-            raise ValueError("IPA is only for English voices. Use espeak-ng's names, in [[ ]]")
-        for word in (piece or "").split():
-            spoken = [word, f"[[{word}]]", f"[[{_from_ipa(word)}]]" if i % 3 == 2 else ""][i % 3]
-            if words and i % 3 == 0 and not any(map(str.isalnum, word)):
+        for word in plain.split():
+            if words and not any(map(str.isalnum, word)):
                 words[-1] = Word(words[-1].written, words[-1].spoken + word)
             else:
-                words.append(Word(word, spoken))
+                words.append(Word(word, word))
+        if ipa and not english:
+            raise ValueError("IPA is only for English voices. Use espeak-ng's names, in [[ ]]")
+        words += [Word(x, f"[[{x}]]") for x in (names or "").split()]
+        words += [Word(x, f"[[{_from_ipa(x)}]]") for x in (ipa or "").split()]
     if any(len(x.spoken) > _LONGEST for x in words):
         raise ValueError("a word is too long to synthesise. Put spaces in it; they make no pause")
     return words

@@ -19,7 +19,7 @@ from firstwords.encoders.corpora.spoken.folders import (
     name_table,
     unlisted,
 )
-from firstwords.encoders.corpora.spoken.segments import clips_of, refuse_other_durations
+from firstwords.encoders.corpora.spoken.segments import clip_name, clips_of, refuse_other_durations
 from firstwords.encoders.corpora.spoken.spans import refuse_spans_outside, spans_of
 from firstwords.encoders.corpus import Clip, Corpus
 
@@ -78,10 +78,7 @@ def recorded(
     files = [name.replace("\\", "/") for name in rows.columns["file"]]
     clips = clips_of(rows, list(map(locator(folder), files)), places)
     listed = ids is None  # in annotations, two speakers may share a stretch
-    ids = ids or [
-        name if clip.start is None else f"{name}@{clip.start:g}"
-        for name, clip in zip(files, clips, strict=True)
-    ]
+    ids = ids or list(map(clip_name, files, clips))
     table, keywords, notes = labels_of(rows, ids, _USED)
     spans = spans_of(rows, keywords, places)
     clips = [replace(clip, spans=own) for clip, own in zip(clips, spans, strict=True)]

@@ -49,6 +49,11 @@ def clips_of(rows: Table, paths: list[Path], places: list[str]) -> list[Clip]:
     return clips
 
 
+def clip_name(file: str, clip: Clip) -> str:
+    """What results call it, unless it has an id."""
+    return file.replace("\\", "/") + ("" if clip.start is None else f"@{clip.start:g}")
+
+
 def refuse_other_durations(rows: Table, clips: dict[int, Clip], places: list[str]) -> None:
     """A duration that did not cut its clip must describe it."""
     stated = numbers(rows, "duration")

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,6 +55,7 @@ def synthesise(
     return folder, [Spoken(*x) for x in json.loads((folder / "spoken.json").read_text())]
 
 
+@cache
 def is_voice(name: str) -> bool:
     """Of the form `language` or `language+variant`. espeak-ng passes over a variant it lacks."""
     language, plus, variant = name.partition("+")

@@ -113,10 +113,8 @@ class Looking(Visit):
     ) -> np.ndarray:
         """The support of each picture at each moment."""
         shown = [self.things.index(name) for name in self.shown(test)]
-        heard, last = (
-            list(map(hear, test.openings)),
-            np.count_nonzero(self.options.delay >= TIMES) - 1,
-        )
+        heard = list(map(hear, test.openings))
+        last = np.count_nonzero(self.options.delay >= TIMES) - 1  # before any of the word is heard
         return np.array(
             [
                 pictures.support(shown, x, heard[last] if i > last else None)
