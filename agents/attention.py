@@ -1,18 +1,44 @@
 """What a learner looks at, among the things in view."""
 
 from collections import Counter
-from typing import Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
+from pydantic import Field, field_validator
 
 from firstwords.agents.caregivers.policy import Keywords
+from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Settings
+from firstwords.encoders.corpus import CUE
+from firstwords.encoders.utterance import Cues, Visual, weighed
 
 
 class AttentionOptions(Settings):
     attention: Literal["follow", "random", "least-known"] | None = None
     """Take in only what the caregiver shows, one thing at random, or the thing that it has least
     often named rightly. Without this, it takes in everything in view."""
+    cues: list[str] | dict[str, Annotated[float, Field(ge=0, le=1000)]] | None = None
+    """The social cues that it heeds, as in `[gaze, hands]` or `[]`; or a fixed weight for each, as
+    in `{gaze: 2}`. By default, a memory that learns which to trust gets all, and others none."""
+
+    @field_validator("cues", mode="before")
+    @classmethod
+    def _as_the_corpus_calls_them(cls, cues: Any) -> Any:
+        if isinstance(cues, dict):
+            return {fold(str(name)).removeprefix(CUE): x for name, x in cues.items()}
+        names = [cues] if isinstance(cues, str) else cues
+        return [fold(str(x)).removeprefix(CUE) for x in names] if isinstance(names, list) else names
+
+    def cue_weights(self, trusts: bool) -> dict[str, float] | None:
+        """The fixed weights, unless the cues go to a memory that `trusts` them as it sees fit."""
+        if isinstance(self.cues, list):
+            return None if trusts else dict.fromkeys(self.cues, 1.0)
+        return self.cues
+
+    @property
+    def heeding(self) -> tuple:
+        """All that decides what reaches the memory."""
+        return self.attention, self.cues
 
     @property
     def chooses(self) -> bool:
@@ -34,6 +60,14 @@ class Attention:
             least = min(self._recognised[thing] for thing in scene)
             scene = tuple(thing for thing in scene if self._recognised[thing] == least)
         return (scene[self._rng.integers(len(scene))],)
+
+    def weigh(self, visual: Visual, cues: Cues, trusts: bool) -> tuple[Visual, Cues]:
+        """What reaches the memory. A cue with a fixed weight makes its objects stand out."""
+        if (heeded := self.options.cues) is None:
+            return visual, cues
+        if (weights := self.options.cue_weights(trusts)) is None:
+            return visual, {name: x for name, x in cues.items() if name in heeded}
+        return weighed(visual, cues, weights), {}
 
     def notice(self, attended: Keywords, answered: Keywords) -> None:
         """The learner is told nothing, but knows when it named the thing that it looked at."""

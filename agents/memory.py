@@ -52,6 +52,8 @@ class Memory(Described, ABC):
     refits_axes: ClassVar[bool] = False
     # Whether it uses the counts of lagged pairs: True, False, or only for what is "in view".
     counts_pairs: ClassVar[bool | str] = True
+    # Whether its score for one word is already the probability of a meaning, given that word.
+    scores_are_probabilities: ClassVar[bool] = False
     # What its `familiarity` is, for the Methods.
     about_familiarity: ClassVar[str] = ""
     terms = {"forgetting": "the forgetting rate (the share of memory lost with each utterance)"}
@@ -147,6 +149,14 @@ class Selection(Protocol):
 class Familiarity(Protocol):
     def familiarity(self, utterance: Utterance) -> float:
         """How like its past the utterance is, with nothing in view. Higher is more familiar."""
+
+
+@runtime_checkable
+class CueTrust(Protocol):
+    """A memory that weighs `utterance.cues` itself."""
+
+    def cue_trust(self) -> Mapping[str, float]:
+        """How far it trusts each social cue that it has met, from 0 to 1."""
 
 
 @runtime_checkable

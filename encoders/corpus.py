@@ -1,6 +1,7 @@
 """A corpus as every reader delivers it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,8 @@ from firstwords.encoders.symbols import Symbols
 
 # For each list (nouns, verbs), the category of each word. A word is `pos|lemma` or a bare lemma.
 WordLists = dict[str, dict[str, str]]
+PICTURE = "picture"  # the column that names an utterance's own picture
+CUE = "cue_"  # starts the name of a column that lists the objects which a social cue picks out
 
 
 class Span(NamedTuple):
@@ -65,6 +68,12 @@ class Corpus:
     # For a trials file: where each row stands in it. A question stands wherever it was asked.
     places: tuple[tuple[int, ...], ...] = ()
     noise: Clip | None = None  # what is added when noise is asked for, if not white noise
+    cues: tuple[str, ...] = ()  # their names; each has a column
+    distractors: Sequence[tuple[str, ...]] = ()  # of each row: what else is in view, if anything
+    lexicon: tuple[tuple[str, str], ...] = ()  # each token with the keyword it names, if known
+    # Whether the keywords are the meanings of an utterance's own words, and so give it away.
+    has_meanings: bool = False
+    same_picture: tuple[tuple[int, int], ...] = ()  # rows that a drawn split keeps together
 
     def __len__(self) -> int:
         return len(self.table)
@@ -77,6 +86,8 @@ class Corpus:
             symbols=self.symbols if self.clips else self.symbols.take(rows),
             clips=tuple(self.clips[row] for row in rows) if self.clips else (),
             places=tuple(self.places[row] for row in rows) if self.places else (),
+            distractors=[self.distractors[row] for row in rows] if self.distractors else (),
+            same_picture=(),
         )
 
     def noting(self, *notes: Note | str) -> "Corpus":
@@ -92,6 +103,18 @@ class Corpus:
     @cached_property
     def keyword_names(self) -> list[str]:
         return sorted({word for words in set(self.keywords) for word in words}, key=natural)
+
+    @cached_property
+    def cued(self) -> list[dict[str, list[str]]]:
+        """For each row, the objects that each cue picks out. Empty if there are no cues."""
+        columns = [self.table[CUE + name].tolist() for name in self.cues]
+        return [
+            {
+                name: cell.split("|") if cell else []
+                for name, cell in zip(self.cues, row, strict=True)
+            }
+            for row in zip(*columns, strict=True)
+        ]
 
     @property
     def has_transcripts(self) -> bool:

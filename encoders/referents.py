@@ -1,8 +1,8 @@
 """How an answer is scored: the things to choose among, and how well it points at each."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -12,17 +12,24 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.utterance import Utterance, Visual
 
+LineUp = Callable[[int], np.ndarray]  # for a row: the first things x the first features
+
 
 @dataclass(frozen=True, eq=False)
 class Referents:
-    """`vectors` has the features of each thing, of any sign. The learner need not have seen it."""
+    """`vectors` has the features of each thing, of any sign. The learner need not have seen it.
+
+    If things look different each time, a `line_up` takes their place in all scoring. It depends on
+    the `row` of the corpus that is asked about, which is -1 for an utterance from elsewhere.
+    """
 
     vectors: Mapping[str, Visual]
+    line_up: LineUp | None = None
 
     def with_new(self, names: Iterable[str]) -> "Referents":
         """A thing that is not among these gets a feature of its own, which no learner has seen."""
         new = {name: {name: 1.0} for name in names if name not in self.vectors}
-        return Referents({**self.vectors, **new}) if new else self
+        return replace(self, vectors={**self.vectors, **new}) if new else self
 
     @cached_property
     def features(self) -> list[str]:
@@ -39,29 +46,53 @@ class Referents:
             [[x.get(name, 0.0) for name in self.features] for x in self.vectors.values()]
         )
 
-    def ask(self, memory: Any, utterance: Utterance) -> np.ndarray:
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.features)}
+
+    def ask(self, memory: Any, utterance: Utterance, row: int = -1) -> np.ndarray:
         """Each thing's score at a test. A memory's `novel_score` goes to features new to it."""
-        answer = memory.keyword_scores(utterance)
-        if hasattr(memory, "novel_score") and not all(map(answer.__contains__, self.features)):
-            answer = dict.fromkeys(self.features, memory.novel_score(utterance)) | dict(answer)
-        return self.read(answer)
+        given = self._given(memory.keyword_scores(utterance))
+        if hasattr(memory, "novel_score") and (new := np.isnan(given)).any():
+            given[new] = _finite(memory.novel_score(utterance))
+        return _completed(*self._along(given, row))
 
-    def read(self, answer: Visual) -> np.ndarray:
+    def read(self, answer: Visual, row: int = -1) -> np.ndarray:
         """How well a learner's answer points along each thing's vector."""
-        scores, known = self.evidence(answer)
-        return scores if known.all() else np.where(known, scores, _without_evidence(scores[known]))
+        return _completed(*self.evidence(answer, row))
 
-    def evidence(self, answer: Visual) -> tuple[np.ndarray, np.ndarray]:
+    def evidence(self, answer: Visual, row: int = -1) -> tuple[np.ndarray, np.ndarray]:
         """Those scores, and whether the answer has any of a thing's features."""
-        if not math.isfinite(sum(answer.values())):
-            raise InputError("The learner gave keyword scores that are NaN or infinite.")
-        given = map(answer.get, self.features, repeat(np.nan))
-        scores = np.fromiter(given, float, len(self.features))
-        known = ~np.isnan(scores)
-        if not self.is_one_hot:
-            scores = self.table @ np.nan_to_num(scores) / np.linalg.norm(self.table, axis=1)
-            known = np.abs(self.table) @ known > 0
-        return scores, known
+        return self._along(self._given(answer), row)
+
+    def _given(self, answer: Visual) -> np.ndarray:
+        """The answer's score for each feature, NaN where it has none."""
+        _finite(sum(answer.values()))
+        given = np.full(len(self.features) + 1, np.nan)  # the last is for features of no thing
+        places = np.fromiter(map(self._places.get, answer, repeat(-1)), int, len(answer))
+        given[places] = np.fromiter(answer.values(), float, len(answer))
+        return given[:-1]
+
+    def _along(self, given: np.ndarray, row: int) -> tuple[np.ndarray, np.ndarray]:
+        known = ~np.isnan(given)
+        if self.is_one_hot:
+            return given, known
+        table = self.table
+        if self.line_up:
+            table, offered = table.copy(), self.line_up(row)
+            table[: len(offered), : offered.shape[1]] = offered
+        scores = table @ np.nan_to_num(given) / np.linalg.norm(table, axis=1)
+        return scores, np.abs(table) @ known > 0
+
+
+def _finite(score: float) -> float:
+    if not math.isfinite(score):
+        raise InputError("The learner gave keyword scores that are NaN or infinite.")
+    return score
+
+
+def _completed(scores: np.ndarray, known: np.ndarray) -> np.ndarray:
+    return scores if known.all() else np.where(known, scores, _without_evidence(scores[known]))
 
 
 def _without_evidence(scores: np.ndarray) -> float:

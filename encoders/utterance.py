@@ -12,6 +12,7 @@ from firstwords.encoders.speech.front_end import Speech
 from firstwords.encoders.symbols import Symbols
 
 Visual = Mapping[str, float]
+Cues = Mapping[str, Visual]  # for each social cue, the part of what is in view that it picks out
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -29,6 +30,7 @@ class Utterance:
     visual: Visual = field(default_factory=dict)  # what is in view; empty at test
     ends_transcript: bool = False
     read: Callable[[], Speech] | None = None  # frames stay on disk until they are asked for
+    cues: Cues = field(default_factory=dict)
 
     @property
     def speech(self) -> Speech:
@@ -51,14 +53,18 @@ class Utterance:
         *,
         lags: Sequence[int] = (1, 2),
         ends_transcript: bool = False,
+        cues: Mapping[str, Sequence[str]] | None = None,
     ) -> "Utterance":
         """An utterance made by hand: `Utterance.from_words("look a ball", ["ball"])`."""
         symbols = Symbols.of([words.split() if isinstance(words, str) else words])
         encoding = Encoding(symbols, tuple(lags), words=True)
-        return encoded(encoding, 0, dict.fromkeys(keywords, 1.0), ends_transcript)
+        picked = {cue: dict.fromkeys(things, 1.0) for cue, things in (cues or {}).items()}
+        return encoded(encoding, 0, dict.fromkeys(keywords, 1.0), ends_transcript, picked)
 
 
-def encoded(encoding: Encoding, row: int, visual: Visual, ends: bool = False) -> Utterance:
+def encoded(
+    encoding: Encoding, row: int, visual: Visual, ends: bool = False, cues: Cues | None = None
+) -> Utterance:
     features, counts, starts = encoding.sparse_counts
     offsets = encoding.symbols.offsets
     sparse = slice(starts[row], starts[row + 1])
@@ -70,7 +76,19 @@ def encoded(encoding: Encoding, row: int, visual: Visual, ends: bool = False) ->
         dict(visual),
         ends,
         partial(encoding.frames.__getitem__, row) if encoding.frames else None,
+        dict(cues or {}),
     )
+
+
+def weighed(visual: Visual, cues: Cues, weights: Mapping[str, float]) -> Visual:
+    """A thing counts 1 and the weight of each cue that picks it out. The strongest thing in view
+    then has the strength that the strongest had before."""
+    raised = dict(visual)
+    for cue in filter(weights.__contains__, cues):
+        for name, strength in cues[cue].items():
+            raised[name] += weights[cue] * strength
+    scale = max(visual.values(), default=1) / (max(raised.values(), default=1) or 1)
+    return {name: scale * strength for name, strength in raised.items()}
 
 
 def stretch(encoding: Encoding, row: int, first: int, last: int) -> Utterance:
@@ -94,19 +112,21 @@ class Passage:
     noise: np.ndarray
     visuals: Sequence[Visual]
     ends_transcript: np.ndarray
+    cues: Sequence[Cues] = ()  # none at all, if the corpus has none
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __iter__(self) -> Iterator[Utterance]:
-        for row, noise, visual, ends in zip(
+        for row, noise, visual, ends, cues in zip(
             self.rows.tolist(),
             self.noise.tolist(),
             self.visuals,
             self.ends_transcript.tolist(),
+            self.cues or [{}] * len(self),
             strict=True,
         ):
-            yield encoded(self.encodings[noise], row, visual, ends)
+            yield encoded(self.encodings[noise], row, visual, ends, cues)
 
     def part(self, start: int, stop: int) -> "Passage":
         span = slice(start, stop)
@@ -116,4 +136,5 @@ class Passage:
             self.noise[span],
             self.visuals[span],
             self.ends_transcript[span],
+            self.cues[span],
         )

@@ -1,6 +1,6 @@
-"""The pseudo-visual code: from keywords to the vector that a learner sees."""
+"""From the keywords in view to the vector that a learner sees."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Literal, Self
@@ -8,26 +8,29 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from firstwords.encoders.basics.describing import Sentences, Told
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing, refuse
-from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.names import digest, fold
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Share, UserPath
 from firstwords.encoders.basics.tables import UNNAMED, Table, number, read_table
 from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.pictures.gallery import Gallery, LineUps, describe_pictures
+from firstwords.encoders.pictures.options import PictureOptions
 from firstwords.encoders.referents import Referents
-from firstwords.encoders.utterance import Visual
+from firstwords.encoders.utterance import Cues, Visual
 
 SPEAKER = "speaker: "  # starts the name of a visual feature that shows who speaks
 
-Viewer = Callable[[tuple[str, ...], int], Visual]  # from the things in view, and the row said
+# Both go from what is in view, and the row of the corpus that is said or -1.
+Looks = Callable[[str, int], Visual]
+Viewer = Callable[[tuple[str, ...], int], tuple[Visual, Cues]]
 
 
-class VisualOptions(Settings):
-    """What is in view when an utterance is learned."""
-
-    code: Literal["one-hot", "one-hot+speaker", "table"] = "one-hot"
-    """A feature for each keyword; that and one for the speaker; or the features in `table`."""
+class _SceneOptions(Settings):
+    code: Literal["one-hot", "one-hot+speaker", "table", "pictures"] = "one-hot"
+    """A feature for each keyword; that and one for the speaker; the features in `table`; or another
+    picture at each showing."""
     table: UserPath | None = None
     """A table with a `keyword` column and a column of non-negative numbers for each feature."""
     noise: Annotated[float, Field(ge=0, le=10)] = 0
@@ -39,10 +42,17 @@ class VisualOptions(Settings):
     distractors: Annotated[int, Field(ge=0, le=100)] = 0
     """How many other keywords are in view as well."""
 
+
+class VisualOptions(PictureOptions, _SceneOptions):
+    """What is in view when an utterance is learned."""
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if (self.code == "table") != (self.table is not None):
             raise ValueError("`code: table` and `table: FILE` go together")
+        for key, usual in PictureOptions():
+            if self.code != "pictures" and getattr(self, key) != usual:
+                raise ValueError(f"`{key}` needs `code: pictures`")
         return self
 
 
@@ -55,52 +65,85 @@ class VisualCode:
     noise: float = 0.0
     notes: tuple[Note, ...] = ()
     listed: dict[str, dict[str, float]] = field(default_factory=dict)  # by a table, names folded
+    gallery: Gallery | None = None  # with it, the keywords' `vectors` are only typical
+    seed: int = 0  # of the replicate, for the pictures that its tests offer
 
     @classmethod
-    def of(cls, options: VisualOptions, keywords: Sequence[str]) -> "VisualCode":
+    def of(
+        cls, options: VisualOptions, keywords: Sequence[str], gallery: Gallery | None = None
+    ) -> "VisualCode":
         code = cls({}, options.code == "one-hot+speaker", options.noise)
         if options.table:
             table = read_table(options.table, ["keyword"])
             code = replace(code, notes=table.notes, listed=_features(table, keywords))
+        if gallery:
+            code = replace(code, vectors=gallery.typical(), notes=gallery.notes, gallery=gallery)
         return code.including(keywords)
 
     def including(self, things: Sequence[str]) -> "VisualCode":
-        """A thing that no table lists gets a feature of its own."""
-        vectors = {name: self.listed.get(fold(name), {name: 1.0}) for name in things}
-        return replace(self, vectors=self.vectors | vectors)
+        """A thing that has no pictures, and that no table lists, gets a feature of its own."""
+        new = {x: self.listed.get(fold(x), {x: 1.0}) for x in things if x not in self.vectors}
+        return replace(self, vectors=self.vectors | new)
+
+    @cached_property
+    def digest(self) -> str:
+        pictures = self.gallery and self.gallery.digest
+        return digest(self.vectors, self.shows_speaker, self.noise, pictures)
+
+    @property
+    def varies(self) -> bool:
+        """Whether replicates see the same scene differently."""
+        return bool(self.noise or self.gallery)
 
     @cached_property
     def referents(self) -> Referents:
         """What a test offers."""
-        return Referents(self.vectors)
+        return Referents(self.vectors, LineUps(self.gallery, self.seed) if self.gallery else None)
 
-    def appearance(self, thing: str, row: int, rng: np.random.Generator) -> Visual:
-        """How a thing looks on one showing, with this row of the corpus."""
-        return self.vectors[thing]
+    def looks(self, rng: np.random.Generator) -> Looks:
+        """Gives how a thing looks on one showing after another."""
+        if not self.gallery:
+            return lambda thing, _: self.vectors[thing]
+        pictured, picture = (
+            set(self.gallery.keywords),
+            self.gallery.showing(int(rng.integers(2**32))),
+        )
+        return lambda thing, row: picture(thing, row) if thing in pictured else self.vectors[thing]
 
-    def scene(self, things: Sequence[str], row: int, rng: np.random.Generator) -> dict[str, float]:
-        """These things together, with no speaker and no noise."""
-        visual: dict[str, float] = {}
-        for thing in things:
-            for name, value in self.appearance(thing, row, rng).items():
-                visual[name] = visual.get(name, 0.0) + value
-        return visual
-
-    def viewer(self, corpus: Corpus, rng: np.random.Generator) -> Viewer:
-        """Gives the vector of one scene after another. Noise falls on what it has shown so far."""
+    def viewer(
+        self,
+        corpus: Corpus,
+        rng: np.random.Generator,
+        cued: Sequence[Mapping[str, Sequence[str]]] = (),
+    ) -> Viewer:
+        """Gives the vector of one scene after another, and the part of it that each cue of the
+        row picks out. Noise falls on what it has shown so far."""
         shown: dict[str, None] = {}
-        speaker, names = corpus.factor("speaker")
+        look, (speaker, names) = self.looks(rng), corpus.factor("speaker")
 
-        def view(scene: tuple[str, ...], row: int) -> Visual:
+        def view(scene: tuple[str, ...], row: int) -> tuple[Visual, Cues]:
             visual = {SPEAKER + names[speaker[row]]: 1.0} if self.shows_speaker and scene else {}
-            visual |= self.scene(scene, row, rng)
-            if not (self.noise and scene):
-                return visual
-            shown.update(dict.fromkeys(visual))
-            added = rng.uniform(0, self.noise, len(shown)).tolist()
-            return {x: visual.get(x, 0.0) + more for x, more in zip(shown, added, strict=True)}
+            things = {thing: look(thing, row) for thing in scene}
+            visual |= together(things.values())
+            cues = {
+                cue: together(things[x] for x in picked if x in things)
+                for cue, picked in (cued[row].items() if cued else ())
+            }
+            if self.noise and scene:
+                shown.update(dict.fromkeys(visual))
+                added = zip(shown, rng.uniform(0, self.noise, len(shown)).tolist(), strict=True)
+                visual = {name: visual.get(name, 0.0) + more for name, more in added}
+            return visual, cues
 
         return view
+
+
+def together(looks: Iterable[Visual]) -> dict[str, float]:
+    visual: dict[str, float] = {}
+    for look in looks:
+        for name, value in look.items():
+            visual[name] = visual.get(name, 0.0) + value
+    return visual
 
 
 def _numbers_the_rows(name: str, cells: list[str]) -> bool:
@@ -149,9 +192,11 @@ def describe_clarity(o: Told) -> Sentences:
         yield "Each scene had {distractors:#distractor}."
 
 
-def describe_visual(o: Told) -> Sentences:
+def describe_visual(o: Told, facts: Facts) -> Sentences:
     start = "What was in view with a training utterance was coded as"
-    if o.code == "table":
+    if o.code == "pictures":
+        yield from describe_pictures(o, facts)
+    elif o.code == "table":
         yield start + " the features that a table ({table}) gave each keyword."
     else:
         speaker = " and one for each speaker" if o.code == "one-hot+speaker" else ""

@@ -15,6 +15,7 @@ KINDS = {
     "propose-but-verify": "firstwords.agents.memories.propose_but_verify:ProposeButVerify",
     "pursuit": "firstwords.agents.memories.pursuit:Pursuit",
     "competition": "firstwords.agents.memories.competition:Competition",
+    "contingency": "firstwords.agents.memories.contingency:Contingency",
 }
 
 # Options that came later, with the values in effect for what was stored without them.

@@ -101,5 +101,5 @@ class Fazly(Pairs):
         yield f"{'A' if o.dummy_word else 'No'} dummy word was added to the utterances."
 
     options: Options
-    deterministic = True
+    deterministic = scores_are_probabilities = True
     kernels = learn, _scored, _run_sessions

@@ -150,5 +150,6 @@ class Pursuit(Guessing):
         )
 
     options: Options
+    scores_are_probabilities = True
     kernels = learn, _scored, _run_sessions
     guessing = guess, _run_crowd

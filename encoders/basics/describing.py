@@ -36,6 +36,7 @@ class Facts:
     notes: Sequence[Note] = ()
     transcripts: int = 0  # of running text
     asked: Sequence[str] = ()  # the protocols that probes ask of learners
+    meanings: bool = False  # whether transcripts were made into scenes
 
     def noted(self, what: str, **values: Any) -> list[Note]:
         """The notes of this kind that have these values, or do not say."""

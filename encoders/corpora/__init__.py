@@ -14,5 +14,6 @@ KINDS = {
     "childes-db": "firstwords.encoders.corpora.transcribed.childes_db:ChildesDb",
     "conllu": "firstwords.encoders.corpora.transcribed.conllu:Conllu",
     "text": "firstwords.encoders.corpora.transcribed.text:Text",
+    "synthetic-scenes": "firstwords.encoders.corpora.synthetic_scenes:SyntheticScenes",
     "trials": "firstwords.encoders.corpora.trials:Trials",
 }

@@ -22,6 +22,11 @@ def same_speech(corpus: Corpus, certain: bool = False) -> list[tuple[int, int]]:
     return [(a, b) for a, b in pairs if a != b] + _overlaps(corpus)
 
 
+def kept_together(corpus: Corpus, certain: bool = False) -> list[tuple[int, int]]:
+    """Pairs of rows that belong on one side of a split: the same speech, or the same picture."""
+    return [*same_speech(corpus, certain), *corpus.same_picture]
+
+
 def linked(count: int, pairs: np.ndarray | list[tuple[int, int]]) -> np.ndarray:
     """A number for each of `count` things, which is shared by those that the pairs connect."""
     if not len(pairs):

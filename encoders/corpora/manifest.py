@@ -22,6 +22,7 @@ from firstwords.encoders.basics.tables import (
 )
 from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpora.split import PARTS
+from firstwords.encoders.corpus import PICTURE
 
 ONE_SPEAKER = note("There is no speaker column, so all utterances count as one speaker's.")
 SPAN_COLUMNS = ("word_start", "word_end")
@@ -128,7 +129,7 @@ def only_labels(table: Table, used: Collection[str]) -> list[Note]:
         "These columns of {file} are only labels, which nothing uses unless the scenario names "
         "them: {columns:q}."
     )
-    return table.unused({*used, *_NAMING, "keywords", "split", "age"}, wording)
+    return table.unused({*used, *_NAMING, "keywords", "split", "age", PICTURE}, wording)
 
 
 def _without_missing(table: Table) -> Table:

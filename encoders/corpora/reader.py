@@ -1,7 +1,9 @@
 """What every corpus reader offers, and the options that they share."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
 
 from firstwords.encoders.basics.describing import CITE_DATA, Described, Facts, Sentences, Told
 from firstwords.encoders.basics.settings import Settings, Several, UserPath
@@ -45,6 +47,11 @@ class TextOptions(CorpusOptions):
     """Words that the Caregiver also shows as keywords when it says them: `dog` or `n|dog`."""
     mask: Literal["test", "always", "never"] = "test"
     """When the keyword itself is hidden in the words. With `never` the task is trivial."""
+    meanings: Several[str] = []
+    """Make a scene of each utterance: show the meanings of `all` its words, or of those with these
+    parts of speech, as in `n` or `[n, v]`. This takes the place of `keywords`."""
+    neighbours: Annotated[int, Field(ge=0, le=20)] = 1
+    """With `meanings`: of how many following utterances the meanings are in view as well."""
 
 
 class Reader(Described, ABC):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.corpora.meanings import as_scenes, meaning_of
 from firstwords.encoders.corpora.reader import CorpusOptions, TextOptions
 from firstwords.encoders.corpora.split import TRAIN
 from firstwords.encoders.corpora.transcribed.children import OTHER_CHILDREN, UNDECIDED, question
@@ -37,7 +38,14 @@ def select(corpus: Corpus, options: CorpusOptions) -> Corpus:
     if isinstance(options, TextOptions):
         if options.mask != "test" and not options.keywords:
             raise InputError("corpus.mask hides keywords, but corpus.keywords lists none.")
+        if options.meanings and options.keywords:
+            raise InputError("corpus.meanings takes the place of corpus.keywords. Remove one.")
+        if not options.meanings and options.neighbours != TextOptions().neighbours:
+            raise InputError("corpus.neighbours needs corpus.meanings. Set that, say to `all`.")
         corpus = _mark_keywords(_one_child(corpus, options.child), options.keywords)
+        if options.meanings:
+            with blaming("corpus.meanings"):
+                corpus = as_scenes(corpus, options.meanings, options.neighbours)
     if (speech := corpus.child_speech) is not None:
         chosen = {fold(name) for name in corpus.factor("child")[1]}
         theirs = [name for name in speech["child"].unique() if fold(name) in chosen]
@@ -142,11 +150,11 @@ def _mark_keywords(corpus: Corpus, words: list[str]) -> Corpus:
     if not words:
         return corpus
     found = find_words(words, corpus)
-    names = {token: word.replace("|", ":") for word, token in found.items() if token}
+    names = {token: meaning_of(word) for word, token in found.items() if token}
     if not names:
         raise InputError(f"corpus.keywords: none of {listing(words)} is in {corpus.source}.")
     for word, token in found.items():
-        if token and fold(names[token]) != fold(word.replace("|", ":")):
+        if token and fold(names[token]) != fold(meaning_of(word)):
             raise InputError(
                 f"corpus.keywords: '{word}' and '{names[token]}' are the same word in "
                 f"{corpus.source}. Remove one."
@@ -159,7 +167,8 @@ def _mark_keywords(corpus: Corpus, words: list[str]) -> Corpus:
         keywords[row] = tuple(sorted({*keywords[row], names[symbols.vocabulary[i]]}))
     absent = [word for word, token in found.items() if not token]
     notes = [f"Keywords that the corpus lacks, and that are left out: {listing(absent)}."]
-    return replace(corpus, keywords=keywords).noting(*(notes if absent else []))
+    marked = replace(corpus, keywords=keywords, lexicon=tuple(names.items()))
+    return marked.noting(*(notes if absent else []))
 
 
 def mask_keywords(corpus: Corpus, options: CorpusOptions, parts: np.ndarray) -> Corpus:

@@ -13,7 +13,7 @@ from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.balance import draw_evenly
-from firstwords.encoders.corpora.copies import linked, same_speech
+from firstwords.encoders.corpora.copies import kept_together, linked
 from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpus import Corpus
 
@@ -186,9 +186,14 @@ def _hold_out(
 def _too_few(corpus: Corpus, what: str) -> InputError:
     return InputError(
         f"{corpus.source} has too few distinct utterances to hold out {what} and still teach every "
-        "keyword. Copies and overlapping segments count as one. Add utterances, choose the parts "
+        f"keyword. {_count_as_one(corpus)} count as one. Add utterances, choose the parts "
         "with a split column, or hold out nothing with corpus.split.share=0."
     )
+
+
+def _count_as_one(corpus: Corpus) -> str:
+    shared = "Utterances with the same picture, copies" if corpus.same_picture else "Copies"
+    return f"{shared} and overlapping segments"
 
 
 def _draw(
@@ -196,16 +201,16 @@ def _draw(
 ) -> np.ndarray:
     """A share of these rows: of their groups in the column `by`, or else evenly."""
     if not by:
-        return draw_evenly(corpus, rows, linked(len(corpus), same_speech(corpus)), share, rng)
+        return draw_evenly(corpus, rows, linked(len(corpus), kept_together(corpus)), share, rng)
     codes, levels = corpus.factor(by)
-    pairs = np.array(same_speech(corpus, certain=True), int)
+    pairs = np.array(kept_together(corpus, certain=True), int)
     group = linked(len(levels), codes[pairs])[codes[rows]]
     order = rng.permutation(np.unique(group))
     return rows[np.isin(group, order[: max(1, round(share * len(order)))])]
 
 
 def _per_cell(corpus: Corpus, rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    copies = linked(len(corpus), same_speech(corpus))
+    copies = linked(len(corpus), kept_together(corpus))
     distinct = rows[np.unique(copies[rows], return_index=True)[1]]
     cell = corpus.cells[distinct]
     sizes = np.bincount(cell)[cell]

@@ -31,7 +31,8 @@ class Trials(Reader):
         default_encoder: ClassVar[dict[str, Any]] = {"kind": "tokens", "lags": []}
 
         path: UserPath | None = None
-        """A table with `words`, `keywords` (the objects) and `split`. Or else, give a design."""
+        """A table with `words`, `keywords` (the objects), and any `split` and `cue_NAME` columns.
+        Or else, give a design."""
         encoding: str = "utf-8"
         """The encoding of that file."""
         condition: str | None = None
@@ -151,6 +152,7 @@ class Trials(Reader):
             [tuple(f"object{pair}" for pair in np.sort(pairs)) for pairs in shown + tested],
             Symbols.of([f"word{pair}" for pair in pairs] for pairs in shown + tested),
             synthetic=True,
+            lexicon=tuple((f"word{pair}", f"object{pair}") for pair in range(1, words + 1)),
         )
 
     @classmethod

@@ -17,7 +17,8 @@ from firstwords.encoders.corpora.responses import (
     response_columns,
     with_foils_joined,
 )
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpora.social_cues import cue_columns
+from firstwords.encoders.corpus import CUE, Corpus
 from firstwords.encoders.symbols import Symbols
 
 Groups = dict[str, dict[str, np.ndarray]]  # the rows of each condition, and of each participant
@@ -28,7 +29,7 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
     rows = with_foils_joined(read_table(path, ["words", "keywords"], encoding, "corpus.encoding"))
     if people := rows.columns.get("participant"):
         people[:] = ["" if is_missing(x) else x for x in people]
-    words = [list(map(fold, said)) for said in names_in(rows, "words", f"{BETWEEN} ")]
+    words = list(map(_unpunctuated, names_in(rows, "words", f"{BETWEEN} ")))
     ids = [f"trial {i + 1}" for i in range(len(words))]
     table, keywords, notes = labels_of(rows, ids, _USED, names_in(rows, "keywords", BETWEEN))
     objects = {fold(name) for shown in set(keywords) for name in shown}
@@ -42,7 +43,12 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
         ],
     )
     if "split" not in table:
-        raise InputError(f"{path}: add a split column, which says `train` or `test` on each row.")
+        if tests := [x for x in ("foils", *SHARES, "chosen") if x in rows.columns]:
+            raise InputError(
+                f"{path}: add a split column, which says `train` or `test` on each row. The "
+                f"column '{tests[0]}' needs one."
+            )
+        table["split"] = "train"
     trials = list(map(Trial, rows.lines, table["split"], words, keywords))
     refuse(
         f"{path}: trials have no words. Only a train row with objects may be silent.",
@@ -58,6 +64,8 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
             [f"line {n}" for n, x in zip(rows.lines, table["condition"], strict=True) if not x],
         )
     columns, more = response_columns(rows, trials, results)
+    cues, astray = cue_columns(rows, keywords)
+    columns |= cues
     corpus = Corpus(
         str(path),
         "text",
@@ -65,8 +73,9 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
         keywords,
         Symbols.of(words),
         left_out=rows.left_out,
-        notes=(*notes, *more, *only_labels(rows, {*_USED, "chosen", *columns})),
+        notes=(*notes, *more, *astray, *only_labels(rows, {*_USED, "chosen", *columns})),
         places=tuple((line,) for line in range(len(words))),
+        cues=tuple(name.removeprefix(CUE) for name in cues),
     )
     groups = {
         column: {fold(str(level)): own for level, own in table.groupby(column).indices.items()}
@@ -74,3 +83,9 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
         if column in table
     }
     return corpus, groups
+
+
+def _unpunctuated(said: list[str]) -> list[str]:
+    """`ball?` is `ball`. Other marks, and a mark that is all there is, may be a word's spelling."""
+    words = [fold(word).lstrip('"“¿¡').rstrip('.?!…"”') for word in said]
+    return list(filter(None, words)) or list(map(fold, said))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from firstwords.encoders.basics.clustering import centres
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import rng_for, seed_for
 from firstwords.encoders.basics.progress import track
@@ -19,14 +20,10 @@ def fit(
     frames: Frames, rows: np.ndarray, streams: Sequence[slice], sizes: Sequence[int], seed: int
 ) -> list[np.ndarray]:
     """The centroids of each stream, from the clips in `rows` alone."""
-    from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
-
     most = min(_MOST_FRAMES, _MOST_NUMBERS // frames.width)
     heard = frames.sample(rows, most, rng_for(seed, "frames"))
     codebooks = []
     for stream, size in track(enumerate(sizes), "Fitting codebooks", len(sizes)):
-        # scikit-learn seeds float32 several times slower.
         points = heard[:, streams[stream]].astype(float)
         distinct = len(np.unique(points.sum(axis=1)))
         if distinct < size:
@@ -34,12 +31,7 @@ def fit(
                 f"The training audio has {distinct} distinct frames, too few for {size} codes. "
                 "Add recordings, or lower encoder.codebooks."
             )
-        # Sums over several threads depend on their number.
-        with threadpool_limits(1):
-            means = KMeans(
-                size, n_init=1, max_iter=50, random_state=seed_for(seed, STREAMS[stream])
-            )
-            codebooks.append(means.fit(points).cluster_centers_)
+        codebooks.append(centres(points, size, seed_for(seed, STREAMS[stream])))
     return codebooks
 
 

@@ -1,21 +1,16 @@
 """Frames from one layer of a Hugging Face speech model."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
 from importlib.metadata import version
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field
 
-from firstwords.encoders.basics.cache import checksum
+from firstwords.encoders.basics import hub
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
-from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note, note
-from firstwords.encoders.basics.settings import beside_scenario
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.front_end import (
     CITE_FRAMES,
@@ -29,7 +24,7 @@ from firstwords.encoders.speech.front_end import (
 _LONGEST = 30 * RATE  # samples at once: attention needs memory in the square of the length
 _SHORTEST = RATE // 10  # samples, to which a shorter piece is padded
 _STRIDES = 2**12 * 15  # samples: a multiple of the usual steps, so that it measures them exactly
-_PARTS = (".json", ".safetensors", ".bin")
+_KEY = "encoder.front_end.model"
 
 
 class Pretrained(FrontEnd):
@@ -37,16 +32,10 @@ class Pretrained(FrontEnd):
 
     kind: Literal["pretrained"]
     """A model that has already learned from speech."""
-    model: str
+    model: hub.ModelName
     """Its name on the Hugging Face Hub, such as `facebook/wav2vec2-base-960h`, or its folder."""
     layer: Annotated[int, Field(ge=0)] | None = None
     """0 is the input of the first transformer layer. By default, the one two thirds of the way."""
-
-    @field_validator("model", mode="before")
-    @classmethod
-    def _folder_if_there_is_one(cls, model: Any, info: ValidationInfo) -> Any:
-        folder = beside_scenario(model, info)
-        return str(folder) if isinstance(folder, Path) and folder.is_dir() else model
 
     def _layer(self) -> int:
         layers = _configuration(self.model).num_hidden_layers
@@ -57,31 +46,18 @@ class Pretrained(FrontEnd):
         return round(2 * layers / 3) if self.layer is None else self.layer
 
     def identity(self, clips: Sequence[Clip]) -> object:
-        layer, folder = self._layer(), Path(self.model)
-        if folder.is_dir():
-            weights = [checksum(x) for x in sorted(folder.iterdir()) if x.suffix in _PARTS]
-        else:
-            from transformers.utils import cached_file
-
-            with _loading(self.model):  # a snapshot's folder is named after its commit
-                snapshot = Path(str(cached_file(self.model, "config.json"))).parent
-            weights = [self.model, snapshot.name]
-        return weights, layer, version("transformers")
+        layer = self._layer()
+        return hub.weights_of(self.model, _KEY), layer, version("transformers")
 
     def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         configuration, layer = _configuration(self.model), self._layer()
         import torch
-        from transformers import AutoFeatureExtractor, AutoModel
+        from transformers import AutoFeatureExtractor
 
-        with _loading(self.model):
+        with hub.loading(self.model, _KEY):
             extractor = AutoFeatureExtractor.from_pretrained(self.model)
-            network, loaded = AutoModel.from_pretrained(self.model, output_loading_info=True)
-        # transformers would fill these at random. The mask's embedding is only used in training.
-        if missing := sorted(x for x in loaded["missing_keys"] if "masked_spec_embed" not in x):
-            raise InputError(
-                f"encoder.front_end.model: {self.model} lacks the weights {listing(missing, 3)}."
-            )
-        network = network.float().eval()
+        # The mask's embedding is only used in training.
+        network, _ = hub.network_of(self.model, _KEY, unused="masked_spec_embed")
         if extractor.sampling_rate != RATE:
             raise InputError(f"encoder.front_end.model: {self.model} does not hear 16 kHz audio.")
         if configuration.model_type == "whisper":
@@ -144,17 +120,8 @@ class Pretrained(FrontEnd):
         yield from (*facts.noted("layer"), CITE_FRAMES)
 
 
-@cache
 def _configuration(model: str) -> Any:
-    if not (find_spec("torch") and find_spec("transformers")):
-        raise InputError(
-            "A pretrained front end needs torch and transformers. In the firstwords folder, run: "
-            "pip install '.[pretrained]'"
-        )
-    from transformers import AutoConfig
-
-    with _loading(model):
-        found = AutoConfig.from_pretrained(model, trust_remote_code=False)
+    found = hub.configuration(model, _KEY)
     layered = hasattr(found, "num_hidden_layers") and not found.is_encoder_decoder
     if found.model_type != "whisper" and not (layered and hasattr(found, "inputs_to_logits_ratio")):
         raise InputError(
@@ -162,19 +129,3 @@ def _configuration(model: str) -> Any:
             "that hears the waveform, such as wav2vec 2.0, HuBERT or WavLM."
         )
     return found
-
-
-@contextmanager
-def _loading(model: str) -> Iterator[None]:
-    """One error if the model cannot be had, and no talk of the output layers that go unused."""
-    from transformers.utils import logging
-
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"encoder.front_end.model: {model} cannot be loaded. {cause}") from None
-    finally:
-        logging.set_verbosity(verbosity)

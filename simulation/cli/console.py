@@ -220,8 +220,7 @@ def _show_timeline(console: Console, planned: "Planned") -> None:
 
     stream = planned.run.stream(planned.dataset)
     heard = planned.dataset.utterance_table(stream.corpus.table.columns).iloc[stream.rows]
-    in_view = np.array(["|".join(scene) for scene in stream.scenes])
-    drawn = timeline(heard, in_view, stream.snr, stream.blocked_by, stream.onsets, 48)
+    drawn = timeline(heard, stream.in_view, stream.snr, stream.blocked_by, stream.onsets, 48)
     tokens = f", {stream.tokens[-1]:,} tokens" if stream.corpus.medium == "text" else ""
     console.print(
         f"\nSchedule {planned.run.schedule}, replicate {planned.run.replicate}: {len(stream):,} "

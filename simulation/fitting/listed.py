@@ -70,6 +70,8 @@ def in_file(corpus: Corpus, alternatives: int | None) -> People:
             "with the object that was picked."
         )
     notes = [x for x in corpus.notes if x is not ONE_SPEAKER]
+    if corpus.cues:
+        notes.append("A fit does not use the social cues: every object in view counts alike.")
     loss, left_out = SQUARED_ERROR if shares else LIKELIHOOD, Counter(corpus.left_out)
     people, new = People(corpus.source, [], notes=notes, loss=loss), dict[str, None]()
     for condition, rows in rows_of(corpus).items():

@@ -161,10 +161,10 @@ def _candidate(
         )
     own, bounds = _divided(written, document, keys)
     earlier, extras = learner_of(name, own, document)
-    if extras.attention or (extras.choice and "choice" in own):
+    if extras.attention or extras.cues is not None or (extras.choice and "choice" in own):
         raise InputError(
-            f"{document.place(keys)}: in a fit, a learner has no `attention` or `choice` of its "
-            "own. Remove that key."
+            f"{document.place(keys)}: in a fit, a learner has no `attention`, `cues` or `choice` "
+            "of its own. Remove that key."
         )
     fixed = {k: x for k, x in earlier.items() if k in own or k not in bounds}
     # A free option may have no default, so it is given a value that the search then replaces.

@@ -146,6 +146,7 @@ class Census(BaseModel):
     speakers: dict[str, Any] = {}
     children: dict[str, Any] = {}
     keywords: dict[str, int] = {}
+    cues: list[str] = []
     columns: list[str] = []
     left_out: dict[str, int] = {}
     parts: dict[str, int]

@@ -16,6 +16,7 @@ from firstwords.simulation.results.spreadsheet import read_csv
 from firstwords.simulation.scenario.hypothesis import match
 
 RunRow = dict[str, Any]  # a row of `Results.runs`
+_ENTRY = ("word", "object", "score", "in_lexicon", "in_gold")  # of a lexicon
 
 
 class Results(Stored[RunRecord]):
@@ -79,6 +80,19 @@ class Results(Stored[RunRecord]):
     def timecourse(self) -> pd.DataFrame:
         """The rows of `timecourse.csv`; none if no probe follows looks through time."""
         return pd.concat(list(self.timecourse_by_run()) or [pd.DataFrame()], ignore_index=True)
+
+    def lexicon_by_run(self) -> Iterator[pd.DataFrame]:
+        probes = [x["name"] for x in self.record.scenario.probes if x["kind"] == "lexicon"]
+        for run in self.runs.to_dict("records") if probes else ():
+            for probe in probes:
+                if stored := self.file(run["key"]).arrays(f"arrays/{probe}/"):
+                    entries = {name: stored[name] for name in _ENTRY}
+                    yield self.labelled(run, pd.DataFrame({"probe": probe, **entries}))
+
+    @cached_property
+    def lexicon(self) -> pd.DataFrame:
+        """The rows of `lexicon.csv`; none without a `lexicon` probe."""
+        return pd.concat(list(self.lexicon_by_run()) or [pd.DataFrame()], ignore_index=True)
 
     @property
     def hypotheses(self) -> pd.DataFrame:

@@ -27,6 +27,7 @@ FILES = {
     "responses.csv": "each test item's score at the end of each run",
     "hypotheses.csv": "each test, with all its numbers",
     "timecourse.csv": "the looks at the target, moment by moment",
+    "lexicon.csv": "each run's lexicon at the end, and the gold pairs that it lacks",
     "turns.csv": "what was said, attended to and answered on each turn",
     "run.json": "all settings, notes and versions",
     "fit.csv": "each learner's errors",

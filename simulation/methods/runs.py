@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
+from firstwords.agents.attention import AttentionOptions
+from firstwords.agents.memory import CueTrust
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.notes import Note, as_note, note, series, span
+from firstwords.encoders.corpora.meanings import describe_scenes
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.visual import VisualOptions, describe_visual
 from firstwords.simulation.folders.record import Options, RunFacts, RunRecord
@@ -117,6 +121,24 @@ def _design(record: RunRecord) -> Sentences:
         yield note("Figures of single runs show replicate {n}.", n=design.pictured)
 
 
+def _cues(kind: Any, given: Any, every: list[str]) -> Iterator[Note]:
+    """`kind` is None for a user's own memory."""
+    trusts = kind is not None and issubclass(kind, CueTrust)
+    heeded = every if given is None and (trusts or not kind) else given
+    if not heeded:
+        yield note("It did not heed the cues.")
+    elif isinstance(heeded, list) and not kind:
+        yield note("It was given the cues {cues:q}.", cues=heeded)
+    elif weights := AttentionOptions(cues=heeded).cue_weights(trusts):
+        wording = (
+            "Each object in view had the weight 1, plus a fixed weight for each cue that picked it "
+            "out {weights}, relative to the greatest in its scene."
+        )
+        yield note(wording, weights=weights)
+    else:
+        yield note(f"It heeded the cues {{cues:q}}. {kind.about_cues}", cues=heeded)
+
+
 class _Point:
     """What was run at one point of the sweep."""
 
@@ -147,13 +169,14 @@ class _Point:
             self.notes,
             (census.transcripts or 0) if census.medium == "text" else 0,
             [x.__name__ for kind in probes if kind for x in kind.needs],
+            "mask" in self.design.corpus and bool(self.design.corpus.get("meanings")),
         )
 
     def corpus(self) -> Iterator[Note]:
         options = self.design.corpus
         told, text = Told(options), "mask" in options
         own = ["split", "shuffle_keywords", "where", "save_columns", "keywords"]
-        own += ["child", "mask"] if text else []
+        own += ["child", "mask", "meanings", "neighbours"] if text else []
         if not built_in("corpus", options["kind"]):
             own.remove("keywords")
         yield from account("corpus", options, self.facts, "The corpus's reader", *own)
@@ -162,7 +185,9 @@ class _Point:
             said.append("The transcripts of all children were pooled, in order of age.")
         elif text and told.child:
             said.append("The input was that of the child {child:q}.")
-        if text and told.keywords:
+        if self.facts.meanings:
+            said += describe_scenes(told)
+        elif text and told.keywords:
             said.append("When one of the words {keywords:q} was said, its referent was in view.")
             said.append(f"The keyword itself was {_MASKS[told.mask]}.")
         elif len(self.census.keywords) > 12 and "keywords" in own and options.get("keywords"):
@@ -191,12 +216,18 @@ class _Point:
         if names := list(census.keywords):
             which = " ({names})" if len(names) <= 12 and census.medium != "text" else ""
             yield note(f"They had {{keywords:#keyword}}{which}.", keywords=len(names), names=names)
+        if census.cues:
+            wording = "They recorded which objects in view were picked out by the cues {cues:q}."
+            yield from (note(wording, cues=census.cues), *self.facts.noted("cues"))
         yield from left_out(census.left_out)
 
     def split(self) -> Iterator[Note]:
         split, facts = Split.model_validate(self.design.corpus["split"]), self.facts
-        yield from split.describe("split" in facts.columns, facts.medium == "text")
         parts = {k: span(x.parts[k] for x in self.corpora) for k in self.census.parts}
+        own = "split" in facts.columns and bool(
+            parts["test"] or parts["dev"] or facts.medium != "text"
+        )
+        yield from split.describe(own, facts.medium == "text")
         if parts["test"] or parts["dev"]:
             dev = ", {dev} development" if parts["dev"] else ""
             yield note(f"There were {{train}} training{dev} and {{test}} test utterances.", **parts)
@@ -213,13 +244,18 @@ class _Point:
 
     def visual(self) -> Iterator[Note]:
         told = Told(self.design.visual, VisualOptions)
-        yield from told.tell(describe_visual(told) if self.facts.keywords else ())
+        yield from told.tell(describe_visual(told, self.facts) if self.facts.keywords else ())
 
     def learner(self, name: str) -> Iterator[Note]:
         options = self.design.learners[name]
         extras = [x for x in Extras.model_fields if x in options]
         if not built_in("learners", options["kind"]):  # its own option may have one of those names
-            ours = {"fitted_to": dict, "choice": dict, "tuned": str}
+            ours: dict[str, Any] = {
+                "fitted_to": dict,
+                "choice": dict,
+                "tuned": str,
+                "cues": (list, dict),
+            }
             extras = [
                 x
                 for x in extras
@@ -228,6 +264,9 @@ class _Point:
         yield from account("learners", options, self.facts, f"The learner “{name}”", *extras)
         if "attention" in extras:
             yield note(_ATTENTION[options["attention"]])
+        if self.census.cues:
+            given = options["cues"] if "cues" in extras else None
+            yield from _cues(built_in("learners", options["kind"]), given, self.census.cues)
         if self.facts.noted("sized", learner=name):
             yield note("Some of these values were defaults sized from the training utterances.")
         yield from provenance("learners", name, self.design.learners)

@@ -12,8 +12,8 @@ from firstwords.simulation.schedules.stream import Stream
 from firstwords.simulation.schedules.turns import repertoire, whose_turns
 
 
-def learner_of(model: mesa.Model, run: Run, dataset: Dataset) -> Learner:
-    see = run.code.viewer(dataset.corpus, run.visual_noise())
+def learner_of(model: mesa.Model, run: Run, stream: Stream) -> Learner:
+    see = run.code.viewer(stream.corpus, run.visual_noise(), stream.cued)
     attention = run.point.extras[run.learner]
     return Learner(model, run.learner, run.memory(), attention, run.code.referents, see)
 
@@ -27,7 +27,7 @@ class Family:
         self.learner = self.addressee = learner
         if run.partner:
             run = run.partner
-            self.addressee = learner_of(learner.model, run, dataset)
+            self.addressee = learner_of(learner.model, run, stream)
         point, seed = run.point, (run.point.spec.seed, run.replicate)
         shared = repertoire(point, dataset, run.schedule, stream, run.replicate)
         roles = point.spec.schedules[run.schedule].roles

@@ -39,7 +39,7 @@ class Simulation(mesa.Model):
         self._pause = len(self.stream)
 
         script = self.stream.script(dataset, first.code, first.visual_noise())
-        self.learners = {run.learner: learner_of(self, run, dataset) for run in runs}
+        self.learners = {run.learner: learner_of(self, run, self.stream) for run in runs}
         self.families = {
             run.learner: Family(self.learners[run.learner], run, dataset, self.stream, script)
             for run in (runs if self.by_turn else ())

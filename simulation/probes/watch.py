@@ -7,6 +7,8 @@ from firstwords.agents.memory import Memory
 from firstwords.simulation.probes.probe import Probe
 from firstwords.simulation.schedules.stream import Stream
 
+_LISTS = ("said", "in_view", "attended", "answered")
+
 
 class Watch:
     """`record` holds what was really said and seen so far, and the plan for the rest."""
@@ -50,21 +52,31 @@ class Watch:
         }
         if record.noise_levels:
             arrays["order/snr"] = record.snr
-        if record.corpus.keyword_names:
-            arrays["order/in_view"] = np.array(["|".join(scene) for scene in record.scenes])
-        arrays |= {f"turns/{name}": x for name, x in self.turn_columns().items() if self.turns}
+        if (in_view := record.in_view) is not None:
+            arrays["order/in_view"] = in_view
+        if self.turns:
+            turns = self.turn_columns(record.corpus.has_meanings)
+            arrays |= {f"turns/{name}": x for name, x in turns.items()}
         for name, probe in self.probes.items():
             arrays |= {f"arrays/{name}/{key}": np.asarray(x) for key, x in probe.arrays().items()}
             arrays |= {f"items/{name}/{key}": x for key, x in probe.item_arrays().items()}
         return arrays
 
-    def turn_columns(self) -> dict[str, np.ndarray]:
+    def turn_columns(self, numbered: bool = False) -> dict[str, np.ndarray]:
+        """If keywords would give an utterance away, they are `numbered` afresh in each turn."""
+        listed = [[getattr(turn, name) for name in _LISTS] for turn in self.turns]
+        listed = list(map(_numbered, listed)) if numbered else listed
         joined = {
-            name: np.array(["|".join(getattr(turn, name)) for turn in self.turns], str)
-            for name in ("said", "in_view", "attended", "answered")
+            name: np.array(["|".join(turn[i]) for turn in listed], str)
+            for i, name in enumerate(_LISTS)
         }
         return {
             "caregiver": np.array([turn.caregiver for turn in self.turns], str),
             **joined,
             "reacted": np.array([turn.reacted for turn in self.turns], bool),
         }
+
+
+def _numbered(lists: list[list[str]]) -> list[list[str]]:
+    numbers: dict[str, int] = {}
+    return [[f"#{numbers.setdefault(x, len(numbers) + 1)}" for x in names] for names in lists]

@@ -25,6 +25,7 @@ from firstwords.simulation.report import (
     overview,
     published,
     recognition,
+    scenes,
     scorecard,
     turns,
 )
@@ -53,6 +54,7 @@ def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list
         published,
         lab,
         child,
+        scenes,
         recognition,
         turns,
         locating,
@@ -133,7 +135,9 @@ def _words(sections: list[Section]) -> Iterator[str]:
 def _other_probes(view: View) -> Iterator[Section]:
     """Figures and a table for the measures of a probe that has no section of its own."""
     known = [
-        kind for x in (lab, child, recognition, locating, meanings, inside) for kind in x.KINDS
+        kind
+        for x in (lab, child, scenes, recognition, locating, meanings, inside)
+        for kind in x.KINDS
     ]
     for name in [x["name"] for x in view.record.scenario.probes if x["kind"] not in known]:
         parts: list[Element] = []

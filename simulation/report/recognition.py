@@ -9,8 +9,10 @@ import pandas as pd
 
 from firstwords.encoders.basics.names import fold
 from firstwords.simulation.probes.recognition.accuracy import TALKERS
+from firstwords.simulation.probes.recognition.acquisition import SCORES
 from firstwords.simulation.report.charts import MOST_NAMED, Dots, Map, Maps
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
+from firstwords.simulation.report.pictures import answers_as_pictures
 from firstwords.simulation.report.view import MOST_PICTURED, View
 from firstwords.simulation.results.quantity import checkpoint_text
 
@@ -80,6 +82,7 @@ def _accuracy(view: View, probe: dict[str, Any]) -> Iterator[Element]:
             )
     if probe["kind"] == "accuracy":
         yield from _confusions(view, name)
+        yield from answers_as_pictures(view, name)
 
 
 def _confusions(view: View, probe: str) -> Iterator[Element]:
@@ -138,7 +141,6 @@ def _acquisition(view: View, probe: dict[str, Any]) -> Iterator[Element]:
     times = view.overall(name, "restricted_time")
     unit = times["unit"].iloc[0]
     kept = next((arrays for _, arrays in view.insides(name)), probe)
-    score = "knowledge" if kept["of"] == "words" else "score"
     columns = {
         "share of words acquired": view.overall(name, "acquired"),
         f"restricted mean time ({unit})": times,
@@ -147,7 +149,7 @@ def _acquisition(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         ),
     }
     yield Grid(
-        f"A word is acquired at the first checkpoint from which its {score} stays at "
+        f"A word is acquired at the first checkpoint from which {SCORES[str(kept['of'])]} stays at "
         f"{kept['criterion']:g} or more. In the restricted mean, a word that is never acquired "
         "counts as taking the whole run. "
         f"{view.over_replicates}",

@@ -42,6 +42,16 @@ _TERMS = {
         "The difference, in standard deviations over replicates (d). It grows as replicates agree, "
         "so its size cannot be set beside that of an effect over people (d or g).",
     ),
+    "F": (
+        "F of|F against|best F",
+        "The harmonic mean of precision and recall. Best F takes the threshold at which F is "
+        "highest. That needs the gold lexicon, so no learner could choose it.",
+    ),
+    "Gold lexicon": (
+        "gold lexicon",
+        "The list of which words name which objects. Precision is the share of a learner's pairs "
+        "that are on it, and recall the share of its pairs that the learner has.",
+    ),
     "Interval": (
         "interval|% CI",
         "A confidence interval (CI), shown in square brackets or as a line or band. It covers only "
@@ -74,6 +84,11 @@ _TERMS = {
     ),
     "Points": (r"\d points", "Percentage points: 90% against 85% is a difference of 5 points."),
     "Probe": ("probe", "A measurement that looks at a learner without changing it."),
+    "Prototype": (
+        "prototype",
+        "A typical look, found among the training pictures without their labels. A learner sees a "
+        "picture as its likeness to the nearest prototypes.",
+    ),
     "R²": ("R²", "The share of the variance that a regression explains."),
     "Replicate": (
         "replicate",

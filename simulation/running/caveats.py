@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from firstwords.agents.memory import Memory
+from firstwords.agents.memory import CueTrust, Memory
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
@@ -22,6 +22,9 @@ def of_streams(point: Point, streams: dict[str, Stream]) -> list[Note | str]:
         for a, b in itertools.combinations(said, 2)
         if not np.array_equal(said[a], said[b])
     ]
+    if next(iter(streams.values())).cued and (blind := _blind_to_cues(point)):
+        wording = "The social cues are not heeded by {learners}. Give a learner `cues` for that."
+        notes.append(note(wording, learners=blind))
     for name, stream in streams.items():
         notes += _rotations(point, name, stream)
         schedule, corpus = point.spec.schedules[name], stream.corpus
@@ -68,6 +71,15 @@ def of_learner(run: Run, memory: Memory, stream: Stream, gazes: bool) -> list[st
             "empty: it uses no seed, and looks at the same things."
         )
     return notes
+
+
+def _blind_to_cues(point: Point) -> list[str]:
+    """A user's own memory may read them without saying so."""
+    return [
+        name
+        for name, x in point.learners.items()
+        if point.extras[name].cues is None and not (x.source or issubclass(x.cls, CueTrust))
+    ]
 
 
 def _rotations(point: Point, name: str, stream: Stream) -> list[str]:

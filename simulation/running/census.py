@@ -65,6 +65,7 @@ def census(corpus: Corpus) -> dict[str, Any]:
     said = Counter(word for words in corpus.keywords for word in words)
     return found | {
         "keywords": {word: said[word] for word in corpus.keyword_names},
+        "cues": list(corpus.cues),
         "columns": list(table.columns),
         "left_out": corpus.left_out,
         "notes": list(map(str, corpus.notes)),

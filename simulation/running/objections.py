@@ -5,7 +5,7 @@ import pandas as pd
 from firstwords.agents.memory import KeywordScores, Memory
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import CUE, Corpus
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe
 from firstwords.simulation.scenario.document import Document
@@ -39,6 +39,12 @@ def check_learner(run: Run, memory: Memory, probes: dict[str, Probe], corpus: Co
             f"`stop: function` needs parts of speech, and {corpus.source} has only surface "
             f"words. Use --set learners.{run.learner}.stop=top, or `none` with `stop_words`."
         )
+    for cue in run.point.extras[run.learner].cues or ():
+        if cue not in corpus.cues:
+            hint = suggest(cue, corpus.cues)
+            raise InputError(
+                f"cues: {corpus.source} has no cue '{cue}' (a column {CUE}{cue}). {hint}"
+            )
     _check_interaction(run, memory, corpus)
 
 

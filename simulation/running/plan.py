@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
-from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.names import digest, seed_for
 from firstwords.encoders.basics.notes import Note, as_note
 from firstwords.encoders.basics.progress import track
 from firstwords.encoders.basics.release import versions
@@ -80,8 +80,8 @@ def _key(planned: Planned) -> str:
         (spec.seed, run.replicate, run.replicate == spec.pictured),
         (dataset.heard_key(learner.cls), planned.facts["stream"]),
         [dataset.played_key(x, learner.cls) for x in played],
-        (run.code.vectors, run.code.shows_speaker, run.code.noise),
-        (run.learner, learner.identity, point.extras[run.learner].attention),
+        run.code.digest,
+        (run.learner, learner.identity, point.extras[run.learner].heeding),
         (run.schedule, speaking, spec.schedules[speaking].model_dump()),
         [policy.identity for policy in policies.values()],
         planned.probes,
@@ -97,7 +97,7 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
         for point in points:
             sized: list[Note | str] = []
             point = sizing.suited(point, datasets.get(point, 1), sized)
-            files = cache(partial(_read_files, point))
+            files = cache(partial(_read_files, datasets, point))
             for replicate in track(range(1, scenario.spec.replicates + 1), "Planning"):
                 dataset = datasets.get(point, replicate)
                 streams = {
@@ -144,7 +144,7 @@ def plan_one(
         point = sizing.suited(points[0], datasets.get(points[0], 1), [])
         dataset = datasets.get(point, replicate)
         stream = build_stream(point, dataset, schedule, replicate)
-        runs = _runs(plan, point, [schedule], replicate, _read_files(point, dataset))
+        runs = _runs(plan, point, [schedule], replicate, _read_files(datasets, point, dataset))
         planned = [_plan_run(plan, run, dataset, stream, local=True) for run in runs]
         dataset.encode(stream.noise_levels)
     return planned
@@ -178,18 +178,23 @@ def _runs(
     replicate: int,
     files: tuple[VisualCode, dict[str, Any]],
 ) -> Iterator[Run]:
+    code, materials = files
+    if code.gallery:
+        code = replace(code, seed=seed_for(point.spec.seed, replicate))
     for learner in point.learners:
         for schedule in schedules:
             settings = _settings(plan, point, learner, schedule)
-            yield Run(point, learner, schedule, replicate, settings, *files)
+            yield Run(point, learner, schedule, replicate, settings, code, materials)
 
 
-def _read_files(point: Point, dataset: Dataset) -> tuple[VisualCode, dict[str, Any]]:
+def _read_files(
+    datasets: Datasets, point: Point, dataset: Dataset
+) -> tuple[VisualCode, dict[str, Any]]:
     materials = {}
     for name, probe in point.probes.items():
         with blaming(f"probes.{name}"):
             materials[name] = probe.cls.prepare(probe.options, dataset.corpus)
-    return VisualCode.of(point.spec.visual, dataset.corpus.keyword_names), materials
+    return datasets.visual_code(point, dataset), materials
 
 
 def _settings(plan: Plan, point: Point, learner: str, schedule: str) -> dict[str, str]:
@@ -214,8 +219,8 @@ def _settings(plan: Plan, point: Point, learner: str, schedule: str) -> dict[str
 def _addressee(run: Run) -> tuple:
     """All that decides how the caregivers react, besides their script."""
     point, name = run.point, (run.partner or run).schedule
-    learner = run.learner, point.learners[run.learner].identity, point.extras[run.learner].attention
-    return run.replicate, learner, point.spec.schedules[name].model_dump(), point.spec.visual.noise
+    learner = run.learner, point.learners[run.learner].identity, point.extras[run.learner].heeding
+    return run.replicate, learner, point.spec.schedules[name].model_dump(), run.code.digest
 
 
 def _about(probe: str, schedule: str, said: Note | str) -> Note:
@@ -255,7 +260,7 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: boo
         "distinct_utterances": len(np.unique(stream.rows)),
         "tokens": int(stream.tokens[-1]),
         "incremental": bool(memory.incremental),
-        "deterministic": alike and stream.scripted and not run.code.noise,
+        "deterministic": alike and stream.scripted and not run.code.varies,
         "seed": memory.seed,
         "yoked_to": run.partner.schedule if run.partner else "",
         "copy": bool(run.partner) and alike,

@@ -120,6 +120,8 @@ def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
     write("measures.csv", results.measures_by_run())
     if any(x.timed for own in record.measures.values() for x in own.values()):
         write("timecourse.csv", results.timecourse_by_run())
+    if next(results.lexicon_by_run(), None) is not None:
+        write("lexicon.csv", results.lexicon_by_run())
     if any(planned.run.by_turn for planned in plan.runs):
         write("turns.csv", results.turns_by_run())
     write_methods(results, folder.ledger)

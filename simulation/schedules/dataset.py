@@ -3,26 +3,31 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
-from firstwords.encoders.basics.names import digest, seed_for
+from firstwords.encoders.basics.names import digest, fold, seed_for
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.leakage import among, refuse_shared_recordings, what_is_shared
 from firstwords.encoders.corpora.reader import AudioOptions, CorpusOptions, TextOptions
 from firstwords.encoders.corpora.selection import mask_keywords, select
 from firstwords.encoders.corpora.sharing import shareable
 from firstwords.encoders.corpora.split import PARTS, TRAIN, divide, only_tested
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import PICTURE, Corpus
 from firstwords.encoders.encoder import Encoder, Encoding
+from firstwords.encoders.pictures.features import Album, read_album
+from firstwords.encoders.pictures.gallery import Gallery
+from firstwords.encoders.pictures.sources import find_pictures
 from firstwords.encoders.speech.frames import Frames
 from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
 from firstwords.encoders.speech.waveform import Waveform
 from firstwords.encoders.stimuli.trials import Phase, Stimuli
 from firstwords.encoders.symbols import Symbols
+from firstwords.encoders.visual import VisualCode
 
 if TYPE_CHECKING:
     from firstwords.agents.memory import Memory
@@ -53,8 +58,9 @@ class Dataset:
 
     def utterance_table(self, shown: Collection[str] = ()) -> pd.DataFrame:
         """Each utterance's labels, keywords, part and length. `shown` is as for `shareable`."""
+        telling = self.corpus.has_meanings and "keywords" not in map(fold, shown)
         return shareable(self.corpus, shown).assign(
-            keywords=["|".join(words) for words in self.corpus.keywords],
+            keywords="" if telling else ["|".join(words) for words in self.corpus.keywords],
             split=np.array(PARTS)[self.parts],
             tokens=self.corpus.tokens,
         )
@@ -200,6 +206,8 @@ class Datasets:
         self._selected: dict[str, Corpus] = {}
         self._datasets: dict[str, Dataset] = {}
         self._stimuli: dict[str, Stimuli | None] = {}
+        self._albums: dict[str, Album] = {}
+        self._galleries: dict[tuple, Gallery] = {}
 
     def read(self, source: "Component", seed: int) -> Corpus:
         later = TextOptions if isinstance(source.options, TextOptions) else CorpusOptions
@@ -222,7 +230,9 @@ class Datasets:
         corpus = self._selected[chosen]
         with blaming("corpus.split"):
             unheard = only_tested(corpus, source.options.split, replicate)
-        key = digest(chosen, seed, unheard, point.encoder.described())
+        if (album := self._album(point, corpus)) and (shared := album.shared_by):
+            corpus = replace(corpus, same_picture=shared)
+        key = digest(chosen, seed, unheard, point.encoder.described(), corpus.same_picture)
         if key not in self._datasets:
             self._datasets[key] = _prepare(corpus, point, seed, replicate)
         dataset = self._datasets[key]
@@ -238,6 +248,34 @@ class Datasets:
                 if (stimuli := self._stimuli[asked]) and not dataset.stimuli_of(probe):
                     dataset.admit(probe, stimuli)
         return dataset
+
+    def _album(self, point: "Point", corpus: Corpus) -> Album | None:
+        if (options := point.spec.visual).code != "pictures":
+            return None
+        listed = corpus.digest if PICTURE in corpus.table else corpus.keyword_names
+        read = options.model_dump(include={"path", "built_in", "model", "skip_unusable"})
+        table = getattr(point.corpus.options, "path", None) or Path()
+        if (key := digest(listed, read, table)) not in self._albums:
+            folder = table if table.is_dir() else table.parent
+            self._albums[key] = read_album(find_pictures(options, corpus, folder), options)
+        return self._albums[key]
+
+    def visual_code(self, point: "Point", dataset: Dataset) -> VisualCode:
+        options, corpus, gallery = point.spec.visual, dataset.corpus, None
+        if album := self._album(point, corpus):
+            key = album, dataset.key, dataset.seed, options.held_out, options.prototypes
+            if key not in self._galleries:
+                self._galleries[key] = Gallery.of(
+                    album, corpus, dataset.parts, options, dataset.seed
+                )
+            gallery = self._galleries[key]
+        code = VisualCode.of(options, corpus.keyword_names, gallery)
+        if PICTURE in corpus.table and not gallery:
+            wording = (
+                "The corpus's pictures are not shown. That takes `visual: {{code: pictures}}`."
+            )
+            return replace(code, notes=(*code.notes, note(wording)))
+        return code
 
 
 def _asking(probe: "Component") -> str:

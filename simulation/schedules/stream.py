@@ -1,5 +1,6 @@
 """One replicate of one schedule: what is said, in order, and what is in view."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -12,7 +13,7 @@ from firstwords.encoders.basics.names import digest, fold, rng_for
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.corpora.split import rank_within
 from firstwords.encoders.corpus import Corpus
-from firstwords.encoders.utterance import Passage, Visual
+from firstwords.encoders.utterance import Cues, Passage, Visual
 from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.ordering import arrange, by_length, mixed
@@ -41,6 +42,7 @@ class Stream:
     blocked_by: str = ""
     notes: tuple[Note | str, ...] = ()
     scripted: bool = True  # whether the plan is sure to be kept
+    cued: Sequence[Mapping[str, Sequence[str]]] = ()  # of each row, as `keywords` is
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -99,7 +101,15 @@ class Stream:
     @cached_property
     def digest(self) -> str:
         scenes = self.scenes if self.corpus.keyword_names else None
-        return digest(self.rows, self.snr, scenes, self.stage_ends)
+        cued = [self.cued] if self.cued else []
+        return digest(self.rows, self.snr, scenes, self.stage_ends, *cued)
+
+    @property
+    def in_view(self) -> np.ndarray | None:
+        """The scenes as text, unless there are none or they would give the utterances away."""
+        if not self.corpus.keyword_names or self.corpus.has_meanings:
+            return None
+        return np.array(["|".join(scene) for scene in self.scenes])
 
     def reordered(self, order: np.ndarray) -> "Stream":
         scenes = [self.scenes[i] for i in order.tolist()] if any(self.scenes) else self.scenes
@@ -110,11 +120,14 @@ class Stream:
         levels = self.noise_levels
         noise = np.where(np.isnan(self.snr), 0, np.searchsorted(levels, self.snr) + 1)
         visuals: list[Visual] = [{}] * len(self)
-        view = code.viewer(self.corpus, rng)
+        cues: list[Cues] = [{}] * len(self)
+        view = code.viewer(self.corpus, rng, self.cued)
         for i in compress(range(len(self)), self.scenes):
-            visuals[i] = view(self.scenes[i], self.rows[i])
+            visuals[i], cues[i] = view(self.scenes[i], self.rows[i])
         encodings = [dataset.encodings[snr] for snr in [None, *levels]]
-        return Passage(encodings, self.rows, noise, visuals, self.ends_transcript)
+        return Passage(
+            encodings, self.rows, noise, visuals, self.ends_transcript, cues if self.cued else ()
+        )
 
 
 def build_stream(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stream:
@@ -150,11 +163,16 @@ def _choose(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stre
     schedule, corpus, seed = point.spec.schedules[name], dataset.corpus, point.spec.seed
     training = dataset.rows("train")
     sampler = Sampler(corpus, training, point.corpus.options.split, seed, replicate)
-    keywords = corpus.keywords
+    keywords, others, cued = corpus.keywords, corpus.distractors, corpus.cued
     if point.corpus.options.shuffle_keywords:
         dealt = np.arange(len(corpus))
         dealt[training] = rng_for(seed, replicate, "control").permutation(training)
         keywords = [keywords[row] for row in dealt]
+        others = [others[row] for row in dealt.tolist()] if others else ()
+        cued = [cued[row] for row in dealt] if cued else []
+    true = keywords
+    if others:  # sorted, so that their order does not tell a learner which is which
+        true = [tuple(sorted(a + b)) for a, b in zip(keywords, others, strict=True)]
     places = [f"schedules.{name}.stages.{i}" for i in range(len(schedule.stages))]
     parts = list(zip(places or [f"schedules.{name}"], schedule.inputs, strict=True))
     drawn, snr, scenes = [], [], []
@@ -168,8 +186,8 @@ def _choose(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stre
     for i, (place, part) in enumerate(parts):
         with blaming(place):
             snr.append(np.full(len(drawn[i]), np.nan if part.snr is None else part.snr))
-            true = list(map(keywords.__getitem__, drawn[i].tolist()))
-            scenes += _in_view(true, corpus, part, point, rng_for(seed, replicate, "scenes", i))
+            own = list(map(true.__getitem__, drawn[i].tolist()))
+            scenes += _in_view(own, corpus, part, point, rng_for(seed, replicate, "scenes", i))
     ends = tuple(np.cumsum([len(rows) for rows in drawn]).tolist()) if schedule.stages else ()
     rows = np.concatenate(drawn)
     marks = tuple(np.cumsum(sampler.tokens).tolist())
@@ -185,6 +203,7 @@ def _choose(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stre
         ends,
         notes=tuple(sampler.notes),
         scripted=not point.reacts(name),
+        cued=cued,
     )
 
 

@@ -33,10 +33,12 @@ class KeywordColumns(Accuracy):
     }
     keeps_confusions = False
 
-    def asker(self, memory: Any, moment: Moment) -> Callable[[Utterance], np.ndarray]:
+    def asker(self, memory: Any, moment: Moment) -> Callable[[Utterance, int], np.ndarray]:
         only = np.flatnonzero(
             keyword_of_columns(concept_shares(memory, self.situation, moment)) >= 0
         )
         names, Wc = memory.concepts()
         read = self.situation.referents.read
-        return lambda x: read(dict(zip(names, Wc @ memory.activations(x, only), strict=True)))
+        return lambda x, row: read(
+            dict(zip(names, Wc @ memory.activations(x, only), strict=True)), row
+        )

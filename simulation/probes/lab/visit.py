@@ -19,6 +19,7 @@ from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.stimuli.table import read_stimuli
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.encoders.utterance import Utterance, Visual, encoded
+from firstwords.encoders.visual import together
 from firstwords.simulation.probes.items import ItemProbe, grouping
 from firstwords.simulation.probes.probe import ProbeOptions, Situation
 
@@ -117,7 +118,7 @@ class Visit(ItemProbe):
     def visit(self, memory: Any) -> Iterator[tuple[list[Trial], Any]]:
         """Each block of tests, with the learner as it is by then. Nothing is learned from a test,
         so the learner itself will do until there is something to learn."""
-        visitor, rng = memory, rng_for(self.situation.seed, "lab")
+        visitor, look = memory, self.code.looks(rng_for(self.situation.seed, "lab"))
         for test, block in groupby(self.trials, lambda x: x.test):
             if test:
                 yield list(block), visitor
@@ -128,7 +129,7 @@ class Visit(ItemProbe):
                     memory.keyword_scores(self.sound(self.tests[0]))
                 visitor = memory.visitor()
             for trial in block:
-                scene = self.code.scene(trial.keywords + trial.foils, -1, rng)
+                scene = together(look(thing, -1) for thing in trial.keywords + trial.foils)
                 visitor.learn(self.sound(trial, visual=scene))
 
     def sound(

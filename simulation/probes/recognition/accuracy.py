@@ -12,9 +12,11 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import Several
+from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.items import Grouping, ItemProbe, means
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.probes.recognition.expectations import as_pictures
 from firstwords.simulation.probes.recognition.sessions import tests_of
 from firstwords.simulation.results.quantity import Quantity
 
@@ -57,16 +59,22 @@ class HeldOut(ProbeOptions):
     """The items to score. Choose settings on `dev`, and report `test`."""
 
 
+def require_keywords(corpus: Corpus) -> None:
+    if not corpus.keyword_names:
+        text = "list some in corpus.keywords, or make scenes with corpus.meanings=all"
+        how = text if corpus.medium == "text" and not corpus.places else "fill in that column"
+        raise InputError(f"{corpus.source} has no keywords: {how}.")
+
+
 def held_out_rows(situation: Situation, split: str) -> np.ndarray:
     """The held-out utterances that have a keyword."""
     corpus, rows = situation.corpus, situation.dataset.rows(split)
-    if not corpus.keyword_names:
-        how = "list some in corpus.keywords" if corpus.medium == "text" else "fill in that column"
-        raise InputError(f"{corpus.source} has no keywords: {how}.")
+    require_keywords(corpus)
     rows = rows[corpus.main_keywords[rows] > 0]
     if not len(rows):
         key = "corpus.split.dev" if split == "dev" else "corpus.split.share"
-        raise InputError(f"there is no {split} utterance with a keyword. Set {key}, say to 0.2.")
+        own = "Add rows with `test` in a split column, or set" if corpus.places else "Set"
+        raise InputError(f"there is no {split} utterance with a keyword. {own} {key}, say to 0.2.")
     return rows
 
 
@@ -129,6 +137,7 @@ class Accuracy(ItemProbe):
         self._shown = np.zeros(len(self.keywords))
         self._heard = 0
         self._confusion: np.ndarray | None = None
+        self._pictures: dict[str, np.ndarray] = {}
         if self.keeps_confusions and len(self.keywords) > _MOST_CONFUSED:
             self.notes.append(f"Confusions are kept for at most {_MOST_CONFUSED} keywords.")
         if never := np.isinf(situation.first_shown[np.unique(keyword)]).sum():
@@ -164,8 +173,8 @@ class Accuracy(ItemProbe):
     def questions(self) -> list[Utterance]:
         return self.situation.utterances(self.rows)
 
-    def asker(self, memory: Any, moment: Moment) -> Callable[[Utterance], np.ndarray]:
-        """What gives the learner's score for each keyword, from a question."""
+    def asker(self, memory: Any, moment: Moment) -> Callable[[Utterance, int], np.ndarray]:
+        """What gives the learner's score for each keyword, from a question and its row."""
         return partial(self.situation.referents.ask, memory)
 
     def credit(self, scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -177,7 +186,7 @@ class Accuracy(ItemProbe):
         if moment.final and self.keeps_confusions and len(self.keywords) <= _MOST_CONFUSED:
             self._confusion = np.zeros((len(self.keywords),) * 2)
         for batch, truth in self._batches():
-            scores = np.array([ask(x) for x in self.questions[batch]])
+            scores = np.array(list(map(ask, self.questions[batch], self.rows[batch])))
             credits.append(self.credit(scores, truth))
             if self._confusion is not None:
                 self._confusion += _confusions(top_guesses(scores, truth.sum(axis=1)), truth)
@@ -210,6 +219,8 @@ class Accuracy(ItemProbe):
         due = True if self._after is None else self._after[self._utterance] == moment.utterances
         asked = np.where(due, 1, np.nan)
         yield from self.record({measure: asked * self.item_scores(memory, moment)}, changing)
+        if moment.final and self.keeps_confusions and self.situation.pictured:
+            self._pictures = as_pictures(memory, self.situation, self.rows, self.questions)
         for scene in self.situation.stream.scenes[self._heard : moment.utterances]:
             for word in scene:
                 self._shown[self._place[word]] += 1
@@ -240,7 +251,14 @@ class Accuracy(ItemProbe):
     def arrays(self) -> Mapping[str, Any]:
         if self._confusion is None:
             return {}
-        return {"keywords": self.keywords, "confusion": self._confusion.astype(np.float32)}
+        confusion = self._confusion.astype(np.float32)
+        return {"keywords": self.keywords, "confusion": confusion, **self._pictures}
+
+    def item_arrays(self) -> Mapping[str, np.ndarray]:
+        arrays = dict(super().item_arrays())
+        if self.situation.corpus.has_meanings:  # an utterance's keywords would give it away
+            del arrays["groups/keyword"], arrays["levels/keyword"]
+        return arrays
 
     def working_bytes(self, load: Load) -> int:
         keywords = len(self.keywords)

@@ -33,9 +33,17 @@ from firstwords.simulation.probes.probe import (
     Situation,
 )
 from firstwords.simulation.probes.recognition.accuracy import Accuracy
+from firstwords.simulation.probes.scenes.gold import describe_gold, read_gold
+from firstwords.simulation.probes.scenes.meaning import MEANING, Meaning
 from firstwords.simulation.results.quantity import Quantity
 
-_CRITERIA = {"keywords": 0.75, "words": KNOWN, "categories": 0.75}
+_CRITERIA = {"keywords": 0.75, "words": KNOWN, "categories": 0.75, "meanings": 0.7}
+SCORES = {
+    "keywords": "its accuracy",
+    "words": "its knowledge",
+    "categories": "its average precision",
+    "meanings": "the probability of its meaning",
+}
 
 
 def settled_at(holds: np.ndarray, checkpoints: np.ndarray) -> np.ndarray:
@@ -44,7 +52,9 @@ def settled_at(holds: np.ndarray, checkpoints: np.ndarray) -> np.ndarray:
     return np.append(checkpoints, np.inf)[len(checkpoints) - since]
 
 
-def _scored(options: Any, keywords: object) -> str:
+def _scored(options: Any, keywords: object, meanings: bool) -> str:
+    if not options.of and (options.gold or (meanings and not options.split)):
+        return "meanings"
     if options.of or keywords:
         return options.of or "keywords"
     return "categories" if options.lists or options.split else "words"
@@ -90,19 +100,29 @@ class Acquisition(Probe):
     class Options(ProbeOptions):
         split: Literal["dev", "test"] | None = None
         """The items to score. By default, the test utterances or all the listed words."""
-        of: Literal["keywords", "words", "categories"] | None = None
-        """Keywords by their accuracy, words by their knowledge, or listed words by their `ap`. By
-        default keywords, if there are any; or else words, unless `lists` or `split` is given."""
+        of: Literal["keywords", "words", "categories", "meanings"] | None = None
+        """Keywords by their accuracy, words by their knowledge, listed words by their `ap`, or words
+        by the probability of their meaning. By default meanings, with `gold` or `corpus.meanings`;
+        or else keywords, if there are any; or else words, unless
+        `lists` or `split` is given."""
         criterion: Annotated[float, Field(gt=0, le=1)] | None = None
-        """The score at which a word counts as learned: by default 0.3 for words, or else 0.75."""
+        """The score at which a word counts as learned: by default 0.3 for words, 0.7 for
+        meanings, and otherwise 0.75."""
         min_count: Count = 10
-        """With `of: words`, score those that are heard at least this often in the whole run."""
+        """With words or meanings, score those heard at least this often in the whole run."""
         lists: dict[str, UserPath] = {}
         """Word lists, as for the `categories` probe."""
+        gold: UserPath | None = None
+        """With `of: meanings`, each word's object, as for the `lexicon` probe."""
 
     @classmethod
     def prepare(cls, options: Any, corpus: Corpus) -> Any:
-        if (scored := _scored(options, corpus.keyword_names)) == "words":
+        if (scored := _scored(options, corpus.keyword_names, corpus.has_meanings)) == "meanings":
+            for key in ("split", "lists"):
+                options.refuse(key, "it scores the meaning of every gold word")
+            return read_gold(options.gold, corpus)
+        options.refuse("gold", f"it scores {scored} unless it has `of: meanings`")
+        if scored == "words":
             require_text(corpus)
             options.refuse("split", "it scores every word")
         else:
@@ -114,11 +134,13 @@ class Acquisition(Probe):
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
-        self._test: Accuracy | Categories | _Knowledge
-        self._of = _scored(options, situation.corpus.keyword_names)
+        self._test: Accuracy | Categories | _Knowledge | Meaning
+        self._of = _scored(options, situation.corpus.keyword_names, situation.corpus.has_meanings)
         self.criterion = options.criterion or _CRITERIA[self._of]
-        if self._of == "words":
-            self._test = _Knowledge(situation, options.min_count)
+        if self._of in ("words", "meanings"):
+            self._test = (_Knowledge if self._of == "words" else Meaning)(
+                situation, options.min_count
+            )
             self._group_by, self._words = "word", self._test.names
         elif self._of == "categories":
             self._test = Categories(Categories.Options(split=options.split or "all"), situation)
@@ -145,7 +167,7 @@ class Acquisition(Probe):
     def _scores(self, memory: Any, moment: Moment) -> np.ndarray:
         """Each word's score, NaN if it is not tested: on all items, then on each speaker part."""
         test = self._test
-        if isinstance(test, _Knowledge):
+        if isinstance(test, _Knowledge | Meaning):
             return test.scores(memory, moment)[None]
         if isinstance(test, Categories):
             return test.precisions(test.similarities(memory))["ap"][None]
@@ -186,17 +208,21 @@ class Acquisition(Probe):
 
     @classmethod
     def describe(cls, o: Told, facts: Facts) -> Sentences:
-        scored = _scored(o, facts.keywords)
-        score = {"keywords": "accuracy", "words": "knowledge", "categories": "average precision"}
+        scored = _scored(o, facts.keywords, facts.meanings)
         yield note(
-            "It counted a word as acquired at the first checkpoint from which its {score} stayed "
-            "at or above "
-            "{criterion}.",
-            score=score[scored],
+            "It counted a word as acquired at the first checkpoint from which {score} stayed at or "
+            "above {criterion}.",
+            score=SCORES[scored],
             criterion=o.criterion or _CRITERIA[scored],
         )
         if scored == "words":
             yield from ("Words that were heard at least {min_count:#time} were scored.", KNOWLEDGE)
+        elif scored == "meanings":
+            yield from (
+                "Gold words that were heard at least {min_count:#time} were scored.",
+                MEANING,
+            )
+            yield from describe_gold(o)
         elif scored == "categories":
             yield from describe_lists(o, facts)
         else:

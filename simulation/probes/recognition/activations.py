@@ -41,7 +41,7 @@ def course(
     if isinstance(memory, KeywordActivations):
         found = memory.keyword_activations(encoded(encoding, row, {}))
         table = np.array([*found.values()]).reshape(len(found), count).T.tolist()
-        scores = [referents.read(dict(zip(found, values, strict=True))) for values in table]
+        scores = [referents.read(dict(zip(found, values, strict=True)), row) for values in table]
         return Course(onset + step * frames, np.array(scores).T, np.zeros((0, count)))
 
     def heard(first: int, last: int) -> Utterance:
@@ -58,6 +58,6 @@ def course(
         lines = [np.interp(frames, centres, x) for x in np.transpose(values)]
         return np.reshape(lines, (-1, count))
 
-    keywords = between([referents.read(memory.keyword_scores(x)) for x in windows])
+    keywords = between([referents.read(memory.keyword_scores(x), row) for x in windows])
     own = between([memory.activations(x)[columns] for x in windows] if len(columns) else [])
     return Course(onset + step * frames, keywords, own)

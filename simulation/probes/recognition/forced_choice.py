@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, repeat
 from typing import Any, Literal
 
@@ -55,7 +56,7 @@ class ForcedChoice(Accuracy):
             )
 
     def item_scores(self, memory: Any, moment: Moment) -> np.ndarray:
-        return self._choices(self._offered.ask(memory, x) for x in self.questions)
+        return self._choices(map(partial(self._offered.ask, memory), self.questions, self.rows))
 
     def _with_fixed_scores(self, scores: np.ndarray) -> np.ndarray:
         scores = np.pad(scores, (0, len(self._offered.vectors) - len(scores)))

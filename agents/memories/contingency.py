@@ -1,0 +1,195 @@
+"""Our own learner for real scenes, where few words name anything."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+from scipy import sparse
+from scipy.special import rel_entr
+
+from firstwords.agents.memories import trust
+from firstwords.agents.memories.index import Index, grown
+from firstwords.agents.memories.word_forms import best_of_kin, stems_of
+from firstwords.agents.memory import Forgetful, Load, Memory
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.settings import Share
+from firstwords.encoders.utterance import Utterance, weighed
+
+_OBJECT = 2**32  # a pair's key is its word's row times this, plus its object's column
+
+
+def strength(both: np.ndarray, word: np.ndarray, thing: np.ndarray, total: float) -> np.ndarray:
+    """G² x p(object | word), from the counts of a pair, its word, its object and all utterances.
+
+    G² is the evidence that the two go together more often than chance would have it. That grows
+    with any frequent word that leans a little, so the word must also be reliable.
+    """
+    expected = word * thing / total
+    observed = both, word - both, thing - both, total - word - thing + both
+    gap = both - expected
+    cells = zip(observed, (-gap, gap, gap, -gap), strict=True)
+    evidence = 2 * sum(rel_entr(x.clip(0), (x + shift).clip(1e-300)) for x, shift in cells)
+    return np.where(gap > 1e-9 * both, np.maximum(evidence, 0) * both / word.clip(1e-300), 0)
+
+
+class Contingency(Memory):
+    """Counts words, objects and their pairs. A pair scores by the evidence that the two go
+    together, less if the object has a better name, and more if a related word names it."""
+
+    about = (
+        "It was the contingency model of firstwords, which counted words, objects and their pairs. "
+        "A pair's strength was the log-likelihood ratio (G²) of its two-by-two table, times the "
+        "probability of the object given the word, or 0 unless the two went together more often "
+        "than expected. Its score was that strength times its ratio to the strength of the "
+        "object's best word."
+    )
+    about_cues = (
+        "Its trust in a cue began at one half, and followed how far the cue had picked out the "
+        "object that the words called up most, from 0 at chance to 1. An object counted 1, plus "
+        "the weight of each cue that picked it out times that trust, relative to the greatest in "
+        "its scene."
+    )
+    terms = {"cue_weight": "the weight of a fully trusted social cue"}
+    tuned = (
+        "were chosen, as was its form, among 55 variants, by their lexicons on the Rollins corpus "
+        "and on six families of Fernald and Morikawa"
+    )
+    deterministic = True
+    counts_pairs = False
+
+    class Options(Forgetful):
+        habituation: bool = True
+        """While the same objects stay in view, count the nth time that a word is said as 1 / n."""
+        kinship: Share = 0.8
+        """How much of a related word's score a word can take: `piggy` from `pig`. 0 is none."""
+        cue_weight: Annotated[float, Field(ge=0, le=1000)] = 3
+        """What a fully trusted cue adds to the weight of its object, which is otherwise 1."""
+
+    options: Options
+
+    def __init__(self, options: Any = None, seed: int = 0) -> None:
+        super().__init__(options, seed)
+        self.words: dict[int, int] = {}  # the row of each symbol
+        self.spellings: list[str] = []  # by row; "" unless it hears text
+        self.objects: dict[str, int] = {}  # the column of each visual feature
+        self.pairs = Index()  # only those that it has met
+        self.total = 0.0
+        self.of_words, self.of_objects, self.of_pairs = np.zeros(0), np.zeros(0), np.zeros(0)
+        self.episode: list[str] = []  # the objects that have been in view for a while
+        self.said: Counter[int] = Counter()  # the words of that episode
+        self.cue_record: trust.Record = {}
+        self._scores: sparse.csr_array | None = None
+        self._names: list[str] = []
+
+    def learn(self, utterance: Utterance) -> None:
+        seen = [name for name, x in utterance.visual.items() if x > 0]
+        words, objects = self._rows(utterance), self._columns(seen)
+        pairs = self.pairs.add((words[:, None] * _OBJECT + objects).ravel())
+        pairs = pairs.reshape(len(words), len(objects))
+        self.of_pairs = grown(self.of_pairs, len(self.pairs))
+        heard, salience = self._novelty(words, seen), self._salience(utterance, seen)
+        if utterance.cues and pairs.size:
+            counts = self.of_pairs[pairs], self.of_words[words, None], self.of_objects[objects]
+            called_up = strength(*counts, self.total or 1).max(axis=0).tolist()
+            trust.judge(self.cue_record, utterance.cues, dict(zip(seen, called_up, strict=True)))
+        if self.options.forgetting:
+            self.total *= 1 - self.options.forgetting
+            for table in (self.of_words, self.of_objects, self.of_pairs):
+                table *= 1 - self.options.forgetting
+        self.total += 1
+        self.of_words[words] += heard
+        self.of_objects[objects] += salience
+        self.of_pairs[pairs] += heard[:, None] * salience
+        if utterance.ends_transcript:
+            self.said.clear()
+        self._scores = None
+
+    def _rows(self, utterance: Utterance) -> np.ndarray:
+        symbols = utterance.symbols.tolist()
+        distinct = dict(zip(symbols, utterance.words or [""] * len(symbols), strict=True))
+        for symbol, spelling in distinct.items():
+            if self.words.setdefault(symbol, len(self.words)) == len(self.spellings):
+                self.spellings.append(spelling)
+        self.of_words = grown(self.of_words, len(self.words))
+        return np.array([self.words[symbol] for symbol in distinct], np.int64)
+
+    def _columns(self, seen: list[str]) -> np.ndarray:
+        columns = [self.objects.setdefault(name, len(self.objects)) for name in seen]
+        self.of_objects = grown(self.of_objects, len(self.objects))
+        return np.array(columns, np.int64)
+
+    def _novelty(self, words: np.ndarray, seen: list[str]) -> np.ndarray:
+        """A toy stays in view for a whole episode, so saying a word again there proves little."""
+        if sorted(seen) != self.episode or not self.options.habituation:
+            self.episode = sorted(seen)
+            self.said.clear()
+        self.said.update(rows := words.tolist())
+        return np.array([1 / self.said[row] for row in rows])
+
+    def _salience(self, utterance: Utterance, seen: list[str]) -> np.ndarray:
+        """The object that stands out most counts 1, and the others in proportion."""
+        visual = utterance.visual
+        if utterance.cues:
+            record = {cue: self.cue_record.get(cue, [0, 0]) for cue in utterance.cues}
+            weights = {k: self.options.cue_weight * x for k, x in trust.trust_in(record).items()}
+            visual = weighed(visual, utterance.cues, weights)
+        return np.array([visual[name] for name in seen]) / max(visual.values(), default=1)
+
+    def _lexicon(self) -> sparse.csr_array:
+        """The scores, as words x objects."""
+        if self._scores is None:
+            words, objects = np.divmod(self.pairs.keys, _OBJECT)
+            both, said = self.of_pairs[: len(words)], self.of_words[words]
+            strengths = strength(both, said, self.of_objects[objects], self.total or 1)
+            kept = strengths > 0
+            words, objects, strengths = words[kept], objects[kept], strengths[kept]
+            reliability = both[kept] / said[kept]
+            # Words that merely go with an object are seldom its best.
+            best = np.zeros(len(self.objects))
+            np.maximum.at(best, objects, strengths)
+            scores = strengths * (strengths / best[objects])
+            # A rare form has no evidence of its own, but may borrow from a common one.
+            if self.options.kinship and len(scores):
+                kin = best_of_kin(stems_of(self.spellings), words, objects, scores)
+                scores = np.maximum(scores, self.options.kinship * reliability * kin)
+            shape = len(self.words), len(self.objects)
+            self._scores = sparse.csr_array((scores, (words, objects)), shape)
+            self._names = list(self.objects)
+        return self._scores
+
+    def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
+        """The sum over its words. Objects that score 0 are left out."""
+        lexicon, total = self._lexicon(), np.zeros(len(self.objects))
+        for symbol in filter(self.words.__contains__, dict.fromkeys(utterance.symbols.tolist())):
+            span = slice(*lexicon.indptr[self.words[symbol] : self.words[symbol] + 2])
+            total[lexicon.indices[span]] += lexicon.data[span]
+        scored = np.flatnonzero(total)
+        names = map(self._names.__getitem__, scored.tolist())
+        return dict(zip(names, total[scored].tolist(), strict=True))
+
+    def novel_score(self, utterance: Utterance) -> float:
+        return 0.0
+
+    def cue_trust(self) -> Mapping[str, float]:
+        return trust.trust_in(self.cue_record)
+
+    def bytes_needed(self, load: Load) -> int:
+        return 200 * min((load.words or load.features) * load.keywords, 2 * load.entries)
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        yield (
+            "While the same objects stayed in view, the nth occurrence of a word counted 1/n."
+            if o.habituation
+            else "Every occurrence of a word in another utterance counted in full."
+        )
+        yield (
+            "Words were related if both held, in their spelling, a heard word of three letters or "
+            "more. A pair that had any strength scored at least {kinship} times its probability "
+            "times the object's best score with a related word."
+            if o.kinship
+            else "It took no notice of how words were spelt."
+        )

@@ -1,0 +1,52 @@
+"""The columns of a trials file that say which objects somebody looks at, holds or points to."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from firstwords.encoders.basics.errors import listing, refuse
+from firstwords.encoders.basics.lists import names_in
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.corpora.responses import BETWEEN
+from firstwords.encoders.corpus import CUE
+
+_ASTRAY = (
+    "The cue {cue:q} picked out something that was not in view {astray:#time} in {picks}, and "
+    "that was left out: {which}."
+)
+_NO_CUE = "The column {column:q} never names an object in view, so it is a label and no cue."
+
+
+def cue_columns(
+    rows: Table, in_view: Sequence[tuple[str, ...]]
+) -> tuple[dict[str, list[str]], list[Note]]:
+    """Each cue's column, with just the objects in view, spelt as there; and notes on the others."""
+    columns, notes = {}, []
+    objects = {name for shown in set(in_view) for name in shown}
+    for column in (x for x in rows.columns if x.startswith(CUE) and x != CUE):
+        cells, astray, spaced = [], Counter[str](), []
+        named = names_in(rows, column, BETWEEN, objects)
+        for line, shown, picked in zip(rows.lines, in_view, named, strict=True):
+            present, wanted = set(map(fold, shown)), dict.fromkeys(map(fold, picked))
+            cells.append("|".join(name for name in shown if fold(name) in wanted))
+            others = [x for x in wanted if x not in present]
+            astray.update(others)
+            spaced += [f"line {line}: '{x}'" for x in others if present.issuperset(x.split())]
+        refuse(
+            f"{rows.path}: in '{column}', objects are split by spaces. Put | between them.", spaced
+        )
+        if astray and not any(cells):
+            notes.append(note(_NO_CUE, column=column))
+            continue
+        columns[column] = cells
+        if astray:
+            picks = astray.total() + sum(len(x.split("|")) for x in cells if x)
+            # Whatever is longer than a name may be a sentence, which no results folder holds.
+            names = (
+                (x if len(x.split()) < 3 else "other text", n) for x, n in astray.most_common()
+            )
+            counts = {"picks": picks, "astray": astray.total()}
+            which = listing((f"{x} ({n:,})" for x, n in names), 5)
+            notes.append(note(_ASTRAY, "cues", cue=column.removeprefix(CUE), which=which, **counts))
+    return columns, notes

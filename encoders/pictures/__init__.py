@@ -1,0 +1,1 @@
+"""From pictures to what a learner sees: finding, reading, splitting and coding them."""

@@ -1,0 +1,187 @@
+"""The coded pictures of a dataset: which is shown next, and which a test offers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
+from firstwords.encoders.basics.names import digest, rng_for
+from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.corpora.split import DEV, TEST, TRAIN
+from firstwords.encoders.corpus import PICTURE, Corpus
+from firstwords.encoders.pictures import prototypes
+from firstwords.encoders.pictures.features import Album
+from firstwords.encoders.pictures.options import PictureOptions
+from firstwords.encoders.pictures.split import Pools, divide_pictures
+from firstwords.encoders.utterance import Visual
+
+_EACH, _MOST = 10, 500  # prototypes by default: for a keyword, and in all
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    keywords: list[str]
+    codes: sparse.csr_array  # pictures x prototypes
+    pools: Pools
+    shows: list[frozenset[str]]  # the keywords of each picture and of its copies
+    # For each row of the corpus: its part, its keywords, and its own picture or -1.
+    parts: np.ndarray
+    said: list[tuple[str, ...]]
+    own: np.ndarray
+    thumbnails: dict[int, np.ndarray]  # of the held-out pictures, if there are images
+    looks: np.ndarray | None  # of each prototype: the training pictures, blended by their codes
+    notes: tuple[Note, ...]
+
+    @classmethod
+    def of(
+        cls, album: Album, corpus: Corpus, parts: np.ndarray, options: PictureOptions, seed: int
+    ) -> "Gallery":
+        keywords = corpus.keyword_names
+        side, pools = divide_pictures(album, keywords, parts, options.held_out, seed)
+        distinct = np.unique(album.copies, return_index=True)[1]
+        training = np.sort(distinct[side[distinct] == TRAIN])
+        count = options.prototypes or min(_EACH * len(keywords), _MOST)
+        typical = prototypes.fit_prototypes(album.features[training], count, seed)
+        codes = prototypes.likeness(album.features, typical)
+        own, showing = np.full(len(corpus), -1), defaultdict[int, set[str]](set)
+        for i, picture in enumerate(album.pictures):
+            own[[row for row in picture.rows if parts[row] == side[i]]] = i
+            showing[album.copies[i]].update(picture.keywords)
+        shows = [frozenset(showing[copy]) for copy in album.copies]
+        thumbnails, looks = {}, None
+        if (small := album.thumbnails) is not None:
+            thumbnails = {i: small[i] for i in np.flatnonzero(side != TRAIN).tolist()}
+            weights = codes[training].T.astype(np.float32)
+            blends = weights @ small[training].reshape(len(training), -1)
+            blends /= weights.sum(axis=1)[:, None].clip(1e-30)
+            looks = blends.reshape(-1, *small.shape[1:])
+        notes = *album.notes, *_account(album, corpus, side, own, len(typical))
+        return cls(
+            keywords, codes, pools, shows, parts, corpus.keywords, own, thumbnails, looks, notes
+        )
+
+    @cached_property
+    def features(self) -> list[str]:
+        return [f"prototype {i + 1}" for i in range(self.codes.shape[1])]
+
+    @cached_property
+    def digest(self) -> str:
+        pools = [x.tolist() for own in self.pools.values() for x in own]
+        arrays = self.codes.data, self.codes.indices, self.own, self.looks
+        return digest(*arrays, pools, list(map(sorted, self.shows)))
+
+    def typical(self) -> dict[str, dict[str, float]]:
+        """The mean code of each keyword's training pictures. It is made with labels, so it serves
+        only to read a memory's insides, and never to teach or to test."""
+        means = (self.codes[x].mean(axis=0).tolist() for x in self.pools[TRAIN])
+        return {
+            word: dict(zip(self.features, mean, strict=True))
+            for word, mean in zip(self.keywords, means, strict=True)
+        }
+
+    def showing(self, seed: int) -> Callable[[str, int], Visual]:
+        """Gives a keyword's look with a row: the row's own picture, or else the next of a deck.
+
+        No picture comes twice before all have come. Each keyword's deck has its own seed, so
+        schedules that differ in order show the same pictures.
+        """
+
+        def deck(word: str, pool: np.ndarray) -> Iterator[int]:
+            rng = rng_for(seed, word)
+            while True:
+                yield from rng.permutation(pool).tolist()
+
+        decks = {x: deck(x, pool) for x, pool in zip(self.keywords, self.pools[TRAIN], strict=True)}
+
+        def look(word: str, row: int) -> Visual:
+            picture = self.own[row] if self._has_own(row, word) else next(decks[word])
+            span = slice(*self.codes.indptr[picture : picture + 2])
+            names = map(self.features.__getitem__, self.codes.indices[span].tolist())
+            return dict(zip(names, self.codes.data[span].tolist(), strict=True))
+
+        return look
+
+    def _has_own(self, row: int, word: str) -> bool:
+        return row >= 0 and self.own[row] >= 0 and word in self.said[row]
+
+    def line_up(self, seed: int, row: int) -> list[int]:
+        """A picture of each keyword, from the row's part of the split; for -1, from the test."""
+        part = self.parts[row] if row >= 0 else max(self.pools)
+        draws, offered = rng_for(seed, "line-up", int(row)).random(len(self.keywords)), []
+        said = self.said[row] if row >= 0 else ()
+        for word, pool, draw in zip(self.keywords, self.pools[part], draws, strict=True):
+            if word not in said and self._has_several:  # a foil must not show what was named
+                fit = np.array([self.shows[i].isdisjoint(said) for i in pool])
+                pool = pool[fit] if fit.any() else pool
+            own = self._has_own(row, word)
+            offered.append(int(self.own[row] if own else pool[int(draw * len(pool))]))
+        return offered
+
+    @cached_property
+    def _has_several(self) -> bool:
+        return any(len(words) > 1 for words in self.shows)
+
+
+@dataclass(eq=False)
+class LineUps:
+    """The codes of the pictures that one replicate offers with each row, the same at every look."""
+
+    gallery: Gallery
+    seed: int
+    _drawn: dict[int, list[int]] = field(default_factory=dict)
+
+    def pictures(self, row: int) -> list[int]:
+        if row not in self._drawn:
+            self._drawn[row] = self.gallery.line_up(self.seed, row)
+        return self._drawn[row]
+
+    def __call__(self, row: int) -> np.ndarray:
+        return self.gallery.codes[self.pictures(row)].toarray()
+
+
+def _account(
+    album: Album, corpus: Corpus, side: np.ndarray, own: np.ndarray, typical: int
+) -> Iterator[Note]:
+    train, dev, test = np.bincount(side, minlength=3)[[TRAIN, DEV, TEST]].tolist()
+    wording = "There were {train} training" + (", {dev} development" if dev else "")
+    wording += " and {test} test pictures."
+    if copies := len(side) - len(np.unique(album.copies)):
+        wording += " Copies of another ({copies} in all) were kept on its side of the split."
+    yield note(wording, "pictures", train=train, dev=dev, test=test, copies=copies)
+    lacking = sum(bool(words) and i < 0 for words, i in zip(corpus.keywords, own, strict=True))
+    if lacking and any(x.rows for x in album.pictures):
+        wording = (
+            "For {count:#utterance}, the picture was missing or was also on the other side of the "
+            "split. Another picture of the keyword took its place."
+        )
+        yield note(wording, "pictures", count=lacking)
+    wording = (
+        "Each picture was coded by its likeness to the {nearest} nearest of {count} prototypes, "
+        "which were found beforehand in the training pictures alone, without their labels."
+    )
+    yield note(wording, "pictures", count=typical, nearest=min(prototypes.NEAREST, typical))
+
+
+def describe_pictures(o: Told, facts: Facts) -> Sentences:
+    o.skip("built_in", "model", "prototypes", "skip_unusable")  # the notes tell what came of them
+    yield "Keywords in view, distractors too, were shown as pictures, and learners got no label."
+    yield from facts.noted("pictures")
+    if PICTURE in facts.columns:
+        o.skip("path", "held_out")
+        yield "A picture was on the side of the split that its utterance was on."
+    else:
+        folder = "the folder {path}" if o.path else "these"
+        yield f"About {{held_out:%}} of each keyword's pictures in {folder} were held out."
+        yield "Each showing took another training picture, until all of that keyword had been shown."
+    yield (
+        "Prototypes were k-means centres or, if there were too few pictures, the pictures "
+        "themselves. Weights fell exponentially with squared distance, and summed to one. A test "
+        "offered one held-out picture of each keyword, drawn for each test utterance and "
+        "replicate. A picture's score was the projection of the learner's answer on its code. We "
+        "chose this code among NVARIANTS variants, on development pictures of handwritten digits."
+    )
+    yield advice("Cite your pictures, and any model that made their features.")

@@ -1,0 +1,134 @@
+"""Where the pictures are: in a folder for each keyword, in a corpus's column, or built in."""
+
+import io
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.tables import is_missing
+from firstwords.encoders.corpora.spoken.folders import files_under, locator
+from firstwords.encoders.corpus import PICTURE, Corpus
+from firstwords.encoders.pictures.options import PictureOptions
+
+ARRAY = ".npy"
+IMAGES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff")
+# Pillow cannot read these, but a phone's photographs must not be passed over in silence.
+UNREAD = (".heic", ".heif")
+_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+@dataclass
+class Source:
+    """One picture: an image, its features in an array, or both."""
+
+    name: str
+    keywords: tuple[str, ...]
+    image: Path | bytes | None = None
+    array: Path | None = None
+    rows: list[int] = field(default_factory=list)  # the utterances that come with it
+
+
+@dataclass
+class Sources:
+    place: str  # for messages
+    pictures: list[Source]
+    origin: Note  # for the Methods
+    notes: list[Note] = field(default_factory=list)
+
+
+def find_pictures(options: PictureOptions, corpus: Corpus, folder: Path) -> Sources:
+    """`folder` is the one that holds the corpus's table."""
+    if not corpus.keyword_names:
+        raise InputError(f"visual.code is `pictures`, but {corpus.source} has no keywords to show.")
+    if PICTURE in corpus.table:
+        return _listed(corpus, [folder, *filter(None, [options.path])])
+    if options.path:
+        return _sorted_into(options.path, corpus.keyword_names)
+    if options.built_in:
+        return _handwritten_digits(corpus.keyword_names)
+    raise InputError(
+        f"visual.code is `pictures`, but {corpus.source} has no `{PICTURE}` column. Add one, or "
+        "set visual.path to a folder with a subfolder of pictures for each keyword."
+    )
+
+
+def _source(name: str, keywords: tuple[str, ...], file: Path) -> Source:
+    """`a.npy` or `a.png.npy` beside `a.png` has its features."""
+    if file.suffix.lower() == ARRAY:
+        return Source(name, keywords, array=file)
+    beside = (file.with_name(stem + ARRAY) for stem in (file.name, file.stem))
+    return Source(name, keywords, file, next(filter(Path.is_file, beside), None))
+
+
+def _sorted_into(folder: Path, keywords: list[str]) -> Sources:
+    if not folder.is_dir():
+        raise InputError(f"visual.path: {folder} is not a folder.")
+    spelling, found, others = {fold(x): x for x in keywords}, [], Counter[str]()
+    for name in files_under(folder):
+        top, within, _ = name.partition("/")
+        if Path(name).suffix.lower() not in (*IMAGES, *UNREAD, ARRAY):
+            others[f"no pictures ({Path(name).suffix.lower() or 'no extension'})"] += 1
+        elif within and fold(top) in spelling:
+            found.append(_source(name, (spelling[fold(top)],), folder / name))
+        else:
+            others[f"in {top}, which is no keyword" if within else "in no subfolder"] += 1
+    paired = {x.array for x in found if x.image}
+    found = [x for x in found if x.image or x.array not in paired]
+    shown, counted = {x.keywords[0] for x in found}, [f"{n:,} {x}" for x, n in others.items()]
+    if lacking := [x for x in keywords if x not in shown]:
+        rest = f" Its other files are: {listing(counted)}." if others else ""
+        raise InputError(
+            f"visual.path: {folder} has no pictures of {listing(lacking)}. Each keyword needs a "
+            f"subfolder of its name.{rest}"
+        )
+    unused = note("These files among the pictures were not used: {which}.", which=listing(counted))
+    origin = note("The pictures came from a folder for each keyword.", "pictures")
+    return Sources(str(folder), found, origin, [unused] if others else [])
+
+
+def _listed(corpus: Corpus, folders: list[Path]) -> Sources:
+    locators, rows = list(map(locator, folders)), defaultdict(list)
+    for row, cell in enumerate(corpus.table[PICTURE].tolist()):
+        if corpus.keywords[row] and not is_missing(cell):
+            rows[cell].append(row)
+    found = []
+    for cell, own in rows.items():
+        files = [locate(cell) for locate in locators]
+        keywords = tuple(dict.fromkeys(word for row in own for word in corpus.keywords[row]))
+        found.append(_source(cell, keywords, next(filter(Path.is_file, files), files[0])))
+        found[-1].rows = own
+    shown = {word for x in found for word in x.keywords}
+    refuse(
+        f"{corpus.source}: in the column '{PICTURE}', no row has a picture of these keywords.",
+        [word for word in corpus.keyword_names if word not in shown],
+    )
+    origin = note("Utterances came with a picture each, which the corpus named.", "pictures")
+    return Sources(f"{corpus.source}, column '{PICTURE}'", found, origin)
+
+
+def _handwritten_digits(keywords: list[str]) -> Sources:
+    from PIL import Image
+    from sklearn.datasets import load_digits
+
+    values = {name: i for i, word in enumerate(_DIGITS) for name in (word, str(i))}
+    if others := [x for x in keywords if fold(x) not in values]:
+        raise InputError(
+            f"visual.built_in has pictures of digits, and none of {listing(others)}. Set "
+            "visual.path to a folder with a subfolder of pictures for each keyword."
+        )
+    digits, found = load_digits(), []
+    for word in keywords:
+        for i in np.flatnonzero(digits.target == values[fold(word)]):
+            ink, content = digits.images[i] / 16, io.BytesIO()
+            Image.fromarray((255 * (1 - ink)).round().astype(np.uint8)).save(content, "PNG")
+            found.append(Source(f"{word}/{i}", (word,), content.getvalue()))
+    wording = (
+        "The pictures were the handwritten digits that come with scikit-learn, which Alpaydin "
+        "made for the UCI repository, with 8 by 8 pixels each."
+    )
+    return Sources("the handwritten digits", found, note(wording, "pictures"))

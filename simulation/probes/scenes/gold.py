@@ -1,0 +1,129 @@
+"""A gold lexicon: which word names which object, by a user's table or by the corpus itself."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from firstwords.encoders.basics.describing import Sentences, Told, advice
+from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.lists import names_in
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.tables import is_missing, read_table
+from firstwords.encoders.corpora.meanings import meaning_of
+from firstwords.encoders.corpora.responses import BETWEEN
+from firstwords.encoders.corpora.wordlists import find_words
+from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.encoder import Encoding
+from firstwords.encoders.symbols import Symbols
+from firstwords.encoders.utterance import Utterance, encoded
+from firstwords.simulation.probes.probe import Situation
+from firstwords.simulation.probes.recognition.accuracy import require_keywords
+
+
+class Gold(NamedTuple):
+    pairs: list[tuple[str, str]]  # as the corpus spells them, where it has them
+    notes: list[Note]
+
+
+def read_gold(path: Path | None, corpus: Corpus) -> Gold:
+    if corpus.medium != "text":
+        raise InputError(f"it asks about single words, and {corpus.source} is {corpus.medium}.")
+    require_keywords(corpus)
+    if not path:
+        if not corpus.lexicon:
+            raise InputError(
+                f"{corpus.source} does not say which words name which objects. Set `gold` to a "
+                "table with the columns word and object."
+            )
+        return Gold(list(corpus.lexicon), [])
+    table = read_table(path, ["word", "object"])
+    words = table.columns["word"]
+    # With parts of speech, a bar is part of a name.
+    named = names_in(table, "object", ",;" if corpus.tagged else BETWEEN, corpus.keyword_names)
+    refuse(
+        f"{path}: each row needs a word and the object that it names.",
+        [
+            f"line {line}"
+            for line, word, objects in zip(table.lines, words, named, strict=True)
+            if is_missing(word, words=True) or not objects
+        ],
+    )
+    tokens = find_words([*words, *(x for objects in named for x in objects)], corpus)
+    keywords = {fold(name): name for name in corpus.keyword_names}
+
+    def keyword(name: str) -> str:
+        return keywords.get(fold(name)) or keywords.get(meaning_of(tokens[name] or ""), fold(name))
+
+    rows = zip(words, named, strict=True)
+    pairs = dict.fromkeys((tokens[w] or fold(w), keyword(x)) for w, own in rows for x in own)
+    if not any(tokens[word] for word in words) or keywords.keys().isdisjoint(
+        fold(x) for _, x in pairs
+    ):
+        raise InputError(
+            f"{path}: none of its words is in {corpus.source}, or none of its objects. The objects "
+            f"there are {listing(corpus.keyword_names)}. Are the two columns the right way round?"
+        )
+    return Gold(list(pairs), [*table.notes, *table.unused(["word", "object"])])
+
+
+class Vocabulary:
+    """The words of a corpus as questions, and how the gold pairs lie among them and the objects."""
+
+    def __init__(self, situation: Situation) -> None:
+        self.situation, corpus = situation, situation.corpus
+        self.words, self.objects = corpus.symbols.vocabulary, corpus.keyword_names
+        self.pairs: list[tuple[str, str]] = situation.materials.pairs
+        words, objects = ({x: i for i, x in enumerate(y)} for y in (self.words, self.objects))
+        # -1 where the corpus lacks one.
+        self.gold_words = np.array([words.get(word, -1) for word, _ in self.pairs])
+        self.gold_objects = np.array([objects.get(name, -1) for _, name in self.pairs])
+        self._questions: dict[int, Utterance] = {}
+
+    def counts(self, heard: int | None = None) -> np.ndarray:
+        """How often each word was in the first so many utterances, or in all that are planned."""
+        situation = self.situation
+        rows = (
+            situation.stream.rows[:heard] if situation.watched else situation.dataset.rows("train")
+        )
+        return np.bincount(situation.corpus.symbols.take(rows).ids, minlength=len(self.words))
+
+    def shown(self, heard: float) -> np.ndarray:
+        """Whether each object has been in view by then."""
+        return (self.situation.first_shown <= heard) | (not self.situation.watched)
+
+    @cached_property
+    def _alone(self) -> Encoding:
+        return Encoding(Symbols.of([word] for word in self.words), words=True)
+
+    def ask(self, memory: Any, word: int) -> np.ndarray:
+        """The score of each object for this word, heard alone."""
+        if word not in self._questions:
+            self._questions[word] = encoded(self._alone, word, {})
+        return self.situation.referents.ask(memory, self._questions[word])
+
+    def lacking(self, outcome: str) -> Iterator[Note]:
+        """Notes on what of the gold lexicon the schedule never has."""
+        yield from self.situation.materials.notes
+        words = np.append(self.counts() > 0, False)[self.gold_words]
+        objects = np.append(self.shown(len(self.situation.stream)), False)[self.gold_objects]
+        for side, met, what in (
+            (0, words, "{count:#word} never heard"),
+            (1, objects, "{count:#object} never in view"),
+        ):
+            if names := dict.fromkeys(
+                x[side] for x, y in zip(self.pairs, met, strict=True) if not y
+            ):
+                wording = f"The gold lexicon has {what} in {{schedule:q}}: {{which:|it varies}}."
+                yield note(f"{wording} {outcome}", "test", count=len(names), which=listing(names))
+
+
+def describe_gold(o: Told) -> Sentences:
+    if not o.gold:
+        yield "The gold lexicon was the one that the scenes had been made from."
+        return
+    yield "The gold lexicon came from a table ({gold})."
+    yield advice("Say who made the gold lexicon, and how.")

@@ -1,0 +1,167 @@
+"""The lexicon that a learner has built, against a gold one."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from firstwords.agents.memory import KeywordScores, Load
+from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.corpus import Corpus
+from firstwords.simulation.probes.items import ItemProbe
+from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.probes.scenes.gold import Gold, Vocabulary, describe_gold, read_gold
+from firstwords.simulation.results.quantity import Quantity
+
+_MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
+
+
+class Ranking(NamedTuple):
+    """All pairs by their scores. No threshold takes in those with the lowest score of all."""
+
+    ranked: np.ndarray  # the scores of the others, from the lowest
+    gold: np.ndarray  # the score of each gold pair; minus infinity if it is not among them
+
+    @classmethod
+    def of(cls, scores: np.ndarray, gold: np.ndarray) -> "Ranking":
+        floor = scores.min(initial=np.inf)
+        return cls(np.sort(scores[scores > floor]), np.where(gold > floor, gold, -np.inf))
+
+    def at_least(self, scores: np.ndarray) -> np.ndarray:
+        return len(self.ranked) - np.searchsorted(self.ranked, scores)
+
+    def chances(self, scores: np.ndarray, size: int) -> np.ndarray:
+        """The chance that a pair with each score is among the best so many. Ties fall at random."""
+        above = len(self.ranked) - np.searchsorted(self.ranked, scores, "right")
+        tied = self.at_least(scores) - above
+        return np.where(tied, (size - above) / tied.clip(1), 0).clip(0, 1)
+
+    def cuts(self) -> tuple[np.ndarray, np.ndarray]:
+        """How many pairs, and gold ones, are taken in by each threshold that adds a gold pair."""
+        levels, counts = np.unique(self.gold[np.isfinite(self.gold)], return_counts=True)
+        return self.at_least(levels)[::-1], np.cumsum(counts[::-1])
+
+
+class Lexicon(ItemProbe):
+    """Precision, recall and F of the best-scoring pairs of a word and an object."""
+
+    about = (
+        "It scored a learner's lexicon against a gold one. Each word heard so far was presented "
+        "alone, and all its pairs with the objects seen so far were ranked together by their "
+        "scores. Pairs with the lowest score of all were never in the lexicon."
+    )
+    needs = (KeywordScores,)
+    sweepable = ("gold",)
+    usual_looks = "at up to about 10 evenly spaced checkpoints"
+    measures = {
+        "f": Quantity(
+            "F of the lexicon", 0, 1, baselines=("precision", "recall", "best_f"), headline="all"
+        ),
+        "precision": Quantity("Precision", 0, 1),
+        "recall": Quantity("Recall", 0, 1),
+        "best_f": Quantity("Best F (flattering)", 0, 1),
+        "lexicon_size": Quantity("Pairs in the lexicon", 0),
+    }
+
+    class Options(ProbeOptions):
+        gold: UserPath | None = None
+        """A table with `word` and `object`. Synthetic scenes, and transcripts with
+        `corpus.meanings`, have their own."""
+        threshold: float | None = None
+        """The least score of a pair in the lexicon. Each learner has its own scale, so by default
+        the lexicon is the best pairs, as many as there have been objects in view."""
+
+    @classmethod
+    def prepare(cls, options: Any, corpus: Corpus) -> Gold:
+        return read_gold(options.gold, corpus)
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        self.vocabulary = Vocabulary(situation)
+        self.names = [f"{word} = {name}" for word, name in self.vocabulary.pairs]
+        self.speakers, self.groups = [""] * len(self.names), {}
+        self.notes.append(
+            note("The gold lexicon has {pairs:#pair}.", "test", pairs=len(self.names))
+        )
+        self.notes += self.vocabulary.lacking("Such pairs count as missed.")
+        self._final: dict[str, Any] = {}
+
+    def usual_interval(self, total: int) -> int:
+        return -(-total // 10)
+
+    def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        known = self.vocabulary
+        words = np.flatnonzero(known.counts(moment.utterances))
+        objects = np.flatnonzero(known.shown(moment.utterances))
+        # In single precision, scores that differ only by rounding tie, as they should.
+        scores = np.zeros((len(words), len(objects)), np.float32)
+        for own, word in zip(scores, words.tolist(), strict=True):
+            own[:] = known.ask(memory, word)[objects]
+        met = np.isin(known.gold_words, words) & np.isin(known.gold_objects, objects)
+        gold = np.full(len(met), -np.inf, np.float32)
+        rows = words.searchsorted(known.gold_words[met])
+        gold[met] = scores[rows, objects.searchsorted(known.gold_objects[met])]
+        ranking, size = Ranking.of(scores, gold), len(objects)
+        if self.options.threshold is not None:
+            size = int(ranking.at_least(np.array([self.options.threshold], np.float32))[0])
+        size = min(size, len(ranking.ranked))
+        found, (believed, right) = ranking.chances(ranking.gold, size), ranking.cuts()
+        yield Measure("f", 2 * found.sum() / (size + len(gold)))
+        yield Measure("precision", found.sum() / max(size, 1))
+        yield from self.record({"recall": found})
+        yield Measure("best_f", (2 * right / (believed + len(gold))).max(initial=0))
+        yield Measure("lexicon_size", size)
+        if moment.final:
+            self._final = {"curve_precision": right / believed, "curve_recall": right / len(gold)}
+            self._final |= self._entries(scores, words, objects, ranking, size, gold)
+
+    def _entries(
+        self,
+        scores: np.ndarray,
+        words: np.ndarray,
+        objects: np.ndarray,
+        ranking: Ranking,
+        size: int,
+        gold: np.ndarray,
+    ) -> dict[str, np.ndarray]:
+        """The lexicon from its best pair down, and then the gold pairs that it lacks."""
+        known = self.vocabulary
+        rows, columns = np.nonzero(scores >= (ranking.ranked[-size] if size else np.inf))
+        best = np.argsort(-scores[rows, columns], kind="stable")[: size + _MOST_TIED]
+        entries = {
+            (known.words[words[i]], known.objects[objects[j]]): scores[i, j]
+            for i, j in zip(rows[best], columns[best], strict=True)
+        }
+        entries |= {known.pairs[i]: gold[i] for i in np.argsort(-gold, kind="stable")}
+        values, right = np.array(list(entries.values())), set(known.pairs)
+        return {
+            "word": np.array([word for word, _ in entries]),
+            "object": np.array([name for _, name in entries]),
+            "score": np.where(np.isfinite(values), values, np.nan),
+            "in_lexicon": ranking.chances(values, size),
+            "in_gold": np.array([pair in right for pair in entries]),
+        }
+
+    def arrays(self) -> Mapping[str, Any]:
+        return self._final
+
+    def working_bytes(self, load: Load) -> int:
+        return load.words * (6 * len(self.vocabulary.objects) + 1000)
+
+    @classmethod
+    def describe(cls, o: Told, facts: Facts) -> Sentences:
+        yield cls.about
+        if o.threshold is None:
+            yield (
+                "The lexicon was the best pairs, as many as there had been objects in view, and "
+                "tied pairs shared the last places. That rule does not use the gold lexicon."
+            )
+        else:
+            yield "The lexicon was the pairs that scored at least {threshold}."
+        yield (
+            "F was the harmonic mean of precision and recall. Best F was the highest F at any "
+            "threshold; it is chosen with the gold lexicon, and so flatters a learner."
+        )
+        yield from describe_gold(o)

@@ -1,0 +1,49 @@
+"""The criterion of Fazly and colleagues for knowing a word: the probability of its meaning."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from firstwords.agents.memory import KeywordScores, Load
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.notes import Note
+from firstwords.simulation.probes.probe import Moment, Situation
+from firstwords.simulation.probes.scenes.gold import Vocabulary
+
+MEANING = (
+    "The probability of a word's meaning {@fazly2010} was the learner's own, given the word alone. "
+    "For a learner that gives no probabilities, it was that meaning's share of the positive scores."
+)
+
+
+class Meaning:
+    """The test of every gold word that is heard often enough."""
+
+    needs = (KeywordScores,)
+
+    def __init__(self, situation: Situation, min_count: int) -> None:
+        self._vocabulary = known = Vocabulary(situation)
+        self._counts = np.append(known.counts(), 0)
+        self._meanings: dict[int, list[int]] = defaultdict(list)
+        for word, name in zip(known.gold_words.tolist(), known.gold_objects.tolist(), strict=True):
+            if self._counts[word] >= min_count:
+                self._meanings[word] += [name] if name >= 0 else []
+        if not self._meanings:
+            raise InputError(f"no gold word is heard {min_count} times. Lower min_count.")
+        self.names = [known.words[word] for word in self._meanings]
+        self.notes: list[Note | str] = [*known.lacking("Only words that are heard are scored.")]
+        self.groups: dict[str, Any] = {}
+
+    def scores(self, memory: Any, moment: Moment) -> np.ndarray:
+        # Overlapping features turn a probability into a projection.
+        given = memory.scores_are_probabilities and self._vocabulary.situation.referents.is_one_hot
+        found, heard = np.zeros(len(self.names)), self._vocabulary.counts(moment.utterances)
+        for i, (word, meanings) in enumerate(self._meanings.items()):
+            if heard[word]:
+                scores = self._vocabulary.ask(memory, word).clip(0)
+                found[i] = scores[meanings].sum() / (1 if given else scores.sum() or 1)
+        return found
+
+    def working_bytes(self, load: Load) -> int:
+        return 1000 * len(self.names)
