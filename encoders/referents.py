@@ -12,7 +12,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.utterance import Utterance, Visual
 
-LineUp = Callable[[int], np.ndarray]  # for a row: the first things x the first features
+LineUp = Callable[[int], np.ndarray]  # for a row: how much each feature counts for the first things
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +77,15 @@ class Referents:
         known = ~np.isnan(given)
         if self.is_one_hot:
             return given, known
-        table = self.table
+        table = self._directions
         if self.line_up:
             table, offered = table.copy(), self.line_up(row)
             table[: len(offered), : offered.shape[1]] = offered
-        scores = table @ np.nan_to_num(given) / np.linalg.norm(table, axis=1)
-        return scores, np.abs(table) @ known > 0
+        return table @ np.nan_to_num(given), np.abs(table) @ known > 0
+
+    @cached_property
+    def _directions(self) -> np.ndarray:
+        return self.table / np.linalg.norm(self.table, axis=1, keepdims=True)
 
 
 def _finite(score: float) -> float:

@@ -1,6 +1,6 @@
 """The coded pictures of a dataset: which is shown next, and which a test offers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,19 +13,20 @@ from firstwords.encoders.basics.names import digest, rng_for
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.split import DEV, TEST, TRAIN
 from firstwords.encoders.corpus import PICTURE, Corpus
-from firstwords.encoders.pictures import prototypes
 from firstwords.encoders.pictures.features import Album
 from firstwords.encoders.pictures.options import PictureOptions
+from firstwords.encoders.pictures.prototypes import Prototypes, usual_count
 from firstwords.encoders.pictures.split import Pools, divide_pictures
 from firstwords.encoders.utterance import Visual
 
-_EACH, _MOST = 10, 500  # prototypes by default: for a keyword, and in all
+_UNEVEN = 5  # times as many pictures of one keyword as of another
 
 
 @dataclass(frozen=True, eq=False)
 class Gallery:
     keywords: list[str]
     codes: sparse.csr_array  # pictures x prototypes
+    usual: np.ndarray  # the mean code of the training pictures
     pools: Pools
     shows: list[frozenset[str]]  # the keywords of each picture and of its copies
     # For each row of the corpus: its part, its keywords, and its own picture or -1.
@@ -33,7 +34,7 @@ class Gallery:
     said: list[tuple[str, ...]]
     own: np.ndarray
     thumbnails: dict[int, np.ndarray]  # of the held-out pictures, if there are images
-    looks: np.ndarray | None  # of each prototype: the training pictures, blended by their codes
+    looks: np.ndarray | None  # of each prototype: a blend of the training pictures near it
     notes: tuple[Note, ...]
 
     @classmethod
@@ -44,9 +45,9 @@ class Gallery:
         side, pools = divide_pictures(album, keywords, parts, options.held_out, seed)
         distinct = np.unique(album.copies, return_index=True)[1]
         training = np.sort(distinct[side[distinct] == TRAIN])
-        count = options.prototypes or min(_EACH * len(keywords), _MOST)
-        typical = prototypes.fit_prototypes(album.features[training], count, seed)
-        codes = prototypes.likeness(album.features, typical)
+        count = options.prototypes or usual_count(len(keywords))
+        typical = Prototypes.fit(album.features[training], count, len(keywords), seed)
+        codes = typical.codes(album.features)
         own, showing = np.full(len(corpus), -1), defaultdict[int, set[str]](set)
         for i, picture in enumerate(album.pictures):
             own[[row for row in picture.rows if parts[row] == side[i]]] = i
@@ -55,13 +56,23 @@ class Gallery:
         thumbnails, looks = {}, None
         if (small := album.thumbnails) is not None:
             thumbnails = {i: small[i] for i in np.flatnonzero(side != TRAIN).tolist()}
-            weights = codes[training].T.astype(np.float32)
+            weights = typical.starts(album.features[training]).T.astype(np.float32)
             blends = weights @ small[training].reshape(len(training), -1)
             blends /= weights.sum(axis=1)[:, None].clip(1e-30)
             looks = blends.reshape(-1, *small.shape[1:])
-        notes = *album.notes, *_account(album, corpus, side, own, len(typical))
+        notes = *album.notes, *_account(album, corpus, side, own, typical)
         return cls(
-            keywords, codes, pools, shows, parts, corpus.keywords, own, thumbnails, looks, notes
+            keywords,
+            codes,
+            codes[training].mean(axis=0),
+            pools,
+            shows,
+            parts,
+            corpus.keywords,
+            own,
+            thumbnails,
+            looks,
+            notes,
         )
 
     @cached_property
@@ -140,11 +151,14 @@ class LineUps:
         return self._drawn[row]
 
     def __call__(self, row: int) -> np.ndarray:
-        return self.gallery.codes[self.pictures(row)].toarray()
+        """A score is relative to what the picture gets from an answer that knows no word.
+        Otherwise a picture of a common look would beat a rarer one that was named."""
+        codes = self.gallery.codes[self.pictures(row)].toarray()
+        return codes / (codes @ self.gallery.usual)[:, None]
 
 
 def _account(
-    album: Album, corpus: Corpus, side: np.ndarray, own: np.ndarray, typical: int
+    album: Album, corpus: Corpus, side: np.ndarray, own: np.ndarray, typical: Prototypes
 ) -> Iterator[Note]:
     train, dev, test = np.bincount(side, minlength=3)[[TRAIN, DEV, TEST]].tolist()
     wording = "There were {train} training" + (", {dev} development" if dev else "")
@@ -152,6 +166,16 @@ def _account(
     if copies := len(side) - len(np.unique(album.copies)):
         wording += " Copies of another ({copies} in all) were kept on its side of the split."
     yield note(wording, "pictures", train=train, dev=dev, test=test, copies=copies)
+    sizes = Counter(
+        word for i in np.flatnonzero(side == TRAIN) for word in album.pictures[i].keywords
+    )
+    (most, many), (least, few) = sizes.most_common()[0], sizes.most_common()[-1]
+    if many > _UNEVEN * few:
+        wording = (
+            "There were {many} training pictures of {most:q} and only {few} of {least:q}. A keyword "
+            "with few pictures gets few prototypes, and is harder to tell from the others."
+        )
+        yield note(wording, "pictures", most=most, many=many, least=least, few=few)
     lacking = sum(bool(words) and i < 0 for words, i in zip(corpus.keywords, own, strict=True))
     if lacking and any(x.rows for x in album.pictures):
         wording = (
@@ -160,10 +184,13 @@ def _account(
         )
         yield note(wording, "pictures", count=lacking)
     wording = (
-        "Each picture was coded by its likeness to the {nearest} nearest of {count} prototypes, "
-        "which were found beforehand in the training pictures alone, without their labels."
+        "Pictures were coded by {count} prototypes, which were found beforehand in the training "
+        "pictures alone, without their labels. A picture had weights on its {nearest} nearest "
+        "prototypes. These spread in {steps:#step} between prototypes that shared "
+        "training pictures, and the {kept} strongest were kept."
     )
-    yield note(wording, "pictures", count=typical, nearest=min(prototypes.NEAREST, typical))
+    reach = {name: getattr(typical, name) for name in ("nearest", "steps", "kept")}
+    yield note(wording, "pictures", count=len(typical.points), **reach)
 
 
 def describe_pictures(o: Told, facts: Facts) -> Sentences:
@@ -176,12 +203,14 @@ def describe_pictures(o: Told, facts: Facts) -> Sentences:
     else:
         folder = "the folder {path}" if o.path else "these"
         yield f"About {{held_out:%}} of each keyword's pictures in {folder} were held out."
-        yield "Each showing took another training picture, until all of that keyword had been shown."
+        yield "No training picture was shown again until all of that keyword's had been."
     yield (
         "Prototypes were k-means centres or, if there were too few pictures, the pictures "
-        "themselves. Weights fell exponentially with squared distance, and summed to one. A test "
-        "offered one held-out picture of each keyword, drawn for each test utterance and "
-        "replicate. A picture's score was the projection of the learner's answer on its code. We "
-        "chose this code among NVARIANTS variants, on development pictures of handwritten digits."
+        "themselves. The first weights fell exponentially with squared distance. The code was the "
+        "square roots of the last, scaled to sum to one. A test offered one held-out picture of "
+        "each keyword, drawn for each test utterance and replicate. A picture's score was the "
+        "product of its code with the learner's answer, over its product with the mean training "
+        "code. We chose this coding among 44 variants, on development pictures of "
+        "handwritten digits."
     )
     yield advice("Cite your pictures, and any model that made their features.")

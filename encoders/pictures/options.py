@@ -22,6 +22,7 @@ class PictureOptions(Settings):
     """The share of each keyword's pictures that is kept for the test. A `picture` column follows
     the split of its utterances instead."""
     prototypes: Annotated[int, Field(ge=2, le=2000)] | None = None
-    """How many typical looks code a picture. By default, 10 for each keyword, up to 500."""
+    """How many typical looks code a picture. By default, 30 for each keyword, up to 500,
+    but at least 4 for each."""
     skip_unusable: bool = False
     """Leave out, and count, the pictures that cannot be read."""

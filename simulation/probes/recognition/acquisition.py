@@ -101,10 +101,10 @@ class Acquisition(Probe):
         split: Literal["dev", "test"] | None = None
         """The items to score. By default, the test utterances or all the listed words."""
         of: Literal["keywords", "words", "categories", "meanings"] | None = None
-        """Keywords by their accuracy, words by their knowledge, listed words by their `ap`, or words
-        by the probability of their meaning. By default meanings, with `gold` or `corpus.meanings`;
-        or else keywords, if there are any; or else words, unless
-        `lists` or `split` is given."""
+        """Keywords by their accuracy, words by their knowledge, listed words by their `ap`, or
+        words by the probability of their meaning. By default meanings, with `gold` or
+        `corpus.meanings`; or else keywords, if there are any; or else words, unless `lists`
+        or `split` is given."""
         criterion: Annotated[float, Field(gt=0, le=1)] | None = None
         """The score at which a word counts as learned: by default 0.3 for words, 0.7 for
         meanings, and otherwise 0.75."""
