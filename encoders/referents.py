@@ -54,7 +54,7 @@ class Referents:
         """Each thing's score at a test. A memory's `novel_score` goes to features new to it."""
         given = self._given(memory.keyword_scores(utterance))
         if hasattr(memory, "novel_score") and (new := np.isnan(given)).any():
-            given[new] = _finite(memory.novel_score(utterance))
+            np.putmask(given, new, _finite(memory.novel_score(utterance)))
         return _completed(*self._along(given, row))
 
     def read(self, answer: Visual, row: int = -1) -> np.ndarray:

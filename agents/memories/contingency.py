@@ -11,12 +11,13 @@ from scipy.special import rel_entr
 
 from firstwords.agents.memories import trust
 from firstwords.agents.memories.index import Index, grown
-from firstwords.agents.memories.word_forms import best_of_kin, stems_of
+from firstwords.agents.memories.word_forms import best_among, best_of_kin, stems_of
 from firstwords.agents.memory import Forgetful, Load, Memory
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.settings import Share
 from firstwords.encoders.utterance import Utterance, weighed
 
+_RIVAL = 0.5  # of a word's best strength, below which a pair borrows nothing from its kin
 _OBJECT = 2**32  # a pair's key is its word's row times this, plus its object's column
 
 
@@ -53,8 +54,8 @@ class Contingency(Memory):
     )
     terms = {"cue_weight": "the weight of a fully trusted social cue"}
     tuned = (
-        "were chosen, as was its form, among 55 variants, by their lexicons on the Rollins corpus "
-        "and on six families of Fernald and Morikawa"
+        "were chosen, as was its form, among 60 variants, by their lexicons on the Rollins "
+        "corpus, on six families of Fernald and Morikawa, and on Lara"
     )
     deterministic = True
     counts_pairs = False
@@ -147,12 +148,12 @@ class Contingency(Memory):
             words, objects, strengths = words[kept], objects[kept], strengths[kept]
             reliability = both[kept] / said[kept]
             # Words that merely go with an object are seldom its best.
-            best = np.zeros(len(self.objects))
-            np.maximum.at(best, objects, strengths)
-            scores = strengths * (strengths / best[objects])
-            # A rare form has no evidence of its own, but may borrow from a common one.
+            scores = strengths * (strengths / best_among(strengths, objects))
+            # A rare form has little evidence of its own, and may borrow from a common one. But a
+            # word with a far better meaning must not: `other` is no form of `the`.
             if self.options.kinship and len(scores):
                 kin = best_of_kin(stems_of(self.spellings), words, objects, scores)
+                kin *= strengths >= _RIVAL * best_among(strengths, words)
                 scores = np.maximum(scores, self.options.kinship * reliability * kin)
             shape = len(self.words), len(self.objects)
             self._scores = sparse.csr_array((scores, (words, objects)), shape)
@@ -161,13 +162,13 @@ class Contingency(Memory):
 
     def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
         """The sum over its words. Objects that score 0 are left out."""
-        lexicon, total = self._lexicon(), np.zeros(len(self.objects))
+        lexicon, total = self._lexicon(), dict[str, float]()
         for symbol in filter(self.words.__contains__, dict.fromkeys(utterance.symbols.tolist())):
             span = slice(*lexicon.indptr[self.words[symbol] : self.words[symbol] + 2])
-            total[lexicon.indices[span]] += lexicon.data[span]
-        scored = np.flatnonzero(total)
-        names = map(self._names.__getitem__, scored.tolist())
-        return dict(zip(names, total[scored].tolist(), strict=True))
+            names = map(self._names.__getitem__, lexicon.indices[span].tolist())
+            own = dict(zip(names, lexicon.data[span].tolist(), strict=True))
+            total = own | {name: x + own.get(name, 0) for name, x in total.items()}
+        return total
 
     def novel_score(self, utterance: Utterance) -> float:
         return 0.0
@@ -188,8 +189,8 @@ class Contingency(Memory):
         )
         yield (
             "Words were related if both held, in their spelling, a heard word of three letters or "
-            "more. A pair that had any strength scored at least {kinship} times its probability "
-            "times the object's best score with a related word."
+            "more. A pair with at least half its word's greatest strength scored no less than "
+            "{kinship} times its probability times the object's best score with a related word."
             if o.kinship
             else "It took no notice of how words were spelt."
         )

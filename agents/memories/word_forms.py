@@ -1,6 +1,7 @@
 """Which words sound related: `pig` is heard in `piggy` and in `pigs`."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +18,7 @@ def stems_of(words: Sequence[str]) -> sparse.csr_array:
     """
     forms = ["" if any(map(str.isdigit, x)) else lemma(x) for x in words]
     stems = {form: i for i, form in enumerate(forms)}
-    held = [sorted({stems[x] for x in _parts(form) if x in stems}) for form in forms]
+    held = [sorted(map(stems.__getitem__, stems.keys() & _parts(form))) for form in forms]
     columns, starts = (
         np.array([x for own in held for x in own], int),
         np.cumsum([0, *map(len, held)]),
@@ -25,6 +26,7 @@ def stems_of(words: Sequence[str]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(columns), bool), columns, starts), (len(words),) * 2)
 
 
+@lru_cache(2**16)
 def _parts(form: str) -> list[str]:
     sizes = range(_SHORTEST, min(len(form), _LONGEST) + 1)
     return [form[start : start + size] for size in sizes for start in range(len(form) - size + 1)]
@@ -36,7 +38,13 @@ def best_of_kin(
     """For each pair, the best score that its object has with a word that shares a stem."""
     pairs, stem = stems[words].nonzero()
     families = np.unique(stem.astype(np.int64) << 32 | objects[pairs], return_inverse=True)[1]
-    best, found = np.zeros(len(families)), np.zeros(len(scores))
-    np.maximum.at(best, families, scores[pairs])
-    np.maximum.at(found, pairs, best[families])
+    found = np.zeros(len(scores))
+    np.maximum.at(found, pairs, best_among(scores[pairs], families))
     return found
+
+
+def best_among(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each score, the best of its group."""
+    best = np.zeros(groups.max(initial=0) + 1)
+    np.maximum.at(best, groups, scores)
+    return best[groups]

@@ -172,8 +172,8 @@ def _account(
     (most, many), (least, few) = sizes.most_common()[0], sizes.most_common()[-1]
     if many > _UNEVEN * few:
         wording = (
-            "There were {many} training pictures of {most:q} and only {few} of {least:q}. A keyword "
-            "with few pictures gets few prototypes, and is harder to tell from the others."
+            "There were {many} training pictures of {most:q} and only {few} of {least:q}. A "
+            "keyword with few pictures gets few prototypes, and is harder to tell from the others."
         )
         yield note(wording, "pictures", most=most, many=many, least=least, few=few)
     lacking = sum(bool(words) and i < 0 for words, i in zip(corpus.keywords, own, strict=True))

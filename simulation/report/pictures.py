@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _ACROSS = 10
+_LABELS = 2.2  # the room for the names of rows, in widths of an image
 Strip = tuple[str, list[tuple[str, np.ndarray]]]  # a row's name, and each image with its title
 
 
@@ -74,7 +75,7 @@ class Sheet:
         figure.set_size_inches(max(1.5 + 0.72 * across, 4), 0.4 + 0.9 * len(self.strips))
         # One pair of axes, since laying out a hundred takes seconds.
         axes = figure.subplots()
-        for row, (_, images) in enumerate(self.strips):
+        for row, (name, images) in enumerate(self.strips):
             for column, (title, image) in enumerate(images):
                 left, top = 1.1 * column, step * row
                 if np.isfinite(image).all():
@@ -91,8 +92,7 @@ class Sheet:
                 axes.text(
                     left + 0.5, top - 0.04, words, ha="center", va="bottom", fontsize="x-small"
                 )
-        names = [textwrap.fill(name, 18) for name, _ in self.strips]
-        axes.set_yticks(step * np.arange(len(names)) + 0.5, names)
-        axes.set(xticks=[], xlim=(-0.05, 1.1 * across), ylim=(step * len(names) - 0.3, -0.4))
-        axes.tick_params(length=0)
-        axes.spines[:].set_visible(False)
+            label = textwrap.fill(name, 18, max_lines=5, placeholder="…")
+            axes.text(-0.15, step * row + 0.5, label, ha="right", va="center")
+        axes.set(xlim=(-_LABELS, 1.1 * across), ylim=(step * len(self.strips) - 0.3, -0.4))
+        axes.set_axis_off()

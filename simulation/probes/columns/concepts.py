@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -82,6 +83,17 @@ class Concepts(ColumnProbe):
         self._pictures: list[dict[str, np.ndarray]] = []
         self._usage: list[np.ndarray] = []
 
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        """The row of the picture that each feature goes to, in their order. Hundreds of prototypes
+        would show nothing, so each is added to the keyword that it most often stands for."""
+        things = self.situation.referents
+        if not things.line_up:
+            return {name: name for name in things.features}
+        owners = things.table.argmax(axis=0)
+        order = np.argsort(owners, kind="stable")
+        return {things.features[i]: f"looks of {self.keywords[owners[i]]}" for i in order}
+
     def usual_interval(self, total: int) -> int:
         return max(1, total // 48)
 
@@ -91,7 +103,11 @@ class Concepts(ColumnProbe):
         self._usage.append(mass / (mass.sum() or 1))
         if self.situation.pictured:
             names, Wc = memory.concepts()
-            self._pictures.append(dict(zip(names, Wc.astype(np.float32), strict=True)))
+            rows: dict[str, np.ndarray] = {}
+            for name, row in zip(names, Wc.astype(np.float32), strict=True):
+                label = self._labels.get(name, name)
+                rows[label] = rows.get(label, 0) + row
+            self._pictures.append(rows)
         holds, top = shares >= KEYWORD_COLUMN, shares.argmax(axis=1)
         alone = holds[np.arange(len(top)), top] & (holds.sum(axis=0)[top] == 1)
         self._homes.append(np.where(alone, top, -1))
@@ -134,7 +150,7 @@ class Concepts(ColumnProbe):
         }
         if self._pictures:
             last, unseen = self._pictures[-1], np.zeros(len(self._usage[0]))
-            features = [name for name in self.situation.referents.features if name in last]
+            features = [name for name in dict.fromkeys(self._labels.values()) if name in last]
             features += sorted(last.keys() - set(features))
             course = [
                 [picture.get(name, unseen) for name in features] for picture in self._pictures
