@@ -15,7 +15,7 @@ def table_code(tmp_path, content):
 def show(code, *scenes):
     corpus = SimpleNamespace(factor=lambda _: ([0], ["ann"]))
     view = code.viewer(corpus, np.random.default_rng(0))
-    return [view(scene, 0) for scene in scenes]
+    return [view(scene, 0)[0] for scene in scenes]
 
 
 def test_overlapping_features_add_up(tmp_path):

@@ -16,6 +16,9 @@ SMALLER = {
     "isa-grid": TEXT | {f"sweep.learners.isa.{x}": None for x in ("dimensions", "km")},
     "nmf-vs-isa": {"corpus.tokens": 20_000, "corpus.mask": "never", "probes.0.at": None},
     "yu-smith": {},
+    "scenes": {"learners.competition": None, "probes.0.every": 300},
+    "transcript-scenes": {"corpus.tokens": 3000, "probes.0.every": 300},
+    "pictures": SPEECH | {"learners.episodic.fragments": 150, "probes.0.at": None},
     "sentences": SPEECH
     | {
         "learners.episodic.fragments": 150,
@@ -48,6 +51,7 @@ SMALLER = {
     "talker-variability": SPEECH | {f"schedules.{x}.utterances": 30 for x in ("one", "three")},
 }
 CHANCE = {"accuracy": "chance", "ap": "chance_ap", "auc": "half", "looking": "chance"}
+CHANCE["f"] = "nothing"
 FITTED = ["cross-situational"]  # these are for `fit`, and are run by its tests
 
 
@@ -69,6 +73,6 @@ def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone):
     final = results.measures.query("final and group_by == 'all'")
     probe = "naming" if name == "infant-lab" else results.record.scenario.probes[0]["name"]
     final = final[final["probe"] == probe]
-    scores = final.pivot_table("value", "learner", "measure").assign(half=0.5)
+    scores = final.pivot_table("value", "learner", "measure").assign(half=0.5, nothing=0)
     measure = next(x for x in CHANCE if x in scores)
     assert (scores[measure] > scores[CHANCE[measure]] + 0.1).all(), scores

@@ -117,7 +117,7 @@ def test_a_mistyped_front_end_is_explained(speech, front_end, cause):
 
 
 def test_without_the_extra_the_message_gives_the_command(monkeypatch):
-    monkeypatch.setattr(pretrained, "find_spec", lambda name: None)
+    monkeypatch.setattr("firstwords.encoders.basics.hub.find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"pip install '.\[pretrained\]'"):
         pretrained.Pretrained(kind="pretrained", model="some/model").notes()
 
