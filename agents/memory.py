@@ -156,7 +156,7 @@ class CueTrust(Protocol):
     """A memory that weighs `utterance.cues` itself."""
 
     def cue_trust(self) -> Mapping[str, float]:
-        """How far it trusts each social cue that it has met, from 0 to 1."""
+        """How far it trusts each social cue that it could judge, from 0 to 1."""
 
 
 @runtime_checkable

@@ -1,6 +1,6 @@
 """From the keywords in view to the vector that a learner sees."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Literal, Self
@@ -15,7 +15,7 @@ from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Share, UserPath
 from firstwords.encoders.basics.tables import UNNAMED, Table, number, read_table
 from firstwords.encoders.corpus import Corpus
-from firstwords.encoders.pictures.gallery import Gallery, LineUps, describe_pictures
+from firstwords.encoders.pictures.gallery import FEATURE, Gallery, LineUps, describe_pictures
 from firstwords.encoders.pictures.options import PictureOptions
 from firstwords.encoders.referents import Referents
 from firstwords.encoders.utterance import Cues, Visual
@@ -99,6 +99,18 @@ class VisualCode:
     def referents(self) -> Referents:
         """What a test offers."""
         return Referents(self.vectors, LineUps(self.gallery, self.seed) if self.gallery else None)
+
+    def check_familiar(self, answered: Collection[str]) -> None:
+        """Refuse a memory from elsewhere, if the features that it answers with are of no use."""
+        if not answered or not set(self.referents.features).isdisjoint(answered):
+            return
+        if any(name.startswith(FEATURE) for name in answered):
+            raise InputError(
+                "This memory learned from pictures under other prototypes than this scenario has. "
+                "Use the pictures, the `visual` settings and the seed that it learned with."
+            )
+        if self.gallery:
+            raise InputError("This memory did not learn from pictures, which this scenario shows.")
 
     def looks(self, rng: np.random.Generator) -> Looks:
         """Gives how a thing looks on one showing after another."""

@@ -54,7 +54,7 @@ class Contingency(Memory):
     )
     terms = {"cue_weight": "the weight of a fully trusted social cue"}
     tuned = (
-        "were chosen, as was its form, among 60 variants, by their lexicons on the Rollins "
+        "were chosen, as was its form, among 61 variants, by their lexicons on the Rollins "
         "corpus, on six families of Fernald and Morikawa, and on Lara"
     )
     deterministic = True
@@ -93,8 +93,10 @@ class Contingency(Memory):
         heard, salience = self._novelty(words, seen), self._salience(utterance, seen)
         if utterance.cues and pairs.size:
             counts = self.of_pairs[pairs], self.of_words[words, None], self.of_objects[objects]
-            called_up = strength(*counts, self.total or 1).max(axis=0).tolist()
-            trust.judge(self.cue_record, utterance.cues, dict(zip(seen, called_up, strict=True)))
+            called_up = zip(
+                seen, strength(*counts, self.total or 1).max(axis=0).tolist(), strict=True
+            )
+            trust.judge(self.cue_record, utterance.visual, utterance.cues, dict(called_up))
         if self.options.forgetting:
             self.total *= 1 - self.options.forgetting
             for table in (self.of_words, self.of_objects, self.of_pairs):

@@ -37,7 +37,8 @@ def as_scenes(corpus: Corpus, wanted: list[str], neighbours: int) -> Corpus:
             end = min(row + neighbours + 1, stop)
             near = own[max(first, end - neighbours - 1) : end]
             distractors.append(tuple(sorted(set[str]().union(*near).difference(own[row]))))
-    lexicon = tuple((heard[i], meaning) for i, meaning in meanings.items())
+    # Sorted, since words in the order first heard would spell the transcript out.
+    lexicon = tuple(sorted((heard[i], meaning) for i, meaning in meanings.items()))
     return replace(
         corpus, keywords=own, distractors=distractors, lexicon=lexicon, has_meanings=True
     )
@@ -65,8 +66,8 @@ def describe_scenes(o: Told) -> Sentences:
         f"Each {words} had a meaning of its own, which was in view whenever the word was said."
     )
     yield (
-        "The meanings of the next {neighbours:#utterance} in the transcript were in view as "
-        "distractors; at its end, earlier utterances made up the number."
+        "The meanings of {neighbours:#neighbouring utterance} were in view as distractors: what "
+        "came next or, at the end of a transcript, before."
         if o.neighbours
         else "No other utterance's meanings were added."
     )

@@ -1,9 +1,10 @@
 """The columns of a trials file that say which objects somebody looks at, holds or points to."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
-from firstwords.encoders.basics.errors import listing, refuse
+from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
@@ -11,6 +12,7 @@ from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.responses import BETWEEN
 from firstwords.encoders.corpus import CUE
 
+HEADER = re.compile(r"cue[_ .-].+")  # R writes a dot for a space
 _ASTRAY = (
     "The cue {cue:q} picked out something that was not in view {astray:#time} in {picks}, and "
     "that was left out: {which}."
@@ -24,7 +26,10 @@ def cue_columns(
     """Each cue's column, with just the objects in view, spelt as there; and notes on the others."""
     columns, notes = {}, []
     objects = {name for shown in set(in_view) for name in shown}
-    for column in (x for x in rows.columns if x.startswith(CUE) and x != CUE):
+    for column in filter(HEADER.fullmatch, rows.columns):
+        cue = column[len(CUE) :]
+        if CUE + cue in columns:
+            raise InputError(f"{rows.path}: two columns are the cue '{cue}'. Rename one.")
         cells, astray, spaced = [], Counter[str](), []
         named = names_in(rows, column, BETWEEN, objects)
         for line, shown, picked in zip(rows.lines, in_view, named, strict=True):
@@ -39,7 +44,9 @@ def cue_columns(
         if astray and not any(cells):
             notes.append(note(_NO_CUE, column=column))
             continue
-        columns[column] = cells
+        columns[CUE + cue] = cells
+        if not any(cells):
+            notes.append(note("The cue {cue:q} never picked out anything.", "cues", cue=cue))
         if astray:
             picks = astray.total() + sum(len(x.split("|")) for x in cells if x)
             # Whatever is longer than a name may be a sentence, which no results folder holds.
@@ -48,5 +55,5 @@ def cue_columns(
             )
             counts = {"picks": picks, "astray": astray.total()}
             which = listing((f"{x} ({n:,})" for x, n in names), 5)
-            notes.append(note(_ASTRAY, "cues", cue=column.removeprefix(CUE), which=which, **counts))
+            notes.append(note(_ASTRAY, "cues", cue=cue, which=which, **counts))
     return columns, notes

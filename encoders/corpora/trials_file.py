@@ -1,12 +1,14 @@
 """A table of cross-situational trials, with all its conditions and participants."""
 
 from pathlib import Path
+from string import punctuation
 
 import numpy as np
 
-from firstwords.encoders.basics.errors import InputError, refuse
+from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import is_missing, read_table
 from firstwords.encoders.corpora.manifest import labels_of, only_labels
 from firstwords.encoders.corpora.responses import (
@@ -17,7 +19,8 @@ from firstwords.encoders.corpora.responses import (
     response_columns,
     with_foils_joined,
 )
-from firstwords.encoders.corpora.social_cues import cue_columns
+from firstwords.encoders.corpora.social_cues import HEADER, cue_columns
+from firstwords.encoders.corpora.words import plain_punctuation
 from firstwords.encoders.corpus import CUE, Corpus
 from firstwords.encoders.symbols import Symbols
 
@@ -73,7 +76,15 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
         keywords,
         Symbols.of(words),
         left_out=rows.left_out,
-        notes=(*notes, *more, *astray, *only_labels(rows, {*_USED, "chosen", *columns})),
+        notes=(
+            *notes,
+            *more,
+            *astray,
+            *_marked_twins(words),
+            *only_labels(
+                rows, {*_USED, "chosen", *columns, *filter(HEADER.fullmatch, rows.columns)}
+            ),
+        ),
         places=tuple((line,) for line in range(len(words))),
         cues=tuple(name.removeprefix(CUE) for name in cues),
     )
@@ -86,6 +97,16 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
 
 
 def _unpunctuated(said: list[str]) -> list[str]:
-    """`ball?` is `ball`. Other marks, and a mark that is all there is, may be a word's spelling."""
-    words = [fold(word).lstrip('"“¿¡').rstrip('.?!…"”') for word in said]
+    """`ball?` is `ball`. Phonetic spellings use other marks, and a lone mark may be a word too."""
+    pieces = (x for word in said for x in plain_punctuation(fold(word)).split(","))
+    words = [x.lstrip('"').rstrip('.?!"') for x in pieces]
     return list(filter(None, words)) or list(map(fold, said))
+
+
+def _marked_twins(words: list[list[str]]) -> list[Note]:
+    types = {word for said in words for word in said}
+    twins = sorted(x for x in types if x != x.strip(punctuation) in types)
+    wording = (
+        "These differ from another word only by a mark, and count as words of their own: {which}"
+    )
+    return [note(wording, which=listing(f"“{x}”" for x in twins) + ".")] if twins else []

@@ -9,7 +9,7 @@ from firstwords.encoders.basics.names import digest
 from firstwords.encoders.corpora.copies import linked
 
 _ALIKE = 4  # of 255 levels, as a root mean square
-_APART = 0.1  # of the usual distance between two pictures of one keyword
+_APART = 0.25  # of the usual distance between two pictures of one keyword
 _SAMPLE = 50  # pictures of a keyword, from which that distance is taken
 _SKETCH = 12  # dimensions in which near pictures are sought
 
@@ -40,4 +40,9 @@ def _near(pixels: np.ndarray, keywords: list[tuple[str, ...]]) -> np.ndarray:
     sample = pixels[:: -(-len(pixels) // 300)]
     axes = np.linalg.svd(sample - sample.mean(axis=0), full_matrices=False)[2][:_SKETCH]
     pairs = KDTree(pixels @ axes.T).query_pairs(reach, output_type="ndarray")
-    return pairs[[np.linalg.norm(pixels[a] - pixels[b]) <= reach for a, b in pairs]].reshape(-1, 2)
+    pairs = pairs[[np.linalg.norm(pixels[a] - pixels[b]) <= reach for a, b in pairs]].reshape(-1, 2)
+    # Pictures that shade into one another, step by step, are a range and no set of copies.
+    groups = linked(len(pixels), pairs)
+    first = np.unique(groups, return_index=True)[1][groups]
+    far = [i for i in np.unique(pairs) if np.linalg.norm(pixels[i] - pixels[first[i]]) > 2 * reach]
+    return pairs[~np.isin(groups[pairs[:, 0]], groups[far])]

@@ -46,7 +46,8 @@ def as_it_looks(content: bytes) -> "Image":
     except Exception as error:  # decoders raise many kinds
         raise Unusable(f"it is damaged or too large ({error})") from None
     if image.mode.startswith("I;16"):  # Pillow would clip these at 255
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        grey, clear = np.asarray(image), image.info.get("transparency")
+        image = Image.fromarray(np.where(grey == clear, 255, grey >> 8).astype(np.uint8))
     elif image.mode in ("I", "F"):
         raise Unusable("its pixels have no fixed range. Save it with 8 or 16 bits")
     if not image.has_transparency_data:

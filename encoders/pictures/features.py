@@ -22,7 +22,7 @@ from firstwords.encoders.pictures.pretrained import VisionModel
 from firstwords.encoders.pictures.sources import Source, Sources
 
 SHELF = "pictures"
-_VERSION = 1  # raise it when a picture's thumbnail or features, or the cached file, change
+_VERSION = 2  # raise it when a picture's thumbnail or features, or the cached file, change
 _SIDE = THUMBNAIL // 2  # of the pixels that are features
 _PIXELS = note(
     "A picture's features were its red, green and blue values, scaled to {side} by {side} pixels.",

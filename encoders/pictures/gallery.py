@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
+from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import digest, rng_for
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.split import DEV, TEST, TRAIN
@@ -19,12 +20,14 @@ from firstwords.encoders.pictures.prototypes import Prototypes, usual_count
 from firstwords.encoders.pictures.split import Pools, divide_pictures
 from firstwords.encoders.utterance import Visual
 
+FEATURE = "prototype "  # starts the name of each
 _UNEVEN = 5  # times as many pictures of one keyword as of another
 
 
 @dataclass(frozen=True, eq=False)
 class Gallery:
     keywords: list[str]
+    mark: str  # of these prototypes, so that a saved learner never takes them for others
     codes: sparse.csr_array  # pictures x prototypes
     usual: np.ndarray  # the mean code of the training pictures
     pools: Pools
@@ -61,8 +64,10 @@ class Gallery:
             blends /= weights.sum(axis=1)[:, None].clip(1e-30)
             looks = blends.reshape(-1, *small.shape[1:])
         notes = *album.notes, *_account(album, corpus, side, own, typical)
+        mark = digest(album.features[training], count, seed)[:6]
         return cls(
             keywords,
+            mark,
             codes,
             codes[training].mean(axis=0),
             pools,
@@ -77,7 +82,7 @@ class Gallery:
 
     @cached_property
     def features(self) -> list[str]:
-        return [f"prototype {i + 1}" for i in range(self.codes.shape[1])]
+        return [f"{FEATURE}{self.mark}-{i + 1}" for i in range(self.codes.shape[1])]
 
     @cached_property
     def digest(self) -> str:
@@ -164,8 +169,14 @@ def _account(
     wording = "There were {train} training" + (", {dev} development" if dev else "")
     wording += " and {test} test pictures."
     if copies := len(side) - len(np.unique(album.copies)):
-        wording += " Copies of another ({copies} in all) were kept on its side of the split."
+        wording += " That counts {copies:#copy/copies}, each on the same side as its original."
     yield note(wording, "pictures", train=train, dev=dev, test=test, copies=copies)
+    filed: dict[int, dict[tuple, str]] = defaultdict(dict)
+    for copy, picture in zip(album.copies.tolist(), album.pictures, strict=True):
+        filed[copy].setdefault(picture.keywords, picture.name)
+    if twice := [" = ".join(names.values()) for names in filed.values() if len(names) > 1]:
+        wording = "The same picture stands for different keywords. Check that it should: {which}."
+        yield note(wording, which=listing(twice, 5))
     sizes = Counter(
         word for i in np.flatnonzero(side == TRAIN) for word in album.pictures[i].keywords
     )
@@ -176,21 +187,25 @@ def _account(
             "keyword with few pictures gets few prototypes, and is harder to tell from the others."
         )
         yield note(wording, "pictures", most=most, many=many, least=least, few=few)
-    lacking = sum(bool(words) and i < 0 for words, i in zip(corpus.keywords, own, strict=True))
+    lacking = sum(
+        bool(words) and i < 0 for words, i in zip(corpus.keywords, own.tolist(), strict=True)
+    )
     if lacking and any(x.rows for x in album.pictures):
         wording = (
             "For {count:#utterance}, the picture was missing or was also on the other side of the "
             "split. Another picture of the keyword took its place."
         )
         yield note(wording, "pictures", count=lacking)
+    each = "which were training pictures themselves"
+    found = "found beforehand by k-means in the training pictures alone, without their labels"
     wording = (
-        "Pictures were coded by {count} prototypes, which were found beforehand in the training "
-        "pictures alone, without their labels. A picture had weights on its {nearest} nearest "
-        "prototypes. These spread in {steps:#step} between prototypes that shared "
-        "training pictures, and the {kept} strongest were kept."
+        f"Pictures were coded by {{count}} prototypes, {found if typical.clustered else each}. A "
+        "picture had weights on its {nearest} nearest, which fell exponentially with squared "
+        "distance. These spread in {steps:#step} between prototypes that shared training pictures, "
+        "and the {kept} strongest were kept."
     )
     reach = {name: getattr(typical, name) for name in ("nearest", "steps", "kept")}
-    yield note(wording, "pictures", count=len(typical.points), **reach)
+    yield note(wording, "picture code", count=len(typical.points), **reach)
 
 
 def describe_pictures(o: Told, facts: Facts) -> Sentences:
@@ -199,18 +214,20 @@ def describe_pictures(o: Told, facts: Facts) -> Sentences:
     yield from facts.noted("pictures")
     if PICTURE in facts.columns:
         o.skip("path", "held_out")
-        yield "A picture was on the side of the split that its utterance was on."
+        yield "A picture was held out unless a training utterance had it."
     else:
-        folder = "the folder {path}" if o.path else "these"
-        yield f"About {{held_out:%}} of each keyword's pictures in {folder} were held out."
+        yield "We held out about {held_out:%} of each keyword's pictures" + (
+            " ({path})." if o.path else "."
+        )
         yield "No training picture was shown again until all of that keyword's had been."
+    yield from facts.noted("picture code")
     yield (
-        "Prototypes were k-means centres or, if there were too few pictures, the pictures "
-        "themselves. The first weights fell exponentially with squared distance. The code was the "
-        "square roots of the last, scaled to sum to one. A test offered one held-out picture of "
-        "each keyword, drawn for each test utterance and replicate. A picture's score was the "
-        "product of its code with the learner's answer, over its product with the mean training "
-        "code. We chose this coding among 44 variants, on development pictures of "
-        "handwritten digits."
+        "Their square roots, scaled to sum to one, were the code. A probe offered one held-out "
+        "picture of each keyword. These were drawn for each replicate and, in a probe on held-out "
+        "utterances, for each utterance"
+        + (", which kept any picture of its own. " if PICTURE in facts.columns else ". ")
+        + "A picture's score was the product of its code with the learner's answer, over its "
+        "product with the mean training code. This coding was chosen among 44 variants, on "
+        "development pictures of handwritten digits."
     )
     yield advice("Cite your pictures, and any model that made their features.")

@@ -31,6 +31,7 @@ class Prototypes:
     """
 
     points: np.ndarray  # prototypes x features
+    clustered: bool  # or else they are pictures
     nearest: int
     steps: int
     kept: int
@@ -51,7 +52,7 @@ class Prototypes:
         step = (starts.T @ starts).toarray() + 1e-12 * np.eye(len(points))
         step /= step.sum(axis=1, keepdims=True)
         spread = np.linalg.matrix_power(step, steps)
-        return cls(points, nearest, steps, max(steps, nearest), spread)
+        return cls(points, not few, nearest, steps, max(steps, nearest), spread)
 
     def starts(self, features: np.ndarray) -> sparse.csr_array:
         return _starts(features, self.points, self.nearest)

@@ -46,7 +46,11 @@ def find_pictures(options: PictureOptions, corpus: Corpus, folder: Path) -> Sour
     if not corpus.keyword_names:
         raise InputError(f"visual.code is `pictures`, but {corpus.source} has no keywords to show.")
     if PICTURE in corpus.table:
-        return _listed(corpus, [folder, *filter(None, [options.path])])
+        found = _listed(corpus, [folder, *filter(None, [options.path])])
+        if options.path or "held_out" in options.model_fields_set:
+            wording = "Only pictures in the corpus's column are used, and they follow its split."
+            found.notes.append(note(wording))
+        return found
     if options.path:
         return _sorted_into(options.path, corpus.keyword_names)
     if options.built_in:
@@ -72,7 +76,7 @@ def _sorted_into(folder: Path, keywords: list[str]) -> Sources:
     for name in files_under(folder):
         top, within, _ = name.partition("/")
         if Path(name).suffix.lower() not in (*IMAGES, *UNREAD, ARRAY):
-            others[f"no pictures ({Path(name).suffix.lower() or 'no extension'})"] += 1
+            others[f"of another kind ({Path(name).suffix.lower() or 'no extension'})"] += 1
         elif within and fold(top) in spelling:
             found.append(_source(name, (spelling[fold(top)],), folder / name))
         else:

@@ -1,6 +1,7 @@
 """The mesa model: caregivers speak, learners look, answer and learn, and probes look on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import mesa
 import pandas as pd
@@ -8,7 +9,7 @@ from mesa.agent import AgentSet
 
 from firstwords.agents.caregivers.caregiver import Caregiver, ResponsiveCaregiver
 from firstwords.agents.learner import Learner
-from firstwords.agents.memory import Memory
+from firstwords.agents.memory import KeywordScores, Memory
 from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.names import seed_for
 from firstwords.simulation.model.family import Family, learner_of
@@ -84,11 +85,18 @@ class Simulation(mesa.Model):
         if self.heard:
             raise InputError("A learner can be given a memory only before the first step.")
         run = self._run_of(learner)
-        self._dataset.check_audible(memory)
+        self._admit(memory)
         if run.partner:
             self.families[learner].addressee.memory = memory.copy()
         self.learners[learner].memory = memory
         self._start(learner)
+
+    def _admit(self, memory: Memory) -> None:
+        self._dataset.check_audible(memory)
+        if isinstance(memory, KeywordScores) and not memory.reads_ahead:
+            questions = (replace(x, visual={}, cues={}) for x in self.caregiver.script.part(0, 20))
+            answered = next(filter(None, map(memory.keyword_scores, questions)), ())
+            next(iter(self._runs.values())).code.check_familiar(answered)
 
     def _start(self, learner: str) -> None:
         run, memory = self._runs[learner], self.learners[learner].memory
@@ -104,7 +112,7 @@ class Simulation(mesa.Model):
 
         It gets the probes of the named learner, or else of any, but none that must watch it learn.
         """
-        self._dataset.check_audible(memory)
+        self._admit(memory)
         probes: dict[str, Probe] = {}
         for run in [self._run_of(learner)] if learner else self._runs.values():
             probes |= run.probes(self._dataset, self.stream, watched=False)

@@ -28,7 +28,7 @@ def answers_as_pictures(view: View, probe: str) -> Iterator[Picture]:
     first = insides[0][1]
     for start in range(0, len(first["expected_words"]), _ACROSS):
         for name, words, images in [
-            ("a test picture", first["expected_words"], first["examples"]),
+            ("a held-out picture", first["expected_words"], first["examples"]),
             *((name, x["expected_words"], x["expected"]) for name, x in insides),
         ]:
             strips.append((name, list(zip(words, images, strict=True))[start : start + _ACROSS]))

@@ -10,7 +10,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.simulation.report.charts import MOST_PANELS, Curves, legend, panels
-from firstwords.simulation.report.elements import Element, Grid, Picture, Section
+from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import View
 
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ def _lexicon(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         entries.append({"condition": run["condition"], **_listed(x)})
     yield Picture(
         f"{name}-precision-recall",
-        f"Precision against recall at the end of {view.replicate}, as the threshold falls and "
-        "takes in each gold pair. A dot marks the lexicon that F is measured on.",
+        f"Precision against recall at the end of {view.replicate}, as the threshold falls to "
+        "the last gold pair that has a score. A dot marks the lexicon that F is measured on.",
         PrecisionRecall(pd.concat(curves, ignore_index=True), view.colours),
     )
     yield Grid(
@@ -100,9 +100,7 @@ class PrecisionRecall:
                 (handles[str(name)],) = axes.plot(
                     curve["recall"],
                     curve["precision"],
-                    ".-" if len(curve) < 100 else "-",
                     color=colour,
-                    ms=3,
                     lw=1.1,
                 )
                 axes.plot(
@@ -120,6 +118,10 @@ class PrecisionRecall:
 
 def _trust(view: View, probe: str) -> Iterator[Element]:
     if (rows := view.summary(probe, "trust", "cue")).empty:
+        yield Remark(
+            "No trust was measured. That takes a learner with no fixed weights, which sees a cue "
+            "pick among several objects that it knows words for."
+        )
         return
     caption = (
         "How far a learner trusts each social cue. It is the learner's own estimate, and does not "

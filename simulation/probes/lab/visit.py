@@ -99,6 +99,10 @@ class Visit(ItemProbe):
                 "{lists} replicates."
             )
             yield note(wording, "test", lists=len(lists))
+        gallery = self.code.gallery
+        if gallery and (bare := [x for x in stimuli.objects if x not in gallery.keywords]):
+            wording = "In {probe:q}, these objects had a symbol each, and no pictures: {bare}."
+            yield note(wording, "test", bare=listing(bare))
         shown = {name for x in stimuli.trials if not x.test for name in (*x.keywords, *x.foils)}
         known = {*self.situation.corpus.keyword_names, *shown}
         tested = dict.fromkeys(name for x in stimuli.tests for name in self.shown(x))

@@ -218,11 +218,11 @@ class Acquisition(Probe):
         if scored == "words":
             yield from ("Words that were heard at least {min_count:#time} were scored.", KNOWLEDGE)
         elif scored == "meanings":
+            yield from describe_gold(o)
             yield from (
                 "Gold words that were heard at least {min_count:#time} were scored.",
                 MEANING,
             )
-            yield from describe_gold(o)
         elif scored == "categories":
             yield from describe_lists(o, facts)
         else:

@@ -35,7 +35,7 @@ def as_pictures(
     weights = np.array([np.mean(expected[word], axis=0).clip(0) for word in words])
     totals = weights.sum(axis=1)[:, None, None, None]
     blends = np.tensordot(weights, gallery.looks, 1) / np.where(totals > 0, totals, np.nan)
-    examples = [offers.pictures(-1)[gallery.keywords.index(word)] for word in words]
+    examples = [offers.pictures(int(rows[0]))[gallery.keywords.index(word)] for word in words]
     commonest = sorted(confused, key=lambda pair: -len(confused[pair]))[:_MOST_CONFUSIONS]
     return {
         "expected_words": np.array(words),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
-from firstwords.encoders.basics.tables import is_missing, read_table
+from firstwords.encoders.basics.tables import read_table
 from firstwords.encoders.corpora.meanings import meaning_of
 from firstwords.encoders.corpora.responses import BETWEEN
 from firstwords.encoders.corpora.wordlists import find_words
@@ -41,15 +42,16 @@ def read_gold(path: Path | None, corpus: Corpus) -> Gold:
             )
         return Gold(list(corpus.lexicon), [])
     table = read_table(path, ["word", "object"])
-    words = table.columns["word"]
-    # With parts of speech, a bar is part of a name.
-    named = names_in(table, "object", ",;" if corpus.tagged else BETWEEN, corpus.keyword_names)
+    between = ",;" if corpus.tagged else BETWEEN  # with parts of speech, a bar is part of a name
+    said = names_in(table, "word", between, corpus.symbols.vocabulary)
+    named = names_in(table, "object", between, corpus.keyword_names)
+    words = [word for own in said for word in own]
     refuse(
         f"{path}: each row needs a word and the object that it names.",
         [
             f"line {line}"
-            for line, word, objects in zip(table.lines, words, named, strict=True)
-            if is_missing(word, words=True) or not objects
+            for line, own, objects in zip(table.lines, said, named, strict=True)
+            if not (own and objects)
         ],
     )
     tokens = find_words([*words, *(x for objects in named for x in objects)], corpus)
@@ -58,8 +60,8 @@ def read_gold(path: Path | None, corpus: Corpus) -> Gold:
     def keyword(name: str) -> str:
         return keywords.get(fold(name)) or keywords.get(meaning_of(tokens[name] or ""), fold(name))
 
-    rows = zip(words, named, strict=True)
-    pairs = dict.fromkeys((tokens[w] or fold(w), keyword(x)) for w, own in rows for x in own)
+    rows = (pair for both in zip(said, named, strict=True) for pair in product(*both))
+    pairs = dict.fromkeys((tokens[w] or fold(w), keyword(x)) for w, x in rows)
     if not any(tokens[word] for word in words) or keywords.keys().isdisjoint(
         fold(x) for _, x in pairs
     ):

@@ -9,6 +9,7 @@ from firstwords.agents.memory import KeywordScores, Load
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.corpora.meanings import meaning_of
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import ItemProbe
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
@@ -16,6 +17,7 @@ from firstwords.simulation.probes.scenes.gold import Gold, Vocabulary, describe_
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
+RARE = 5  # times. In transcripts as scenes, a rarer word's wrong pairs spell out its utterance.
 
 
 class Ranking(NamedTuple):
@@ -42,6 +44,18 @@ class Ranking(NamedTuple):
         """How many pairs, and gold ones, are taken in by each threshold that adds a gold pair."""
         levels, counts = np.unique(self.gold[np.isfinite(self.gold)], return_counts=True)
         return self.at_least(levels)[::-1], np.cumsum(counts[::-1])
+
+    def curve(self) -> dict[str, np.ndarray]:
+        """Precision and recall just before and at each of those thresholds."""
+        believed, right = self.cuts()
+        levels = np.unique(self.gold[np.isfinite(self.gold)])[::-1]
+        before = len(self.ranked) - np.searchsorted(self.ranked, levels, "right")
+        believed = np.column_stack([before, believed]).ravel()
+        right = np.column_stack([np.append(0, right)[:-1], right]).ravel()[believed > 0]
+        return {
+            "curve_precision": right / believed[believed > 0],
+            "curve_recall": right / len(self.gold),
+        }
 
 
 class Lexicon(ItemProbe):
@@ -86,6 +100,12 @@ class Lexicon(ItemProbe):
             note("The gold lexicon has {pairs:#pair}.", "test", pairs=len(self.names))
         )
         self.notes += self.vocabulary.lacking("Such pairs count as missed.")
+        if situation.corpus.has_meanings:
+            wording = (
+                "Wrong pairs of words heard under {times} times are counted but not listed, since "
+                "they would give utterances away."
+            )
+            self.notes.append(note(wording, times=RARE))
         self._final: dict[str, Any] = {}
 
     def usual_interval(self, total: int) -> int:
@@ -114,7 +134,7 @@ class Lexicon(ItemProbe):
         yield Measure("best_f", (2 * right / (believed + len(gold))).max(initial=0))
         yield Measure("lexicon_size", size)
         if moment.final:
-            self._final = {"curve_precision": right / believed, "curve_recall": right / len(gold)}
+            self._final = ranking.curve()
             self._final |= self._entries(scores, words, objects, ranking, size, gold)
 
     def _entries(
@@ -129,12 +149,21 @@ class Lexicon(ItemProbe):
         """The lexicon from its best pair down, and then the gold pairs that it lacks."""
         known = self.vocabulary
         rows, columns = np.nonzero(scores >= (ranking.ranked[-size] if size else np.inf))
-        best = np.argsort(-scores[rows, columns], kind="stable")[: size + _MOST_TIED]
+        if self.situation.corpus.has_meanings:
+            heard = known.counts()
+            meant = dict(zip(map(meaning_of, known.words), heard.tolist(), strict=True))
+            common = np.array([meant[known.objects[i]] for i in objects]) >= RARE
+            safe = (heard[words] >= RARE)[rows] & common[columns]
+            rows, columns = rows[safe], columns[safe]
+        # Ties go by spelling, since the order in which words were first heard tells what was said.
+        spelling = np.argsort(np.argsort(np.array(known.words)[words]))
+        best = np.lexsort((spelling[rows], -scores[rows, columns]))[: size + _MOST_TIED]
         entries = {
             (known.words[words[i]], known.objects[objects[j]]): scores[i, j]
             for i, j in zip(rows[best], columns[best], strict=True)
         }
-        entries |= {known.pairs[i]: gold[i] for i in np.argsort(-gold, kind="stable")}
+        entries |= dict(zip(known.pairs, gold, strict=True))
+        entries = dict(sorted(entries.items(), key=lambda entry: (-entry[1], entry[0])))
         values, right = np.array(list(entries.values())), set(known.pairs)
         return {
             "word": np.array([word for word, _ in entries]),
@@ -153,6 +182,7 @@ class Lexicon(ItemProbe):
     @classmethod
     def describe(cls, o: Told, facts: Facts) -> Sentences:
         yield cls.about
+        yield from describe_gold(o)
         if o.threshold is None:
             yield (
                 "The lexicon was the best pairs, as many as there had been objects in view, and "
@@ -164,4 +194,3 @@ class Lexicon(ItemProbe):
             "F was the harmonic mean of precision and recall. Best F was the highest F at any "
             "threshold; it is chosen with the gold lexicon, and so flatters a learner."
         )
-        yield from describe_gold(o)

@@ -11,7 +11,10 @@ from firstwords.simulation.results.quantity import Quantity
 class Trust(Probe):
     """A learner's trust in each social cue, from 0 to 1."""
 
-    about = "It read off how far a learner trusted each social cue that it heeded."
+    about = (
+        "It read off how far a learner trusted each social cue, once it had been able to judge "
+        "it. A cue with a fixed weight was never judged."
+    )
     needs = (CueTrust,)
     usual_looks = "at up to about 20 evenly spaced checkpoints"
     measures = {"trust": Quantity("Trust", 0, 1, headline="cue", groups={"cue": "the cue '{}'"})}

@@ -80,10 +80,18 @@ def test_forgetting_lets_a_word_change_its_meaning():
 def test_trust_is_the_share_of_the_way_from_chance_to_the_named_object():
     record = {}
     cues = {"right": {"a": 1}, "wrong": {"b": 1}, "all": {"a": 1, "b": 1}, "none": {}}
-    judge(record, cues, {"a": 120, "b": 0})
-    assert trust_in(record) == {"right": 70 / 80, "wrong": 0, "all": 0.5, "none": 0.5}
-    judge(record, cues, {"a": 7, "b": 7})
+    judge(record, {"a": 1, "b": 1}, cues, {"a": 120, "b": 0})
+    assert trust_in(record) == {"right": 70 / 80, "wrong": 0}
+    judge(record, {"a": 1, "b": 1}, cues, {"a": 7, "b": 7})
     assert trust_in(record)["right"] == 70 / 80
+
+
+def test_trust_is_the_same_if_an_object_has_many_features():
+    record, visual = {}, {"a1": 0.75, "a2": 0.25, "b1": 0.5, "b2": 0.5}
+    judge(
+        record, visual, {"right": {"a1": 0.75, "a2": 0.25}}, {"a1": 140, "a2": 60, "b1": 0, "b2": 0}
+    )
+    assert trust_in(record) == {"right": 70 / 80}
 
 
 def test_cues_part_two_objects_that_are_always_together():

@@ -24,11 +24,12 @@ def read(tmp_path):
 
 def test_cues_keep_the_objects_in_view_and_count_the_others(read):
     corpus = read(
-        "words,keywords,Cue_Gaze,cue_point\na,Pig|cup,child|PIG,NA\nb,cup,pig,\nc,,child,"
+        "words,keywords,Cue Gaze,cue_point\na,Pig|cup,child|PIG,NA\nb,cup,pig,\nc,,child,"
     )
     assert set(corpus.table["split"]) == {"train"}
     assert corpus.cued == [{"gaze": x, "point": []} for x in (["Pig"], [], [])]
-    assert "3 times in 4, and that was left out: child (2), pig (1)." in str(corpus.notes[-1])
+    assert "3 times in 4, and that was left out: child (2), pig (1)." in str(corpus.notes[-2])
+    assert "“point” never picked out anything" in str(corpus.notes[-1])
 
 
 def test_a_cue_column_of_labels_stays_a_label(read):
@@ -46,6 +47,11 @@ def test_punctuation_makes_no_new_word(read):
     corpus = read('words,keywords\n"A ball? Yes, a “ball” !",x\n?a,x\n?,x')
     said = [corpus.symbols[row] for row in range(3)]
     assert said == [("a", "ball", "yes", "a", "ball"), ("?a",), ("?",)]
+
+
+def test_other_scripts_lose_their_punctuation_and_doubtful_marks_are_named(read):
+    corpus = read("words,keywords\n小猪。 «ba» ba:,x")
+    assert corpus.symbols[0] == ("小猪", "ba", "ba:") and "“ba:”" in str(corpus.notes[-1])
 
 
 def test_answers_still_need_a_split(read):

@@ -58,6 +58,31 @@ def test_copies_stay_on_one_side(pictured, folder):
     assert not {x.tobytes() for x in train} & {x.tobytes() for x in test}
 
 
+def test_a_picture_under_two_keywords_is_named_and_is_no_foil_for_itself(pictured, folder):
+    for take in range(5):
+        shutil.copy(folder / f"cup/{take}.png", folder / f"dog/{take}.png")
+    gallery = gallery_of(pictured({"held_out": 0.6}))
+    assert any("cup/0.png = dog/0.png" in str(x) for x in gallery.notes)
+    foils = {
+        gallery.line_up(1, i)[2]
+        for i, x in enumerate(gallery.said)
+        if x == ("cup",) and gallery.parts[i]
+    }
+    assert {gallery.shows[i] for i in foils} == {frozenset(["dog"])}
+
+
+def test_a_memory_is_refused_where_its_prototypes_mean_nothing(pictured):
+    ours, plain = pictured(), pictured() | {"visual": {}}
+    memories = []
+    for simulation in map(simulate, (ours, plain)):
+        simulation.advance()
+        memories.append(simulation.learners["delta"].memory)
+    assert simulate(ours).probe(memories[0])["value"][0] > 0.9
+    for scenario, memory in [(ours | {"seed": 2}, 0), (plain, 0), (ours, 1)]:
+        with pytest.raises(InputError, match="from pictures"):
+            simulate(scenario).probe(memories[memory])
+
+
 def test_a_keyword_with_too_few_pictures_is_named(pictured, folder):
     for take in range(1, 10):
         shutil.copy(folder / "dog/0.png", folder / f"dog/{take}.png")
@@ -75,7 +100,8 @@ def listed(pictured, units_file, folder):
     return pictured({"path": None}, corpus={"path": str(folder.with_name("u.csv"))})
 
 
-def test_a_test_utterance_never_offers_a_picture_that_training_has(listed):
+def test_a_test_utterance_never_offers_a_picture_that_training_has(listed, quick_run):
+    assert accuracies(quick_run(listed)).item() > 0.9
     gallery = gallery_of(listed)
     tests = np.flatnonzero(gallery.parts == TEST)
     assert gallery.own[0] == -1 and "For 1 utterance, the picture" in str(gallery.notes[-2])

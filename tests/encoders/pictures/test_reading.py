@@ -8,6 +8,7 @@ from PIL import Image
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.pictures import decoding
+from firstwords.encoders.pictures.copies import copies_among
 from firstwords.encoders.pictures.features import read_album
 from firstwords.encoders.pictures.options import PictureOptions
 from firstwords.encoders.pictures.prototypes import Prototypes
@@ -45,9 +46,10 @@ def test_every_way_to_store_a_picture_looks_the_same():
         seen(Image.merge("LA", [black, Image.fromarray(ink)])),
         seen(palette, transparency=0),
         seen(Image.fromarray(257 * (255 - ink).astype(np.uint16))),
+        seen(Image.fromarray(257 * 55 * (ink // 200).astype(np.uint16)), transparency=0),
         seen(plain.convert("CMYK"), "TIFF"),
     ]
-    assert [np.abs(x - seen(plain)).max() for x in forms] == [0] * 5
+    assert [np.abs(x - seen(plain)).max() for x in forms] == [0] * 6
 
 
 def test_unreadable_pictures_are_named_or_else_counted(folder):
@@ -86,6 +88,15 @@ def test_copies_are_found_across_names_sizes_formats_and_keywords(folder):
     groups = dict(zip((x.name for x in found.pictures), found.copies, strict=True))
     assert groups["cup/0.png"] == groups["dog/same.png"] == groups["cup/larger.jpg"]
     assert len(set(groups.values())) == 40
+
+
+def test_faint_drawings_have_copies_but_a_gradual_range_is_none():
+    rng = np.random.default_rng(0)
+    faint = 250 + rng.normal(0, 3.5, (20, 768))
+    both = np.concatenate([faint, faint + rng.normal(0, 0.9, faint.shape)])
+    assert copies_among(both, both, [("a",)] * 40).tolist() == [*range(20)] * 2
+    shades = np.repeat(np.arange(100.0)[:, None], 768, axis=1)
+    assert len(set(copies_among(shades, shades, [("a",)] * 100))) == 100
 
 
 def test_arrays_give_the_features_of_all_pictures_or_of_none(folder):

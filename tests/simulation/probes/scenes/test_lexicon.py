@@ -88,7 +88,7 @@ def test_a_tied_pair_s_share_is_its_chance_over_all_ways_to_break_the_ties(value
 
 
 def test_what_the_scenes_lack_is_named_and_the_lexicon_is_reported(study, quick_run):
-    results = quick_run(study(GOLD + "cup,mug\n"), report=True)
+    results = quick_run(study(GOLD + "cup|oink,mug\n"), report=True)
     page, methods = ((results.folder / x).read_text() for x in ("report.html", "methods.md"))
     for text in (page, methods):
         assert "1 word never heard in “s”: zebra" in text and "never in view in “s”: mug" in text
@@ -192,3 +192,23 @@ def test_a_folder_of_transcripts_as_scenes_gives_no_utterance_away(text, quick_r
     tables += [gzip.decompress(x.read_bytes()).decode() for x in results.folder.glob("corpora/*")]
     assert not any("det:" in x for x in [*tables, *(str(x.tolist()) for x in stored.values())])
     assert results.turns()["said"].equals(results.turns()["attended"])
+
+
+def test_a_lexicon_of_transcripts_shows_neither_the_order_nor_the_company_of_rare_words(
+    text, quick_run, tmp_path
+):
+    (tmp_path / "t.txt").write_text("zoe owes money\n" + "hello there\ngood day\nbye now\n" * 6)
+    corpus = {"path": str(tmp_path / "t.txt"), "meanings": "all"}
+    results = quick_run(
+        text(corpus=corpus, learners={"tally": {}}, probes=[{"kind": "lexicon"}], replicates=1)
+    )
+    rare = results.lexicon.query("word in ['zoe', 'owes', 'money']")
+    assert list(rare["word"]) == list(rare["object"]) == ["money", "owes", "zoe"]
+    items = list(results.responses("lexicon", "recall").query("checkpoint == 19")["item"])
+    assert items == sorted(items)
+
+
+def test_the_curve_falls_with_each_wrong_pair_and_rises_with_each_gold_one():
+    curve = Ranking.of(np.array([9.0, 5, 2, 0]), np.array([9.0, 2, 0])).curve()
+    assert curve["curve_precision"] == pytest.approx([1, 1 / 2, 2 / 3])
+    assert curve["curve_recall"] == pytest.approx([1 / 3, 1 / 3, 2 / 3])
