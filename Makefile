@@ -37,6 +37,7 @@ bench: $(VENV)/.peers
 	$(BIN)/python benchmarks/episodic.py $(if $(COFFEE),--corpus "$(COFFEE)")
 	$(BIN)/python benchmarks/fitting.py $(if $(ADULTS),"$(ADULTS)")
 	$(BIN)/python benchmarks/turns.py
+	$(BIN)/python benchmarks/pictures.py
 
 reference: setup
 	$(BIN)/python -m firstwords.simulation.scenario.reference > docs/reference.md

@@ -13,6 +13,6 @@ schedules:
   chronological: {order: corpus}
 
 probes:
-  - {kind: lexicon}
+  - {kind: lexicon, at: [100, 300, 1000, 3000, 10000, 30000]}
   # A word is known once the probability of its meaning stays at 0.7 or more.
   - {kind: acquisition, of: meanings}

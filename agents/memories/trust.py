@@ -1,6 +1,7 @@
 """Learning which social cues to trust, with no teacher."""
 
 from collections.abc import Mapping
+from statistics import fmean
 
 from firstwords.encoders.utterance import Cues, Visual
 
@@ -24,9 +25,8 @@ def trust_in(record: Record) -> dict[str, float]:
 def judge(record: Record, visual: Visual, cues: Cues, called_up: Mapping[str, float]) -> None:
     """`called_up` is how strongly the words point at each feature in view. A scene in which they
     point at none, or at all alike, says nothing of a cue. Nor does a cue that picks all or none."""
-    usual = sum(visual[x] * called_up[x] for x in called_up) / sum(
-        map(visual.__getitem__, called_up)
-    )
+    strengths = [visual[name] for name in called_up]
+    usual = fmean(called_up.values(), strengths)
     for cue, picked in cues.items():
         # An object may have many features, so a pick is set against the best one of its size.
         left = size = sum(picked.values())

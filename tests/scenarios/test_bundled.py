@@ -17,7 +17,7 @@ SMALLER = {
     "nmf-vs-isa": {"corpus.tokens": 20_000, "corpus.mask": "never", "probes.0.at": None},
     "yu-smith": {},
     "scenes": {"learners.competition": None, "probes.0.every": 300},
-    "transcript-scenes": {"corpus.tokens": 3000, "probes.0.every": 300},
+    "transcript-scenes": {"corpus.tokens": 3000},
     "pictures": SPEECH | {"learners.episodic.fragments": 150, "probes.0.at": None},
     "sentences": SPEECH
     | {

@@ -17,7 +17,7 @@ from firstwords.simulation.probes.scenes.gold import Gold, Vocabulary, describe_
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
-RARE = 5  # times. In transcripts as scenes, a rarer word's wrong pairs spell out its utterance.
+_RARE = 5  # times. In transcripts as scenes, a rarer word's wrong pairs spell out its utterance.
 
 
 class Ranking(NamedTuple):
@@ -105,7 +105,7 @@ class Lexicon(ItemProbe):
                 "Wrong pairs of words heard under {times} times are counted but not listed, since "
                 "they would give utterances away."
             )
-            self.notes.append(note(wording, times=RARE))
+            self.notes.append(note(wording, times=_RARE))
         self._final: dict[str, Any] = {}
 
     def usual_interval(self, total: int) -> int:
@@ -146,14 +146,14 @@ class Lexicon(ItemProbe):
         size: int,
         gold: np.ndarray,
     ) -> dict[str, np.ndarray]:
-        """The lexicon from its best pair down, and then the gold pairs that it lacks."""
+        """The lexicon and the gold pairs that it lacks, from the best down."""
         known = self.vocabulary
         rows, columns = np.nonzero(scores >= (ranking.ranked[-size] if size else np.inf))
         if self.situation.corpus.has_meanings:
             heard = known.counts()
             meant = dict(zip(map(meaning_of, known.words), heard.tolist(), strict=True))
-            common = np.array([meant[known.objects[i]] for i in objects]) >= RARE
-            safe = (heard[words] >= RARE)[rows] & common[columns]
+            common = np.array([meant[known.objects[i]] for i in objects]) >= _RARE
+            safe = (heard[words] >= _RARE)[rows] & common[columns]
             rows, columns = rows[safe], columns[safe]
         # Ties go by spelling, since the order in which words were first heard tells what was said.
         spelling = np.argsort(np.argsort(np.array(known.words)[words]))
