@@ -5,7 +5,7 @@ description: Learners build a lexicon from talk in which few words name anything
 replicates: 10
 redraw: true    # each replicate generates its own scenes
 
-corpus: {kind: synthetic-scenes}
+corpus: {kind: synthetic-scenes, in_view: 10}    # cues matter most in a cluttered room
 
 learners:
   contingency:  {kind: contingency}
