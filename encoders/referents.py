@@ -77,15 +77,12 @@ class Referents:
         known = ~np.isnan(given)
         if self.is_one_hot:
             return given, known
-        table = self._directions
+        table, lengths = self.table, np.linalg.norm(self.table, axis=1)
         if self.line_up:
             table, offered = table.copy(), self.line_up(row)
-            table[: len(offered), : offered.shape[1]] = offered
-        return table @ np.nan_to_num(given), np.abs(table) @ known > 0
-
-    @cached_property
-    def _directions(self) -> np.ndarray:
-        return self.table / np.linalg.norm(self.table, axis=1, keepdims=True)
+            table[: len(offered), : offered.shape[1]], lengths[: len(offered)] = offered, 1
+        # Dividing last keeps exact ties exact.
+        return table @ np.nan_to_num(given) / lengths, np.abs(table) @ known > 0
 
 
 def _finite(score: float) -> float:
