@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -17,9 +18,14 @@ def same_speech(corpus: Corpus, certain: bool = False) -> list[tuple[int, int]]:
     if corpus.medium == "units":
         rows = np.flatnonzero(corpus.symbols.lengths >= (_SHORTEST_RECORDING if certain else 0))
         contents = {row: corpus.symbols.ids_of(row).tobytes() for row in rows.tolist()}
+    return repeats(contents.items()) + _overlaps(corpus)
+
+
+def repeats(contents: Iterable[tuple[int, object]]) -> list[tuple[int, int]]:
+    """From numbered contents: each number whose content came before, after that first number."""
     first: dict[object, int] = {}
-    pairs = [(first.setdefault(content, row), row) for row, content in contents.items()]
-    return [(a, b) for a, b in pairs if a != b] + _overlaps(corpus)
+    pairs = ((first.setdefault(content, number), number) for number, content in contents)
+    return [(a, b) for a, b in pairs if a != b]
 
 
 def kept_together(corpus: Corpus, certain: bool = False) -> list[tuple[int, int]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from firstwords.encoders.basics.names import digest
-from firstwords.encoders.corpora.copies import linked
+from firstwords.encoders.corpora.copies import linked, repeats
 
 _ALIKE = 4  # of 255 levels, as a root mean square
 _APART = 0.25  # of the usual distance between two pictures of one keyword
@@ -18,10 +18,9 @@ def copies_among(
     features: np.ndarray, pixels: np.ndarray | None, keywords: Sequence[tuple[str, ...]]
 ) -> np.ndarray:
     """A number for each picture, which its copies share. With no `pixels`, only equal ones do."""
-    first: dict[str, int] = {}
-    pairs = [(first.setdefault(digest(x), i), i) for i, x in enumerate(features)]
+    pairs = repeats(enumerate(map(digest, features)))
     if pixels is not None:
-        distinct = np.array(list(first.values()))
+        distinct = np.setdiff1d(np.arange(len(features)), [again for _, again in pairs])
         pairs += distinct[_near(pixels[distinct], [keywords[i] for i in distinct])].tolist()
     return linked(len(features), pairs)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.progress import track
+from firstwords.encoders.corpora.copies import repeats
 from firstwords.encoders.pictures import decoding
 from firstwords.encoders.pictures.copies import copies_among
 from firstwords.encoders.pictures.decoding import THUMBNAIL, Unusable
@@ -50,13 +51,11 @@ class Album:
     copies: np.ndarray  # a number for each picture, which its copies share
     notes: tuple[Note, ...]
 
-    @property
+    @cached_property
     def shared_by(self) -> tuple[tuple[int, int], ...]:
         """Pairs of the corpus's rows that come with the same picture, or with copies."""
-        first: dict[int, int] = {}
         groups = zip(self.copies.tolist(), self.pictures, strict=True)
-        pairs = ((first.setdefault(copy, row), row) for copy, x in groups for row in x.rows)
-        return tuple((a, b) for a, b in pairs if a != b)
+        return tuple(repeats((row, copy) for copy, x in groups for row in x.rows))
 
 
 def read_album(sources: Sources, options: PictureOptions) -> Album:
@@ -65,7 +64,7 @@ def read_album(sources: Sources, options: PictureOptions) -> Album:
     model = VisionModel(options.model) if options.model else None
     thumbnails, vectors = {}, {}
     for i, small, vector in _images(pictures, model, faults):
-        thumbnails[i], vectors[i] = small, vector if model else _pixels(small)
+        thumbnails[i], vectors[i] = small, vector
     for i in track(range(len(pictures)), "Reading features") if from_arrays else ():
         try:
             vectors[i] = decoding.features_in(pictures[i].array or Path())
@@ -82,15 +81,17 @@ def read_album(sources: Sources, options: PictureOptions) -> Album:
         f"{sources.place}: each .npy file must hold one picture's features. Most have {usual:,}.",
         [f"{pictures[i].name} has {len(vectors[i]):,}" for i in kept if len(vectors[i]) != usual],
     )
-    features = np.array([vectors.pop(i) for i in kept], np.float32)
     looks = np.array([thumbnails[i] for i in kept]) if thumbnails.keys() >= set(kept) else None
+    pixels = None if looks is None else np.array(list(map(_pixels, looks)))
+    features = np.array([vectors.pop(i) for i in kept], np.float32)
+    if pixels is not None and not (model or from_arrays):
+        features = pixels
     pictures = [pictures[i] for i in kept]
     kind = note(_PRETRAINED, "pictures", model=options.model) if model else _PIXELS
     notes = [sources.origin, _OWN if from_arrays else kind, *sources.notes]
     if faults:
         wording = "We left out {count:#picture} that could not be read ({which})."
         notes.append(note(wording, "pictures", count=len(faults), which=listing(named, 5)))
-    pixels = None if looks is None else np.array(list(map(_pixels, looks)))
     copies = copies_among(features, pixels, [x.keywords for x in pictures])
     return Album(sources.place, pictures, features, looks, copies, tuple(notes))
 

@@ -50,7 +50,8 @@ class Gallery:
         training = np.sort(distinct[side[distinct] == TRAIN])
         count = options.prototypes or usual_count(len(keywords))
         typical = Prototypes.fit(album.features[training], count, len(keywords), seed)
-        codes = typical.codes(album.features)
+        starts = typical.starts(album.features)
+        codes = typical.codes(starts)
         own, showing = np.full(len(corpus), -1), defaultdict[int, set[str]](set)
         for i, picture in enumerate(album.pictures):
             own[[row for row in picture.rows if parts[row] == side[i]]] = i
@@ -59,7 +60,7 @@ class Gallery:
         thumbnails, looks = {}, None
         if (small := album.thumbnails) is not None:
             thumbnails = {i: small[i] for i in np.flatnonzero(side != TRAIN).tolist()}
-            weights = typical.starts(album.features[training]).T.astype(np.float32)
+            weights = starts[training].T.astype(np.float32)
             blends = weights @ small[training].reshape(len(training), -1)
             blends /= weights.sum(axis=1)[:, None].clip(1e-30)
             looks = blends.reshape(-1, *small.shape[1:])

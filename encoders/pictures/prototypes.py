@@ -34,7 +34,6 @@ class Prototypes:
     clustered: bool  # or else they are pictures
     nearest: int
     steps: int
-    kept: int
     spread: np.ndarray  # prototypes x prototypes
 
     @classmethod
@@ -52,15 +51,19 @@ class Prototypes:
         step = (starts.T @ starts).toarray() + 1e-12 * np.eye(len(points))
         step /= step.sum(axis=1, keepdims=True)
         spread = np.linalg.matrix_power(step, steps)
-        return cls(points, not few, nearest, steps, max(steps, nearest), spread)
+        return cls(points, not few, nearest, steps, spread)
+
+    @property
+    def kept(self) -> int:
+        return max(self.steps, self.nearest)
 
     def starts(self, features: np.ndarray) -> sparse.csr_array:
         return _starts(features, self.points, self.nearest)
 
-    def codes(self, features: np.ndarray) -> sparse.csr_array:
+    def codes(self, starts: sparse.csr_array) -> sparse.csr_array:
         """Pictures x prototypes. The square root evens the weights out, and they sum to 1."""
-        starts, blocks = self.starts(features), []
-        for first in range(0, len(features), _AT_ONCE):
+        blocks = []
+        for first in range(0, starts.shape[0], _AT_ONCE):
             reached = starts[first : first + _AT_ONCE] @ self.spread
             places = np.argsort(-reached, axis=1, kind="stable")[:, : self.kept]
             weights = np.sqrt(np.take_along_axis(reached, places, axis=1))

@@ -73,6 +73,10 @@ class Situation:
     def first_shown(self) -> np.ndarray:
         return self.stream.first_shown
 
+    def shown_by(self, heard: float) -> np.ndarray:
+        """Whether each keyword has been in view by then. If the input is unknown, all have."""
+        return (self.first_shown <= heard) | (not self.watched)
+
     @property
     def encoder_rows(self) -> np.ndarray:
         """The rows that the encoder learned from: for audio, all it could, unless it says less."""

@@ -47,6 +47,11 @@ def panels(
     return grid[: len(titles)]
 
 
+def panel_titles(rows: pd.DataFrame) -> list[str]:
+    """A condition to which the swept settings do not apply has none, and belongs in every panel."""
+    return ([title for title in rows["panel"].unique() if title] or [""])[:MOST_PANELS]
+
+
 def legend(figure: "Figure", *entries: Mapping[str, Any]) -> None:
     """The users' names and ours come apart, since they may be the same."""
     entries = tuple(x for x in entries if len(x) <= MOST_NAMED)  # the figure's CSV names those
@@ -81,9 +86,7 @@ class Curves:
     onsets: Mapping[str, tuple[str, np.ndarray]] = field(default_factory=dict)
 
     def _titles(self) -> list[str]:
-        titles = pd.concat(self.lines.values())["panel"].unique()
-        # A condition to which the swept settings do not apply belongs in every panel.
-        return ([title for title in titles if title] or [""])[:MOST_PANELS]
+        return panel_titles(pd.concat(self.lines.values()))
 
     def plotted(self) -> pd.DataFrame:
         frames = [x.assign(line=name or self.quantity.label) for name, x in self.lines.items()]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import listing
-from firstwords.simulation.report.charts import MOST_PANELS, Curves, legend, panels
+from firstwords.simulation.report.charts import MOST_PANELS, Curves, legend, panel_titles, panels
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import View
 
@@ -83,14 +83,13 @@ class PrecisionRecall:
     rows: pd.DataFrame
     colours: Mapping[str, str]
 
-    def _titles(self) -> list[str]:
-        return ([x for x in self.rows["panel"].unique() if x] or [""])[:MOST_PANELS]
-
     def plotted(self) -> pd.DataFrame:
-        return self.rows[self.rows["panel"].isin([*self._titles(), ""])].drop(columns="colour")
+        return self.rows[self.rows["panel"].isin([*panel_titles(self.rows), ""])].drop(
+            columns="colour"
+        )
 
     def __call__(self, figure: "Figure") -> None:
-        titles, handles = self._titles(), {}
+        titles, handles = panel_titles(self.rows), {}
         size = (5, 3.6) if len(titles) == 1 else (3.4, 2.9)
         for axes, title in zip(panels(figure, titles, size, sharey=True), titles, strict=True):
             shown = self.rows[self.rows["panel"].isin([title, ""])]

@@ -28,9 +28,7 @@ def concept_shares(memory: Columns, situation: Situation, moment: Moment) -> np.
     mass = np.array([learned.get(name, np.zeros(Wc.shape[1])) for name in things.features])
     if not things.is_one_hot:
         # A column's features are read as the nearest blend of the keywords shown so far.
-        shown = things.table.T * (
-            (situation.first_shown <= moment.utterances) | (not situation.watched)
-        )
+        shown = things.table.T * situation.shown_by(moment.utterances)
         mass = np.array([nnls(shown, column)[0] for column in mass.T]).T
     return mass / mass.sum(axis=1, keepdims=True).clip(1e-300)
 

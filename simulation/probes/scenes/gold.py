@@ -93,10 +93,6 @@ class Vocabulary:
         )
         return np.bincount(situation.corpus.symbols.take(rows).ids, minlength=len(self.words))
 
-    def shown(self, heard: float) -> np.ndarray:
-        """Whether each object has been in view by then."""
-        return (self.situation.first_shown <= heard) | (not self.situation.watched)
-
     @cached_property
     def _alone(self) -> Encoding:
         return Encoding(Symbols.of([word] for word in self.words), words=True)
@@ -111,7 +107,9 @@ class Vocabulary:
         """Notes on what of the gold lexicon the schedule never has."""
         yield from self.situation.materials.notes
         words = np.append(self.counts() > 0, False)[self.gold_words]
-        objects = np.append(self.shown(len(self.situation.stream)), False)[self.gold_objects]
+        objects = np.append(self.situation.shown_by(len(self.situation.stream)), False)[
+            self.gold_objects
+        ]
         for side, met, what in (
             (0, words, "{count:#word} never heard"),
             (1, objects, "{count:#object} never in view"),

@@ -34,9 +34,12 @@ class Ranking(NamedTuple):
     def at_least(self, scores: np.ndarray) -> np.ndarray:
         return len(self.ranked) - np.searchsorted(self.ranked, scores)
 
+    def above(self, scores: np.ndarray) -> np.ndarray:
+        return len(self.ranked) - np.searchsorted(self.ranked, scores, "right")
+
     def chances(self, scores: np.ndarray, size: int) -> np.ndarray:
         """The chance that a pair with each score is among the best so many. Ties fall at random."""
-        above = len(self.ranked) - np.searchsorted(self.ranked, scores, "right")
+        above = self.above(scores)
         tied = self.at_least(scores) - above
         return np.where(tied, (size - above) / tied.clip(1), 0).clip(0, 1)
 
@@ -49,7 +52,7 @@ class Ranking(NamedTuple):
         """Precision and recall just before and at each of those thresholds."""
         believed, right = self.cuts()
         levels = np.unique(self.gold[np.isfinite(self.gold)])[::-1]
-        before = len(self.ranked) - np.searchsorted(self.ranked, levels, "right")
+        before = self.above(levels)
         believed = np.column_stack([before, believed]).ravel()
         right = np.column_stack([np.append(0, right)[:-1], right]).ravel()[believed > 0]
         return {
@@ -114,7 +117,7 @@ class Lexicon(ItemProbe):
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         known = self.vocabulary
         words = np.flatnonzero(known.counts(moment.utterances))
-        objects = np.flatnonzero(known.shown(moment.utterances))
+        objects = np.flatnonzero(self.situation.shown_by(moment.utterances))
         # In single precision, scores that differ only by rounding tie, as they should.
         scores = np.zeros((len(words), len(objects)), np.float32)
         for own, word in zip(scores, words.tolist(), strict=True):

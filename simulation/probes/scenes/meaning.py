@@ -24,10 +24,10 @@ class Meaning:
 
     def __init__(self, situation: Situation, min_count: int) -> None:
         self._vocabulary = known = Vocabulary(situation)
-        self._counts = np.append(known.counts(), 0)
+        counts = np.append(known.counts(), 0)
         self._meanings: dict[int, list[int]] = defaultdict(list)
         for word, name in zip(known.gold_words.tolist(), known.gold_objects.tolist(), strict=True):
-            if self._counts[word] >= min_count:
+            if counts[word] >= min_count:
                 self._meanings[word] += [name] if name >= 0 else []
         if not self._meanings:
             raise InputError(f"no gold word is heard {min_count} times. Lower min_count.")

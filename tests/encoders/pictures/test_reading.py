@@ -114,7 +114,8 @@ def test_arrays_give_the_features_of_all_pictures_or_of_none(folder):
 
 def test_a_code_is_sparse_sums_to_one_and_ignores_the_sign_and_size_of_features():
     features = np.random.default_rng(0).normal(size=(80, 5))
-    first, moved = (Prototypes.fit(x, 18, 2, 0).codes(x) for x in (features, -50 * features - 9))
+    fitted = [(Prototypes.fit(x, 18, 2, 0), x) for x in (features, -50 * features - 9)]
+    first, moved = (typical.codes(typical.starts(x)) for typical, x in fitted)
     assert first.toarray() == pytest.approx(moved.toarray())
     assert first.sum(axis=1) == pytest.approx(1) and first.data.min() > 0
     assert np.diff(first.indptr).max() == 6
