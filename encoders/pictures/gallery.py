@@ -172,6 +172,8 @@ def _account(
     if copies := len(side) - len(np.unique(album.copies)):
         wording += " That counts {copies:#copy/copies}, each on the same side as its original."
     yield note(wording, "pictures", train=train, dev=dev, test=test, copies=copies)
+    if not (dev or test):
+        yield note("No picture was held out, so probes offered training pictures.", "none held out")
     filed: dict[int, dict[tuple, str]] = defaultdict(dict)
     for copy, picture in zip(album.copies.tolist(), album.pictures, strict=True):
         filed[copy].setdefault(picture.keywords, picture.name)
@@ -221,11 +223,12 @@ def describe_pictures(o: Told, facts: Facts) -> Sentences:
             " ({path})." if o.path else "."
         )
         yield "No training picture was shown again until all of that keyword's had been."
+    yield from (seen := facts.noted("none held out"))
     yield from facts.noted("picture code")
     yield (
-        "Their square roots, scaled to sum to one, were the code. A probe offered one held-out "
-        "picture of each keyword. These were drawn for each replicate and, in a probe on held-out "
-        "utterances, for each utterance"
+        "Their square roots, scaled to sum to one, were the code. A probe offered one "
+        f"{'training' if seen else 'held-out'} picture of each keyword. These were drawn for each "
+        "replicate and, in a probe on held-out utterances, for each utterance"
         + (", which kept any picture of its own. " if PICTURE in facts.columns else ". ")
         + "A picture's score was the product of its code with the learner's answer, over its "
         "product with the mean training code. This coding was chosen among 44 variants, on "

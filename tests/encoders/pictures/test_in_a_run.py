@@ -115,6 +115,16 @@ def test_a_drawn_split_keeps_the_utterances_of_a_picture_together(listed):
     assert (gallery.own >= 0).all() and (gallery.parts == TEST).sum() > 20
 
 
+def test_the_methods_say_so_if_no_picture_was_held_out(pictured, quick_run, tmp_path):
+    rows = [f"{x},{x},pictures/{x}/{i}.png" for i in range(3) for x in ("cup", "dog")]
+    (tmp_path / "t.csv").write_text("\n".join(["words,keywords,picture", *rows]))
+    (tmp_path / "gold.csv").write_text("word,object\ncup,cup")
+    probes = [{"kind": "lexicon", "gold": str(tmp_path / "gold.csv")}]
+    results = quick_run(pictured(corpus={"path": str(tmp_path / "t.csv")}, probes=probes))
+    said = (results.folder / "methods.md").read_text()
+    assert "offered one training picture" in said and "one held-out picture" not in said
+
+
 def test_a_column_of_pictures_that_goes_unused_is_pointed_out(listed):
     plan = make_plan(load_scenario(listed | {"visual": {}}))
     assert any("pictures are not shown" in str(x.note) for x in plan.noted())
