@@ -1,6 +1,6 @@
 """How often each test rejects, and each interval covers, on synthetic results with a known truth.
 
-    python benchmarks/calibration.py [--experiments N] [--seed N] [--world NAME]...
+    python benchmarks/calibration.py [--experiments N] [--seed N] [--world NAME]... [--part NAME]...
 
 An item is answered correctly when the learner's skill, plus normal effects of the replicate, the
 item and its talker, plus noise, is above zero. So the true accuracy is a normal probability.
@@ -185,7 +185,7 @@ def _results(world: World, correct: np.ndarray, tested: np.ndarray) -> Results:
     record = RunRecord.model_construct(
         points=[],
         status="finished",
-        scenario=Design.model_construct(seed=1, replicates=world.replicates),
+        scenario=Design.model_construct(seed=1, replicates=world.replicates, probes=[]),
         settings=["corpus.child"],
         samples={"corpus.child": "children"},
         measures={"accuracy": {"accuracy": ACCURACY}},
@@ -296,17 +296,24 @@ def calibrate(world: World, count: int, seed: int) -> pd.DataFrame:
 
 
 def main() -> None:
+    from calibration_planning import PARTS  # it builds on this module
+
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--experiments", type=int, default=300)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--world", action="append", choices=list(WORLDS))
+    parser.add_argument("--part", action="append", choices=["contrasts", *PARTS])
     options = parser.parse_args()
+    parts = options.part or ["contrasts", *(() if options.world else PARTS)]
     error = 100 * np.sqrt(0.05 * 0.95 / options.experiments)
     print(
         f"Percentages of {options.experiments} experiments; 5% has a standard error of {error:.1f}."
     )
-    for name in options.world or WORLDS:
+    for name in (options.world or WORLDS) if "contrasts" in parts else ():
         found = calibrate(WORLDS[name], options.experiments, options.seed)
+        print(f"\n{name}\n{found.to_string(float_format='%.1f', na_rep='-')}", flush=True)
+    for name in (x for x in parts if x in PARTS):
+        found = PARTS[name](options.experiments, options.seed)
         print(f"\n{name}\n{found.to_string(float_format='%.1f', na_rep='-')}", flush=True)
 
 

@@ -20,6 +20,8 @@ from firstwords.encoders.symbols import Symbols
 WordLists = dict[str, dict[str, str]]
 PICTURE = "picture"  # the column that names an utterance's own picture
 CUE = "cue_"  # starts the name of a column that lists the objects which a social cue picks out
+SENTENCE_TYPE, VARIATION_SET = "sentence_type", "variation_set"
+UTTERANCE_ID = "utterance_id"  # in childes-db
 
 
 class Span(NamedTuple):
@@ -74,6 +76,7 @@ class Corpus:
     # Whether the keywords are the meanings of an utterance's own words, and so give it away.
     has_meanings: bool = False
     same_picture: tuple[tuple[int, int], ...] = ()  # rows that a drawn split keeps together
+    sets: np.ndarray | None = None  # a number for each row, which those of a variation set share
 
     def __len__(self) -> int:
         return len(self.table)
@@ -88,6 +91,7 @@ class Corpus:
             places=tuple(self.places[row] for row in rows) if self.places else (),
             distractors=[self.distractors[row] for row in rows] if self.distractors else (),
             same_picture=(),
+            sets=None if self.sets is None else self.sets[rows],
         )
 
     def noting(self, *notes: Note | str) -> "Corpus":
@@ -169,6 +173,14 @@ class Corpus:
             self._factors[name] = np.array([place[label] for label in labels], int)[codes], levels
         return self._factors[name]
 
+    def pieces(self, column: str) -> np.ndarray:
+        """A number for each row, which neighbours share if they have one value in this column."""
+        codes, levels = self.factor(column)
+        if fold(column) == VARIATION_SET and self.sets is not None:
+            return self.sets
+        blank = np.array([not level for level in levels])[codes]
+        return np.cumsum(blank | (np.diff(codes, prepend=-1) != 0))
+
     def level(self, column: str, label: str) -> int:
         """The number of the level that a user means by `label`."""
         levels = self.factor(column)[1]
@@ -198,10 +210,15 @@ class Corpus:
 
     @cached_property
     def digest(self) -> str:
-        """Changes whenever anything that a run could use changes."""
+        """Tells that a stored study's corpus is the same, so columns that readers of transcripts
+        work out do not count. `Dataset.key` has all that a run could use."""
+        ours = (SENTENCE_TYPE, VARIATION_SET, UTTERANCE_ID)
+        table = self.table.drop(
+            columns=[x for x in self.table.select_dtypes("category") if x in ours]
+        )
         return digest(
-            list(self.table.columns),
-            pd.util.hash_pandas_object(self.table, index=False).to_numpy(),
+            list(table.columns),
+            pd.util.hash_pandas_object(table, index=False).to_numpy(),
             self.keywords if self.keyword_names else None,
             self.symbols.vocabulary,
             self.symbols.ids,

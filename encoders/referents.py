@@ -50,6 +50,13 @@ class Referents:
     def _places(self) -> dict[str, int]:
         return {name: i for i, name in enumerate(self.features)}
 
+    def _places_of(self, names: tuple[str, ...]) -> np.ndarray:
+        """A learner answers every question of a test with the same features."""
+        if (last := vars(self).get("_last")) is None or last[0] != names:
+            places = np.fromiter(map(self._places.get, names, repeat(-1)), int, len(names))
+            last = vars(self)["_last"] = names, places
+        return last[1]
+
     def ask(self, memory: Any, utterance: Utterance, row: int = -1) -> np.ndarray:
         """Each thing's score at a test. A memory's `novel_score` goes to features new to it."""
         given = self._given(memory.keyword_scores(utterance))
@@ -69,8 +76,7 @@ class Referents:
         """The answer's score for each feature, NaN where it has none."""
         _finite(sum(answer.values()))
         given = np.full(len(self.features) + 1, np.nan)  # the last is for features of no thing
-        places = np.fromiter(map(self._places.get, answer, repeat(-1)), int, len(answer))
-        given[places] = np.fromiter(answer.values(), float, len(answer))
+        given[self._places_of(tuple(answer))] = np.fromiter(answer.values(), float, len(answer))
         return given[:-1]
 
     def _along(self, given: np.ndarray, row: int) -> tuple[np.ndarray, np.ndarray]:

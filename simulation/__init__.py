@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from firstwords.simulation.running.runner import simulate as simulate
     from firstwords.simulation.scenario.loading import load_scenario as load_scenario
     from firstwords.simulation.statistics.comparing import compare as compare
+    from firstwords.simulation.statistics.power import power as power
 
 # Imported on first use, so that the command line starts fast.
 _HOMES = {
@@ -21,6 +22,7 @@ _HOMES = {
     "fit": "simulation.fitting.runner",
     "load_fit": "simulation.folders.fits",
     "load_results": "simulation.folders.results",
+    "power": "simulation.statistics.power",
     "RunsFailed": "simulation.folders.writing",
     "run": "simulation.running.runner",
     "simulate": "simulation.running.runner",

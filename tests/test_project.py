@@ -98,7 +98,15 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize(
     "page",
-    ["infants.md", "inside.md", "learners.md", "scenarios.md", "statistics.md", "tutorial.md"],
+    [
+        "infants.md",
+        "inside.md",
+        "learners.md",
+        "planning.md",
+        "scenarios.md",
+        "statistics.md",
+        "tutorial.md",
+    ],
 )
 def test_scenario_examples_are_valid(page, speech):
     examples = [x for x in blocks(page, "yaml") if not x.startswith("title:")]

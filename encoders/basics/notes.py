@@ -1,5 +1,6 @@
 """What is said of a study, kept as data: a wording and its values. Words are made from it last."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from string import Formatter
@@ -57,6 +58,7 @@ def as_note(remark: Note | str) -> Note:
 
 def span(values: Iterable[Any], listed: int = 0) -> Any:
     """One value for these: itself, each of them, or for over `listed` numbers their range."""
+    values = (x.ends if isinstance(x, Drawn) else x for x in values)
     distinct = list({repr(x): x for x in values}.values())
     if len(distinct) == 1:
         return distinct[0]
@@ -64,6 +66,28 @@ def span(values: Iterable[Any], listed: int = 0) -> Any:
     if all(map(_is_number, ends)) and (len(ends) > listed or any(map(_is_range, distinct))):
         return {"<from": min(ends), "<to": max(ends)}
     return {"<either": sorted(distinct) if all(map(_is_number, distinct)) else distinct}
+
+
+class Drawn(float):
+    """A number that differed between replicates. It is written as its range, and otherwise acts
+    as one from within that, so that a description needs no second form for it."""
+
+    ends: Mapping[str, float]
+
+    def __new__(cls, ends: Mapping[str, float]) -> "Drawn":
+        drawn = super().__new__(cls, ends["<from"] + (ends["<to"] - ends["<from"]) / math.pi)
+        drawn.ends = ends
+        return drawn
+
+    def __round__(self, digits: Any = None) -> Any:
+        return self
+
+
+def with_drawn(tree: Any) -> Any:
+    """Options as they were recorded, with each range as a `Drawn`."""
+    if isinstance(tree, dict):
+        return Drawn(tree) if _is_range(tree) else {k: with_drawn(x) for k, x in tree.items()}
+    return list(map(with_drawn, tree)) if isinstance(tree, list) else tree
 
 
 def _is_number(value: Any) -> bool:
@@ -91,6 +115,7 @@ def across(same: Sequence[Note], listed: int = 0) -> Note:
 
 
 def written(value: Any, spec: str = "") -> str:
+    value = value.ends if isinstance(value, Drawn) else value
     if spec.startswith("#"):
         noun, _, plural = spec[1:].partition("/")
         return f"{written(value)} {noun if value == 1 else plural or noun + 's'}"

@@ -52,6 +52,11 @@ class TextOptions(CorpusOptions):
     parts of speech, as in `n` or `[n, v]`. This takes the place of `keywords`."""
     neighbours: Annotated[int, Field(ge=0, le=20)] = 1
     """With `meanings`: of how many following utterances the meanings are in view as well."""
+    annotations: UserPath | None = None
+    """A table of your own coding, whose columns join the corpus's. It names each utterance by its
+    `id`, or by `transcript` and `line`."""
+    skip_unmatched: bool = False
+    """Leave out, and count, the annotations of utterances that are not heard."""
 
 
 class Reader(Described, ABC):

@@ -12,9 +12,11 @@ from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpora.meanings import as_scenes, meaning_of
 from firstwords.encoders.corpora.reader import CorpusOptions, TextOptions
 from firstwords.encoders.corpora.split import TRAIN
+from firstwords.encoders.corpora.transcribed.annotations import annotated
 from firstwords.encoders.corpora.transcribed.children import OTHER_CHILDREN, UNDECIDED, question
+from firstwords.encoders.corpora.transcribed.variation_sets import with_variation_sets
 from firstwords.encoders.corpora.wordlists import find_words
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import VARIATION_SET, Corpus
 from firstwords.encoders.symbols import Symbols
 
 MASK = "(masked)"
@@ -29,6 +31,19 @@ def children(corpus: Corpus, where: dict[str, list[str]] | None = None) -> list[
     with blaming("corpus.where"):
         present = np.unique(codes[corpus.matching(where or {})])
     return [names[i] for i in present if names[i]]
+
+
+def coded(corpus: Corpus, options: CorpusOptions) -> Corpus:
+    """With the columns that are worked out after reading, and before any row is left out."""
+    if not isinstance(options, TextOptions):
+        return corpus
+    if corpus.has_transcripts and VARIATION_SET not in corpus.table:
+        corpus = with_variation_sets(corpus)
+    if options.skip_unmatched and not options.annotations:
+        raise InputError("corpus.skip_unmatched needs corpus.annotations.")
+    if options.annotations:
+        return annotated(corpus, options.annotations, options.skip_unmatched)
+    return corpus
 
 
 def select(corpus: Corpus, options: CorpusOptions) -> Corpus:

@@ -41,6 +41,8 @@ class Split(Settings):
     """Make this many speakers test-only, and take the next ones in each replicate."""
     dev: HeldShare = 0
     """The share of the training part to set aside for choosing settings."""
+    dev_speakers: Several[str] = []
+    """Speakers who are only for choosing. All their utterances are `dev` items."""
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
@@ -52,6 +54,8 @@ class Split(Settings):
             raise ValueError("by does nothing with a share of 0")
         if self.test_speakers and self.rotate:
             raise ValueError("give test_speakers or rotate, not both")
+        if both := set(map(fold, self.dev_speakers)) & set(map(fold, self.test_speakers)):
+            raise ValueError(f"'{min(both)}' is in both dev_speakers and test_speakers")
         return self
 
     @property
@@ -88,6 +92,8 @@ class Split(Settings):
             said.append("All the utterances of {rotate:#speaker}, in rotation, were test items.")
         if self.dev:
             said.append("About {dev:%} of the training part was set aside for development.")
+        if self.dev_speakers:
+            said.append("All the utterances of {dev_speakers} were set aside for development.")
         return Told(values).filled(said)
 
 
@@ -99,42 +105,51 @@ def rank_within(groups: np.ndarray, draws: np.ndarray) -> np.ndarray:
     return ranks
 
 
+def only_dev(corpus: Corpus, split: Split) -> list[int]:
+    return [corpus.level("speaker", name) for name in split.dev_speakers]
+
+
 def only_tested(corpus: Corpus, split: Split, replicate: int) -> list[int]:
-    """The levels of `speaker` that this replicate (from 1) never trains on."""
-    speakers = corpus.factor("speaker")[1]
+    """The levels of `speaker` that are all test items in this replicate (from 1)."""
     if not split.rotate:
         return [corpus.level("speaker", name) for name in split.test_speakers]
-    count = _rotating(corpus, split)
+    speakers, count = _rotating(corpus, split)
     if count >= len(speakers):
+        names = listing(corpus.factor("speaker")[1][level] for level in speakers)
         raise InputError(
             f"corpus.split.rotate is {split.rotate}, which leaves nobody to train on: "
-            f"{corpus.source} has the speakers {listing(speakers)}."
+            f"{corpus.source} has the speakers {names or 'of dev_speakers alone'}."
         )
-    return [((replicate - 1) * count + i) % len(speakers) for i in range(count)]
+    return [speakers[((replicate - 1) * count + i) % len(speakers)] for i in range(count)]
 
 
-def _rotating(corpus: Corpus, split: Split) -> int:
-    if split.rotate == "all-but-one":
-        return max(1, len(corpus.factor("speaker")[1]) - 1)
-    return split.rotate or 0
+def _rotating(corpus: Corpus, split: Split) -> tuple[list[int], int]:
+    """The speakers who take turns at being test-only, and how many at a time."""
+    speakers = sorted(set(range(len(corpus.factor("speaker")[1]))) - set(only_dev(corpus, split)))
+    return speakers, max(
+        1, len(speakers) - 1
+    ) if split.rotate == "all-but-one" else split.rotate or 0
 
 
 def rotation_cycle(corpus: Corpus, split: Split) -> int:
     """After how many replicates the same speakers are test-only again."""
-    speakers = len(corpus.factor("speaker")[1])
-    return speakers // math.gcd(speakers, _rotating(corpus, split))
+    speakers, count = _rotating(corpus, split)
+    return len(speakers) // math.gcd(len(speakers), count)
 
 
 def divide(corpus: Corpus, split: Split, seed: int, replicate: int = 1) -> tuple[np.ndarray, str]:
     """The part (TRAIN, DEV or TEST) of each utterance, and a sentence on how it was decided."""
     speaker, names = corpus.factor("speaker")
-    unheard = only_tested(corpus, split, replicate)
-    heard = ~np.isin(speaker, unheard)
+    unheard, choosing = only_tested(corpus, split, replicate), only_dev(corpus, split)
+    heard = ~np.isin(speaker, unheard + choosing)
     parts, how = _hold_out(corpus, np.flatnonzero(heard), split, rng_for(seed, "split"))
     parts[~heard] = TEST
     if unheard:
         who = "rotating over replicates" if split.rotate else listing(names[i] for i in unheard)
         how += f"; test-only speakers: {who}"
+    if choosing:
+        parts[np.isin(speaker, choosing)] = DEV
+        how += f"; dev-only speakers: {listing(names[i] for i in choosing)}"
     train = np.flatnonzero(parts == TRAIN)
     if split.dev and len(train):
         dev = _draw(corpus, train, split.by, split.dev, rng_for(seed, "dev"))

@@ -209,11 +209,21 @@ def corpus(
 def compare(
     folder: ResultsFolder,
     factors: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(
             "--compare", metavar="FACTOR=A,B", help="A minus B. Twice for an interaction."
         ),
-    ],
+    ] = None,
+    trend: Annotated[
+        str | None, typer.Option(metavar="SETTING", help="Or the slope over this number.")
+    ] = None,
+    best: Annotated[
+        list[str] | None, typer.Option(metavar="FACTOR", help="Or the best of its levels.")
+    ] = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="FACTOR=LEVEL", help="What the best is to beat.")
+    ] = None,
+    seek: Annotated[str | None, typer.Option(help="highest or lowest, for the best.")] = None,
     measure: str = "accuracy",
     at: Annotated[str, typer.Option(help="A checkpoint, or end.")] = "end",
     over: Annotated[str, typer.Option(help="point, area, time, curve or timecourse.")] = "point",
@@ -245,11 +255,12 @@ def compare(
 
         if save and save.exists():
             raise InputError(f"{save} exists. Give --save another name.")
-        asked = comparing.pairs(factors, "--compare")
+        asked = comparing.pairs(factors or [], "--compare")
         contrast = {factor: comparing.levels(text) for factor, text in asked.items()}
         found = comparing.asked_afterwards(
             folder,
-            compare=contrast,
+            compare=contrast, trend=trend, best=best or [], seek=seek,
+            against=comparing.pairs(against or [], "--against"),
             where=comparing.pairs(where or [], "--where"),
             measure=measure, at=at, over=over, criterion=criterion, margin=margin, group=group,
             group_by=group_by, probe=probe, pool=pool or [], paired=not unpaired,
@@ -257,6 +268,37 @@ def compare(
         console.show_findings(found, in_full=True)
         if save:
             write_csv(save, [table(found)])
+
+
+@app.command()
+def power(
+    folder: ResultsFolder,
+    effects: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--effect",
+            metavar="[NAME=]SIZE",
+            help="The smallest estimate that would matter: 0.03 for 3 points of accuracy. With a "
+            "name, for that hypothesis alone [default: its margin].",
+        ),
+    ] = None,
+) -> None:
+    """Say from a pilot how many replicates each hypothesis needs, and write power.csv."""
+    with _plain_errors():
+        from firstwords.encoders.basics.cache import house_libraries
+        from firstwords.simulation.cli import console
+        from firstwords.simulation.folders.ledger import locked
+        from firstwords.simulation.folders.results import load_results
+        from firstwords.simulation.report.power import write_power
+        from firstwords.simulation.statistics.comparing import sizes
+        from firstwords.simulation.statistics.power import outlooks, power_table
+
+        house_libraries()
+        planned = outlooks(results := load_results(folder), sizes(effects or []))
+        console.show_power(results, planned)
+        with locked(folder):
+            written = write_power(results, power_table(planned))
+        print(f"\nWrote {', '.join(written)} in {folder}.")
 
 
 @app.command()

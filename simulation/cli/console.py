@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from firstwords.simulation.folders.results import Results
     from firstwords.simulation.running.plan import Plan, Planned
     from firstwords.simulation.statistics.finding import Finding
+    from firstwords.simulation.statistics.power import Outlook
 
 _SHADES = " ░▒▓█"
 _MOST_NOTES = 25
@@ -48,7 +49,10 @@ def _notes(console: Console, notes: Iterable[str], most: int | None = _MOST_NOTE
         console.print(f"- {note}", soft_wrap=not console.is_terminal)
 
 
-def _left_out(counts: Mapping[str, int]) -> list[str]:
+def _left_out(counts: Mapping[str, int], source: str = "") -> list[str]:
+    """Of several corpora or children, each has one line, which names it."""
+    if source:
+        return [f"Left out of {source}: {'; '.join(f'{n:,} {why}' for why, n in counts.items())}."]
     return [f"Left out: {count:,} {why}." for why, count in counts.items()]
 
 
@@ -59,7 +63,8 @@ def show_stored(stored: "Results | Fit") -> None:
     console, record = _console(), stored.record
     data = stored.record.source if isinstance(stored, Fit) else remarks.corpus_line(stored.record)
     console.print(f"{record.name}, on {data}", style="bold", soft_wrap=True)
-    lines = (line for _, counts in remarks.left_out(record) for line in _left_out(counts))
+    sources = remarks.left_out(record)
+    lines = (x for name, counts in sources for x in _left_out(counts, name if sources[1:] else ""))
     _notes(console, dict.fromkeys(lines), most=None)
     _notes(console, remarks.remarks(record))
     if isinstance(stored, Fit):
@@ -126,6 +131,21 @@ def show_findings(findings: "list[Finding]", in_full: bool = False) -> None:
         _notes(console, caveats)
 
 
+def show_power(pilot: "Results", planned: "list[Outlook]") -> None:
+    from firstwords.simulation.statistics import answers, power_advice, remarks
+
+    console, last = _console(), None
+    title = f"From the pilot {pilot.record.name}, on {remarks.corpus_line(pilot.record)}"
+    console.print(title, style="bold", soft_wrap=True)
+    for outlook in planned:
+        console.print()
+        if answers.heading(outlook.finding) != last:
+            console.print(last := answers.heading(outlook.finding), style="bold")
+        console.print(power_advice.advice(outlook), soft_wrap=not console.is_terminal)
+    console.print()
+    _notes(console, power_advice.in_general(planned))
+
+
 def show_fit_plan(plan: "FitPlan") -> None:
     console, people = _console(), plan.people
     console.print(f"{plan.scenario.name}, on {people.source}", style="bold", soft_wrap=True)
@@ -154,7 +174,7 @@ def show_corpus(census: dict[str, Any]) -> None:
         console.print(
             f"The child's own speech has {own['tokens']:,} tokens and {own['types']:,} types."
         )
-    for name in ("children", "speakers", "roles", "split"):
+    for name in ("children", "speakers", "roles", "split", "sentence_type", "variation_set"):
         if rows := [{name: level or "(unknown)", **x} for level, x in census.get(name, {}).items()]:
             console.print()
             console.print(_table(pd.DataFrame(rows[:40], dtype=object)))
@@ -192,14 +212,17 @@ def show_plan(plan: "Plan", jobs: int) -> None:
             f"Sweep {name}: "
             f"{listing(dict.fromkeys(filter(None, (x.facts[name] for x in plan.runs))))}"
         )
+    for name, draw in spec.vary.items():
+        console.print(*map(str, draw.describe(name)), soft_wrap=True)
     shown = {x.run.schedule: x for x in reversed(plan.runs) if x.run.replicate == spec.pictured}
     for name in spec.schedules:
         _show_timeline(console, shown[name])
 
+    spoken = (x for x in sorted(plan.runs, key=lambda x: len(x.noise)) if x.dataset.corpus.clips)
     frames = {
-        x.dataset.corpus: 1 + len(x.noise) for x in sorted(plan.runs, key=lambda x: len(x.noise))
+        x.dataset.corpus.digest: x.dataset.corpus.tokens.sum() * (1 + len(x.noise)) for x in spoken
     }
-    cached = sum(BYTES_A_FRAME * int(x.tokens.sum()) * n for x, n in frames.items() if x.clips)
+    cached = BYTES_A_FRAME * int(sum(frames.values()))
     memory, disk = max(x.memory_bytes for x in plan.runs), sum(x.disk_bytes for x in plan.runs)
     console.print(f"\n{len(plan.runs):,} runs, {jobs} at a time.")
     console.print(
@@ -220,7 +243,9 @@ def _show_timeline(console: Console, planned: "Planned") -> None:
 
     stream = planned.run.stream(planned.dataset)
     heard = planned.dataset.utterance_table(stream.corpus.table.columns).iloc[stream.rows]
-    drawn = timeline(heard, stream.in_view, stream.snr, stream.blocked_by, stream.onsets, 48)
+    drawn = timeline(
+        heard, stream.in_view, stream.snr, stream.blocked_by, stream.onsets, 48, stream.targets
+    )
     tokens = f", {stream.tokens[-1]:,} tokens" if stream.corpus.medium == "text" else ""
     console.print(
         f"\nSchedule {planned.run.schedule}, replicate {planned.run.replicate}: {len(stream):,} "

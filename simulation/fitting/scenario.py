@@ -17,7 +17,8 @@ from firstwords.simulation.probes.recognition.choice import Alternatives, Choice
 from firstwords.simulation.scenario.components import Component, class_of, component
 from firstwords.simulation.scenario.document import Document, Keys
 from firstwords.simulation.scenario.learner import Extras, learner_of
-from firstwords.simulation.scenario.loading import corpus_of, read_scenario
+from firstwords.simulation.scenario.loading import read_scenario
+from firstwords.simulation.scenario.point import corpus_of
 from firstwords.simulation.scenario.published import NamedStudy
 from firstwords.simulation.scenario.validation import validate
 

@@ -100,7 +100,7 @@ def _changed(a: Any, b: Any, key: str) -> Iterator[str]:
 
 
 class Design(BaseModel):
-    """A scenario with every default filled in."""
+    """A scenario with every default filled in. What replicates draw is a range, as `span` gives."""
 
     description: str = ""
     seed: int
@@ -114,6 +114,7 @@ class Design(BaseModel):
     schedules: dict[str, Options]
     probes: list[Options]
     sweep: dict[str, Any] = {}
+    vary: dict[str, Options] = {}
     hypotheses: list[Options] = []
     published: list[Options] = []
 
@@ -178,10 +179,17 @@ class RunFacts(BaseModel):
     yoked_to: str = ""
     is_copy: bool = Field(False, alias="copy")
     in_place: str = ""  # the probes that asked a trials file's tests where they stand, split by |
+    drawn: dict[str, int | float] = {}  # the varied settings that apply to it
 
     @property
     def levels(self) -> dict[str, str]:
         return {name: level for name, level in (self.model_extra or {}).items() if level}
+
+
+def run_table(runs: Sequence[Mapping[str, Any]], varied: Iterable[str]) -> pd.DataFrame:
+    """Each varied setting is a column, which is NaN where it does not apply."""
+    drawn = pd.DataFrame([run["drawn"] for run in runs], columns=list(varied), dtype=float)
+    return pd.DataFrame(runs).drop(columns="drawn").join(drawn)
 
 
 class RunRecord(Record):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, listing, suggest
-from firstwords.simulation.folders.record import RunRecord
+from firstwords.simulation.folders.record import RunRecord, run_table
 from firstwords.simulation.folders.stored import Stored, finished_record
 from firstwords.simulation.results.runfile import RunFile
 from firstwords.simulation.results.spreadsheet import read_csv
@@ -28,6 +28,11 @@ class Results(Stored[RunRecord]):
         return list(self.record.settings)
 
     @property
+    def varied(self) -> list[str]:
+        """The settings that each replicate drew, each a column of numbers."""
+        return list(self.record.scenario.vary)
+
+    @property
     def factors(self) -> list[str]:
         return ["learner", "schedule", *self.settings]
 
@@ -35,7 +40,7 @@ class Results(Stored[RunRecord]):
     def runs(self) -> pd.DataFrame:
         """A row per finished run: `key`, the factors, `replicate`, `corpus` and what is known
         of the learner (`incremental`, `deterministic`)."""
-        runs = pd.DataFrame([run.model_dump(by_alias=True) for run in self.record.runs])
+        runs = run_table([run.model_dump(by_alias=True) for run in self.record.runs], self.varied)
         if self.record.status == "finished":
             return runs
         return runs[[self.file(key).is_whole() for key in runs["key"]]].reset_index(drop=True)
@@ -44,8 +49,8 @@ class Results(Stored[RunRecord]):
         return RunFile(self.folder / self.record.task_file(key))
 
     def labelled(self, run: RunRow, frame: pd.DataFrame, ours: bool = True) -> pd.DataFrame:
-        """The frame with the run's factors and replicate as its first columns."""
-        labels = {name: run[name] for name in [*self.factors, "replicate"]}
+        """The frame with the run's factors, replicate and draws as its first columns."""
+        labels = {name: run[name] for name in [*self.factors, "replicate", *self.varied]}
         if clash := labels.keys() & set(frame.columns):
             # A column of ours keeps its name. One of the user's corpus gives way.
             if ours:

@@ -26,6 +26,7 @@ FILES = {
     "measures.csv": "every measure, for each run, checkpoint and group",
     "responses.csv": "each test item's score at the end of each run",
     "hypotheses.csv": "each test, with all its numbers",
+    "power.csv": "the power of each test with more replicates",
     "timecourse.csv": "the looks at the target, moment by moment",
     "lexicon.csv": "each run's lexicon at the end, and the gold pairs that it lacks",
     "turns.csv": "what was said, attended to and answered on each turn",

@@ -8,8 +8,9 @@ import numpy as np
 from firstwords.encoders.basics.describing import Sentences
 from firstwords.encoders.basics.notes import note, series, written
 from firstwords.simulation.results.quantity import uncapitalised
-from firstwords.simulation.statistics.finding import Finding
+from firstwords.simulation.statistics.finding import Choice, Finding
 from firstwords.simulation.statistics.generalisation import FEWEST_ITEMS, LISTS
+from firstwords.simulation.statistics.inference import BENT, BENT_BELOW
 from firstwords.simulation.statistics.selection import GUESSING
 from firstwords.simulation.statistics.verdict import measure_words
 
@@ -27,6 +28,11 @@ _CURVES = (
 )
 _METHODS = {
     "paired t": "Paired differences were tested over replicates with two-sided paired t tests.",
+    "t of slopes": "For a trend over a sweep, each replicate gave a least-squares slope, and these "
+    "were tested with a two-sided one-sample t test.",
+    "robust t of a slope": "For a trend over a drawn setting, the scores were regressed "
+    "on that setting alone. The slope was tested with a two-sided t test, with a "
+    "heteroscedasticity-consistent (HC2) variance and Bell and McCaffrey's degrees of freedom.",
     "Welch t": "Unpaired differences were tested with Welch's two-sided t test {@welch1947}.",
     "sign-flip max t": "Paired curves were compared"
     + _CURVES.format("the signs of the difference curves were flipped"),
@@ -43,7 +49,7 @@ def analysis(findings: Sequence[Finding]) -> Iterator[Sentences]:
 def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
     first, asked = findings[0], findings[0].hypothesis
     chosen = next((x.selection for x in findings if x.selection), None)
-    values = dict(asked) | {"number": number, "contrast": first.contrast, "at": "the end"}
+    values = dict(asked) | {"number": number, "contrast": first.question, "at": "the end"}
     values["measure"] = uncapitalised(measure_words(chosen)) if chosen else asked.measure
     if asked.at != "end":
         values["at"] = f"{written(asked.at)} {chosen.unit if chosen else ''}".strip()
@@ -58,9 +64,14 @@ def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
     }
     wording = "Hypothesis {number}" + (", {name:q}," if asked.name else "")
     wording += " was exploratory, and" if first.exploratory else ""
-    wording += f" concerned the {'' if asked.paired else 'unpaired '}contrast {{contrast:q}}"
+    wording += {
+        "compare": f" concerned the {'' if asked.paired else 'unpaired '}contrast {{contrast:q}}",
+        "trend": " concerned the linear trend over {trend:q}",
+        "best": " concerned the best level of {best:q}",
+    }[asked.kind]
     wording += f" in {{measure}}{_OVER[asked.over]}"
     yield note(wording + "".join(x for key, x in clauses.items() if values[key]) + ".", **values)
+    yield from dict.fromkeys(text for x in findings if x.choice for text in _choosing(x, x.choice))
     if chosen and GUESSING in chosen.groups:
         yield "Chance was what guessing would have scored on the same items."
     if any(x.selection and x.selection.apart for x in findings):
@@ -68,6 +79,33 @@ def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
     if untested := sum(not x.observed for x in findings):
         share = "It" if untested == len(findings) else f"Of its comparisons, {untested}"
         yield f"{share} could not be tested."
+
+
+def _choosing(finding: Finding, choice: Choice) -> Iterator[str]:
+    """Users' labels may hold braces, so these are text and no wordings."""
+    early, late = (written(x, "#replicate") for x in choice.replicates)
+    items = "development" if choice.on_dev else "test"
+    first, other = (
+        (f" in the first {early}", f" in the other {late}") if choice.replicates[1] else ("", "")
+    )
+    but = f", leaving aside “{choice.reference.label}”" if finding.hypothesis.against else ""
+    yield (
+        f"Of {len(choice.candidates)} conditions, we chose the one with the {choice.seek} mean on "
+        f"the {items} items{first}{but}."
+    )
+    whom = f"“{choice.reference.label}”" if finding.hypothesis.against else "the runner-up"
+    yield f"Its lead over {whom} was measured on the test items{other}."
+    if choice.told_over:
+        yield (
+            f"It was also tested there against each further condition, over "
+            f"{series(choice.told_over)}, with Holm's correction among those tests."
+        )
+    if reused := [x for x in finding.levels if x.choices > 1 and np.isfinite(x.difference.p)]:
+        yield (
+            f"The same {series([x.population for x in reused])} had served in the choice, so tests "
+            f"and intervals over them had Bonferroni's correction for the {reused[0].choices} "
+            "leads that it could have picked."
+        )
 
 
 def _methods(made: Sequence[Finding]) -> Sentences:
@@ -78,13 +116,15 @@ def _methods(made: Sequence[Finding]) -> Sentences:
             f"Where each side had at least {FEWEST_ITEMS} test items, a moment of a time course "
             "counted only if it also differed by a t test over them."
         )
+    if any(BENT in x.cautions for x in made):
+        yield f"A trend was called curved if a quadratic term had p < {BENT_BELOW} over replicates."
     if untested := sum(not x.method for x in made):
         yield (
             f"There was no test over replicates for {untested} of "
             f"{written(len(made), '#comparison')}, since there was only one replicate or the "
             "replicates did not vary."
         )
-    if any(x.t_test for x in made):
+    if any(x.t_test and np.isfinite(x.t_test.effect[0]) for x in made):
         yield (
             "Effect sizes were Cohen's d over replicates, which for paired conditions divided by "
             "the standard deviation of the differences."

@@ -6,21 +6,31 @@ from typing import Any
 
 from firstwords.agents.attention import AttentionOptions
 from firstwords.agents.memory import CueTrust
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
-from firstwords.encoders.basics.notes import Note, as_note, note, series, span
+from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Drawn, Note, as_note, note, series, span, with_drawn
 from firstwords.encoders.corpora.meanings import describe_scenes
 from firstwords.encoders.corpora.split import Split
+from firstwords.encoders.corpora.transcribed.variation_sets import describe_sets
+from firstwords.encoders.corpus import SENTENCE_TYPE, VARIATION_SET
 from firstwords.encoders.visual import VisualOptions, describe_visual
-from firstwords.simulation.folders.record import Options, RunFacts, RunRecord
+from firstwords.simulation.folders.record import Design, Options, RunFacts, RunRecord
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.methods.analysis import analysis
 from firstwords.simulation.methods.paper import Paper, account, left_out, published
 from firstwords.simulation.probes.probe import Probe, ProbeOptions
 from firstwords.simulation.scenario.components import built_in
 from firstwords.simulation.scenario.learner import Extras
-from firstwords.simulation.schedules.account import describe_input, describe_order, describe_where
+from firstwords.simulation.scenario.vary import Draw
+from firstwords.simulation.schedules.account import (
+    describe_input,
+    describe_order,
+    describe_spacing,
+    describe_where,
+)
 from firstwords.simulation.schedules.schedule import Role, Schedule, Stage
-from firstwords.simulation.statistics.contrast import declared_findings, growth_of
+from firstwords.simulation.statistics.contrast import declared_findings
+from firstwords.simulation.statistics.inference import growth_of
 from firstwords.simulation.statistics.remarks import provenance, variety
 
 _ATTENTION = {
@@ -111,6 +121,13 @@ def _design(record: RunRecord) -> Sentences:
     yield from growth_of(record)
     if design.replicates > 1:
         yield "Each replicate had its own seeds for whatever was random in the input and learners."
+    for name, draw in design.vary.items():
+        yield from Draw.model_validate(draw).describe(name)
+    if design.vary:
+        yield (
+            "The draws were independent of each other, and the conditions of a replicate shared "
+            "them. Below, a setting that depended on a draw is given as its possible range."
+        )
     if design.redraw:
         yield "Each replicate drew afresh whatever was random in the corpus, split and encoding."
     elif design.replicates > 1 and all(
@@ -144,7 +161,7 @@ class _Point:
 
     def __init__(self, record: RunRecord, number: int, runs: list[RunFacts]) -> None:
         self.point, self.runs = record.points[number], runs
-        self.design = self.point.scenario
+        self.design = Design.model_construct(**with_drawn(dict(self.point.scenario)))
         self.corpora = [record.corpora[x] for x in dict.fromkeys(run.corpus for run in runs)]
         self.census = self.corpora[0]
         self.notes = [x.note for x in record.notes if x.points is None or number in x.points]
@@ -176,7 +193,11 @@ class _Point:
         options = self.design.corpus
         told, text = Told(options), "mask" in options
         own = ["split", "shuffle_keywords", "where", "save_columns", "keywords"]
-        own += ["child", "mask", "meanings", "neighbours"] if text else []
+        own += (
+            ["child", "mask", "meanings", "neighbours", "annotations", "skip_unmatched"]
+            if text
+            else []
+        )
         if not built_in("corpus", options["kind"]):
             own.remove("keywords")
         yield from account("corpus", options, self.facts, "The corpus's reader", *own)
@@ -192,7 +213,28 @@ class _Point:
             said.append(f"The keyword itself was {_MASKS[told.mask]}.")
         elif len(self.census.keywords) > 12 and "keywords" in own and options.get("keywords"):
             said.append("The keywords asked for were {keywords}.")
+        if text and options.get("annotations"):
+            said.append(
+                "Further columns came from a table that coded the utterances ({annotations})."
+            )
+            said.append(advice("Say who coded the utterances, and how."))
         yield from told.filled(said)
+        yield from self._columns()
+
+    def _columns(self) -> Iterator[Note]:
+        """Those of ours that the study uses."""
+        design, used = self.design, set(map(fold, self.design.corpus.get("where", ())))
+        for options in design.schedules.values():
+            used |= {fold(options.get(key) or "") for key in ("by", "unit")}
+            used |= {fold(x) for part in (options, *options["stages"]) for x in part["where"]}
+            used |= {VARIATION_SET} if options.get("take") == "random" else set()
+        used |= {
+            fold(x) for probe in design.probes for x in probe.get("by") or () if isinstance(x, str)
+        }
+        if self.facts.transcripts and SENTENCE_TYPE in used:
+            yield note("An utterance's sentence type was that of its terminator, as transcribed.")
+        if self.facts.transcripts and VARIATION_SET in used:
+            yield from map(note, describe_sets(self.facts))
 
     def size(self) -> Iterator[Note]:
         census = self.census
@@ -222,7 +264,7 @@ class _Point:
         yield from left_out(census.left_out)
 
     def split(self) -> Iterator[Note]:
-        split, facts = Split.model_validate(self.design.corpus["split"]), self.facts
+        split, facts = Split.model_construct(**self.design.corpus["split"]), self.facts
         parts = {k: span(x.parts[k] for x in self.corpora) for k in self.census.parts}
         own = "split" in facts.columns and bool(
             parts["test"] or parts["dev"] or facts.medium != "text"
@@ -303,27 +345,35 @@ class _Point:
         if repeats or (o.repeat and counts["distinct"]):
             wording += ", of which {distinct} were distinct"
         yield note(f"{wording}.", name=name, **counts)
-        if o.utterances not in (None, counts["utterances"]):
-            yield "It was set to {utterances} utterances, and shortened to what there was."
+        if o.utterances not in (None, counts["utterances"]) and (o.shorten or not self.design.vary):
+            yield "It was set to {utterances} utterances, and shortened where there were fewer."
         if o.tokens:
             yield "It was set to {tokens} tokens."
         o.skip("shorten")
-        cut = (
-            any(x.get("utterances") or x.get("tokens") for x in o.stages)
-            or o.utterances
-            or o.tokens
-        )
-        if cut and not o.same_as:
-            how = (
-                "the first in the corpus were taken"
-                if self.facts.transcripts
-                else "each replicate drew its own"
+        if o.match_tokens:
+            yield note(
+                "It was matched in tokens with {others:q}: each said as many as the smallest had, "
+                "up to the end of an utterance.",
+                others=[
+                    k for k, x in self.design.schedules.items() if x["match_tokens"] and k != name
+                ],
             )
+        limited = (x.get("utterances") or x.get("tokens") for x in o.stages)
+        cut = any(limited) or o.utterances or o.tokens or o.match_tokens or o.spacing
+        transcripts = self.facts.transcripts
+        how = "each replicate drew its own"
+        if (o.take or ("first" if transcripts else "random")) == "first":
+            how = "the first in the corpus were taken"
+        elif transcripts:
+            how += " at random, with each variation set taken whole"
+        if cut and not o.same_as:
             yield f"Where there were more utterances than it needed, {how}."
         if o.same_as:
             yield "They were the very utterances and scenes of {same_as:q}."
         if o.stages:
             yield note("It had {stages:#stage}.", stages=len(o.stages))
+        if o.spacing:
+            yield from describe_spacing(Told(o.spacing), self.facts, name)
         yield from describe_order(o, self.facts, name)
         yield from describe_input(o)
 
@@ -349,7 +399,9 @@ class _Point:
         said: list[Note | str] = ["It spoke in the voice of {voice}."] if role.voice else []
         if role.responsiveness < 1:
             said.append("It could react on {responsiveness:%} of its turns.")
-        if len(roles) > 1:
+        if any(isinstance(x["share"], Drawn) for x in roles.values()):
+            said.append("Its weight in sharing out the turns was {share}.")
+        elif len(roles) > 1:
             share = round(role.share / sum(x["share"] for x in roles.values()), 4)
             said.append(note("It had {share:%} of the turns.", share=share))
         yield from role.filled(said)
@@ -359,7 +411,7 @@ class _Point:
         found: dict[object, Iterable[Note]] = {}
         for options in self.design.probes:
             name, everyone = options["name"], options["learners"] or self.design.learners
-            own = self.point.own_rules.get(name, {})
+            own = with_drawn(self.point.own_rules.get(name, {}))
             if others := [x for x in everyone if x not in own]:
                 found[name] = self._probe(options | ({"learners": others} if own else {}))
             for learner, rule in own.items():

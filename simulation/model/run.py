@@ -1,6 +1,6 @@
 """One run: a learner, a schedule and a replicate, with all that a worker needs to do it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from firstwords.encoders.basics.errors import blaming
 from firstwords.encoders.basics.names import rng_for, seed_for
 from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.probes.probe import Probe, Situation
-from firstwords.simulation.scenario.loading import Point
+from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.stream import Stream, build_stream
 
@@ -27,6 +27,7 @@ class Run:
     settings: dict[str, str]
     code: VisualCode
     materials: dict[str, Any]
+    drawn: dict[str, float] = field(default_factory=dict)  # those of its point's that apply to it
 
     def __str__(self) -> str:
         swept = "".join(f", {name} {level}" for name, level in self.settings.items() if level)

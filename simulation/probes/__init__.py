@@ -5,6 +5,7 @@ KINDS = {
     "forced-choice": "firstwords.simulation.probes.recognition.forced_choice:ForcedChoice",
     "locate": "firstwords.simulation.probes.recognition.locate:Locate",
     "acquisition": "firstwords.simulation.probes.recognition.acquisition:Acquisition",
+    "vocabulary": "firstwords.simulation.probes.recognition.vocabulary:Vocabulary",
     "lexicon": "firstwords.simulation.probes.scenes.lexicon:Lexicon",
     "cue-trust": "firstwords.simulation.probes.scenes.trust:Trust",
     "head-turn": "firstwords.simulation.probes.lab.head_turn:HeadTurn",

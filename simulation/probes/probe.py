@@ -144,6 +144,10 @@ class ProbeOptions(Settings):
         """The schedules that it consults besides its own."""
         return []
 
+    def has_dev_items(self, dataset: Dataset) -> bool:
+        """Whether `split: dev` would score items that are none of those that it scores now."""
+        return False
+
     def refuse(self, key: str, because: str) -> None:
         """Stop at an option that was set and can have no effect."""
         if getattr(self, key) != type(self).model_fields[key].default:

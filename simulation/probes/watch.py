@@ -50,6 +50,8 @@ class Watch:
             "order/stages": np.array(record.stages, str),
             "order/blocked_by": np.array(record.blocked_by),
         }
+        if record.targets:
+            arrays["order/targets"] = np.array(record.targets)
         if record.noise_levels:
             arrays["order/snr"] = record.snr
         if (in_view := record.in_view) is not None:

@@ -75,6 +75,11 @@ def count_axis(axis: Any) -> None:
     axis.set_major_formatter(lambda x, _: f"{x / 1000:g}K" if abs(x) >= 10_000 else f"{x:g}")
 
 
+def _on_curves(rows: pd.DataFrame) -> pd.DataFrame:
+    """Without the ends of runs that differ in length, unless that leaves nothing."""
+    return rows[~rows["ragged"]] if "ragged" in rows and not rows["ragged"].all() else rows
+
+
 @dataclass
 class Curves:
     """Summaries over checkpoints. `lines` and `baselines` map a legend entry to a summary."""
@@ -93,7 +98,7 @@ class Curves:
         frames += [
             x.assign(line=name, low=np.nan, high=np.nan) for name, x in self.baselines.items()
         ]
-        rows = pd.concat(frames, ignore_index=True)
+        rows = pd.concat(map(_on_curves, frames), ignore_index=True)
         rows = rows[rows["panel"].isin([*self._titles(), ""])]
         marks = [
             {"panel": panel, "condition": name, "line": f"new {what}", "checkpoint": onset}
@@ -127,6 +132,7 @@ class Curves:
     def _panel(self, axes: "Axes", title: str, handles: dict, keys: dict) -> None:
         marks = {}
         for (name, rows), dashes in zip(self.lines.items(), ("-", "--", "-."), strict=False):
+            rows = _on_curves(rows)
             for condition, line in rows[rows["panel"].isin([title, ""])].groupby(
                 "condition", sort=False
             ):
@@ -146,6 +152,7 @@ class Curves:
         for (name, rows), pattern in zip(
             self.baselines.items(), ((1, 2), (5, 2, 1, 2), (8, 4)), strict=False
         ):
+            rows = _on_curves(rows)
             for _, line in rows[rows["panel"].isin([title, ""])].groupby("condition"):
                 line = line.sort_values("checkpoint")
                 keys[name] = axes.plot(

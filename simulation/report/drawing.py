@@ -92,7 +92,9 @@ def _fill(figure: "Figure", picture: Picture, stamp: str) -> "Figure":
     return figure
 
 
-def draw_all(pictures: list[Picture], ledger: Ledger, stamp: str, workers: Here) -> set[str]:
+def draw_all(
+    pictures: list[Picture], ledger: Ledger, stamp: str, workers: Here, folder: str = "figures/"
+) -> set[str]:
     """Write each picture as PNG, PDF and CSV, and give the files written."""
     written = set()
     for i, outcome in track(
@@ -107,9 +109,9 @@ def draw_all(pictures: list[Picture], ledger: Ledger, stamp: str, workers: Here)
             continue
         files, picture.png, plotted = outcome
         for kind, content in files.items():
-            ledger.write(f"figures/{picture.name}.{kind}", content)
-        ledger.write_table(f"figures/{picture.name}.csv", [plotted])
-        written |= {f"figures/{picture.name}.{kind}" for kind in (*files, "csv")}
+            ledger.write(f"{folder}{picture.name}.{kind}", content)
+        ledger.write_table(f"{folder}{picture.name}.csv", [plotted])
+        written |= {f"{folder}{picture.name}.{kind}" for kind in (*files, "csv")}
     return written
 
 

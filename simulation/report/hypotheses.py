@@ -1,33 +1,43 @@
 """Each hypothesis: its verdicts, the replicates behind them, and the difference with intervals."""
 
-import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from firstwords.simulation.report.charts import GREY, count_axis, ink, legend
+from firstwords.encoders.basics.notes import series, written
+from firstwords.simulation.report.charts import GREY, MOST_NAMED
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
+from firstwords.simulation.report.hypothesis_charts import (
+    NINETY,
+    BestChart,
+    ContrastChart,
+    TrendChart,
+)
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import checkpoint_text, time_label, uncapitalised
 from firstwords.simulation.statistics import answers, verdict
+from firstwords.simulation.statistics.best_verdict import candidate_words
 from firstwords.simulation.statistics.contrast import declared_findings
-from firstwords.simulation.statistics.finding import Finding
+from firstwords.simulation.statistics.finding import Choice, Finding
 from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.statistics.observations import Observations
+from firstwords.simulation.statistics.replicates import slope_weights
 from firstwords.simulation.statistics.selection import GUESSING
+from firstwords.simulation.statistics.summary import interval
+from firstwords.simulation.statistics.trend_verdict import step_of
 from firstwords.simulation.statistics.verdict import level_words
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+    pass
 
 _MOST_ROWS = 6  # of one figure; further comparisons go into another
 _COLUMNS = ["given", "shows", "of", "replicate", "checkpoint", "value", "low", "high"]
-_90 = "difference, 90% interval"
+
+Pairs = list[tuple[Finding, Observations]]
+Drawing = tuple[ContrastChart, str, str]  # with what a caption says of its left and its right
 
 
 def sections(view: View) -> Iterator[Section]:
@@ -43,21 +53,47 @@ def sections(view: View) -> Iterator[Section]:
             picture = _picture(view, some, start // _MOST_ROWS)
             figures |= {id(x): picture for x, _ in some}
             parts += [Remark("", answers.heading(some[0][0])), picture]
-            parts += [Grid(answers.given(x), answers.levels(x)) for x, _ in some]
+            for x, _ in some:
+                parts.append(Grid(answers.given(x), answers.levels(x)))
+                parts += [_ranking(x.choice)] if x.choice else []
         for i, (x, text) in enumerate(own):
             said.append(Remark(text, "" if i else answers.heading(x), figure=figures.get(id(x))))
     said += [Remark("", small_print=caveat) for caveat in caveats]
     yield Section("Tests of the hypotheses", parts, said)
 
 
-def _picture(view: View, pairs: list[tuple[Finding, Observations]], earlier: int) -> Picture:
-    first, observed = pairs[0]
-    curve = first.hypothesis.is_of_curves
+def _picture(view: View, pairs: Pairs, earlier: int) -> Picture:
+    first = pairs[0][0]
     colour = dict(zip(view.runs["key"], view.runs["colour"].map(view.colours), strict=True))
+    kind = {"compare": _of_contrast, "trend": _of_trend, "best": _of_best}[first.hypothesis.kind]
+    chart, left, right = kind(view, pairs, colour)
+    caption = (
+        f"Left: {left}. Right: {right}, with its 95% interval over each thing that it might hold "
+        "for. The intervals are not adjusted for the other tests."
+    )
+    if first.hypothesis.margin:
+        caption += " To show equivalence, the thick 90% interval must lie within the margin."
+    if any(x.never[0] > 0 or x.never[1] > 0 for x, _ in pairs):
+        caption += " A run that never reached the criterion stands at the last checkpoint."
+    return Picture(
+        f"hypothesis-{first.name}" + (f"-{earlier + 1}" if earlier else ""), caption, chart
+    )
+
+
+def _of_contrast(view: View, pairs: Pairs, colour: dict[str, str]) -> Drawing:
+    (first, observed), frames = pairs[0], []
+    curve = first.hypothesis.is_of_curves
+    for finding, own in pairs:
+        data = []
+        for name, cell in zip(_names(finding), own.cells, strict=True):
+            values = own.of(cell, whole=curve).reshape(len(cell.curves), -1)
+            each = _each(list(cell.curves), own.checkpoints if curve else [np.nan], values, name)
+            data += [_means(each, own)] if curve else [each, _means(each, own)]
+        frames.append(_numbers(view, finding, own, data))
     *inner, outer = (" minus ".join(map(level_words, x)) for x in first.sides)
     gap = "".join(f" in the gap ({x})" for x in inner)
-    chart = _Comparison(
-        pd.concat([_numbers(view, *pair) for pair in pairs], ignore_index=True),
+    chart = ContrastChart(
+        pd.concat(frames, ignore_index=True),
         _label(observed),
         f"Difference{gap}: {outer}",
         time_label(observed.unit) if curve else "",
@@ -67,19 +103,84 @@ def _picture(view: View, pairs: list[tuple[Finding, Observations]], earlier: int
             for name, cell in zip(_names(x), own.cells, strict=True)
         },
     )
-    difference = gap + (" between the curves' means" if curve else "")
-    caption = (
-        f"Left: {'the curves that were tested' if curve else 'each replicate, and the means'}, "
-        f"with 95% intervals. Right: the difference{difference}, with its 95% interval over "
-        "each thing that it might hold for. The intervals are not adjusted for the other tests."
+    left = "the curves that were tested" if curve else "each replicate, and the means"
+    between = " between the curves' means" if curve else ""
+    return chart, f"{left}, with 95% intervals", f"the difference{gap}{between}"
+
+
+def _of_trend(view: View, pairs: Pairs, colour: dict[str, str]) -> Drawing:
+    observed, frames, colours = pairs[0][1], [], {}
+    step, drawn = step_of(observed.points()[0]), observed.comparison.is_drawn
+    for finding, own in pairs:
+        (x, y), data = own.points(), []
+        for cell in own.cells:
+            each = _each(list(cell.curves), [cell.condition.level], own.of(cell)[:, None], "")
+            data += [each.assign(checkpoint=x)] if drawn else [each, _means(each, own)]
+        ends = np.array([x.min(), x.max()])
+        line = y.mean() + (slope_weights(x) @ y) * (ends - x.mean())
+        data.append(pd.DataFrame({"shows": "line", "of": "", "checkpoint": ends, "value": line}))
+        frames.append(_numbers(view, finding, own, data, step))
+        # If its levels have colours of their own, the whole takes none of them.
+        shared = {colour[curve.run["key"]] for cell in own.cells for curve in cell.every}
+        colours[answers.given(finding), ""] = shared.pop() if len(shared) == 1 else GREY
+    factor = observed.comparison.trend
+    chart = TrendChart(
+        pd.concat(frames, ignore_index=True),
+        _label(observed),
+        f"Slope, for each rise of {written(step)}",
+        factor,
+        colours,
     )
-    if first.hypothesis.margin:
-        caption += " To show equivalence, the thick 90% interval must lie within the margin."
-    if any(sum(x.never) > 0 for x, _ in pairs):
-        caption += " A run that never reached the criterion stands at the last checkpoint."
-    return Picture(
-        f"hypothesis-{first.name}" + (f"-{earlier + 1}" if earlier else ""), caption, chart
+    means = "at the value that it drew" if drawn else "and the means with 95% intervals"
+    return chart, f"each replicate{'' if drawn else ','} {means}", "the slope of the fitted line"
+
+
+def _of_best(view: View, pairs: Pairs, colour: dict[str, str]) -> Drawing:
+    frames, colours = [], {}
+    for finding, own in pairs:
+        assert finding.choice
+        data = []
+        for candidate in finding.choice.candidates[:MOST_NAMED]:
+            name, values = (
+                candidate_words(candidate.label),
+                [[x] for x in candidate.measured.values()],
+            )
+            each = _each(list(candidate.measured), [np.nan], np.array(values), name)
+            before = pd.DataFrame([{"shows": "choosing", "of": name, "value": candidate.choosing}])
+            data += [before, each, _means(each, own)]
+            colours[answers.given(finding), name] = colour[candidate.key]
+        frames.append(_numbers(view, finding, own, data))
+    first, observed = pairs[0]
+    assert first.choice
+    against = candidate_words(first.choice.reference.label)
+    lead = f"lead of the chosen one over {against if first.hypothesis.against else 'the runner-up'}"
+    chart = BestChart(
+        pd.concat(frames, ignore_index=True), _label(observed), f"The {lead}", "", colours
     )
+    left = (
+        "the conditions in the order in which they stood when the choice was made, and their means "
+        "with 95% intervals where the lead was measured"
+    )
+    return chart, left, f"the {lead}"
+
+
+def _ranking(choice: Choice) -> Grid:
+    def plain(value: float) -> str:
+        return interval(value, np.nan, np.nan)
+
+    parts = {id(choice.chosen): "chosen", id(choice.reference): "tested above"}
+    rows = [
+        {
+            "condition": x.label,
+            "when choosing": plain(x.choosing),
+            "when measuring": plain(float(np.mean(list(x.measured.values())))),
+            "lead of the chosen one": plain(x.lead),
+            "p (Holm)": parts.get(id(x)) or answers.p_text(x.p),
+        }
+        for x in choice.candidates
+    ]
+    over = f" Each p is over {series(choice.told_over)}." if choice.told_over else ""
+    return Grid(f"Every condition's mean.{over}", pd.DataFrame(rows))
 
 
 def _names(finding: Finding) -> list[str]:
@@ -101,37 +202,41 @@ def _label(observed: Observations) -> str:
     return label
 
 
-def _numbers(view: View, finding: Finding, observed: Observations) -> pd.DataFrame:
-    asked, selection, frames = observed.hypothesis, observed.selection, []
-    curve, quantity = asked.is_of_curves, selection.quantity
-    bounds = (
-        observed.checkpoints[[0, -1]] if asked.over == "time" else (quantity.low, quantity.high)
-    )
-    for name, cell in zip(_names(finding), observed.cells, strict=True):
-        values = np.array([[x.values for x in curves] for curves in cell.curves.values()])
-        values = (values if curve else observed.summary(values)[..., None]).mean(axis=1)
-        each = pd.DataFrame(
-            {
-                "replicate": np.repeat(list(cell.curves), values.shape[1]),
-                "checkpoint": np.tile(observed.checkpoints if curve else np.nan, len(values)),
-                "value": values.ravel(),
-            }
-        )
-        means = summarise(each, ["checkpoint"]).rename(columns={"mean": "value"})
-        means[["low", "high"]] = means[["low", "high"]].clip(*bounds)
-        frames += [] if curve else [each.assign(shows="replicate", of=name)]
-        frames.append(means.assign(shows="mean", of=name))
+def _each(replicates: list[int], places: Any, values: np.ndarray, name: str) -> pd.DataFrame:
+    """From values that are replicates x places."""
+    columns = {
+        "replicate": np.repeat(replicates, len(places)),
+        "checkpoint": np.tile(places, len(replicates)),
+        "value": values.ravel(),
+    }
+    return pd.DataFrame(columns).assign(shows="replicate", of=name)
+
+
+def _means(each: pd.DataFrame, observed: Observations) -> pd.DataFrame:
+    quantity, timed = observed.selection.quantity, observed.hypothesis.over == "time"
+    bounds = observed.checkpoints[[0, -1]] if timed else (quantity.low, quantity.high)
+    means = summarise(each, ["of", "checkpoint"]).rename(columns={"mean": "value"})
+    means[["low", "high"]] = means[["low", "high"]].clip(*bounds)
+    return means.assign(shows="mean")
+
+
+def _numbers(
+    view: View, finding: Finding, observed: Observations, data: list[pd.DataFrame], step: float = 1
+) -> pd.DataFrame:
+    """The data, with the estimate's intervals for a `step` of its factor, and the chance level."""
+    asked, selection = observed.hypothesis, observed.selection
     lines: list[dict[str, Any]] = []
     tested = [x for x in finding.levels if np.isfinite(x.difference.low)]
     for level in tested or finding.levels[:1]:
         over = verdict.population(level, selection) if tested else "no interval"
-        for shows, test in (("difference", level.difference), (_90, level.equivalence)):
+        for shows, test in (("difference", level.difference), (NINETY, level.equivalence)):
             if shows == "difference" or np.isfinite(test.low):
                 ends = {"value": finding.estimate, "low": test.low, "high": test.high}
-                lines.append({"shows": shows, "of": over, **ends})
+                lines.append({"shows": shows, "of": over, **{k: step * x for k, x in ends.items()}})
     if asked.margin:
-        lines.append({"shows": "margin", "of": "", "low": -asked.margin, "high": asked.margin})
-    if asked.over != "time":
+        margin = step * asked.margin
+        lines.append({"shows": "margin", "of": "", "low": -margin, "high": margin})
+    if asked.over != "time" and not asked.best:  # chance would squeeze the rivals together
         condition = dict(zip(view.runs["key"], view.runs["condition"], strict=True))
         cells = pd.DataFrame(
             [
@@ -145,85 +250,5 @@ def _numbers(view: View, finding: Finding, observed: Observations) -> pd.DataFra
         chance = view.chance(selection.probe, asked.measure, cells)
         if np.ptp(chance) < 0.005:
             lines.append({"shows": "chance", "of": "", "value": chance.mean()})
-    rows = pd.concat([*frames, pd.DataFrame(lines)]).assign(given=answers.given(finding))
+    rows = pd.concat([*data, pd.DataFrame(lines)]).assign(given=answers.given(finding))
     return rows.reindex(columns=_COLUMNS).astype({"replicate": "Int64"})
-
-
-@dataclass
-class _Comparison:
-    rows: pd.DataFrame
-    label: str
-    contrast: str
-    time: str  # the label of the x axis, if curves are compared
-    colours: dict[tuple[str, str], str]
-
-    def plotted(self) -> pd.DataFrame:
-        return self.rows.drop(columns="replicate" if self.time else "checkpoint")
-
-    def __call__(self, figure: "Figure") -> None:
-        comparisons = dict(iter(self.rows.groupby("given", sort=False)))
-        cells = len(self.colours) / len(comparisons)
-        figure.set_size_inches(
-            8.6, 0.9 + len(comparisons) * (2.2 if self.time else 0.5 + 0.4 * cells)
-        )
-        grid = figure.subplots(
-            len(comparisons), 2, squeeze=False, sharex="col", width_ratios=[3, 2]
-        )
-        handles: dict[str, Any] = {}
-        keys: dict[str, Any] = {}
-        for (left, right), (given, rows) in zip(grid, comparisons.items(), strict=True):
-            left.set_title(textwrap.fill(str(given), 46), loc="left")
-            if self.time:
-                left.sharey(grid[0, 0])
-                handles |= self._curves(left, rows)
-            else:
-                keys |= self._replicates(left, rows)
-            for level in rows["value"][rows["shows"] == "chance"]:
-                line = left.axhline if self.time else left.axvline
-                keys["chance"] = line(level, color=GREY, lw=0.9, dashes=(1, 2))
-            keys |= self._difference(right, rows)
-        left.set_xlabel(textwrap.fill(self.time or self.label, 44))
-        right.set_xlabel(textwrap.fill(self.contrast, 30))
-        for axes in (left, right):
-            axes.locator_params("x", nbins=5)
-            count_axis(axes.xaxis)
-        legend(figure, handles, keys)
-
-    def _curves(self, axes: "Axes", rows: pd.DataFrame) -> dict[str, Any]:
-        handles, lines = {}, rows[rows["shows"] == "mean"].groupby(["given", "of"], sort=False)
-        for (key, line), dashes in zip(lines, ("-", "--", "-.", ":"), strict=False):
-            x, colour = line["checkpoint"], self.colours[key]
-            handles[key[1]] = axes.plot(x, line["value"], dashes, color=colour)[0]
-            axes.fill_between(x, line["low"], line["high"], color=colour, alpha=0.18, lw=0)
-        axes.set_ylabel(textwrap.fill(self.label, 26))
-        return handles
-
-    def _replicates(self, axes: "Axes", rows: pd.DataFrame) -> dict[str, Any]:
-        means = rows[rows["shows"] == "mean"]
-        for y, mean in enumerate(means.to_dict("records")):
-            colour = self.colours[mean["given"], mean["of"]]
-            each = rows["value"][(rows["shows"] == "replicate") & (rows["of"] == mean["of"])]
-            spread = y + np.linspace(0.15, 0.35, len(each))  # so that equal values all show
-            axes.plot(each, spread, ".", color=colour, alpha=0.5, ms=4, mew=0)
-            axes.hlines(y, mean["low"], mean["high"], color=colour)
-            axes.plot(mean["value"], y, "o", color=colour, ms=5)
-        axes.set_yticks(range(len(means)), [textwrap.fill(x, 28) for x in means["of"]])
-        axes.set_ylim(len(means) - 0.4, -0.5)
-        return {
-            "mean": axes.plot([], [], "o-", color=GREY, ms=5)[0],
-            "a replicate": axes.plot([], [], ".", color=GREY, ms=4)[0],
-        }
-
-    def _difference(self, axes: "Axes", rows: pd.DataFrame) -> dict[str, Any]:
-        wide, narrow, margin = (rows[rows["shows"] == x] for x in ("difference", _90, "margin"))
-        places = {name: y for y, name in enumerate(wide["of"])}
-        keys: dict[str, Any] = {"no difference": axes.axvline(0, color=GREY, lw=0.9)}
-        axes.hlines(list(places.values()), wide["low"], wide["high"], color=ink(), lw=1)
-        axes.hlines(narrow["of"].map(places), narrow["low"], narrow["high"], color=ink(), lw=3)
-        axes.plot(wide["value"], list(places.values()), "o", color=ink(), ms=6)
-        for low, high in margin[["low", "high"]].to_numpy():
-            keys["margin"] = axes.axvspan(low, high, color=GREY, alpha=0.18, lw=0)
-        axes.use_sticky_edges = False
-        axes.set_yticks(list(places.values()), list(places))
-        axes.set_ylim(len(places) - 0.5, -0.5)
-        return keys

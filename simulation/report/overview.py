@@ -14,7 +14,7 @@ from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, count_axis, ink
 from firstwords.simulation.report.elements import Grid, Picture, Section
 from firstwords.simulation.report.view import View
-from firstwords.simulation.schedules.timeline import VOCABULARY, Timeline, timeline
+from firstwords.simulation.schedules.timeline import TARGETS, VOCABULARY, Timeline, timeline
 from firstwords.simulation.statistics.summary import headlines
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ def _timelines(view: View) -> Iterator[Picture]:
             str(order["blocked_by"]),
             order["onsets"],
             max(2, min(48, len(heard) // 4)),
+            order.get("targets", ()),
         )
         charts.append(_Schedule(drawn, order["onsets"], order["stages"].tolist(), colours))
     # A speaker keeps one colour from schedule to schedule, while the colours last.
@@ -104,6 +105,7 @@ class _Schedule:
 
         return (
             len(self.onsets) > 0
+            or TARGETS in drawn.tracks
             or any(moves(x) > 0.3 for x in drawn.shares.values())
             or any(
                 moves(x) > 20 * name.endswith("(%)")

@@ -17,6 +17,7 @@ from firstwords.simulation.methods import methods_of
 from firstwords.simulation.report import (
     child,
     fit,
+    growth,
     hypotheses,
     inside,
     lab,
@@ -52,6 +53,7 @@ def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list
         scorecard,
         hypotheses,
         published,
+        growth,
         lab,
         child,
         scenes,
@@ -66,7 +68,7 @@ def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list
     return [section for section in found if section.parts or section.answers]
 
 
-def _stamp(record: RunRecord | FitRecord) -> str:
+def stamp_of(record: RunRecord | FitRecord) -> str:
     """The name of the data, if they are synthetic."""
     if isinstance(record, FitRecord):
         return record.source if record.synthetic else ""
@@ -79,13 +81,13 @@ def figure_names(stored: Results | Fit) -> list[str]:
 
 
 def figure(stored: Results | Fit, name: str) -> "Figure":
-    return in_current_style(partial(sections_of, stored), name, _stamp(stored.record))
+    return in_current_style(partial(sections_of, stored), name, stamp_of(stored.record))
 
 
 def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
     record, sections, ledger = stored.record, sections_of(stored), Ledger(stored.folder)
     pictures, notes = list(pictures_of(sections).values()), remarks(record)
-    drawn = draw_all(pictures, ledger, _stamp(record), workers or Here())
+    drawn = draw_all(pictures, ledger, stamp_of(record), workers or Here())
     facts: dict[str, Any] = dict.fromkeys(("crowded", "swept", "remade"), False)
     settings = record.scenario.model_dump(mode="json", exclude={"published"})
     if isinstance(stored, Fit):
@@ -111,7 +113,7 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
     page = environment.get_template(template).render(
         record=record,
         sections=sections,
-        synthetic=_stamp(record),
+        synthetic=stamp_of(record),
         notes=notes,
         left_out=left_out(record),
         files={name: what for name, what in FILES.items() if (stored.folder / name).is_file()},
@@ -136,7 +138,7 @@ def _other_probes(view: View) -> Iterator[Section]:
     """Figures and a table for the measures of a probe that has no section of its own."""
     known = [
         kind
-        for x in (lab, child, scenes, recognition, locating, meanings, inside)
+        for x in (growth, lab, child, scenes, recognition, locating, meanings, inside)
         for kind in x.KINDS
     ]
     for name in [x["name"] for x in view.record.scenario.probes if x["kind"] not in known]:

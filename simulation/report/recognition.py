@@ -9,7 +9,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.names import fold
 from firstwords.simulation.probes.recognition.accuracy import TALKERS
-from firstwords.simulation.probes.recognition.acquisition import SCORES
+from firstwords.simulation.probes.recognition.word_tests import SCORES
 from firstwords.simulation.report.charts import MOST_NAMED, Dots, Map, Maps
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.pictures import answers_as_pictures
@@ -26,6 +26,7 @@ _GROUPINGS = {
     "familiarity": "whether the speaker was heard",
     "speaker_part": "whether the speaker was kept for testing",
     "talker": "how the talker differs from those heard",
+    "target": "whether the keyword was a target",
 }
 _RANKED = "There are too many to name, so they are ranked; the CSV names them. "
 _POOLED = "Test-only speakers count here with the others. "
@@ -60,13 +61,20 @@ def _accuracy(view: View, probe: dict[str, Any]) -> Iterator[Element]:
             baselines = {"chance": view.summary(name, "chance")}
             drawn = replace(curves, lines=lines, baselines=baselines)
             yield Picture(f"{name}-heard-unheard", caption, drawn)
+        if "target" not in own and len(rows := view.summary(name, "accuracy", "target")):
+            caption = f"Accuracy on the target words, and on the others. {view.over_replicates}"
+            lines = {x: rows[rows["group"] == x] for x in ("targets", "others")}
+            drawn = replace(curves, lines=lines, baselines={"chance": view.summary(name, "chance")})
+            yield Picture(f"{name}-targets", caption, drawn)
     else:
         caption = f"Final accuracy on {items}. {view.over_replicates}"
         yield Picture(f"{name}-final", caption, view.dots(name, "accuracy"))
     # Generated trials differ in their words from one design and replicate to the next.
     corpus = view.record.scenario.corpus
     designs = corpus["kind"] == "trials" and not corpus["path"]
-    usual = [] if designs else ["familiarity", "speaker_part", "talker", "speaker", "keyword"]
+    usual = (
+        [] if designs else ["familiarity", "speaker_part", "talker", "target", "speaker", "keyword"]
+    )
     for group_by in dict.fromkeys([*usual, *own]):
         groups = set(view.summary(name, "accuracy", group_by, final=True).get("group", ()))
         # Without new talkers of a known sex, `talker` only repeats `familiarity`.

@@ -58,6 +58,11 @@ _TERMS = {
         "the variation that it is said to be over; unless another is named, that of replicates.",
     ),
     "Keyword": ("keyword", "The word of an utterance whose referent the learner is shown."),
+    "Lead": (
+        "lead of|no lead",
+        "How much better the chosen condition did than the one that it is set against. The best of "
+        "many is partly lucky, so it is chosen on some data and measured on others.",
+    ),
     "Negative log-likelihood": (
         "og-likelihood",
         "How surprised a learner is by people's answers: minus the log of the chance that it gave "
@@ -83,6 +88,10 @@ _TERMS = {
         "A p value corrected, by Holm's method, for all the tests that the scenario declares.",
     ),
     "Points": (r"\d points", "Percentage points: 90% against 85% is a difference of 5 points."),
+    "Percentile": (
+        "percentile",
+        "The 10th is the value below which a tenth of the replicates lie.",
+    ),
     "Probe": ("probe", "A measurement that looks at a learner without changing it."),
     "Prototype": (
         "prototype",
@@ -93,12 +102,18 @@ _TERMS = {
     "Replicate": (
         "replicate",
         "One repeat of the study with other random numbers, such as another order of utterances "
-        "and another starting memory. It is a simulated learner, and no sample of children.",
+        "and another starting memory. It is a simulated learner, with its own values of any "
+        "settings that are drawn, and no sample of real children.",
     ),
     "Schedule": ("schedule", "The script of who says what, and when."),
     "Silhouette": (
         "silhouette",
         "How much nearer a column is to its own cluster than to the next, from -1 to 1.",
+    ),
+    "Slope": (
+        "slope",
+        "How much a measure changes along the straight line that fits it best, for a given rise in "
+        "a setting.",
     ),
     "Surprise": (
         "surprise",

@@ -80,6 +80,10 @@ class View:
         # Replicates can end a few tokens apart, and their ends are still one point of a curve.
         ends = measures[measures["final"]].groupby(["condition", "probe"])["checkpoint"]
         end = ends.transform("mean")
+        # But where they drew their lengths, the mean of their ends lies on no curve.
+        ragged = ends.transform("max") - ends.transform("min") > 0.1 * end
+        measures["ragged"] = ragged.reindex(measures.index, fill_value=False)
+        measures["own_checkpoint"] = measures["checkpoint"]
         end = end.where(measures["unit"] == "months", end.round())
         # A mean of equal ages can be a rounding error away from them.
         end = end.where(ends.transform("nunique") > 1, ends.transform("first"))
@@ -174,6 +178,7 @@ class View:
         if rows.empty:
             return pd.DataFrame()
         by = ["condition", "colour", "panel", "group", "unit", "checkpoint", "final"]
+        by += ["ragged"] if "ragged" in rows else []
         found = with_intervals(rows, by, quantity)
         # A point on the way that few replicates have would be a mean of odd cases.
         return found[found["final"] | (2 * found["n"] > self.record.scenario.replicates)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,8 @@ class Quantity:
     A verdict gives it as a `percent`, or not. `groups` has a verdict's words for a group, by its
     grouping, as in `{"familiarity": "{} speakers"}`. If replicates stand for `subjects`, a verdict
     gives the effect size over them. If it is `on_own_scale`, learners cannot be compared by it. If
-    it is `timed`, each test also has a time course.
+    it is `timed`, each test also has a time course. If it is a `count`, it is the sum of its items'
+    scores, and not their mean. `seek` is the end of it that is better.
     """
 
     label: str
@@ -33,6 +35,8 @@ class Quantity:
     subjects: str = ""
     on_own_scale: bool = False
     timed: bool = False
+    count: bool = False
+    seek: Literal["highest", "lowest"] = "highest"
 
 
 def checkpoint_text(checkpoint: float) -> str:

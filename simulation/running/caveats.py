@@ -7,28 +7,36 @@ import numpy as np
 from firstwords.agents.memory import CueTrust, Memory
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.notes import Note, note
-from firstwords.encoders.corpora.split import only_tested, rotation_cycle
+from firstwords.encoders.basics.notes import Note, note, series
+from firstwords.encoders.corpora.split import only_dev, only_tested, rotation_cycle
 from firstwords.simulation.model.run import Run
-from firstwords.simulation.scenario.loading import Point, Scenario
+from firstwords.simulation.scenario.loading import Scenario
+from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.schedules.stream import Stream
 
 
 def of_streams(point: Point, streams: dict[str, Stream]) -> list[Note | str]:
     notes = [x for stream in streams.values() for x in stream.notes]
-    said = {name: np.sort(stream.rows) for name, stream in streams.items() if stream.scripted}
-    notes += [
-        f"The schedules {a} and {b} do not present the same utterances."
-        for a, b in itertools.combinations(said, 2)
-        if not np.array_equal(said[a], said[b])
-    ]
+    alike: dict[bytes, list[str]] = {}
+    for name in (x for x in streams if streams[x].scripted):
+        alike.setdefault(np.sort(streams[name].rows).tobytes(), []).append(name)
+    if len(groups := list(alike.values())) > 1:
+        sharing = [series(names) for names in groups if names[1:]]
+        but = f", except that these do: {'; '.join(sharing)}" if sharing else ""
+        names = series([name for names in groups for name in names])
+        notes.append(f"The schedules {names} do not present the same utterances{but}.")
     if next(iter(streams.values())).cued and (blind := _blind_to_cues(point)):
         wording = "The social cues are not heeded by {learners}. Give a learner `cues` for that."
         notes.append(note(wording, learners=blind))
     for name, stream in streams.items():
         notes += _rotations(point, name, stream)
         schedule, corpus = point.spec.schedules[name], stream.corpus
-        if schedule.order == "mixed" and corpus.medium != "text" and _uneven(stream):
+        if (
+            schedule.order == "mixed"
+            and corpus.medium != "text"
+            and not stream.spaced
+            and _uneven(stream)
+        ):
             several = len(corpus.factor("speaker")[1]) > 1
             what = "pairs of speaker and keyword" if several else "keywords"
             notes.append(
@@ -88,7 +96,8 @@ def _rotations(point: Point, name: str, stream: Stream) -> list[str]:
     cycle = rotation_cycle(stream.corpus, split)
     cycles = {"test-only speakers": cycle}
     speakers = stream.corpus.factor("speaker")[1]
-    cast = len(stream.cast) or len(speakers) - len(only_tested(stream.corpus, split, 1))
+    silent = {*only_tested(stream.corpus, split, 1), *only_dev(stream.corpus, split)}
+    cast = len(stream.cast) or len(speakers) - len(silent)
     # If all who may speak do, in equal shares, there are no roles to rotate.
     if any(x.talkers not in (None, cast) for x in point.spec.schedules[name].inputs) and cast > 1:
         cycles[f"talkers in {name}"] = cycle * cast
@@ -113,11 +122,13 @@ def _tuned_settings(scenario: Scenario) -> list[str]:
     splits = {getattr(x.options, "split", None) for x in scenario.points[0].probes.values()}
     if "dev" in splits or splits <= {None}:
         return []
-    compared = {fold(name) for each in scenario.spec.hypotheses for name in each.compare}
+    compared = {fold(name) for each in scenario.spec.hypotheses for name in each.factors}
     return [
         name
         for name, keys in scenario.swept.items()
-        if fold(name) not in compared and any(x.startswith(("learners", "encoder")) for x in keys)
+        if name in scenario.spec.sweep
+        and fold(name) not in compared
+        and any(x.startswith(("learners", "encoder")) for x in keys)
     ]
 
 

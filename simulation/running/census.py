@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.encoders.corpora.selection import children, select
+from firstwords.encoders.corpora.selection import children, coded, select
 from firstwords.encoders.corpora.transcribed.children import UNDECIDED
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import SENTENCE_TYPE, VARIATION_SET, Corpus
 from firstwords.simulation.scenario.loading import corpus_at
 
 
 def census_of(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The census of a corpus on disk, with all its children unless one is chosen."""
     source = corpus_at(path, overrides)
-    corpus = source.cls(source.options).read()
+    corpus = coded(source.cls(source.options).read(), source.options)
     names = children(corpus)
     undecided = any(name.endswith(UNDECIDED) for name in names)
     several = bool(names) and len(corpus.factor("child")[1]) > 1
@@ -59,6 +59,8 @@ def census(corpus: Corpus) -> dict[str, Any]:
         ("role", "roles"),
         ("child", "children"),
         ("split", "split"),
+        (SENTENCE_TYPE, SENTENCE_TYPE),
+        (VARIATION_SET, VARIATION_SET),
     ):
         if column in table:
             found[plural] = _by(corpus, column)

@@ -10,7 +10,7 @@ from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.hypothesis import CHANCE, match
-from firstwords.simulation.scenario.loading import Point
+from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.statistics.conditions import comparisons
 from firstwords.simulation.workers.machine import memory_limit
@@ -97,7 +97,7 @@ def check_hypotheses(
     for i, (place, hypothesis) in enumerate(asked.items()):
         with blaming(place):
             try:
-                comparisons(hypothesis, runs, factors)
+                comparisons(hypothesis, runs, factors, list(point.spec.vary))
             except InputError as error:
                 raise InputError(f"{error} To test none, use --set hypotheses=null.") from None
             for group in (hypothesis.group, *hypothesis.compare.get("group", [])):

@@ -1,12 +1,11 @@
 """Every run that a scenario asks for, checked against the corpus before any learning."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
 from firstwords.encoders.basics.names import digest, seed_for
@@ -15,13 +14,16 @@ from firstwords.encoders.basics.progress import track
 from firstwords.encoders.basics.release import versions
 from firstwords.encoders.corpora.selection import children
 from firstwords.encoders.visual import VisualCode
-from firstwords.simulation.folders.record import Noted, noted
+from firstwords.simulation.folders.record import Noted, noted, run_table
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.running import caveats, objections, sizing
+from firstwords.simulation.scenario.choosing import with_dev_probes
 from firstwords.simulation.scenario.hypothesis import match
-from firstwords.simulation.scenario.loading import Point, Scenario, refuse_above_limits
+from firstwords.simulation.scenario.loading import Scenario, refuse_above_limits
 from firstwords.simulation.scenario.plugins import running_users_code
+from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.schedules.dataset import Dataset, Datasets
+from firstwords.simulation.schedules.shelf import Shelved
 from firstwords.simulation.schedules.stream import Stream, build_stream
 
 
@@ -30,7 +32,8 @@ class Planned:
     """A run with what planning found out about it. It has its `key` once `Plan.encode` has run."""
 
     run: Run
-    dataset: Dataset
+    point: Point  # of the sweep, before its replicate drew anything
+    shelved: Shelved
     facts: dict[str, Any]  # its row in run.json
     noise: list[float]
     probes: dict[str, Any]  # what decides each probe's results
@@ -38,6 +41,10 @@ class Planned:
     disk_bytes: int
     notes: list[Note | str]
     key: str = ""
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.shelved.get()
 
 
 @dataclass
@@ -48,6 +55,7 @@ class Plan:
     # What the runs at each point bring with them, by the repr of each note.
     notes: dict[Point, dict[str, Note | str]] = field(default_factory=dict)
     looks: objections.Looks = field(default_factory=dict)
+    extremes: dict[Point, list[Point]] = field(default_factory=dict)  # of what `vary` may draw
 
     def note(self, point: Point, notes: Iterable[Note | str]) -> None:
         self.notes.setdefault(point, {}).update({repr(x): x for x in notes})
@@ -55,6 +63,10 @@ class Plan:
     def noted(self) -> list[Noted]:
         study = [*self.scenario.notes, *caveats.of_sweep(self.scenario)]
         return noted([[*study, *own.values()] for own in self.notes.values()])
+
+    def datasets(self) -> Iterator[Dataset]:
+        """One for each corpus and split, one at a time."""
+        return (x.dataset for x in {x.facts["corpus"]: x for x in self.runs}.values())
 
     @property
     def factors(self) -> list[str]:
@@ -66,6 +78,7 @@ class Plan:
             with running_users_code():
                 planned.dataset.encode(planned.noise)
             planned.key = _key(planned)
+            self.note(planned.point, planned.dataset.encodings[None].notes)
         return self
 
 
@@ -94,29 +107,71 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     with running_users_code():
         plan, points = _begin(scenario, datasets)
         known: dict[tuple, Planned] = {}
-        for point in points:
-            sized: list[Note | str] = []
-            point = sizing.suited(point, datasets.get(point, 1), sized)
-            files = cache(partial(_read_files, datasets, point))
+        for written in points:
+            point, files = _ready(written, datasets, []), _Files(datasets)
+            plan.extremes[point] = _extremes(scenario, written, datasets)
             for replicate in track(range(1, scenario.spec.replicates + 1), "Planning"):
-                dataset = datasets.get(point, replicate)
-                streams = {
-                    name: build_stream(point, dataset, name, replicate)
-                    for name in point.spec.schedules
-                }
-                plan.note(point, [*sized, *dataset.notes, *files(dataset)[0].notes])
-                for run in _runs(plan, point, list(streams), replicate, files(dataset)):
-                    label = run.learner, run.schedule, replicate, *run.settings.values()
-                    if label not in known:
-                        known[label] = _plan_run(plan, run, dataset, streams[run.schedule], local)
-                    plan.note(point, known[label].notes)
-                plan.note(point, caveats.of_streams(point, streams))
+                sized: list[Note | str] = []
+                own = _ready(scenario.varying.of_replicate(written, replicate), datasets, sized)
+                own = own if own.drawn else point
+                with _drawing(own, f"as replicate {replicate} drew from `vary`"):
+                    shelved = datasets.shelved(own, replicate)
+                    streams = _streams(scenario, own, dataset := shelved.get(), replicate)
+                    read = files.of(own, dataset)
+                    plan.note(point, [*sized, *dataset.notes, *read[0].notes])
+                    for run in _runs(plan, own, list(streams), replicate, read):
+                        label = run.learner, run.schedule, replicate, *run.settings.values()
+                        if label not in known:
+                            stream = streams[run.schedule]
+                            known[label] = _plan_run(plan, run, point, shelved, stream, local)
+                        plan.note(point, known[label].notes)
+                plan.note(point, caveats.of_streams(own, streams))
     plan.runs = sorted(known.values(), key=lambda planned: planned.run.replicate)
-    first, runs = plan.runs[0], pd.DataFrame([x.facts for x in plan.runs]).assign(key="")
+    first, runs = plan.runs[0], run_table([x.facts for x in plan.runs], scenario.spec.vary)
     objections.check_hypotheses(
-        first.run.point, runs, plan.factors, plan.looks, first.dataset, scenario.document
+        first.run.point,
+        runs.assign(key=""),
+        plan.factors,
+        plan.looks,
+        first.dataset,
+        scenario.document,
     )
     return plan
+
+
+def _ready(point: Point, datasets: Datasets, notes: list[Note | str]) -> Point:
+    """With what depends on the corpus filled in."""
+    dataset = datasets.get(point, 1)
+    return with_dev_probes(sizing.suited(point, dataset, notes), dataset)
+
+
+def _streams(
+    scenario: Scenario, point: Point, dataset: Dataset, replicate: int
+) -> dict[str, Stream]:
+    streams = {}
+    for name, schedule in point.spec.schedules.items():
+        with blaming(scenario.document.place(("schedules", *(schedule.other_schedules or [name])))):
+            streams[name] = build_stream(point, dataset, name, replicate)
+    return streams
+
+
+@contextmanager
+def _drawing(point: Point, when: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        values = listing(f"{name} at {value:g}" for name, value in point.drawn.items())
+        raise InputError(f"{error} That is with {values}, {when}.") if values else error from None
+
+
+def _extremes(scenario: Scenario, point: Point, datasets: Datasets) -> list[Point]:
+    """Whether a range suits the corpus must not depend on the luck of the draws."""
+    found: list[Point] = []
+    for extreme in scenario.varying.extremes(point):
+        with _drawing(extreme, f"which `vary` may draw ({scenario.document.place(('vary',))})"):
+            found.append(_ready(extreme, datasets, []))
+            _streams(scenario, found[-1], datasets.get(extreme, 1), 1)
+    return found
 
 
 def plan_one(
@@ -141,11 +196,11 @@ def plan_one(
         applied = [_settings(plan, x, learner, schedule) for x in points for learner in x.learners]
         if varying := [x for x in plan.settings if len({y[x] for y in applied} - {""}) > 1]:
             raise InputError(f"Choose a level of {listing(varying)} with settings={{...}}.")
-        point = sizing.suited(points[0], datasets.get(points[0], 1), [])
-        dataset = datasets.get(point, replicate)
-        stream = build_stream(point, dataset, schedule, replicate)
-        runs = _runs(plan, point, [schedule], replicate, _read_files(datasets, point, dataset))
-        planned = [_plan_run(plan, run, dataset, stream, local=True) for run in runs]
+        point = _ready(scenario.varying.of_replicate(points[0], replicate), datasets, [])
+        shelved = datasets.shelved(point, replicate)
+        stream = build_stream(point, dataset := shelved.get(), schedule, replicate)
+        runs = _runs(plan, point, [schedule], replicate, _Files(datasets).of(point, dataset))
+        planned = [_plan_run(plan, run, points[0], shelved, stream, local=True) for run in runs]
         dataset.encode(stream.noise_levels)
     return planned
 
@@ -166,9 +221,7 @@ def _each_child(point: Point, datasets: Datasets) -> Iterator[Point]:
         raise InputError(
             "corpus.child is `each`, but the corpus names no children, and so has no child speech."
         )
-    for name in names:
-        labels = point.labels | {"corpus.child": name}
-        yield replace(point, labels=labels, corpus=point.corpus.changing(child=name))
+    yield from (point.of_part(child=name) for name in names)
 
 
 def _runs(
@@ -184,36 +237,51 @@ def _runs(
     for learner in point.learners:
         for schedule in schedules:
             settings = _settings(plan, point, learner, schedule)
-            yield Run(point, learner, schedule, replicate, settings, code, materials)
+            drawn = {
+                k: x for k, x in point.drawn.items() if _applies(plan, point, k, learner, schedule)
+            }
+            yield Run(point, learner, schedule, replicate, settings, code, materials, drawn)
 
 
-def _read_files(
-    datasets: Datasets, point: Point, dataset: Dataset
-) -> tuple[VisualCode, dict[str, Any]]:
-    materials = {}
-    for name, probe in point.probes.items():
-        with blaming(f"probes.{name}"):
-            materials[name] = probe.cls.prepare(probe.options, dataset.corpus)
-    return datasets.visual_code(point, dataset), materials
+class _Files:
+    """What the visual code and the probes read from disk. Replicates share it where they can."""
+
+    def __init__(self, datasets: Datasets) -> None:
+        self._datasets = datasets
+        self._read: dict[str, tuple[VisualCode, dict[str, Any]]] = {}
+        self._distinct: dict[str, Any] = {}
+
+    def of(self, point: Point, dataset: Dataset) -> tuple[VisualCode, dict[str, Any]]:
+        probes = [x.values for x in point.probes.values()]
+        visual = point.spec.visual.model_dump(exclude={"missing", "wrong", "distractors"})
+        if (key := digest(dataset.key, dataset.seed, visual, probes)) not in self._read:
+            materials = {}
+            for name, probe in point.probes.items():
+                with blaming(f"probes.{name}"):
+                    materials[name] = probe.cls.prepare(probe.options, dataset.corpus)
+            code = self._datasets.visual_code(point, dataset)
+            alike = digest(code.digest, code.notes, materials)
+            self._read[key] = self._distinct.setdefault(alike, (code, materials))
+        return self._read[key]
 
 
 def _settings(plan: Plan, point: Point, learner: str, schedule: str) -> dict[str, str]:
+    return {
+        name: point.labels.get(name, "") if _applies(plan, point, name, learner, schedule) else ""
+        for name in plan.settings
+    }
+
+
+def _applies(plan: Plan, point: Point, setting: str, learner: str, schedule: str) -> bool:
     """A setting of another learner or schedule does not apply, and makes no further runs."""
     used = [schedule, *(name for x in point.probes.values() for name in x.options.other_schedules)]
     used += [
         y for name, x in point.spec.schedules.items() if name in used for y in x.other_schedules
     ]
+    used += point.spec.matched if set(used) & set(point.spec.matched) else []
     own = {"learners": [learner], "schedules": used}
-
-    def applies(key: str) -> bool:
-        section, *names = key.split(".")
-        return section not in own or not names or names[0] in own[section]
-
-    swept = plan.scenario.swept
-    return {
-        name: point.labels.get(name, "") if any(map(applies, swept.get(name) or [name])) else ""
-        for name in plan.settings
-    }
+    keys = (key.split(".") for key in plan.scenario.swept.get(setting) or [setting])
+    return any(x not in own or not names or names[0] in own[x] for x, *names in keys)
 
 
 def _addressee(run: Run) -> tuple:
@@ -230,8 +298,10 @@ def _about(probe: str, schedule: str, said: Note | str) -> Note:
     return replace(note, values={**own, **note.values, "probe": probe}) if note.what else note
 
 
-def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: bool) -> Planned:
-    probes = run.probes(dataset, stream)
+def _plan_run(
+    plan: Plan, run: Run, point: Point, shelved: Shelved, stream: Stream, local: bool
+) -> Planned:
+    probes = run.probes(dataset := shelved.get(), stream)
     with blaming(f"learners.{run.learner}"):
         memory = run.memory()
         objections.check_learner(run, memory, probes, dataset.corpus)
@@ -260,11 +330,12 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: boo
         "distinct_utterances": len(np.unique(stream.rows)),
         "tokens": int(stream.tokens[-1]),
         "incremental": bool(memory.incremental),
-        "deterministic": alike and stream.scripted and not run.code.varies,
+        "deterministic": alike and stream.scripted and not (run.code.varies or run.drawn),
         "seed": memory.seed,
         "yoked_to": run.partner.schedule if run.partner else "",
         "copy": bool(run.partner) and alike,
         "in_place": "|".join(name for name, probe in probes.items() if probe.in_place),
+        "drawn": run.drawn,
     }
     deciding = {
         name: (
@@ -275,4 +346,4 @@ def _plan_run(plan: Plan, run: Run, dataset: Dataset, stream: Stream, local: boo
     }
     turns = (100 if run.by_turn else 3) * len(stream)
     disk = 20_000 + turns + sum(2000 * len(probe.moments) for probe in probes.values())
-    return Planned(run, dataset, facts, stream.noise_levels, deciding, needed, disk, notes)
+    return Planned(run, point, shelved, facts, stream.noise_levels, deciding, needed, disk, notes)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.encoders.basics.notes import as_note, note
+from firstwords.encoders.basics.notes import as_note, note, span
 from firstwords.encoders.basics.release import versions
 from firstwords.encoders.corpora.split import PARTS
 from firstwords.simulation.folders.record import Noted, RunRecord, noted
@@ -14,7 +14,7 @@ from firstwords.simulation.running.caveats import of_idle_settings
 from firstwords.simulation.running.census import census
 from firstwords.simulation.running.plan import Plan
 from firstwords.simulation.scenario.components import sampled
-from firstwords.simulation.scenario.loading import Point
+from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.scenario.portable import Portable
 
 
@@ -22,18 +22,16 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
     """Of a plan that has been encoded."""
     scenario, points = plan.scenario, list(plan.notes)
     runs = [{"key": planned.key, **planned.facts} for planned in plan.runs]
-    for planned in plan.runs:
-        plan.note(planned.run.point, planned.dataset.encodings[None].notes)
     idle = [Noted(note=as_note(x)) for x in of_idle_settings(runs, plan.settings)]
     written = {
-        "scenario": points[0].described(),
-        "points": [_point(point) for point in points],
+        "scenario": _described(plan, points[0]),
+        "points": [_point(plan, point) for point in points],
         "notes": [x.model_dump() for x in (*plan.noted(), *idle)],
         "corpora": {
-            key: census(x.corpus)
+            x.key: census(x.corpus)
             | {"digest": x.corpus.digest, "seed": x.seed}
             | {"parts": {part: len(x.rows(part)) for part in PARTS}}
-            for key, x in {planned.dataset.key: planned.dataset for planned in plan.runs}.items()
+            for x in plan.datasets()
         },
     }
     # Levels, and the hypotheses that name them, are short already.
@@ -51,17 +49,33 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
     )
 
 
-def _point(point: Point) -> dict[str, Any]:
+def _described(plan: Plan, point: Point) -> dict[str, Any]:
+    """Whatever depends on a draw has its range, and no one value."""
+    return _spanned([x.described() for x in plan.extremes[point] or [point]])
+
+
+def _spanned(trees: list[Any]) -> Any:
+    first = trees[0]
+    if all(x == first for x in trees):
+        return first
+    if isinstance(first, dict):
+        return {key: _spanned([x.get(key) for x in trees]) for key in first}
+    if isinstance(first, list):
+        return [_spanned(list(same)) for same in zip(*trees, strict=True)]
+    return span(trees)
+
+
+def _point(plan: Plan, point: Point) -> dict[str, Any]:
     rules: dict[str, dict] = defaultdict(dict)
     for learner in point.learners:
         for name, probe in point.probes_of(learner).items():
             if probe is not point.probes[name]:
-                rules[name][learner] = probe.options.model_dump(
-                    include={"rule", "exponent", "lapse"}
-                )
+                each = (x.probes_of(learner)[name].options for x in plan.extremes[point] or [point])
+                rule = {"rule", "exponent", "lapse"}
+                rules[name][learner] = _spanned([x.model_dump(include=rule) for x in each])
     return {
         "labels": point.labels,
-        "scenario": point.described() | {"sweep": {}, "hypotheses": [], "published": []},
+        "scenario": _described(plan, point) | {"sweep": {}, "hypotheses": [], "published": []},
         "hears_frames": [name for name, x in point.learners.items() if x.cls.hears_frames],
         "own_rules": rules,
     }

@@ -23,7 +23,7 @@ from firstwords.simulation.running.plan import Plan, Planned, make_plan, plan_on
 from firstwords.simulation.running.record import record_of, record_reactions
 from firstwords.simulation.scenario.loading import Scenario, load_scenario
 from firstwords.simulation.scenario.portable import Portable
-from firstwords.simulation.schedules.dataset import Dataset
+from firstwords.simulation.schedules.shelf import Shelved
 from firstwords.simulation.statistics.contrast import declared_findings
 from firstwords.simulation.statistics.table import table
 from firstwords.simulation.workers.machine import free_memory
@@ -57,8 +57,9 @@ def run(
     refuse_jobs(jobs, scheduler)
     with showing(progress):
         plan = make_plan(scenario, local=not scheduler)
-        files = {x.dataset.corpus for x in plan.runs if not x.dataset.corpus.synthetic}
-        original = repeated(scenario.document, out, RunRecord, {x.source: x.digest for x in files})
+        corpora = (x.corpus for x in plan.datasets() if scenario.document.repeats)
+        files = {x.source: x.digest for x in corpora if not x.synthetic}
+        original = repeated(scenario.document, out, RunRecord, files)
         jobs = jobs if scheduler else jobs_for(plan, jobs)
         modules = [__name__, "firstwords.simulation.model.simulation"]
         with claimed(path, RunRecord), closing(workers_for(jobs, scheduler, modules)) as workers:
@@ -82,26 +83,26 @@ def jobs_for(plan: Plan, asked: int | None = None) -> int:
     return max(1, min(asked or min(loky.cpu_count(), fitting), len(plan.runs)))
 
 
-def _perform(run: Run, dataset: Dataset) -> bytes:
+def _perform(run: Run, shelved: Shelved) -> bytes:
     from firstwords.simulation.model.simulation import Simulation  # only workers need mesa
 
-    with closing(Simulation([run], dataset)) as simulation:
+    with closing(Simulation([run], shelved.get())) as simulation:
         simulation.advance()
         return simulation.run_file(run.learner)
 
 
 def _do_runs(plan: Plan, folder: Folder[RunRecord], workers: Here) -> None:
     shown = {name for point in plan.notes for name in point.shown_columns}
-    for key, dataset in {x.dataset.key: x.dataset for x in plan.runs}.items():
-        folder.ledger.write_table(f"corpora/{key}.csv.gz", [dataset.utterance_table(shown)])
+    for dataset in plan.datasets():
+        folder.ledger.write_table(f"corpora/{dataset.key}.csv.gz", [dataset.utterance_table(shown)])
     lacking = {x.key: x for x in plan.runs if not folder.has(x.key)}
     # Runs that share a dataset go together, since a worker keeps one at a time.
-    first = {planned.dataset: i for i, planned in reversed(list(enumerate(lacking.values())))}
-    pending = sorted(lacking.values(), key=lambda planned: first[planned.dataset])
+    first = {planned.shelved: i for i, planned in reversed(list(enumerate(lacking.values())))}
+    pending = sorted(lacking.values(), key=lambda planned: first[planned.shelved])
     if isinstance(workers, Processes):
         _compile_kernels(pending)
     try:
-        folder.do({x.key: Task(_perform, x.run, x.dataset) for x in pending}, workers, "Learning")
+        folder.do({x.key: Task(_perform, x.run, x.shelved) for x in pending}, workers, "Learning")
     except RunsFailed:
         if len((results := Results(folder.ledger.folder, folder.record)).runs):
             folder.ledger.write_table("measures.partial.csv", results.measures_by_run())

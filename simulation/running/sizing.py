@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe
-from firstwords.simulation.scenario.loading import Point
+from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.stream import Stream
 
@@ -18,15 +16,7 @@ _LIBRARIES = 300 * 2**20  # what a worker holds before it learns anything
 
 def suited(point: Point, dataset: Dataset, notes: list[Note | str]) -> Point:
     """The point with each learner's unwritten options sized from the training part."""
-    corpus, rows, (per_token, features) = dataset.corpus, dataset.rows("train"), dataset.size
-    load = Load(
-        len(rows),
-        per_token * int(corpus.tokens[rows].sum()),
-        features,
-        len(np.unique(corpus.symbols.take(rows).ids)) if corpus.medium == "text" else 0,
-        len({word for row in rows.tolist() for word in corpus.keywords[row]}),
-        corpus.tagged,
-    )
+    load = Load(*dataset.training_size, dataset.corpus.tagged)
     learners = {}
     for name, learner in point.learners.items():
         sized = {
@@ -34,10 +24,12 @@ def suited(point: Point, dataset: Dataset, notes: list[Note | str]) -> Point:
             for key, value in learner.cls.defaults_for(load).items()
             if key not in learner.values and value != getattr(learner.options, key)
         }
-        learners[name] = learner.changing(**sized)
+        learners[name] = learner.changing(**sized) if sized else learner
         if sized:
             values = listing(f"{key}: {value}" for key, value in sized.items())
-            wording = "To suit the corpus, {learner} has {sized}."
+            wording = (
+                "To suit the corpus, {learner} has {sized:|options that differ between replicates}."
+            )
             notes.append(note(wording, "sized", learner=name, sized=values))
     return replace(point, learners=learners)
 

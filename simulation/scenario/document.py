@@ -89,8 +89,13 @@ def typed(value: Any) -> Any:
 
 def _assign(tree: dict[str, Any], dotted: str, value: Any, place: str) -> Keys:
     parts = dotted.split(".")
-    if parts[0] == "sweep" and len(parts) > 2:
-        parts = ["sweep", ".".join(parts[1:])]
+    if parts[0] in ("sweep", "vary") and len(parts) > 2:  # their entries have dots in their names
+        inner = parts[0] == "vary" and ".".join(parts[1:-1]) in (tree.get("vary") or ())
+        parts = (
+            [parts[0], ".".join(parts[1:-1]), parts[-1]]
+            if inner
+            else [parts[0], ".".join(parts[1:])]
+        )
     node: Any = tree
     keys: list[str | int] = []
     for depth, part in enumerate(parts, 1):

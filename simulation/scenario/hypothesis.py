@@ -48,7 +48,7 @@ def match(name: str, known: Iterable[str], what: str) -> str:
 
 
 class Hypothesis(Settings):
-    """A contrast between conditions on one measure. The estimate is first minus second."""
+    """A question about one measure. It has one of `compare`, `trend` and `best`."""
 
     name: str | None = None
     """What the report calls it. By default, the measure and the contrast."""
@@ -61,10 +61,18 @@ class Hypothesis(Settings):
     where the group's name does not tell. `all` pools test-only speakers with the others."""
     group: str | None = None
     """The group of test items, such as `unheard` or `nouns`. By default, all the items."""
-    compare: dict[str, Several[str]]
+    compare: dict[str, Several[str]] = {}
     """One factor with two levels, as in `{schedule: [mixed, blocked]}`, or two factors for their
     interaction. A factor is `learner`, `schedule`, a swept setting or `group`. One of two groups
-    may be `chance`."""
+    may be `chance`. The estimate is first minus second."""
+    trend: str | None = None
+    """A swept or varied number. The estimate is the slope of the measure for each unit of it."""
+    best: Several[str] = []
+    """A factor, or several, among whose levels to choose. The estimate is the winner's lead."""
+    against: dict[str, str] = {}
+    """With `best`: the condition over which the lead is taken. By default, the runner-up."""
+    seek: Literal["highest", "lowest"] | None = None
+    """With `best`: which is better. By default `lowest` for a time, and otherwise `highest`."""
     over: Literal["point", "area", "time", "curve", "timecourse"] = "point"
     """`point` compares one checkpoint; `area`, the mean height of the learning curve; `time`, the
     input needed to reach `criterion`; `curve`, every checkpoint, to say where the two differ;
@@ -99,7 +107,7 @@ class Hypothesis(Settings):
     @field_validator("compare")
     @classmethod
     def _two_levels(cls, compare: dict[str, list[str]]) -> dict[str, list[str]]:
-        if len(compare) not in (1, 2):
+        if len(compare) > 2:
             raise ValueError(f"name one factor, or two for their interaction, not {len(compare)}")
         for factor, levels in compare.items():
             if len(levels) != 2 or levels[0] == levels[1]:
@@ -107,16 +115,33 @@ class Hypothesis(Settings):
         return compare
 
     @model_validator(mode="after")
+    def _asks_one_thing(self) -> Self:
+        asked = [key for key in ("compare", "trend", "best") if getattr(self, key)]
+        if len(asked) != 1:
+            but = f", not {' and '.join(asked)}" if asked else ""
+            raise ValueError(f"give one of 'compare', 'trend' and 'best'{but}")
+        if not self.best and (self.against or self.seek):
+            raise ValueError(f"'{'against' if self.against else 'seek'}' goes with 'best'")
+        if stray := [x for x in self.against if fold(x) not in map(fold, self.best)]:
+            raise ValueError(f"'against' names {stray[0]}, which is not in 'best'")
+        if not self.compare and (self.is_of_curves or not self.paired):
+            key = f"over: {self.over}" if self.paired else "paired: false"
+            raise ValueError(f"'{key}' goes with 'compare', not '{asked[0]}'")
+        if not self.compare and "group" in map(fold, self.factors):
+            raise ValueError(f"'{asked[0]}' takes conditions, not groups of test items")
+        return self
+
+    @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.over == "time" and self.criterion is None:
             raise ValueError("'over: time' needs a 'criterion', the value to reach")
         if self.over != "time" and self.criterion is not None:
             raise ValueError(f"'criterion' goes with 'over: time', not 'over: {self.over}'")
-        named = [fold(factor) for factor in [*self.compare, *self.where, *self.pool]]
+        named = [fold(factor) for factor in [*self.factors, *self.where, *self.pool]]
         for factor in named:
             if named.count(factor) > 1:
-                raise ValueError(f"name '{factor}' only once in 'compare', 'where' and 'pool'")
-        if "group" in named[len(self.compare) :]:
+                raise ValueError(f"name '{factor}' only once in '{self.kind}', 'where' and 'pool'")
+        if "group" in named[len(self.factors) :]:
             raise ValueError("choose a group with 'group', not with 'where' or 'pool'")
         if "group" in named and fold(self.group or "all") != "all":
             raise ValueError("give 'group' or compare two groups, not both")
@@ -127,6 +152,15 @@ class Hypothesis(Settings):
         ):
             raise ValueError("'group_by: all' takes all the items, so it goes with no group")
         return self
+
+    @property
+    def kind(self) -> str:
+        return "trend" if self.trend else "best" if self.best else "compare"
+
+    @property
+    def factors(self) -> list[str]:
+        """Those that it asks about."""
+        return [self.trend] if self.trend else [*self.best, *self.compare]
 
     @property
     def at_one_checkpoint(self) -> bool:
@@ -149,7 +183,7 @@ class Hypothesis(Settings):
         low, high = quantity.low, quantity.high
         if low is None or high is None:
             return
-        wide = self.over != "time" and (self.margin or 0) >= high - low
+        wide = self.over != "time" and not self.trend and (self.margin or 0) >= high - low
         if wide or (self.criterion or low) > high:
             key, limit = ("margin", self.margin) if wide else ("criterion", self.criterion)
             raise Untestable(

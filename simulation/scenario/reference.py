@@ -18,8 +18,9 @@ from firstwords.simulation.probes.probe import ProbeOptions
 from firstwords.simulation.scenario.components import FAMILIES
 from firstwords.simulation.scenario.hypothesis import Hypothesis
 from firstwords.simulation.scenario.learner import Extras
-from firstwords.simulation.scenario.loading import Spec
-from firstwords.simulation.schedules.schedule import Input, Role, Schedule, Stage
+from firstwords.simulation.scenario.point import Spec
+from firstwords.simulation.scenario.vary import Draw
+from firstwords.simulation.schedules.schedule import Input, Role, Schedule, Spacing, Stage
 
 _INTRODUCTION = """\
 # Reference
@@ -53,10 +54,12 @@ def _blocks() -> Iterator[str]:
     yield from _section("## schedules", Schedule, "", Input)
     yield from _section("### What is said", Input, _summary(Input))
     yield from _section("### stages", Stage, "Further keys of a stage.", Input)
+    yield from _section("### spacing", Spacing, _summary(Spacing))
     yield from _section("## caregivers", Role, _summary(Role))
     yield from _kinds("caregivers")
     yield from _section("## probes", ProbeOptions, _summary(ProbeOptions))
     yield from _kinds("probes", ProbeOptions)
+    yield from _section("## vary", Draw, _summary(Draw))
     yield from _section("## hypotheses", Hypothesis, _summary(Hypothesis))
 
 

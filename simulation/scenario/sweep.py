@@ -1,4 +1,4 @@
-"""The levels of a sweep: what each is called, and what it changes."""
+"""The levels of a sweep: what each is called, and what it changes. No key has two owners."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ _TAKEN = {
     *("incremental", "deterministic", "condition", "colour", "panel", "learner_name", "position"),
     *("item", "speaker", "speaker_part", "keyword", "familiarity", "talker", "list", "category"),
     *("mean", "low", "high", "n", "text", "accuracy", "chance", "ap", "ap_published"),
-    *("distinct_utterances", "in_place", *MEASURE_COLUMNS),
+    *("distinct_utterances", "in_place", "drawn", *MEASURE_COLUMNS),
 }
 
 
@@ -36,28 +36,32 @@ def _label(value: Any) -> str:
     return f"[{', '.join(map(_label, value))}]" if isinstance(value, list) else str(value)
 
 
-def levels_of(sweep: dict, document: Document, outside: Changes) -> dict[str, dict[str, Changes]]:
+def levels_of(sweep: dict, document: Document) -> dict[str, dict[str, Changes]]:
     """For each swept setting, the changes that each of its levels makes."""
-    levels = {}
-    owners = dict.fromkeys(outside, "--set")
-    for name, values in sweep.items():
-        place = f"{document.place(('sweep', name))}: sweep '{name}'"
-        levels[name] = edits = named_levels(name, values)
-        if len(edits) < len(values):
-            raise InputError(f"{place} lists a value twice.")
-        if name in _TAKEN:
-            raise InputError(f"{place} is the name of a column of the results. Choose another.")
-        for key in {key for edit in edits.values() for key in edit}:
+    levels = {name: named_levels(name, values) for name, values in sweep.items()}
+    for name in (x for x in sweep if len(levels[x]) < len(sweep[x])):
+        raise InputError(f"{document.place(('sweep', name))}: sweep '{name}' lists a value twice.")
+    return levels
+
+
+def check_keys(keys: dict[str, dict[str, list[str]]], document: Document, outside: Changes) -> None:
+    """`keys` has the dotted keys that each entry of `sweep` and of `vary` sets."""
+    owners, names = dict.fromkeys(outside, "--set"), set(_TAKEN)
+    for section, name in ((x, name) for x in keys for name in keys[x]):
+        place = f"{document.place((section, name))}: {section} '{name}'"
+        for key in keys[section][name]:
             if key.split(".")[0] not in _SWEEPABLE:
                 raise InputError(f"{place}: '{key}' must start with one of {listing(_SWEEPABLE)}.")
             for other, owner in owners.items():
-                # A sweep may change a part of what --set gave, since it comes later.
+                # It may change a part of what --set gave, since it comes later.
                 if f"{other}.".startswith(f"{key}.") or (
                     key.startswith(f"{other}.") and owner != "--set"
                 ):
                     raise InputError(
-                        f"{place} sets {key}, and {owner} sets {other}. Change one, or remove the "
-                        f"sweep with --set sweep.{name}=null."
+                        f"{place} sets {key}, and {owner} sets {other}. Change one, or remove that "
+                        f"entry with --set {section}.{name}=null."
                     )
-        owners |= {key: f"sweep '{name}'" for edit in edits.values() for key in edit}
-    return levels
+        if name in names:
+            raise InputError(f"{place} is the name of a column of the results. Choose another.")
+        owners |= dict.fromkeys(keys[section][name], f"{section} '{name}'")
+        names.add(name)

@@ -1,14 +1,23 @@
 """A schedule or one of its stages, as a Methods section tells it."""
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import note
+from firstwords.encoders.corpus import VARIATION_SET
 from firstwords.encoders.visual import describe_clarity
+
+_UNITS = {
+    "utterance": "utterances",
+    "transcript": "whole transcripts",
+    VARIATION_SET: "whole variation sets and of the other utterances",
+}
 
 
 def describe_order(o: Told, facts: Facts, name: str) -> Sentences:
     if o.order in ("reversed", "shuffled"):
-        whole = (o.unit or ("transcript" if facts.transcripts > 1 else "")) == "transcript"
-        yield f"The order of {'whole transcripts' if whole else 'utterances'} was {{order}}."
+        unit = fold(o.unit or ("transcript" if facts.transcripts > 1 else "utterance"))
+        whole = _UNITS.get(unit, "whole runs of utterances with the same {unit:q}")
+        yield f"The order of {whole} was {{order}}."
     elif o.order == "blocked":
         size = ", which changed every {size:#utterance}" if o.block_size else ""
         yield note(f"They came in blocks by {{by}}{size}.", by=o.by or "speaker", size=o.block_size)
@@ -68,7 +77,22 @@ def describe_input(o: Told) -> Sentences:
         yield "It could repeat utterances once they ran out."
     if o.snr is not None:
         yield "White noise was added {snr} dB below the speech."
+    if o.noisy is not None:
+        yield "The noise was added to {noisy:%} of the utterances, drawn at random."
     yield from describe_clarity(o)
+
+
+def describe_spacing(o: Told, facts: Facts, name: str) -> Sentences:
+    drawn = "There were {choose:#target keyword}, drawn for each replicate."
+    yield from o.filled(
+        [
+            drawn if o.choose else "The target keywords were {targets:q}.",
+            "Each came in {times:#utterance}, with {gap:#other utterance} between each two.",
+            "The last {delay:#utterance} had no target.",
+        ]
+    )
+    yield from facts.noted("spacing", schedule=name)
+    yield "The other utterances had no target among their keywords."
 
 
 def describe_where(o: Told) -> Sentences:

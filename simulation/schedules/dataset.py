@@ -14,10 +14,10 @@ from firstwords.encoders.basics.names import digest, fold, seed_for
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.leakage import among, refuse_shared_recordings, what_is_shared
 from firstwords.encoders.corpora.reader import AudioOptions, CorpusOptions, TextOptions
-from firstwords.encoders.corpora.selection import mask_keywords, select
+from firstwords.encoders.corpora.selection import coded, mask_keywords, select
 from firstwords.encoders.corpora.sharing import shareable
 from firstwords.encoders.corpora.split import PARTS, TRAIN, divide, only_tested
-from firstwords.encoders.corpus import PICTURE, Corpus
+from firstwords.encoders.corpus import PICTURE, SENTENCE_TYPE, Corpus
 from firstwords.encoders.encoder import Encoder, Encoding
 from firstwords.encoders.pictures.features import Album, read_album
 from firstwords.encoders.pictures.gallery import Gallery
@@ -28,11 +28,12 @@ from firstwords.encoders.speech.waveform import Waveform
 from firstwords.encoders.stimuli.trials import Phase, Stimuli
 from firstwords.encoders.symbols import Symbols
 from firstwords.encoders.visual import VisualCode
+from firstwords.simulation.schedules.shelf import MOST_HELD, Shelf, Shelved
 
 if TYPE_CHECKING:
     from firstwords.agents.memory import Memory
     from firstwords.simulation.scenario.components import Component
-    from firstwords.simulation.scenario.loading import Point
+    from firstwords.simulation.scenario.point import Point
 
 
 @dataclass(eq=False)
@@ -161,6 +162,12 @@ class Dataset:
         return self.sound[int(np.count_nonzero(self.parts[:row] != TRAIN))].frames.ravel()
 
     @property
+    def state(self) -> tuple:
+        """Changes with all that is added to it once it is made."""
+        added = self.notes, self.encodings, self.wanted, self.stimuli, self.played, vars(self)
+        return *map(len, added), bool(self.sound)
+
+    @property
     def files(self) -> list[Frames]:
         """What lies in the cache, and does not travel with a pickle of this."""
         encodings = *self.encodings.values(), *self.played.values()
@@ -171,9 +178,22 @@ class Dataset:
         return self._encoder.size(self.corpus)
 
     @cached_property
+    def training_size(self) -> tuple[int, int, int, int, int]:
+        """In utterances, entries of features, possible features, words and keywords."""
+        corpus, rows, (per_token, features) = self.corpus, self.rows("train"), self.size
+        return (
+            len(rows),
+            per_token * int(corpus.tokens[rows].sum()),
+            features,
+            len(np.unique(corpus.symbols.take(rows).ids)) if corpus.medium == "text" else 0,
+            len({word for row in rows.tolist() for word in corpus.keywords[row]}),
+        )
+
+    @cached_property
     def key(self) -> str:
         """Names the utterances and their split."""
-        return digest(self.corpus.digest, self.parts)
+        typed = [self.corpus.factor(SENTENCE_TYPE)[0]] if SENTENCE_TYPE in self.corpus.table else []
+        return digest(self.corpus.digest, self.parts, *typed)
 
     def heard_key(self, memory: type["Memory"]) -> str:
         """Names what this kind of memory hears of them, whoever else is listening."""
@@ -204,7 +224,9 @@ class Datasets:
         self._read: dict[str, Corpus] = {}
         self._kept: dict = {}
         self._selected: dict[str, Corpus] = {}
-        self._datasets: dict[str, Dataset] = {}
+        self._generated: list[str] = []  # keys of those two, which can be made again
+        self._datasets = Shelf()
+        self._shelved: dict[str, Shelved] = {}
         self._stimuli: dict[str, Stimuli | None] = {}
         self._albums: dict[str, Album] = {}
         self._galleries: dict[tuple, Gallery] = {}
@@ -214,19 +236,37 @@ class Datasets:
         settings = {k: v for k, v in source.described().items() if k not in later.model_fields}
         if isinstance(source.options, AudioOptions):
             settings["where"] = source.options.where  # it decides which recordings are opened
+        elif isinstance(source.options, TextOptions):
+            settings["coded"] = source.options.annotations, source.options.skip_unmatched
         key = digest(settings, seed if source.cls.seeded else None)
         if key not in self._read:
             reader = source.cls(source.options, seed)
             reader.kept = self._kept
-            self._read[key] = reader.read()
+            self._read[key] = coded(reader.read(), source.options)
+            self._keep(key, source, self._read[key])
         return self._read[key]
 
+    def _keep(self, key: str, source: "Component", corpus: Corpus) -> None:
+        if not source.cls.seeded or getattr(source.options, "path", None):
+            self._datasets.share(
+                corpus, corpus.table, corpus.keywords, corpus.symbols, corpus.clips
+            )
+            return
+        self._generated.append(key)
+        if len(self._generated) > 2 * MOST_HELD:
+            oldest = self._generated.pop(0)
+            del (self._read if oldest in self._read else self._selected)[oldest]
+
     def get(self, point: "Point", replicate: int) -> Dataset:
+        return self.shelved(point, replicate).get()
+
+    def shelved(self, point: "Point", replicate: int) -> Shelved:
         spec, source = point.spec, point.corpus
         seed = seed_for(spec.seed, replicate) if spec.redraw else spec.seed
         chosen = digest(source.described(), seed if source.cls.seeded else None)
         if chosen not in self._selected:
             self._selected[chosen] = select(self.read(source, seed), source.options)
+            self._keep(chosen, source, self._selected[chosen])
         corpus = self._selected[chosen]
         with blaming("corpus.split"):
             unheard = only_tested(corpus, source.options.split, replicate)
@@ -247,7 +287,7 @@ class Datasets:
                     self._stimuli[asked] = probe.cls.stimuli_for(probe.options, corpus)
                 if (stimuli := self._stimuli[asked]) and not dataset.stimuli_of(probe):
                     dataset.admit(probe, stimuli)
-        return dataset
+        return self._shelved.setdefault(key, Shelved(self._datasets, key))
 
     def _album(self, point: "Point", corpus: Corpus) -> Album | None:
         if (options := point.spec.visual).code != "pictures":

@@ -92,9 +92,10 @@ def arrange(
             levels.sort(key=cast.index)
         return _blocked(corpus, rows, schedule, levels, rng)
     piece = np.arange(len(rows))
-    if schedule.unit == "transcript" or (schedule.unit is None and corpus.has_transcripts):
-        transcript = corpus.factor("transcript")[0][rows]
-        piece = np.concatenate([[0], np.cumsum(np.diff(transcript) != 0)])
+    unit = fold(schedule.unit or ("transcript" if corpus.has_transcripts else "utterance"))
+    if unit != "utterance":
+        whole = corpus.factor(unit)[0] if unit == "transcript" else corpus.pieces(unit)
+        piece = np.concatenate([[0], np.cumsum(np.diff(whole[rows]) != 0)])
     if not piece[-1] and schedule.order != "corpus":
         if schedule.unit:
             raise InputError(f"one {schedule.unit} cannot be {schedule.order}.")

@@ -25,15 +25,19 @@ class Sampler:
     split: Split
     seed: int
     replicate: int
+    take: str | None = None  # as a schedule's
     notes: list[Note | str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.tokens: list[int] = []  # of each stage so far: as asked for, if that is in tokens
         self._said = np.zeros(len(self.corpus), int)
 
-    def draw(self, part: Input) -> np.ndarray:
+    def pool(self, part: Input, among: np.ndarray | bool = True) -> np.ndarray:
+        return self.training[(self.allowed(part) & among)[self.training]]
+
+    def draw(self, part: Input, among: np.ndarray | bool = True) -> np.ndarray:
         """The rows of this stage, in the order of the corpus."""
-        pool = self.training[self.allowed(part)[self.training]]
+        pool = self.pool(part, among)
         if not part.repeat:
             pool = pool[self._said[pool] == 0]
         if not len(pool):
@@ -110,11 +114,15 @@ class Sampler:
 
     def _queue(self, pool: np.ndarray) -> np.ndarray:
         """The pool in the order in which it is taken: the least said first; then transcripts from
-        their start, and anything else in rounds over the cells of speaker and keyword."""
+        their start, or by whole variation sets at random; and anything else in rounds
+        over the cells of speaker and keyword."""
         corpus = self.corpus
-        if corpus.has_transcripts:
+        if self.take == "first" or (corpus.has_transcripts and not self.take):
             return pool[np.argsort(self._said[pool], kind="stable")]
         rng = rng_for(self.seed, self.replicate, "sample")
+        if corpus.has_transcripts:
+            sets = np.arange(len(corpus)) if corpus.sets is None else corpus.sets
+            return pool[np.lexsort((rng.random(sets.max() + 1)[sets[pool]], self._said[pool]))]
         draws = rng.random(len(corpus))[pool]
         speaker, speakers = corpus.factor("speaker")
         width = len(corpus.keyword_names) + 1
@@ -177,11 +185,12 @@ class Sampler:
             return queue
         if wanted and held >= wanted:
             return queue[: np.searchsorted(said, wanted) + 1]
-        limit = f"only {held:,} {unit} are there to say{' in these shares' if shared else ''}"
+        there = f"{unit} are there to say{' in these shares' if shared else ''}"
         if not (held and getattr(part, "shorten", False)):
             asked = f"{unit} is {wanted:,}, but " if wanted else ""
-            raise InputError(f"{asked}{limit}. Lower {unit}, or set repeat: true.")
-        self.notes.append(f"Schedules were shortened from {wanted:,}: {limit}.")
+            raise InputError(f"{asked}only {held:,} {there}. Lower {unit}, or set repeat: true.")
+        wording = f"Schedules were shortened from {{wanted}}: only {{held}} {there}."
+        self.notes.append(note(wording, wanted=wanted, held=held))
         return queue
 
 

@@ -46,6 +46,8 @@ class Input(Settings):
     """Say utterances again when they run out. Otherwise that is an error."""
     snr: Annotated[float, Field(ge=-40, le=100)] | None = None
     """Add white noise to the audio, this many dB below the speech."""
+    noisy: Share | None = None
+    """With `snr`: the share of the utterances that get the noise. By default, all."""
     missing: Share | None = None
     """Replaces `visual.missing` here."""
     wrong: Share | None = None
@@ -71,6 +73,31 @@ class Stage(Input):
     """What figures call it."""
     order: Literal["mixed", "corpus", "shortest-first", "longest-first"] | None = None
     """The order within the stage: by default, corpus for transcripts and mixed otherwise."""
+
+
+class Spacing(Settings):
+    """Target words, said at even gaps among other talk."""
+
+    targets: Several[str] = []
+    """The target keywords."""
+    choose: Count | None = None
+    """Or else how many targets there are. Each replicate draws its own."""
+    times: Annotated[int, Field(ge=1, le=10_000)] = 4
+    """In how many utterances each target comes."""
+    gap: Annotated[int, Field(ge=0, le=MOST_UTTERANCES)] = 0
+    """How many other utterances lie between two of one target. At 0 they are massed."""
+    delay: Annotated[int, Field(ge=0, le=MOST_UTTERANCES)] = 0
+    """How many utterances with no target come at the end."""
+
+    @model_validator(mode="after")
+    def _has_targets(self) -> Self:
+        if bool(self.targets) == bool(self.choose):
+            raise ValueError(
+                "name the targets, or give `choose`, the number to draw; one of the two"
+            )
+        if len(set(map(fold, self.targets))) < len(self.targets):
+            raise ValueError("a target is named twice")
+        return self
 
 
 class Role(Settings):
@@ -99,8 +126,9 @@ _GOES_WITH = {
     "skew": ("skewed",),
     "unit": ("reversed", "shuffled"),
     "stages": ("developmental",),
+    "spacing": ("mixed", "corpus", "shuffled"),
 }
-_CLARITY = {"snr", "missing", "wrong", "distractors"}
+_CLARITY = {"snr", "noisy", "missing", "wrong", "distractors"}
 
 
 class Schedule(Input):
@@ -124,8 +152,16 @@ class Schedule(Input):
     """Change block after this many utterances, and go round until all are said."""
     skew: Annotated[float, Field(ge=0, le=10)] = 1
     """Zipf's exponent: the level of rank k gets a share of 1 / k^skew."""
-    unit: Literal["transcript", "utterance"] | None = None
-    """What is reversed or shuffled: by default, whole transcripts if there are several."""
+    unit: str | None = None
+    """What is reversed or shuffled whole: each `utterance`, `transcript` or `variation_set`, or
+    each run of one value in another column. By default, transcripts if there are several."""
+    match_tokens: bool = False
+    """All the schedules that have this say as many tokens as the smallest of them has."""
+    take: Literal["first", "random"] | None = None
+    """Which utterances are said, if there are more than enough. By default they are drawn at
+    `random`; but of transcripts the `first` are taken, unless there is `match_tokens` or `vary`."""
+    spacing: Spacing | None = None
+    """Target words, how often and how far apart they come, and a delay after them."""
     stages: list[Stage] = []
     """The stages of a developmental schedule. Without `repeat`, no utterance is in two."""
     same_as: str | None = None
@@ -161,7 +197,18 @@ class Schedule(Input):
         if self.stages and (misplaced := set(selecting) - _CLARITY - {"repeat"}):
             raise ValueError(f"put {min(misplaced)} in the stages")
         self._check_roles(given)
+        if self.match_tokens and (
+            rivals := given & {"utterances", "tokens", "repeat", "stages", "spacing"}
+        ):
+            raise ValueError(f"match_tokens sets the length, so {min(rivals)} cannot apply")
+        if self.spacing and self.tokens:
+            raise ValueError("spacing counts utterances, so give utterances in place of tokens")
+        for part in list[Input]([self, *self.stages]):
+            noise = [self.snr, part.snr, *(x.snr for x in self.stages if part is self)]
+            if part.noisy is not None and all(snr is None for snr in noise):
+                raise ValueError("noisy needs snr, the level of the noise")
         selecting = [key for key in selecting if key != "length_in"]
+        selecting += sorted(given & {"match_tokens", "take", "spacing"})
         if self.same_as and (selecting or self.order in ("skewed", "developmental")):
             raise ValueError(
                 f"same_as only reorders, so {[*selecting, self.order][0]} cannot apply"
@@ -188,6 +235,8 @@ class Schedule(Input):
                 "a caregiver that reacts would break an order by keyword or length; use stages "
                 "with `keywords` or `max_length`, which it keeps to"
             )
+        if self.spacing and any(x.kind != "scripted" for x in self.roles.values()):
+            raise ValueError("a caregiver that reacts would break the spacing")
         voices = [[fold(name) for name in role.voice] for role in self.roles.values()]
         if not any(voices):
             return

@@ -19,9 +19,10 @@ from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.ordering import arrange, by_length, mixed
 from firstwords.simulation.schedules.sampling import Sampler
 from firstwords.simulation.schedules.schedule import BY_LENGTH, Input
+from firstwords.simulation.schedules.spacing import Spaced, draw_spaced
 
 if TYPE_CHECKING:
-    from firstwords.simulation.scenario.loading import Point
+    from firstwords.simulation.scenario.point import Point
 
 Scene = tuple[str, ...]
 
@@ -43,6 +44,8 @@ class Stream:
     notes: tuple[Note | str, ...] = ()
     scripted: bool = True  # whether the plan is sure to be kept
     cued: Sequence[Mapping[str, Sequence[str]]] = ()  # of each row, as `keywords` is
+    spaced: Spaced | None = None
+    thinned: bool = False  # whether it is a random sample, whose neighbours need not have been so
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -64,7 +67,7 @@ class Stream:
         """Where what comes next is not what came next in the transcript, as far as it is said."""
         ends = np.ones(len(self), bool)
         if "transcript" in self.corpus.table:
-            place = np.unique(self.rows, return_inverse=True)[1]
+            place = self.rows if self.thinned else np.unique(self.rows, return_inverse=True)[1]
             transcript = self.corpus.factor("transcript")[0][self.rows]
             ends[:-1] = (np.diff(place) != 1) | (np.diff(transcript) != 0)
         return ends
@@ -95,14 +98,18 @@ class Stream:
         return True
 
     @property
+    def targets(self) -> tuple[str, ...]:
+        return self.spaced.targets if self.spaced else ()
+
+    @property
     def noise_levels(self) -> list[float]:
         return np.unique(self.snr[~np.isnan(self.snr)]).tolist()
 
     @cached_property
     def digest(self) -> str:
         scenes = self.scenes if self.corpus.keyword_names else None
-        cued = [self.cued] if self.cued else []
-        return digest(self.rows, self.snr, scenes, self.stage_ends, *cued)
+        more = filter(None, [self.cued, self.targets, self.thinned])
+        return digest(self.rows, self.snr, scenes, self.stage_ends, *more)
 
     @property
     def in_view(self) -> np.ndarray | None:
@@ -135,6 +142,12 @@ def build_stream(point: "Point", dataset: Dataset, name: str, replicate: int) ->
     schedule, corpus = point.spec.schedules[name], dataset.corpus
     rng = rng_for(point.spec.seed, replicate, "order", name)
     stream = _choose(point, dataset, schedule.same_as or name, replicate)
+    if stream.spaced and not schedule.same_as:
+        # Not by its name, so that two conditions differ in their spacing alone.
+        rng, others = rng_for(point.spec.seed, replicate, "other talk"), stream.spaced.others
+        with blaming(f"schedules.{name}"):
+            order = arrange(corpus, stream.rows[others], schedule, replicate, stream.cast, rng)
+        return stream.reordered(stream.spaced.among(order))
     if not schedule.stages:
         if schedule.same_as:
             stream = stream.reordered(np.argsort(stream.rows, kind="stable"))
@@ -162,7 +175,7 @@ def _choose(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stre
     """The schedule's utterances and scenes, stage by stage in the order of the corpus."""
     schedule, corpus, seed = point.spec.schedules[name], dataset.corpus, point.spec.seed
     training = dataset.rows("train")
-    sampler = Sampler(corpus, training, point.corpus.options.split, seed, replicate)
+    sampler = _sampler(point, dataset, name, replicate)
     keywords, others, cued = corpus.keywords, corpus.distractors, corpus.cued
     if point.corpus.options.shuffle_keywords:
         dealt = np.arange(len(corpus))
@@ -175,22 +188,28 @@ def _choose(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stre
         true = [tuple(sorted(a + b)) for a, b in zip(keywords, others, strict=True)]
     places = [f"schedules.{name}.stages.{i}" for i in range(len(schedule.stages))]
     parts = list(zip(places or [f"schedules.{name}"], schedule.inputs, strict=True))
-    drawn, snr, scenes = [], [], []
+    drawn, snr, scenes, spaced = [], [], [], None
+    if schedule.match_tokens:
+        fewest = _fewest_tokens(point, dataset, replicate)
+        parts = [(place, part.model_copy(update={"tokens": fewest})) for place, part in parts]
     for place, part in parts:  # all stages first, so that too long a schedule is refused at once
         with blaming(place):
             if part.snr is not None and corpus.medium != "audio":
                 raise InputError(
                     f"snr adds noise to audio, but {corpus.source} is {corpus.medium}."
                 )
-            drawn.append(sampler.draw(part))
+            if schedule.spacing:
+                rows, spaced = draw_spaced(sampler, part, schedule.spacing, name)
+            drawn.append(rows if spaced else sampler.draw(part))
     for i, (place, part) in enumerate(parts):
         with blaming(place):
-            snr.append(np.full(len(drawn[i]), np.nan if part.snr is None else part.snr))
+            snr.append(_noise(len(drawn[i]), part, rng_for(seed, replicate, "noisy", i)))
             own = list(map(true.__getitem__, drawn[i].tolist()))
-            scenes += _in_view(own, corpus, part, point, rng_for(seed, replicate, "scenes", i))
+            rng = rng_for(seed, replicate, "scenes", i)
+            scenes += _in_view(own, corpus, part, point, rng, spaced.targets if spaced else ())
     ends = tuple(np.cumsum([len(rows) for rows in drawn]).tolist()) if schedule.stages else ()
     rows = np.concatenate(drawn)
-    marks = tuple(np.cumsum(sampler.tokens).tolist())
+    marks = tuple(np.cumsum(sampler.tokens).tolist())[-len(parts) :]
     cast = sampler.cast(schedule) if schedule.talkers or sampler.split.rotate else []
     return Stream(
         corpus,
@@ -204,12 +223,44 @@ def _choose(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stre
         notes=tuple(sampler.notes),
         scripted=not point.reacts(name),
         cued=cued,
+        spaced=spaced,
+        thinned=corpus.has_transcripts and schedule.take == "random",
     )
 
 
+def _sampler(point: "Point", dataset: Dataset, name: str, replicate: int) -> Sampler:
+    split, take = point.corpus.options.split, point.spec.schedules[name].take
+    return Sampler(dataset.corpus, dataset.rows("train"), split, point.spec.seed, replicate, take)
+
+
+def _fewest_tokens(point: "Point", dataset: Dataset, replicate: int) -> int:
+    """What the smallest of the matched schedules has to say."""
+    sizes = []
+    for name in point.spec.matched:
+        with blaming(f"schedules.{name}"):
+            rows = _sampler(point, dataset, name, replicate).draw(
+                point.spec.schedules[name].inputs[0]
+            )
+        sizes.append(int(dataset.corpus.tokens[rows].sum()))
+    return min(sizes)
+
+
+def _noise(length: int, part: Input, rng: np.random.Generator) -> np.ndarray:
+    """An utterance that is noisy at one share is noisy at every higher one."""
+    if part.snr is None or part.noisy is None:
+        return np.full(length, np.nan if part.snr is None else part.snr)
+    return np.where(rng.permutation(length) < round(part.noisy * length), part.snr, np.nan)
+
+
 def _in_view(
-    true: list[Scene], corpus: Corpus, part: Input, point: "Point", rng: np.random.Generator
+    true: list[Scene],
+    corpus: Corpus,
+    part: Input,
+    point: "Point",
+    rng: np.random.Generator,
+    targets: tuple[str, ...],
 ) -> list[Scene]:
+    """Targets are never shown by mistake, which would spoil their spacing."""
     missing, wrong, distractors = (
         getattr(point.spec.visual if getattr(part, key) is None else part, key)
         for key in ("missing", "wrong", "distractors")
@@ -217,7 +268,7 @@ def _in_view(
     if not (missing or wrong or distractors):
         return true
     said = {word for words in set(true) for word in words}
-    available = [word for word in corpus.keyword_names if word in said]
+    available = [word for word in corpus.keyword_names if word in said and word not in targets]
     if missing + wrong > 1:
         raise InputError("missing and wrong together are more than all the utterances.")
     if len(available) <= max(distractors, wrong > 0):
@@ -228,7 +279,8 @@ def _in_view(
     for i in [i for i, words in enumerate(true) if words]:
         # Both draws are always made, so that settings differ in nothing else.
         luck, order = rng.random(), rng.permutation(len(available))
-        others = [available[k] for k in order if available[k] not in true[i]]
+        enough = order[: 2 * len(true[i]) + distractors].tolist()
+        others = [available[k] for k in enough if available[k] not in true[i]]
         if luck < missing:
             scenes[i] = ()
         elif luck < missing + wrong:

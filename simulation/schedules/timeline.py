@@ -1,5 +1,6 @@
 """A schedule over time, in bins, for `check` and the report to draw."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 VOCABULARY = "keywords so far"
+TARGETS = "with a target (%)"
 _MOST_BANDS = 8
 
 
@@ -25,6 +27,7 @@ def timeline(
     column: str,
     onsets: np.ndarray,
     bins: int,
+    targets: Collection[str] = (),
 ) -> Timeline:
     """`heard` has the corpus's columns and `keywords` for each utterance, in order."""
     # No bin may straddle the start of a block or stage, if they are few enough to see.
@@ -54,6 +57,9 @@ def timeline(
             keywords[keywords != ""].drop_duplicates().str.split("|").explode().drop_duplicates()
         )
         tracks[VOCABULARY] = np.searchsorted(firsts.index, edges[1:]).astype(float)
+        if len(targets):
+            wanted = set(targets)
+            tracks[TARGETS] = 100 * binned([not wanted.isdisjoint(x.split("|")) for x in keywords])
     if "age" in heard:
         tracks["age (months)"] = binned(pd.to_numeric(heard["age"], errors="coerce"))
     if snr is not None:

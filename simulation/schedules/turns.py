@@ -10,7 +10,7 @@ from firstwords.simulation.schedules.sampling import Sampler
 from firstwords.simulation.schedules.stream import Stream
 
 if TYPE_CHECKING:
-    from firstwords.simulation.scenario.loading import Point
+    from firstwords.simulation.scenario.point import Point
     from firstwords.simulation.schedules.dataset import Dataset
 
 

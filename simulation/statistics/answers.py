@@ -1,20 +1,37 @@
 """Several findings set out together, for the terminal and the report alike."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
 from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
 from firstwords.simulation.statistics import verdict
+from firstwords.simulation.statistics.best_verdict import BestVerdict
 from firstwords.simulation.statistics.finding import Finding
 from firstwords.simulation.statistics.summary import interval
+from firstwords.simulation.statistics.trend_verdict import TrendVerdict
 
 _IN_GENERAL = {
     verdict.NOT_ALIKE: "Where no difference is established, that does not show that the two are "
     "alike. To test that, give the hypothesis a margin.",
+    verdict.NOT_FLAT: "Where no trend is established, that does not show that there is none. To "
+    "test that, give the hypothesis a margin.",
     verdict.ONE_REPLICATE: verdict.ONE_REPLICATE,
 }
+
+
+def verdict_of(finding: Finding, without: Collection[str] = ()) -> str:
+    """`without` are caveats that are given elsewhere."""
+    if not (observed := finding.observed):
+        return f"Not tested: {finding.untested}"
+    if finding.choice:
+        sentences = BestVerdict(finding, observed, finding.choice).sentences()
+    else:
+        kind = TrendVerdict if finding.hypothesis.trend else verdict.Verdict
+        sentences = kind(finding, observed).sentences()
+    text = " ".join(x[0].upper() + x[1:] for x in sentences if x and x not in without)
+    return f"Exploratory. {text}" if finding.exploratory else text
 
 
 def heading(finding: Finding) -> str:
@@ -26,6 +43,8 @@ def heading(finding: Finding) -> str:
     if asked.at != "end":
         when += f" {'at' if asked.at_one_checkpoint else 'up to'} {checkpoint_text(asked.at)}"
         when += f" {selection.unit}"
+    if not asked.compare:
+        return f"{verdict.measure_words(selection)}{when}: {finding.question}"
     pairs = [" against ".join(pair) for pair in finding.sides]
     contrast = pairs[0] if len(pairs) == 1 else " x ".join(f"({pair})" for pair in pairs)
     return f"{verdict.measure_words(selection)}{when}: {contrast}"
@@ -49,7 +68,7 @@ def verdicts(findings: Sequence[Finding]) -> tuple[list[str], list[str]]:
             once[caveat] = f"In every comparison, {uncapitalised(caveat)}"
     # Only a tested verdict says for itself which runs it is about.
     starts = (f"With {given(x)}: " if x.untested and given(x) else "" for x in findings)
-    texts = [start + verdict.verdict(x, once) for start, x in zip(starts, findings, strict=True)]
+    texts = [start + verdict_of(x, once) for start, x in zip(starts, findings, strict=True)]
     return texts, list(once.values())
 
 
@@ -76,15 +95,15 @@ def levels(finding: Finding) -> pd.DataFrame:
         line = {
             "over": f"{level.population}: {level.count:.0f}",
             "estimate [95% interval]": interval(finding.estimate, test.low, test.high),
-            "p": _p(test.p),
-            "p (Holm)": _p(test.adjusted),
+            "p": p_text(test.p),
+            "p (Holm)": p_text(test.adjusted),
         }
         if finding.hypothesis.margin:
-            line["equivalence p (Holm)"] = _p(level.equivalence.adjusted)
+            line["equivalence p (Holm)"] = p_text(level.equivalence.adjusted)
         effect = interval(*finding.t_test.effect) if first and finding.t_test else ""
         lines.append(line | {"effect size": effect})
     return pd.DataFrame(lines)
 
 
-def _p(p: float) -> str:
+def p_text(p: float) -> str:
     return "" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"

@@ -10,7 +10,7 @@ from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.scenario.hypothesis import Hypothesis
 from firstwords.simulation.scenario.published import Claim, Reading
 from firstwords.simulation.statistics.conditions import Comparison, Condition
-from firstwords.simulation.statistics.contrast import estimated
+from firstwords.simulation.statistics.inference import estimated
 from firstwords.simulation.statistics.observations import Cell, Curve, matched
 from firstwords.simulation.statistics.selection import OVERALL, Saved, Selection
 from firstwords.simulation.statistics.summary import interval, with_intervals

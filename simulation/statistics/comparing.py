@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.tables import number
 from firstwords.simulation.folders.results import Results, load_results
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.hypothesis import Hypothesis
@@ -38,6 +39,20 @@ def pairs(texts: list[str], flag: str) -> dict[str, str]:
         if not equals or factor.strip() in found:
             raise InputError(f"{flag} {text}: write FACTOR=..., and each factor once.")
         found[factor.strip()] = value.strip()
+    return found
+
+
+def sizes(texts: list[str]) -> dict[str, float]:
+    """Read `--effect` arguments. One with no name is under ""."""
+    found = {}
+    for text in texts:
+        name, _, size = map(str.strip, text.rpartition("="))
+        if name in found:
+            raise InputError(f"--effect {text}: give each hypothesis one effect, as NAME=SIZE.")
+        try:
+            found[name] = number(size)
+        except ValueError:
+            raise InputError(f"--effect {text}: give a number, as in 0.03 for 3 points.") from None
     return found
 
 

@@ -30,7 +30,11 @@ def unequal_input(observed: Observations) -> list[str]:
         heard = (
             f"{c.condition.label} {x:,.0f}" for c, x in zip(observed.cells, means, strict=True)
         )
-        found["had heard different amounts"] = f" (mean {unit}: {'; '.join(heard)})"
+        tokens = [np.mean([curve.tokens[-1] for curve in cell.every]) for cell in observed.cells]
+        how = "had heard different amounts"
+        if np.ptp(tokens) <= TOKEN_SLACK * max(tokens):
+            how = "had heard as many tokens, in different numbers of utterances"
+        found[how] = f" (mean {unit}: {'; '.join(heard)})"
     if any(a.run["corpus"] != b.run["corpus"] for a, b in pairs):
         found["drew on different corpora or splits"] = ""
 

@@ -18,7 +18,7 @@ from scipy.special import stdtrit
 from firstwords.simulation.results.runfile import ItemScores
 from firstwords.simulation.scenario.hypothesis import ALPHA
 from firstwords.simulation.statistics.observations import Cell, Curve, Observations
-from firstwords.simulation.statistics.replicates import resolution
+from firstwords.simulation.statistics.replicates import resolution, slope_weights
 from firstwords.simulation.statistics.selection import OVERALL
 from firstwords.simulation.statistics.uncertainty import Error
 
@@ -37,6 +37,7 @@ class Spread:
     count: int
     errors: list[Error]
     total: Error | None = None
+    lasting: Error | None = None  # the part of the error that more replicates would leave
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,19 @@ def generalise(
     return items, speakers
 
 
+def members(observed: Observations) -> tuple[set, set, set]:
+    """The replicates, the items, and the speakers or children that the numbers rest on."""
+    scored = _scored(observed, lambda cell, curve: _item_scores(observed, cell, curve))
+    samples = observed.selection.results.record.samples
+    pooled = observed.comparison.pooled.items()
+    wider = {(factor, x) for factor, levels in pooled if factor in samples for x in levels}
+    return (
+        {replicate for cell in observed.cells for replicate in cell.curves},
+        {item for run in scored for item in run.scores.items.tolist()},
+        wider or {speaker for run in scored for speaker in run.scores.speakers.tolist()},
+    )
+
+
 def moments_over_items(observed: Observations) -> np.ndarray | bool:
     """Where two time courses differ by a t test over items, if each side has enough for one.
 
@@ -90,8 +104,8 @@ def moments_over_items(observed: Observations) -> np.ndarray | bool:
         items = pd.concat(own).groupby(level=0).mean()
         if (count := len(items)) < FEWEST_ITEMS:
             return True
-        pull = cell.sign * (items - items.mean()) / math.sqrt(count * (count - 1))
-        gap, fewest = gap + cell.sign * items.mean(), min(fewest, count)
+        pull = cell.weight * (items - items.mean()) / math.sqrt(count * (count - 1))
+        gap, fewest = gap + cell.weight * items.mean(), min(fewest, count)
         pulls = pull.add(pulls, fill_value=0)  # an item that is on both sides is paired
     return np.asarray(abs(gap) > stdtrit(fewest - 1, 1 - ALPHA / 2) * (pulls**2).sum() ** 0.5)
 
@@ -163,23 +177,29 @@ def _level(
     shares = weights.sum(axis=1)
     if (np.count_nonzero(shares, axis=1) < 2).any():
         return Spread(population, len(names), [])
-    signs = np.array([cell.sign for cell in observed.cells])
+    signs = np.array([cell.weight for cell in observed.cells])
     # The side with the fewest clusters sets the degrees of freedom, and uneven ones count as fewer.
     df = max(1 / (shares**2).sum(axis=1).max() - 1, 1)
-    alone = float(((signs @ _unshrunk(parts.sum(axis=1), shares)) ** 2).sum())
-    added = _recurring_variance(parts, weights, signs)
-
-    tiny = (
-        resolution(observed.summary(np.array([x.values for c in observed.cells for x in c.every])))
-        ** 2
+    tiny = resolution(
+        observed.summary(np.array([x.values for c in observed.cells for x in c.every]))
     )
-    by_clusters = Error(alone, df) if alone > tiny else None
+    if observed.comparison.is_drawn:
+        alone, added = _of_drawn_slope(parts, weights, *observed.points())
+    else:
+        alone = float(((signs @ _unshrunk(parts.sum(axis=1), shares)) ** 2).sum())
+        pulls = np.tensordot(signs, _within_runs(parts, weights), 1)
+        added = _recurring_variance(pulls, weights.sum(axis=0))
+    if observed.comparison.trend:
+        tiny /= np.ptp(observed.points()[0])
+    by_clusters = Error(alone, df) if alone > tiny**2 else None
     total = by_clusters
     if base is not None:
         variance = base.variance + added
         total = Error(variance, variance**2 / (base.variance**2 / base.df + added**2 / df))
     errors = [error for error in (*below, by_clusters, total) if error]
-    return Spread(population, len(names), errors, total)
+    # Where each run has one cluster, as a rotating speaker, only `alone` shows that they differ.
+    lasting = Error(max(added, alone - (base.variance if base else 0)), df)
+    return Spread(population, len(names), errors, total, lasting)
 
 
 def _contributions(
@@ -230,14 +250,31 @@ def _unshrunk(deviations: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return np.where(rest > 1e-9, deviations, 0) / np.sqrt(np.maximum(rest, 1e-9))
 
 
-def _recurring_variance(parts: np.ndarray, weights: np.ndarray, signs: np.ndarray) -> float:
+def _within_runs(parts: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    shares = weights / np.maximum(weights.sum(axis=2, keepdims=True), 1e-300)
+    return _unshrunk(parts - shares * parts.sum(axis=2, keepdims=True), shares)
+
+
+def _recurring_variance(pulls: np.ndarray, weight: np.ndarray) -> float:
     """The variance of cluster effects that recur in every replicate, which replicates cannot show.
 
-    In a balanced design this is (MS clusters - MS residual) / (replicates x clusters).
+    Both arrays are replicates x clusters. In a balanced design this is
+    (MS clusters - MS residual) / (replicates x clusters).
     """
-    shares = weights / np.maximum(weights.sum(axis=2, keepdims=True), 1e-300)
-    within = _unshrunk(parts - shares * parts.sum(axis=2, keepdims=True), shares)
-    pulls, weight = np.tensordot(signs, within, 1), weights.sum(axis=0)
     recurring = 1 - (weight**2).sum() / (weight.sum(axis=0) ** 2).sum()
     covariance = (pulls.sum(axis=0) ** 2).sum() - (pulls**2).sum()
     return max(float(covariance / recurring), 0) if recurring > 1e-9 else 0
+
+
+def _of_drawn_slope(
+    parts: np.ndarray, weights: np.ndarray, x: np.ndarray, y: np.ndarray
+) -> tuple[float, float]:
+    """The same two variances, where it is each replicate that has a weight in the estimate."""
+    leverage, distance = len(x) * slope_weights(x)[:, None], (x - x.mean())[:, None]
+    off_the_line = parts[0] - weights[0] * (slope_weights(x) @ y) * distance
+    shares = weights[0].sum(axis=0)
+    alone = float((_unshrunk((leverage * off_the_line).sum(axis=0), shares) ** 2).sum())
+    # How hard a cluster is cancels out of a slope, and would pass for noise.
+    within = _within_runs(parts, weights)[0]
+    within -= weights[0] * within.sum(axis=0) / np.maximum(shares, 1e-300)
+    return alone, _recurring_variance(leverage * within, weights[0] * leverage * distance)

@@ -10,6 +10,7 @@ from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.results.quantity import checkpoint_text
 from firstwords.simulation.scenario.hypothesis import Hypothesis, Untestable
 from firstwords.simulation.statistics.conditions import Comparison, Condition
+from firstwords.simulation.statistics.replicates import slope_weights
 from firstwords.simulation.statistics.selection import OVERALL, Group, Rows, Selection
 
 
@@ -41,9 +42,9 @@ class Cell:
     curves: dict[int, list[Curve]]
 
     @property
-    def sign(self) -> int:
+    def weight(self) -> float:
         """How the cell enters the estimate."""
-        return self.condition.sign * (-1 if self.condition.side else 1)
+        return self.condition.weight * (-1 if self.condition.side else 1)
 
     @property
     def every(self) -> list[Curve]:
@@ -80,7 +81,22 @@ class Observations:
             low, high = self.checkpoints[[0, -1]].tolist()
         if low is None or high is None:
             return (), 1
-        return tuple(float(self.summary(x).mean() - low) / (high - low) for x in values), high - low
+        means, span = np.array([self.summary(x).mean() for x in values]), high - low
+        if self.comparison.trend:
+            # A slope is the gap between two weighted means, over the distance between them.
+            x, y = self.points()
+            weights = slope_weights(x)
+            means = np.array([np.average(y, weights=z.clip(0)) for z in (weights, -weights)])
+            span *= weights.clip(0).sum()
+        return tuple(((means - low) / (high - low)).tolist()), span
+
+    def points(self) -> tuple[np.ndarray, np.ndarray]:
+        """What a trend's line goes through: each level's mean, or each replicate with its draw."""
+        if self.comparison.is_drawn:
+            drawn = [x[0].run[self.comparison.trend] for x in self.cells[0].curves.values()]
+            return np.array(drawn, float), self.of(self.cells[0])
+        levels = [cell.condition.level for cell in self.cells]
+        return np.array(levels), np.array([self.of(cell).mean() for cell in self.cells])
 
     def summary(self, values: np.ndarray) -> np.ndarray:
         """The number that is compared, from curves that lie along the last axis."""
@@ -97,13 +113,17 @@ class Observations:
         criterion = self.hypothesis.criterion or 0
         return values >= criterion - 1e-7 * abs(criterion)
 
+    def of(self, cell: Cell, *, whole: bool = False) -> np.ndarray:
+        """A cell's summary for each replicate or, with `whole`, its curve."""
+        values = np.array([[x.values for x in curves] for curves in cell.curves.values()])
+        return (values if whole else self.summary(values)).mean(axis=1)
+
+    def on_side(self, side: int) -> list[Cell]:
+        return [cell for cell in self.cells if cell.condition.side == side]
+
     def side(self, side: int, *, whole: bool = False) -> np.ndarray:
-        """A side's summary for each replicate or, with `whole`, its curve."""
-        total = np.zeros(())
-        for cell in self.cells[side::2]:
-            values = np.array([[x.values for x in curves] for curves in cell.curves.values()])
-            total = total + cell.condition.sign * (values if whole else self.summary(values))
-        return total.mean(axis=1)
+        weighted = [x.condition.weight * self.of(x, whole=whole) for x in self.on_side(side)]
+        return np.sum(weighted, axis=0)
 
 
 def observe(selection: Selection) -> Observations:
@@ -159,11 +179,11 @@ def matched(
     selection: Selection, points: np.ndarray, cells: list[Cell], notes: list[str]
 ) -> Observations:
     """The cells with just the replicates that can be set against each other."""
-    copied = [_copied(cells[side::2]) for side in (0, 1)]
+    sides = [[i for i, x in enumerate(cells) if x.condition.side == side] for side in (0, 1)]
+    copied = [bool(places) and _copied([cells[i] for i in places]) for places in sides]
     # Against a side that cannot vary, Welch's test and the paired test are the same test.
     paired = selection.hypothesis.paired or any(copied)
-    every = range(len(cells))
-    for places in [every] if paired else [every[0::2], every[1::2]]:
+    for places in [list(range(len(cells)))] if paired else sides:
         kept = _usable([cells[i] for i in places], notes)
         for i in places:
             cells[i] = replace(cells[i], curves={r: cells[i].curves[r] for r in kept})
@@ -175,7 +195,7 @@ def _refuse_unfair_yoking(hypothesis: Hypothesis, conditions: list[Condition]) -
     runs = [run for condition in conditions for runs in condition.runs for run in runs]
     present = {(run["learner"], run["schedule"]) for run in runs}
     yoked = [run for run in runs if (run["learner"], run["yoked_to"]) in present]
-    if "schedule" in map(fold, hypothesis.compare) and (copies := [x for x in yoked if x["copy"]]):
+    if "schedule" in map(fold, hypothesis.factors) and (copies := [x for x in yoked if x["copy"]]):
         raise Untestable(
             f"The contrast is empty. Yoked, {copies[0]['learner']} is a copy of its partner: it "
             "uses no seed, and looks at the same things. Use a learner with a seed, or give it "

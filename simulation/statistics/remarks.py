@@ -13,7 +13,7 @@ from firstwords.simulation.folders.record import (
 )
 from firstwords.simulation.scenario.components import built_in
 from firstwords.simulation.statistics.conditions import Labels, deciding
-from firstwords.simulation.statistics.contrast import growth_of
+from firstwords.simulation.statistics.inference import growth_of
 
 
 def at_levels(labels: Labels, points: Sequence[int], most: int | None = None) -> str:

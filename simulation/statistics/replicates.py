@@ -1,4 +1,4 @@
-"""Tests over replicates: t tests, their effect sizes, and Holm's correction."""
+"""Tests over replicates: t tests, their effect sizes, slopes, and Holm's correction."""
 
 from typing import NamedTuple
 
@@ -48,6 +48,32 @@ def _noncentrality(t: float, df: float) -> np.ndarray:
         return special.nctdtrinc(df, tails, t)
     # scipy's search is slow out here, where only the error of the standard deviation matters.
     return np.sort(t * np.sqrt(special.chdtri(df, tails) / df))
+
+
+def slope_weights(x: np.ndarray) -> np.ndarray:
+    """The weights of the values at these x, whose weighted sum is their least-squares slope."""
+    centred = x - x.mean()
+    return centred / (centred**2).sum()
+
+
+def slope_test(x: np.ndarray, y: np.ndarray, *others: np.ndarray) -> TTest | None:
+    """For the slope of y on x, beside any other predictors. None if nothing is left to vary.
+
+    Children spread more widely at some x than at others, so the variance is the robust HC2, with
+    the degrees of freedom of Bell and McCaffrey.
+    """
+    design = np.column_stack([np.ones(len(x)), *(z - z.mean() for z in (*others, x))])
+    q, r = np.linalg.qr(design)
+    residuals, free = y - q @ (q.T @ y), 1 - (q**2).sum(axis=1)
+    if free.min() < 1e-9 or np.ptp(residuals) <= resolution(y):
+        return None
+    weights = q[:, -1] / r[-1, -1]
+    scaled = weights**2 / free
+    spread = (scaled**2 * (2 * free - 1)).sum() + (((q.T * scaled) @ q) ** 2).sum()
+    error = Error(float(scaled @ residuals**2), float((weights**2).sum() ** 2 / spread))
+    if error.variance <= 0:
+        return None
+    return TTest(error, float(weights @ y) / error.variance**0.5, (np.nan,) * 3)
 
 
 def holm(p: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from firstwords.encoders.basics.errors import listing
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.results.runfile import ItemScores, scores_of
+from firstwords.simulation.scenario.choosing import dev_twin
 from firstwords.simulation.scenario.hypothesis import (
     CHANCE,
     Hypothesis,
@@ -112,6 +113,9 @@ class Selection:
             return None
         stored, measure = self.saved.items(key, self.probe), self.hypothesis.measure
         scores = scores_of(stored, measure, *group, at)
+        if scores and self.quantity.count:
+            counted = np.isfinite(scores.values).sum(axis=1, keepdims=True)
+            scores = replace(scores, values=scores.values * counted)
         if scores and self.apart and (part := scores_of(stored, measure, PART, self.parts[0], at)):
             return replace(scores, values=np.where(np.isnan(part.values), np.nan, scores.values))
         return scores
@@ -122,7 +126,7 @@ def select(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> list
     names = [condition.group for condition in comparison.conditions]
     keys = [key for condition in comparison.conditions for key in condition.keys]
     tables = {key: saved.measures(key, hypothesis.measure.strip(), any(names)) for key in keys}
-    probe, measure, tables = _measured(tables, hypothesis)
+    probe, measure, tables = _measured(saved, tables, hypothesis)
     units = _distinct(tables, "unit")
     if len(units) > 1:
         raise Untestable(f"The runs count their checkpoints in different units: {listing(units)}.")
@@ -194,7 +198,9 @@ def _distinct(tables: dict[str, Rows], column: str) -> list[str]:
     return sorted({label for table in tables.values() for label in table[column].tolist()})
 
 
-def _measured(tables: dict[str, Rows], hypothesis: Hypothesis) -> tuple[str, str, dict[str, Rows]]:
+def _measured(
+    saved: Saved, tables: dict[str, Rows], hypothesis: Hypothesis
+) -> tuple[str, str, dict[str, Rows]]:
     """The probe and the measure as the results spell them, and their rows in each run."""
     if hypothesis.probe is not None:
         probe = match(hypothesis.probe, _distinct(tables, "probe"), "probe")
@@ -202,6 +208,12 @@ def _measured(tables: dict[str, Rows], hypothesis: Hypothesis) -> tuple[str, str
     measure = match(hypothesis.measure, _distinct(tables, "measure"), "measure")
     tables = {key: _rows(table, measure=measure) for key, table in tables.items()}
     probes = _distinct(tables, "probe")
+    designed = saved.results.record.scenario.probes
+    if twins := {dev_twin(designed, name) for name in probes} & set(
+        probes
+    ):  # those are for choosing
+        probes = [name for name in probes if name not in twins] or probes
+        tables = {key: _rows(table, probe=probes[0]) for key, table in tables.items()}
     if len(probes) > 1:
         raise Untestable(
             f"Several probes give '{measure}': {listing(probes)}. Name one as 'probe'."

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from firstwords.simulation.scenario.hypothesis import ALPHA
+from firstwords.simulation.statistics.answers import verdict_of
 from firstwords.simulation.statistics.curves import spans
 from firstwords.simulation.statistics.finding import Finding
 from firstwords.simulation.statistics.selection import PART
-from firstwords.simulation.statistics.verdict import verdict
 
 COLUMNS = """name measure probe group_by group contrast given pooled over at unit test replicates
     mean_first mean_second estimate ci_low ci_high t df p p_adjusted effect_size effect_low
@@ -19,7 +19,7 @@ COLUMNS = """name measure probe group_by group contrast given pooled over at uni
     equivalence_high equivalence_p equivalence_p_adjusted item_equivalence_p
     item_equivalence_p_adjusted speaker_equivalence_p speaker_equivalence_p_adjusted differs_at
     criterion never_first never_second exploratory verdict notes speaker_part item_equivalence_low
-    item_equivalence_high speaker_equivalence_low speaker_equivalence_high""".split()  # noqa: SIM905
+    item_equivalence_high speaker_equivalence_low speaker_equivalence_high chosen rivals""".split()  # noqa: SIM905
 
 
 def table(findings: Iterable[Finding]) -> pd.DataFrame:
@@ -40,12 +40,16 @@ def _row(x: Finding) -> dict[str, Any]:
         "criterion": nan if asked.criterion is None else asked.criterion,
         "speaker_unit": x.levels[2].population,
         "exploratory": x.exploratory,
-        "verdict": verdict(x),
+        "verdict": verdict_of(x),
         "notes": " ".join(x.notes),
-        **dict.fromkeys(["unit", PART, "differs_at"], ""),
+        **dict.fromkeys(["unit", PART, "differs_at", "chosen", "rivals"], ""),
         **dict(zip(["mean_first", "mean_second"], x.means, strict=True)),
         **dict(zip(["never_first", "never_second"], x.never, strict=True)),
     }
+    if x.choice:
+        ahead = x.levels[0].difference.adjusted < ALPHA
+        rivals = x.choice.rivals + ([] if ahead else [x.choice.reference])
+        row |= {"chosen": x.choice.chosen.label, "rivals": "|".join(y.label for y in rivals)}
     given = dict(x.given)
     if chosen:
         by, groups = (", ".join(dict.fromkeys(y)) for y in zip(*chosen.groups, strict=True))

@@ -1,11 +1,12 @@
 """A finding in a few sentences: the conclusion, its size, and how far it generalises."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 
 import numpy as np
 
 from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
+from firstwords.simulation.scenario.choosing import dev_twin
 from firstwords.simulation.scenario.hypothesis import ALPHA
 from firstwords.simulation.statistics.curves import point_text, spans
 from firstwords.simulation.statistics.finding import Finding, Inference, Level
@@ -14,12 +15,14 @@ from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.selection import GUESSING, OVERALL, PART, TEST_ONLY, Selection
 
 NOT_ALIKE = "That does not show that the two are alike."
+NOT_FLAT = "That does not show that there is none."
 ONE_REPLICATE = "One replicate is too few for any result over replicates to be significant."
 _OBSTACLES = {
     "": "",
     "copies": "The replicates are copies (deterministic learning, same input), and give no test.",
     "one replicate": ONE_REPLICATE,
-    "no variation": "The replicates all gave the same difference, so they give no test.",
+    "no variation": "The replicates all gave the same estimate, so they give no test.",
+    "no scatter": "The replicates are too few, or too alike, to give a test of the slope.",
     "too few": "{0.levels[0].count} replicates are too few for any result to be significant (the "
     "smallest possible p is {0.curve.smallest_p:.3g}).",
 }
@@ -29,22 +32,19 @@ Test = Callable[[Level], Inference]
 _DIFFERENCE, _EQUIVALENCE = attrgetter("difference"), attrgetter("equivalence")
 
 
-def verdict(finding: Finding, without: Collection[str] = ()) -> str:
-    """`without` are caveats that are given elsewhere."""
-    if not finding.observed:
-        return f"Not tested: {finding.untested}"
-    sentences = _Verdict(finding, finding.observed).sentences()
-    text = " ".join(x[0].upper() + x[1:] for x in sentences if x and x not in without)
-    return f"Exploratory. {text}" if finding.exploratory else text
-
-
 def caveats(finding: Finding) -> list[str]:
     """Those of its sentences that other verdicts may have too."""
     if not finding.observed:
         return []
     open_ = not (finding.hypothesis.margin or finding.obstacle or _held(finding, _DIFFERENCE))
-    first = NOT_ALIKE if open_ else _OBSTACLES[finding.obstacle].format(finding)
+    first = (
+        (NOT_FLAT if finding.hypothesis.trend else NOT_ALIKE) if open_ else obstacle_words(finding)
+    )
     return list(filter(None, [first, *finding.cautions]))
+
+
+def obstacle_words(finding: Finding) -> str:
+    return _OBSTACLES[finding.obstacle].format(finding)
 
 
 def _held(finding: Finding, test: Test) -> list[Level]:
@@ -85,7 +85,8 @@ def given_words(given: dict[str, str]) -> str:
 def measure_words(selection: Selection) -> str:
     """The measure's label, with its probe if another gives a measure of that name."""
     record, measure = selection.results.record, selection.hypothesis.measure
-    shared = sum(measure in declared for declared in record.measures.values()) > 1
+    twin = dev_twin(record.scenario.probes, selection.probe)
+    shared = sum(measure in own for name, own in record.measures.items() if name != twin) > 1
     named = shared or (
         selection.hypothesis.probe and measure not in record.measures.get(selection.probe, {})
     )
@@ -108,14 +109,19 @@ def population(level: Level, selection: Selection) -> str:
     return usual.get(level.population, f"other {level.population}")
 
 
-class _Verdict:
+class Verdict:
+    """Of a contrast. Those of a trend and of the best change some of its sentences."""
+
+    subject = "the difference"
+    step = 1.0  # for how many units of a factor an amount is given
+
     def __init__(self, finding: Finding, observed: Observations) -> None:
         self.finding, self.observed, self.selection = finding, observed, observed.selection
         self.over, self.curve = finding.hypothesis.over, finding.curve
         self.in_points = self.selection.quantity.percent and self.over != "time"
         self.time_unit = f" {observed.unit}" if self.over == "time" else ""
         timed = self.over == "timecourse"
-        self._step, self._origin = (
+        self._moment, self._origin = (
             ("moment", " from the word's start") if timed else ("checkpoint", "")
         )
         self.unit = " points" if self.in_points else self.time_unit
@@ -126,13 +132,14 @@ class _Verdict:
         setting, lists = self._setting(), finding.levels[2]
         if differs[1:] and lists.population == LISTS and differs[-1] is not lists:
             setting.append(f"for these {lists.count} lists")
+        if differs and self._sample() and differs[-1] is not lists:
+            setting.append("for these alone")
         claim = self._claim(bool(differs) and not rests_on_few_sounds(finding), bool(alike))
-        conclusion = ", ".join([*setting, claim])
         said = [
-            f"{conclusion}.",
+            self._conclusion(setting, claim),
             self._size(),
             self._effect(),
-            _OBSTACLES[finding.obstacle].format(finding),
+            obstacle_words(finding),
         ]
         if differs:
             said.append(self._difference_reach(differs))
@@ -141,6 +148,14 @@ class _Verdict:
         if finding.hypothesis.margin:
             said.append(self._equivalence(finding.hypothesis.margin, alike))
         return list(dict.fromkeys([*said, self._adjustments(), *caveats(finding)]))
+
+    def _conclusion(self, setting: list[str], claim: str) -> str:
+        return f"{', '.join([*setting, claim])}."
+
+    def _sample(self) -> str:
+        """The pooled factor whose levels are the children or corpora of the widest level."""
+        samples, widest = self.selection.results.record.samples, self.finding.levels[2].population
+        return next((x for x in self.observed.comparison.pooled if samples.get(x) == widest), "")
 
     def _tested(self, test: Test) -> list[Level]:
         return [level for level in self.finding.levels if np.isfinite(test(level).p)]
@@ -185,7 +200,7 @@ class _Verdict:
         if self.curve:
             return (
                 f"no difference between {first} and {second} is established at any one "
-                f"{self._step} ({p}). {What} was {one} and {other}"
+                f"{self._moment} ({p}). {What} was {one} and {other}"
             )
         if alike:
             return f"{what} was alike for {first} and {second}: {one} and {other}{unit}"
@@ -195,8 +210,11 @@ class _Verdict:
         )
 
     def _setting(self) -> list[str]:
-        given, pool, parts = self.finding.given, self.finding.hypothesis.pool, self.selection.parts
+        given, parts = self.finding.given, self.selection.parts
+        pool = list(self.observed.comparison.pooled)
         found = [f"with {given_words(given)}"] if given else []
+        widest = self.finding.levels[2]
+        pool = [f"{widest.count} {widest.population}" if x == self._sample() else x for x in pool]
         found += [f"averaged over {', '.join(pool)}"] if pool else []
         if len(parts) == 1:
             found.append(f"on the {parts[0]} speakers")
@@ -215,7 +233,7 @@ class _Verdict:
         return self._gap(what) if self.finding.hypothesis.is_of_curves else what
 
     def _gap(self, what: str) -> str:
-        *inner, _ = self.observed.comparison.levels
+        inner = self.observed.comparison.levels[:-1]
         return (
             f"the gap ({' minus '.join(map(level_words, inner[0]))}) in {what}" if inner else what
         )
@@ -246,22 +264,25 @@ class _Verdict:
         return self._gap(what)
 
     def _size(self) -> str:
-        subject = (
-            "the difference of means" if self.finding.hypothesis.is_of_curves else "the difference"
-        )
+        subject = self.subject + (" of means" if self.finding.hypothesis.is_of_curves else "")
         text = f"{subject} is {self._amount(self.finding.estimate)}{self.unit}"
         levels = [x for x in self.finding.levels if np.isfinite(x.difference.low)]
         if not levels:
             return f"{text}."
-        test, first = levels[0].difference, levels[0] is self.finding.levels[0]
-        over = "" if first else f" over {population(levels[0], self.selection)}"
-        return (
-            text + f" (95% CI{over} {self._limits(test)}{'' if self.curve else f', {_p(test)}'})."
-        )
+        # Children are what a study of several is about, so their interval comes first.
+        shown = [levels[-1]] if self._sample() and levels[-1] is self.finding.levels[2] else []
+        shown += [] if shown and len(levels) == 1 else levels[:1]
+        said = []
+        for level in shown:
+            name = level.population if self._sample() else population(level, self.selection)
+            over = "" if shown == [self.finding.levels[0]] else f" over {name}"
+            test = level.difference
+            said.append(f"{over} {self._limits(test)}{'' if self.curve else f', {_p(test)}'}")
+        return f"{text} (95% CI{';'.join(said)})."
 
     def _effect(self) -> str:
         subjects, test = self.selection.quantity.subjects, self.finding.t_test
-        if not (subjects and test) or self.curve:
+        if not (subjects and test) or self.curve or np.isnan(test.effect[0]):
             return ""
         each = "" if self.observed.paired else " in the smaller group"
         count, (d, low, high) = self.finding.levels[0].count, test.effect
@@ -280,9 +301,9 @@ class _Verdict:
         return "the curves differ over replicates, for this test set only."
 
     def _equivalence(self, size: float, held: list[Level]) -> str:
-        margin = f"{size * (100 if self.in_points else 1):g}{self.unit}"
+        margin = f"{size * self.step * (100 if self.in_points else 1):g}{self.unit}"
         if held:
-            subject = "the difference" if self.finding.obstacle else "it"
+            subject = self.subject if self.finding.obstacle else "it"
             # The claim rests on the widest level's interval, which can exceed the 95% one before.
             widest = f" over {population(held[-1], self.selection)}" if len(held) > 1 else ""
             return (
@@ -311,21 +332,26 @@ class _Verdict:
     def _value(self, value: float) -> str:
         """A side's mean, which in an interaction is itself a difference."""
         if not self.in_points:
-            return self._number(value)
-        return f"{100 * value:.1f}{' points' if len(self.observed.cells) > 2 else '%'}"
+            return self._number(value, self.finding.means)
+        return f"{100 * value:.1f}{' points' if self.observed.comparison.levels[1:] else '%'}"
 
     def _amount(self, value: float) -> str:
+        value *= self.step
         if not self.in_points:
-            return self._number(value)
+            return self._number(value, self._sizes())
         # A limit that is not zero must not be shown as zero.
         return f"{100 * value:.1g}" if 0 < abs(value) < 0.0005 else f"{100 * value:.1f}"
 
     def _limits(self, test: Inference) -> str:
         return f"{self._amount(test.low)} to {self._amount(test.high)}"
 
-    def _number(self, value: float) -> str:
-        """With decimals that give the larger mean two or three figures, unless that hides it."""
-        size = max(*map(abs, self.finding.means), 1e-6)
+    def _sizes(self) -> Iterable[float]:
+        """What decides the decimals of an amount."""
+        return self.finding.means
+
+    def _number(self, value: float, sizes: Iterable[float]) -> str:
+        """With decimals that give the largest size two or three figures, unless that hides it."""
+        size = max(*map(abs, sizes), 1e-6)
         figures = 2 if self.over == "time" and self.observed.unit != "months" else 3
         decimals = max(0, figures - 1 - int(np.floor(np.log10(size))))
         if abs(value) < 1e-12:

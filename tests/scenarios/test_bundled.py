@@ -16,6 +16,9 @@ SMALLER = {
     "isa-grid": TEXT | {f"sweep.learners.isa.{x}": None for x in ("dimensions", "km")},
     "nmf-vs-isa": {"corpus.tokens": 20_000, "corpus.mask": "never", "probes.0.at": None},
     "yu-smith": {},
+    "children": {"replicates": 12, "corpus.words": 30, "corpus.repetitions": 60},
+    "spacing": SPEECH | {"corpus.train": 7, "probes.0.every": 100},
+    "best-schedule": SPEECH | {"corpus.train": 10, "replicates": 4},
     "scenes": {"learners.competition": None, "probes.0.every": 300},
     "transcript-scenes": {"corpus.tokens": 3000},
     "pictures": SPEECH | {"learners.episodic.fragments": 150, "probes.0.at": None},
@@ -51,7 +54,7 @@ SMALLER = {
     "talker-variability": SPEECH | {f"schedules.{x}.utterances": 30 for x in ("one", "three")},
 }
 CHANCE = {"accuracy": "chance", "ap": "chance_ap", "auc": "half", "looking": "chance"}
-CHANCE["f"] = "nothing"
+CHANCE |= {"f": "nothing", "words_known": "nothing"}
 FITTED = ["cross-situational"]  # these are for `fit`, and are run by its tests
 
 

@@ -21,13 +21,14 @@ from firstwords.encoders.corpora.transcribed.main_tier import count_marks, is_ex
 from firstwords.encoders.corpora.transcribed.mor import as_in_mor, read_tiers
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
 from firstwords.encoders.corpora.transcribed.roles import Roles
+from firstwords.encoders.corpora.transcribed.sentence_types import by_terminator
 from firstwords.encoders.corpora.transcribed.transcripts import (
     TranscriptOptions,
     TranscriptReader,
     choose_lemmas,
     text_corpus,
 )
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import SENTENCE_TYPE, Corpus
 from firstwords.encoders.symbols import Symbols
 
 _OWN_COLUMNS = ("place", "transcript", "child", "age", "main", "mor")
@@ -72,6 +73,7 @@ class Chat(TranscriptReader):
         self._note_folders(sessions)
 
         columns = self._utterances(sessions)
+        columns[SENTENCE_TYPE] = list(map(by_terminator, columns["main"]))
         symbols, tagged, kept = self._tokens(columns.pop("main"), columns.pop("mor"))
         columns = {name: np.asarray(values, object)[kept] for name, values in columns.items()}
         for optional in ("sex", OTHER_CHILDREN):

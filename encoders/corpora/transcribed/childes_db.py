@@ -18,18 +18,19 @@ from firstwords.encoders.corpora.transcribed.children import told_apart
 from firstwords.encoders.corpora.transcribed.main_tier import spoken_words
 from firstwords.encoders.corpora.transcribed.mor import read_tiers
 from firstwords.encoders.corpora.transcribed.roles import Roles, is_target, role_key
+from firstwords.encoders.corpora.transcribed.sentence_types import by_name
 from firstwords.encoders.corpora.transcribed.transcripts import (
     TranscriptOptions,
     TranscriptReader,
     choose_lemmas,
     text_corpus,
 )
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import SENTENCE_TYPE, UTTERANCE_ID, Corpus
 from firstwords.encoders.symbols import Symbols
 
 _REQUIRED = ("gloss", "speaker_role", "transcript_id")
 _NUMBERS = ("id", "utterance_id", "utterance_order", "token_order", "target_child_age")
-_LABELS = ("stem", "part_of_speech", "speaker_code", "corpus_name")
+_LABELS = ("stem", "part_of_speech", "speaker_code", "corpus_name", "type", "utterance_type")
 _OF_CHILD = ("target_child_name", "target_child_id", "target_child_sex")
 _WORDS = ("gloss", "stem")
 _NO_INTEGER = str(-(2**31))  # R's missing integer, once it has been through another program
@@ -81,7 +82,16 @@ class ChildesDb(TranscriptReader):
         else:
             symbols = Symbols.of(map(spoken_words, heard["gloss"]))
         # Only labels are passed on: the table is saved with the results.
-        columns = ["id", "speaker", "role", "child", "age", "transcript"]
+        columns = [
+            "id",
+            "speaker",
+            "role",
+            "child",
+            "age",
+            "transcript",
+            SENTENCE_TYPE,
+            UTTERANCE_ID,
+        ]
         corpus = text_corpus(
             self.options.path,
             {name: heard[name] for name in columns},
@@ -136,6 +146,10 @@ class ChildesDb(TranscriptReader):
                 f"{ageless:,} of {len(place):,} transcripts give no age for the child, and come "
                 "last."
             )
+        rows[SENTENCE_TYPE] = (rows["type"].where(rows["type"] != "", rows["utterance_type"])).map(
+            by_name
+        )
+        rows[UTTERANCE_ID] = ["" if math.isnan(x) else f"{x:.0f}" for x in rows["id"]]
         rows["id"] = f"{self.options.path.name}:" + rows["line"].astype(str)
         return rows.assign(place=np.arange(len(rows)))
 

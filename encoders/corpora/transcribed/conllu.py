@@ -18,6 +18,7 @@ from firstwords.encoders.corpora.transcribed.files import TextFile
 from firstwords.encoders.corpora.transcribed.mor import NO_WORD_GIVEN, UNINTELLIGIBLE
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
 from firstwords.encoders.corpora.transcribed.roles import Roles, is_target, role_key
+from firstwords.encoders.corpora.transcribed.sentence_types import by_name
 from firstwords.encoders.corpora.transcribed.transcripts import (
     TranscriptOptions,
     TranscriptReader,
@@ -25,7 +26,7 @@ from firstwords.encoders.corpora.transcribed.transcripts import (
     text_corpus,
     unknown_tags_note,
 )
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import SENTENCE_TYPE, Corpus
 from firstwords.encoders.symbols import Symbols
 
 _COLUMNS = 10
@@ -112,6 +113,7 @@ class Conllu(TranscriptReader):
             "child": [child for _, child, _ in rows],
             "age": [x.age for x in sentences],
             "transcript": [transcript for _, _, transcript in rows],
+            SENTENCE_TYPE: [by_name(x.about.get("type", "")) for x in sentences],
         }
         symbols = self._lemmas(sentences) if lemmas else Symbols.of(x.forms for x in sentences)
         corpus = text_corpus(

@@ -20,9 +20,10 @@ from firstwords.encoders.corpora.transcribed.mor import (
     read_tiers,
 )
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
+from firstwords.encoders.corpora.transcribed.sentence_types import by_terminator
 from firstwords.encoders.corpora.transcribed.transcripts import SURFACE, text_corpus
 from firstwords.encoders.corpora.words import CODE, NON_SPEECH, NON_SPEECH_LABELS, words_in
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import SENTENCE_TYPE, Corpus
 from firstwords.encoders.symbols import Symbols
 
 # Other formats would pass for text, and their markup for words.
@@ -97,6 +98,7 @@ class Text(Reader):
             "child": [""] * len(ids),
             "age": np.full(len(ids), np.nan),
             "transcript": [name for name, _, _ in utterances],
+            SENTENCE_TYPE: ["" if as_written else by_terminator(line) for line in lines],
         }
         return text_corpus(
             self.options.path, columns, symbols, tagged=tagged, left_out=left_out, notes=notes

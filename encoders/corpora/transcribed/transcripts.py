@@ -12,7 +12,7 @@ from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.settings import Several
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import SENTENCE_TYPE, UTTERANCE_ID, Corpus
 from firstwords.encoders.symbols import Symbols
 
 ENOUGH_TAGGED = 0.9
@@ -84,7 +84,7 @@ def text_corpus(
             table[name] = np.asarray(values, float)[rows]
         elif name == "id":
             table[name] = np.asarray(values, object)[rows].tolist()
-        else:
+        elif name not in (SENTENCE_TYPE, UTTERANCE_ID) or any(values):
             codes, levels = pd.factorize(np.asarray(values, object)[rows])
             table[name] = pd.Categorical.from_codes(codes, levels.tolist())
     return Corpus(

@@ -13,7 +13,7 @@ from firstwords.agents.memory import Load, WordVectors
 from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold, key_of
-from firstwords.encoders.basics.notes import Note
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.wordlists import find_words, read_word_list
 from firstwords.encoders.corpus import Corpus, WordLists
@@ -21,6 +21,7 @@ from firstwords.simulation.probes.items import ItemProbe, grouping, means
 from firstwords.simulation.probes.meanings.precision import average_precision, cosines
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
 from firstwords.simulation.results.quantity import Quantity
+from firstwords.simulation.schedules.dataset import Dataset
 
 _MOST_WORDS = 3000  # in one list
 
@@ -63,6 +64,9 @@ class Categories(ItemProbe):
         """A category to score as each other one in turn; by default `people`, if there is one."""
         split: Literal["all", "dev", "test"] = "all"
         """Score all words, or only a fixed half of each category. Choose settings on `dev`."""
+
+        def has_dev_items(self, dataset: Dataset) -> bool:
+            return self.split == "test"
 
     @classmethod
     def prepare(cls, options: Any, corpus: Corpus) -> dict[str, Any]:
@@ -118,10 +122,11 @@ class Categories(ItemProbe):
             said = situation.corpus.symbols.take(situation.stream.rows)
             heard = {said.vocabulary[i] for i in np.flatnonzero(said.frequencies)}
             if unheard := {self.tokens[word] for word in self.names} - heard - {None}:
-                self.notes.append(
-                    f"In some runs, {len(unheard)} listed words that are in "
-                    f"{situation.corpus.source} are never said, and score chance."
+                wording = (
+                    "In some runs, {count} listed words that are in {source} are never said, and "
+                    "score chance."
                 )
+                self.notes.append(note(wording, count=len(unheard), source=situation.corpus.source))
 
     def _usable(self, name: str, words: dict[str, str]) -> dict[str, str]:
         if len(words) > _MOST_WORDS:

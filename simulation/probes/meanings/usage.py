@@ -72,9 +72,9 @@ class Usage:
         }
 
 
-def frequent_words(stream: Stream, min_count: int) -> list[str]:
-    """The words that the whole schedule has at least so often, commonest first."""
-    heard = stream.corpus.symbols.take(stream.rows)
+def frequent_words(stream: Stream, min_count: int, rows: np.ndarray | None = None) -> list[str]:
+    """The words that the whole schedule, or these rows, have at least so often, commonest first."""
+    heard = stream.corpus.symbols.take(stream.rows if rows is None else rows)
     ranked = sorted(zip((-heard.frequencies).tolist(), heard.vocabulary, strict=True))
     if words := [word for count, word in ranked if -count >= min_count]:
         return words

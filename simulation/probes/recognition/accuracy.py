@@ -19,6 +19,7 @@ from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Si
 from firstwords.simulation.probes.recognition.expectations import as_pictures
 from firstwords.simulation.probes.recognition.sessions import tests_of
 from firstwords.simulation.results.quantity import Quantity
+from firstwords.simulation.schedules.dataset import Dataset
 
 FAMILIARITY = ["heard", "unheard", "codebooks only"]
 TALKERS = [
@@ -30,7 +31,7 @@ TALKERS = [
 ]
 ACCURACY = Quantity(
     "Accuracy", 0, 1, "chance", ("frequency_baseline",), "all",
-    percent=True, groups={"familiarity": "{} speakers"},
+    percent=True, groups={"familiarity": "{} speakers", "target": "the {}"},
 )  # fmt: skip
 BASELINES = {
     "chance": Quantity("Chance", 0, 1),
@@ -57,6 +58,11 @@ _ASKED_TOGETHER = (
 class HeldOut(ProbeOptions):
     split: Literal["test", "dev"] = "test"
     """The items to score. Choose settings on `dev`, and report `test`."""
+
+    def has_dev_items(self, dataset: Dataset) -> bool:
+        return self.split == "test" and bool(
+            dataset.corpus.main_keywords[dataset.rows("dev")].any()
+        )
 
 
 def require_keywords(corpus: Corpus) -> None:
@@ -133,6 +139,9 @@ class Accuracy(ItemProbe):
         only_tested = ~np.isin(speaker[self._item_rows], speaker[situation.dataset.rows("train")])
         if only_tested.any():
             self.groups["speaker_part"] = only_tested.astype(int), ["trainable", "test-only"]
+        if (targets := situation.stream.targets) and "target" not in self.groups:
+            others = np.array([word not in targets for word in self.keywords])
+            self.groups["target"] = others[keyword].astype(int), ["targets", "others"]
         self.groups = dict(sorted(self.groups.items()))
         self._shown = np.zeros(len(self.keywords))
         self._heard = 0

@@ -22,9 +22,9 @@ class Meaning:
 
     needs = (KeywordScores,)
 
-    def __init__(self, situation: Situation, min_count: int) -> None:
+    def __init__(self, situation: Situation, min_count: int, rows: np.ndarray) -> None:
         self._vocabulary = known = Vocabulary(situation)
-        counts = np.append(known.counts(), 0)
+        counts = np.append(situation.corpus.symbols.take(rows).frequencies, 0)
         self._meanings: dict[int, list[int]] = defaultdict(list)
         for word, name in zip(known.gold_words.tolist(), known.gold_objects.tolist(), strict=True):
             if counts[word] >= min_count:
@@ -32,7 +32,7 @@ class Meaning:
         if not self._meanings:
             raise InputError(f"no gold word is heard {min_count} times. Lower min_count.")
         self.names = [known.words[word] for word in self._meanings]
-        self.notes: list[Note | str] = [*known.lacking("Only words that are heard are scored.")]
+        self.notes: list[Note | str] = [*known.lacking("None of those counts as known.")]
         self.groups: dict[str, Any] = {}
 
     def scores(self, memory: Any, moment: Moment) -> np.ndarray:

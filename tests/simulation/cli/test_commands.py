@@ -104,3 +104,21 @@ def test_run_says_what_was_left_out_in_any_encoding(speech, units_file, tmp_path
     shown = runner.invoke(app, ["run", str(tmp_path / "s.yaml"), *options], catch_exceptions=False)
     assert "Left out: 80 " in shown.output
     assert r"\u0142\u0105ka says 20 of the 64 training" in shown.output
+
+
+def test_power_writes_its_table_and_curve_and_they_go_with_the_pilot(firstwords, speech, tmp_path):
+    schedules = {"a": {"utterances": 6}, "b": {"utterances": 9}}
+    asked = [{"name": "More", "compare": {"schedule": ["b", "a"]}}]
+    scenario = speech(replicates=5, learners={"delta": {}}, schedules=schedules, hypotheses=asked)
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump(scenario | {"visual": {"wrong": 0.3}}))
+    run = "run", "s.yaml", "--out", "pilot", "--jobs", 1, "--no-report"
+    firstwords(*run)
+    assert "give a number" in firstwords("power", "pilot", "--effect", "3%", status=2)
+    assert "To find a difference of 10 points" in firstwords(
+        "power", "pilot", "--effect", "more=0.1"
+    )
+    assert (tmp_path / "pilot/power.csv").read_text().startswith("name,replicates,power,")
+    assert "came first of 2" in firstwords("compare", "pilot", "--best", "schedule")
+    assert len(list(tmp_path.glob("pilot/power.*"))) == 3
+    firstwords(*run, "--set", "replicates=6")
+    assert not list(tmp_path.glob("pilot/power.*"))

@@ -21,7 +21,7 @@ from firstwords.simulation.running.plan import make_plan
 from firstwords.simulation.running.record import record_of
 from firstwords.simulation.scenario.components import FAMILIES, built_in
 from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.scenario.loading import Spec
+from firstwords.simulation.scenario.point import Spec
 from firstwords.simulation.scenario.portable import Portable
 from firstwords.simulation.schedules.schedule import Role, Schedule
 from firstwords.simulation.statistics.remarks import remarks
@@ -95,7 +95,16 @@ VARIANTS = {
         *({"by": "speaker"}, {"by": "sex"}, {"rotate": "all-but-one"}),
         *({"by": "speaker", "groups": x} for x in ("ann", "bob")),
         *({"test_speakers": x} for x in ("ann", "bob")),
+        *({"dev_speakers": x} for x in ("ann", "bob")),
     ],
+    "vary": [
+        {"visual.wrong": {key: [0.1, x]}}
+        for key in ("uniform", "log_uniform", "one_of")
+        for x in (0.2, 0.3)
+    ]
+    + [{"visual.wrong": {"normal": [0.1, x], "within": [0, 0.2]}} for x in (1, 2)]
+    + [{"w": {"uniform": [0, 0.2], "sets": x}} for x in ("visual.wrong", "visual.missing")],
+    "schedules": [{x: {"keywords": "cup"} | y for x in "ab"} for y in ({}, {"match_tokens": True})],
     "encoder.lags": [[1], [1, 2]],
     "visual": [{}, {"code": "one-hot+speaker"}]
     + [{key: x} for key in ("noise", "missing", "wrong") for x in (0.1, 0.2)]
@@ -123,6 +132,10 @@ VARIANTS = {
         *({"order": "blocked", "block_size": x} for x in (4, 5)),
         *({"order": "blocked", "by": "sex", "blocks": list(x)} for x in ("fm", "mf")),
         *({"order": "skewed", "utterances": 9, "skew": x} for x in (1, 2)),
+        {"utterances": 8, "take": "first"},
+        *({"order": "shuffled", "unit": x} for x in ("speaker", "sex")),
+        *({"spacing": x} for x in ({"targets": "cup"}, {"targets": "dog"}, {"choose": 1})),
+        *({"spacing": {"choose": 2, key: 2}} for key in ("times", "gap", "delay")),
         *({"same_as": "blocked"}, {"yoked_to": "blocked"}),
         *(
             {"stages": [STAGES[0] | x, STAGES[1] | y]}
@@ -153,7 +166,7 @@ def test_any_change_to_a_study_changes_its_methods(speech, key):
 def test_those_variants_leave_out_no_key_that_decides_results():
     tried = set(re.findall(r"\w+", repr(VARIANTS)))
     untried = {*Spec.model_fields, *Schedule.model_fields, *Role.model_fields} - tried
-    assert untried == {"description", "published", "hypotheses", "ages", "snr", "shorten"}
+    assert untried == {"description", "published", "hypotheses", "ages", "snr", "noisy", "shorten"}
 
 
 def test_every_stage_is_told_in_full_even_if_it_repeats_another():
@@ -166,6 +179,7 @@ def test_every_stage_is_told_in_full_even_if_it_repeats_another():
     assert ["spoken by f1" in x and "5 dB" in x for x in told] == [True, False, True]
 
 
+OF_OTHER_KINDS = "trend", "best", "against", "seek"  # test_planning.py has their Methods
 HYPOTHESES = [
     *({}, {"at": 32}, {"at": 64}, {"over": "area"}, {"over": "area", "at": 64}, {"over": "curve"}),
     *({"over": "time", "criterion": x} for x in (0.5, 0.6)),
@@ -187,7 +201,9 @@ def test_every_declared_test_appears_once_and_as_itself(speech, quick_run):
         x["probe"] == "forced-choice" for x in hypotheses
     ]
     assert ["could not be tested" in x for _, x in told].index(True) == len(hypotheses) - 2
-    assert {"name", "compare", *(k for x in hypotheses for k in x)} == set(Hypothesis.model_fields)
+    assert {"name", "compare", *OF_OTHER_KINDS, *(k for x in hypotheses for k in x)} == set(
+        Hypothesis.model_fields
+    )
     tested = results.hypotheses.dropna(subset="estimate")
     assert all(f"(probe {x.probe})" in x.verdict for x in tested.itertuples())
 

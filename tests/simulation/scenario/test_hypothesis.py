@@ -15,7 +15,7 @@ def test_text_from_a_scenario_file_is_coerced():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"compare": {}}, "name one factor"),
+        ({"compare": {}}, "give one of"),
         ({"compare": {"schedule": "mixed"}}, "two different levels"),
         ({"compare": {"km": ["20", 20]}}, "two different levels"),
         ({"at": "last"}, "a number, an age or 'end'"),

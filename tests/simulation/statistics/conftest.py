@@ -84,7 +84,7 @@ class Invented:
         runs = [dict.fromkeys(self.settings, "") | run for run in self.runs]
         record = RunRecord.model_construct(
             status="finished",
-            scenario=Design.model_construct(seed=1, replicates=0),
+            scenario=Design.model_construct(seed=1, replicates=0, probes=[]),
             settings=self.settings,
             points=[],
             samples=sampled(Reader, self.settings, {}),

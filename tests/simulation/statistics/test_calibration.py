@@ -1,8 +1,10 @@
 """A small run of benchmarks/calibration.py. The bounds allow for its few experiments."""
 
+import importlib
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 EXPERIMENTS = 60
@@ -39,3 +41,18 @@ def test_a_planted_effect_is_found_covered_and_not_called_equivalent(rates):
 def test_at_ceiling_a_gap_is_seldom_called_smaller_than_it_is(rates):
     found = rates("at ceiling, uneven runs", 0.05, ["point"])
     assert found["falsely equivalent"].max() <= 7
+
+
+@pytest.fixture
+def planning(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "benchmarks")
+    return importlib.import_module("calibration_planning")
+
+
+def test_slopes_that_vary_by_item_mislead_the_replicates_but_not_the_items(planning):
+    world = planning.World(item=1.5, replicates=100, replicate=0, accuracy=(0.6, 0.6))
+    rng = np.random.default_rng(0)
+    drawn = (planning.of_trend(world, "uniform", 0, rng)[0] for _ in range(30))
+    p = [[x.difference.p for x in planning.found(y, trend="x").levels] for y in drawn]
+    replicates, items, _ = (np.array(p) < 0.05).sum(axis=0)
+    assert replicates >= 10 and items <= 4

@@ -68,6 +68,7 @@ def test_adults_are_chosen_by_role_and_the_rest_counted(read):
         "age": [24, 24],
         "transcript": ["a.cha", "a.cha"],
         "folder": [".", "."],
+        "sentence_type": ["declarative", "declarative"],
     }
     assert corpus.left_out == {
         "utterances by children": 2,

@@ -1,0 +1,120 @@
+"""A user's own coding of utterances, as further columns of the corpus."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.tables import Table, headers, is_missing, one_spelling, read_table
+from firstwords.encoders.corpus import CUE, PICTURE, UTTERANCE_ID, Corpus
+
+_KEYS = (["id"], [UTTERANCE_ID], ["transcript", "line"], ["transcript"])
+_RESERVED = ("split", "keyword", "keywords", "tokens", "age", PICTURE)
+
+
+def annotated(corpus: Corpus, path: Path, skip_unmatched: bool) -> Corpus:
+    names = headers(path)
+    if not (key := next((x for x in _KEYS if any(set(x) <= y for y in names)), None)):
+        raise InputError(
+            f"{path}: found no column that says which utterance a row is about. Give it `id`, as "
+            f"in {corpus.ids[0]}, or `transcript` and `line`."
+        )
+    table = read_table(path, key)
+    pairs, unmatched = _matches(corpus, table, key)
+    if unmatched and not (pairs and skip_unmatched):
+        example = corpus.table["transcript"].iloc[0] if key == _KEYS[-1] else corpus.ids[0]
+        skip = " If they are left out, as the child's are, set corpus.skip_unmatched=true."
+        refuse(
+            f"{path}: {len(unmatched):,} of {len(table.lines):,} rows match no utterance that is "
+            f"heard in {corpus.source}. The first there is {example}.{skip if pairs else ''}",
+            [f"line {table.lines[i]}" for i in unmatched],
+            most=5,
+        )
+    columns: dict[str, list[str]] = {}
+    for name, cells in table.columns.items():
+        if name in _RESERVED or name.startswith(CUE):
+            raise InputError(f"{path}: '{name}' has a meaning of its own. Rename or delete it.")
+        if name not in (*key, "transcript", "line"):
+            values = _column(corpus, table, name, cells, pairs)
+            columns |= {} if name in corpus.table else {name: values}
+    if not columns:
+        raise InputError(f"{path}: it has no column that {corpus.source} lacks.")
+    covered = len({row for _, row in pairs})
+    wording = "{file} codes {covered} of the {size} utterances that were read, by {columns:q}."
+    said = note(wording, file=path.name, covered=covered, size=len(corpus), columns=[*columns])
+    left_out = table.left_out | (
+        {"rows that match no utterance": len(unmatched)} if unmatched else {}
+    )
+    return replace(
+        corpus,
+        table=corpus.table.assign(**columns),
+        left_out=corpus.left_out | {f"{what}, in {path.name}": n for what, n in left_out.items()},
+    ).noting(said, *table.notes)
+
+
+def _spellings(name: str) -> Iterator[str]:
+    """A transcript may be named without its folders, and without its suffix."""
+    parts = fold(name).split("/")
+    for tail in ("/".join(parts[i:]) for i in range(len(parts))):
+        yield from {tail, tail.removesuffix(Path(tail).suffix)}
+
+
+def _matches(
+    corpus: Corpus, table: Table, key: list[str]
+) -> tuple[list[tuple[int, int]], list[int]]:
+    """Pairs of a row of the table and one of the corpus, and the table's rows that have none."""
+    whole = key == _KEYS[-1]
+    rows: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for row, name in enumerate(corpus.table["transcript" if whole else "id"]):
+        rows[_parted(name, whole)].append(row)
+    for row, name in enumerate(() if whole else corpus.table.get(UTTERANCE_ID, ())):
+        rows[name, ""].append(row)
+    files: dict[str, list[str]] = defaultdict(list)
+    for file in dict.fromkeys(file for file, _ in rows):
+        for spelling in _spellings(file):
+            files[spelling].append(file)
+    pairs, unmatched = [], []
+    for i, cells in enumerate(zip(*(table.columns[x] for x in key), strict=True)):
+        # A column of numbers with a gap in it comes back from pandas as 12.0.
+        written, line = _parted(":".join(cells).replace("\\", "/").removesuffix(".0"), whole)
+        meant = files.get(fold(written), [])
+        meant = [x for x in meant if fold(x) == fold(written)] or meant
+        if len(meant) > 1:
+            raise InputError(
+                f"{table.path}, line {table.lines[i]}: the transcript could be any of "
+                f"{listing(meant, 4)}. Give its folder too."
+            )
+        found = rows.get((meant[0], line), []) if meant and written else []
+        pairs += [(i, row) for row in found]
+        unmatched += [] if found else [i]
+    return pairs, unmatched
+
+
+def _parted(name: str, whole: bool) -> tuple[str, str]:
+    file, _, line = name.rpartition(":")
+    return (file, line) if file and not whole else (name, "")
+
+
+def _column(
+    corpus: Corpus, table: Table, name: str, cells: list[str], pairs: list[tuple[int, int]]
+) -> list[str]:
+    """One that the corpus has too, such as `speaker`, only checks that the rows line up."""
+    cells = ["" if is_missing(cell, words=True) else cell for cell in cells]
+    spelt, own = one_spelling(cells), name in corpus.table
+    values = np.array(corpus.table[name] if own else [""] * len(corpus), object)
+    for i, row in pairs:
+        if cells[i] and (own or values[row]) and fold(values[row]) != fold(cells[i]):
+            # The cells are not quoted, since they may hold a sentence.
+            cause = (
+                f"differs from that of {corpus.source}. If it is your own coding, rename the column"
+                if own
+                else "differs from that in an earlier row for the same utterance"
+            )
+            raise InputError(f"{table.path}, line {table.lines[i]}: '{name}' {cause}.")
+        values[row] = spelt[cells[i]] or values[row]
+    return values.tolist()

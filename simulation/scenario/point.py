@@ -1,0 +1,228 @@
+"""A scenario's keys, and its components at one point of its sweep."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.settings import Count, Settings, Several, UserPath
+from firstwords.encoders.corpora.recognise import recognise
+from firstwords.encoders.visual import VisualOptions
+from firstwords.simulation.probes.recognition.choice import Choice
+from firstwords.simulation.scenario.components import Component, component
+from firstwords.simulation.scenario.document import Document
+from firstwords.simulation.scenario.hypothesis import Hypothesis
+from firstwords.simulation.scenario.learner import Extras, learner_of
+from firstwords.simulation.scenario.published import NamedStudy
+from firstwords.simulation.scenario.validation import validate
+from firstwords.simulation.scenario.vary import Draw
+from firstwords.simulation.schedules.schedule import Schedule
+
+MOST_RUNS = 100_000
+
+Keyed = dict[str, Any]
+
+
+class Spec(Settings):
+    """The top-level keys of a scenario file."""
+
+    description: str = ""
+    """A sentence for the top of the report."""
+    seed: Annotated[int, Field(ge=0)] = 1
+    """Everything random follows from it."""
+    replicates: Annotated[int, Field(ge=1, le=MOST_RUNS)] = 10
+    """How often each condition is run, with another order and another initial memory."""
+    redraw: bool = False
+    """Let each replicate also draw its own split, codebooks and generated corpus."""
+    pictured: Count = 1
+    """The replicate whose insides the report shows."""
+    corpus: Keyed
+    """A corpus `kind` with its options. The kind can be left out if there is a `path`."""
+    encoder: Keyed = {}
+    """An encoder `kind` with its options: by default `hac` for speech and `tokens` for text."""
+    visual: VisualOptions = VisualOptions()
+    """What is in view."""
+    learners: Annotated[dict[str, Keyed], Field(min_length=1)]
+    """For each learner's name, a memory `kind` with its options."""
+    schedules: Annotated[dict[str, Schedule], Field(min_length=1)]
+    """The input schedules, by name. Every learner hears each."""
+    probes: Annotated[list[Keyed], Field(min_length=1)]
+    """Probes, each a `kind` with its options."""
+    sweep: dict[str, Annotated[list[Any] | dict[str, Keyed], Field(min_length=1)]] = {}
+    """A grid: each dotted key with its values, or a name with named sets of changes."""
+    vary: dict[str, Draw] = {}
+    """Numbers that each replicate draws for itself, by their dotted keys."""
+    hypotheses: list[Hypothesis] = []
+    """What to test when the runs are done."""
+    published: Several[NamedStudy] = []
+    """Published figures to show beside the results: a bundled study's name, or a file."""
+
+    @property
+    def matched(self) -> list[str]:
+        """The schedules that are matched in tokens."""
+        return [name for name, x in self.schedules.items() if x.match_tokens]
+
+
+class Source(Settings):
+    path: UserPath
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """The scenario at one point of its sweep. `labels` names the level of each swept setting."""
+
+    labels: dict[str, str]
+    spec: Spec
+    corpus: Component
+    encoder: Component
+    learners: dict[str, Component]
+    extras: dict[str, Extras]  # of each learner
+    policies: dict[str, dict[str, Component]]  # of each schedule's caregivers
+    probes: dict[str, Component]
+    edits: Keyed = field(default_factory=dict)  # what its levels change, by dotted keys
+    drawn: dict[str, float] = field(default_factory=dict)  # if it is one replicate's
+
+    def of_part(self, **part: str) -> "Point":
+        """For one part of the corpus, such as a child."""
+        keyed = {f"corpus.{key}": level for key, level in part.items()}
+        corpus = self.corpus.changing(**part)
+        return replace(self, labels=self.labels | keyed, edits=self.edits | keyed, corpus=corpus)
+
+    def reacts(self, schedule: str) -> bool:
+        """Whether what the schedule says can depend on a learner."""
+        name = self.spec.schedules[schedule].yoked_to or schedule
+        roles = self.spec.schedules[name].roles
+        return any(
+            x.cls.reacts and roles[who].responsiveness for who, x in self.policies[name].items()
+        )
+
+    @property
+    def shown_columns(self) -> set[str]:
+        """The corpus's columns that the scenario saves, or by whose levels it blocks or scores."""
+        named = {x.by for x in self.spec.schedules.values() if x.by and fold(x.by) != "text"}
+        named |= {
+            name for x in self.probes.values() if not x.source for name in x.values.get("by", ())
+        }
+        return named | set(self.corpus.options.save_columns)
+
+    def probes_of(self, learner: str) -> dict[str, Component]:
+        """Those that look at this learner. A test by proportion takes the learner's own rule."""
+        own = {k: x for k, x in self.probes.items() if learner in (x.options.learners or [learner])}
+        if choice := self.extras[learner].choice:
+            rule = {"rule": "proportional", **choice.model_dump()}
+            for name, probe in own.items():
+                if isinstance(probe.options, Choice) and probe.values.get("rule") != "best":
+                    own[name] = probe.changing(**rule | probe.values)
+        return own
+
+    def described(self) -> dict[str, Any]:
+        """Every setting, with the defaults filled in."""
+        spec = self.spec.model_dump(mode="json")
+        for name, schedule in spec["schedules"].items():
+            for who, policy in self.policies[name].items():
+                if role := schedule["caregivers"].get(who, schedule["caregiver"]):
+                    role.update(policy.described())
+        return spec | {
+            "corpus": self.corpus.described(),
+            "encoder": self.encoder.described(),
+            "learners": {
+                name: x.described() | self.extras[name].model_dump(mode="json", exclude_none=True)
+                for name, x in self.learners.items()
+            },
+            "probes": [x.described() | {"name": name} for name, x in self.probes.items()],
+        }
+
+
+def corpus_of(keys: Keyed, document: Document) -> Component:
+    written = dict(keys)
+    if "kind" not in written and "path" in written:
+        path = validate(Source, {"path": written["path"]}, document, ("corpus",)).path
+        written["kind"], written["path"] = recognise(path, written.get("encoding", "utf-8"))
+    return component(written, document, ("corpus",))
+
+
+def point_of(document: Document, labels: dict[str, str]) -> Point:
+    spec = _sampling_filled_in(validate(Spec, document.tree, document))
+    corpus = corpus_of(spec.corpus, document)
+    usual = corpus.options.default_encoder
+    same_kind = spec.encoder.get("kind", usual["kind"]) == usual["kind"]
+    encoder = component((usual if same_kind else {}) | spec.encoder, document, ("encoder",))
+    learners, extras = {}, {}
+    for name, written in spec.learners.items():
+        values, extras[name] = learner_of(name, written, document)
+        learners[name] = component(values, document, ("learners", name))
+    policies = {name: _policies(name, x, document) for name, x in spec.schedules.items()}
+    probes: dict[str, Component] = {}
+    for i, values in enumerate(spec.probes):
+        probe, place = component(values, document, ("probes", i)), document.place(("probes", i))
+        name = probe.options.name or probe.kind.rpartition(":")[2]
+        if name in probes:
+            raise InputError(f"{place}: two probes are called '{name}'. Give one a `name`.")
+        for learner in set(probe.options.learners) - set(learners):
+            raise InputError(
+                f"{place}: there is no learner '{learner}'. {suggest(learner, learners)}"
+            )
+        probes[name] = probe
+    point = Point(labels, spec, corpus, encoder, learners, extras, policies, probes)
+    for name in spec.schedules:
+        _check_schedule(point, name, document)
+    return point
+
+
+def _sampling_filled_in(spec: Spec) -> Spec:
+    """The start of a corpus would give each child the same input, and each kind of input its own
+    ages."""
+    drawn = {
+        name: x.model_copy(update={"take": "random"})
+        for name, x in spec.schedules.items()
+        if (spec.vary or x.match_tokens) and not (x.take or x.other_schedules)
+    }
+    return spec.model_copy(update={"schedules": spec.schedules | drawn})
+
+
+def _policies(name: str, schedule: Schedule, document: Document) -> dict[str, Component]:
+    return {
+        who: component(
+            {"kind": role.kind, **(role.model_extra or {})},
+            document,
+            ("schedules", name, *(["caregivers", who] if schedule.caregivers else ["caregiver"])),
+        )
+        for who, role in schedule.roles.items()
+    }
+
+
+def _check_schedule(point: Point, name: str, document: Document) -> None:
+    schedule, place = point.spec.schedules[name], document.place(("schedules", name))
+    choosing = [x for x, other in point.spec.schedules.items() if not other.other_schedules]
+    for key in ("same_as", "yoked_to"):
+        if (other := getattr(schedule, key)) and other not in choosing:
+            raise InputError(
+                f"{document.place(('schedules', name, key))}: {key} must name a schedule "
+                f"that chooses its own utterances. {suggest(other, choosing)}"
+            )
+    if schedule.same_as and point.reacts(schedule.same_as):
+        raise InputError(
+            f"{place}: what {schedule.same_as} says depends on the learner, so same_as cannot "
+            "reorder it. Its control is yoked_to."
+        )
+    if point.spec.matched == [name]:
+        raise InputError(f"{place}: match_tokens needs another schedule that has it too.")
+    if (schedule.match_tokens or any(x.tokens for x in schedule.inputs)) and point.reacts(name):
+        raise InputError(
+            f"{place}: a caregiver that reacts counts turns. Give utterances in place of tokens."
+        )
+
+
+def check_probes_alike(points: list[Point], place: str, what: str) -> None:
+    def fixed(point: Point) -> list[tuple]:
+        probes = point.probes.values()
+        return [(x.kind, x.options.model_dump(exclude=set(x.cls.sweepable))) for x in probes]
+
+    if any(fixed(point) != fixed(points[0]) for point in points[1:]):
+        free = [f"{key} of {x.kind}" for x in points[0].probes.values() for key in x.cls.sweepable]
+        raise InputError(
+            f"{place}: of the probes, {what} can change only "
+            f"{listing(free) or 'the options of a forced choice'}. List a probe for each level."
+        )

@@ -1,0 +1,88 @@
+"""A point as one replicate has it, once it has drawn its numbers."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.names import rng_for
+from firstwords.simulation.scenario.components import Component
+from firstwords.simulation.scenario.document import Document
+from firstwords.simulation.scenario.point import Point, check_probes_alike, point_of
+from firstwords.simulation.scenario.vary import Draw, plain
+
+
+def at_ends(document: Document, vary: Mapping[str, Draw], /, **values: Any) -> Document:
+    """With these values, and every other varied setting at its lower end."""
+    for name, draw in vary.items():
+        value = values.get(name, plain(draw.ends[0]))
+        line = document.place(("vary", name)).removeprefix(document.name).lstrip(", ")
+        by = f"{line}, vary" if line else "vary"
+        document = document.changing(dict.fromkeys(draw.sets or [name], value), by)
+    return document
+
+
+@dataclass(frozen=True)
+class Varying:
+    document: Document
+    whole: frozenset[str] = frozenset()  # the settings that take only whole numbers
+
+    @classmethod
+    def checked(cls, document: Document, point: Point) -> Self:
+        """Each setting must be a number, and allow its whole range, whatever is drawn."""
+        varying, whole = cls(document), set()
+        for name, draw in point.spec.vary.items():
+            place = f"{document.place(('vary', name))}: vary '{name}'"
+            if varying._allows(point, name, "x"):
+                raise InputError(
+                    f"{place}: that setting is no number. To try several, use `sweep`."
+                )
+            values = draw.one_of or draw.ends
+            check_probes_alike([varying.at(point, {name: plain(x)}) for x in values], place, "vary")
+            low, high = draw.ends
+            if not varying._allows(point, name, low + (high - low) / math.pi):
+                whole.add(name)
+        return cls(document, frozenset(whole))
+
+    def _allows(self, point: Point, name: str, value: Any) -> bool:
+        with suppress(InputError):
+            return bool(self.at(point, {name: value}))
+        return False
+
+    def at(self, point: Point, values: dict[str, Any]) -> Point:
+        edits = point.edits | {"corpus.kind": point.corpus.kind}  # to tell it again is slow
+        if "path" in point.corpus.values:
+            edits["corpus.path"] = point.corpus.values["path"]
+        document = at_ends(self.document.changing(edits, "sweep"), point.spec.vary, **values)
+        new = point_of(document, point.labels)
+        # A thousand children share all that they do not draw.
+        own = {key: x for key, x in new.spec if x != getattr(point.spec, key)}
+        parts = ("corpus", "encoder", "learners", "extras", "policies", "probes")
+        shared = {key: _shared(getattr(point, key), getattr(new, key)) for key in parts}
+        return replace(point, spec=point.spec.model_copy(update=own), drawn=values, **shared)
+
+    def of_replicate(self, point: Point, replicate: int) -> Point:
+        """A draw depends on the seed, the replicate and the setting's name alone."""
+        spec = point.spec
+        values = {
+            name: draw.at(rng_for(spec.seed, replicate, "vary", name).random(), name in self.whole)
+            for name, draw in spec.vary.items()
+        }
+        return self.at(point, values) if values else point
+
+    def extremes(self, point: Point) -> Iterator[Point]:
+        """With all at their lower ends, each by itself at its upper end, and all at those."""
+        vary = point.spec.vary
+        low, high = ({name: plain(x.ends[i]) for name, x in vary.items()} for i in (0, 1))
+        for values in [low, *(low | {name: high[name]} for name in vary), high] if vary else ():
+            yield self.at(point, values)
+
+
+def _shared(old: Any, new: Any) -> Any:
+    if isinstance(new, dict):
+        parts = {key: _shared(old[key], x) for key, x in new.items()}
+        return old if all(x is old[key] for key, x in parts.items()) else parts
+    same = old.values == new.values if isinstance(new, Component) else old == new
+    return old if same else new
