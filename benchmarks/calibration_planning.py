@@ -92,7 +92,7 @@ def held(runs: list[dict], answers: dict[str, np.ndarray], dev_voices: bool = Fa
         own["measures/value"] = np.array([x[i].mean() for x in answers.values()])
         files[str(i)] = HeldRun(Path(), shared | own)
     usual = {"learner": "", "schedule": "", "corpus": "", "stream": "", "deterministic": False}
-    varied = dict.fromkeys(runs[0].get("drawn", ()), {})
+    varied = dict.fromkeys(runs[0].get("drawn_values", ()), {})
     record = RunRecord.model_construct(
         points=[],
         status="finished",
@@ -125,7 +125,7 @@ def of_trend(
     else:
         grid, x = DRAWS[design]((np.arange(50) + 0.5) / 50), DRAWS[design](rng.random(n))
         replicates = np.arange(n)
-        runs = [{"drawn": {"x": a}, "replicate": r + 1} for r, a in enumerate(x.tolist())]
+        runs = [{"drawn_values": {"x": a}, "replicate": r + 1} for r, a in enumerate(x.tolist())]
     answers = panel.answers(*at(x), _luck(rng, replicates, at(x)[2]))
     truth = {k: slope_weights(grid) @ y for k, y in panel.truth(*at(grid)).items()}
     return held(runs, {"test": answers}), truth

@@ -64,7 +64,8 @@ def _manifest_kind(path: Path, encoding: str) -> str | None:
 def _folder(folder: Path, encoding: str) -> tuple[str, Path]:
     if annotations(folder):
         return "acorns", folder
-    suffixes = {path.suffix.lower() for path in folder.rglob("[!.]*")}
+    # `**` follows no link, and a corpus of several children is often a folder of links.
+    suffixes = {x.suffix.lower() for way in ("[!.]*", "*/**/[!.]*") for x in folder.glob(way)}
     for suffix in (".cha", ".conllu"):
         if suffix in suffixes:
             return _BY_SUFFIX[suffix], folder

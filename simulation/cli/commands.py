@@ -291,13 +291,13 @@ def power(
         from firstwords.simulation.folders.results import load_results
         from firstwords.simulation.report.power import write_power
         from firstwords.simulation.statistics.comparing import sizes
-        from firstwords.simulation.statistics.power import outlooks, power_table
+        from firstwords.simulation.statistics.power import outlooks
 
         house_libraries()
         planned = outlooks(results := load_results(folder), sizes(effects or []))
         console.show_power(results, planned)
         with locked(folder):
-            written = write_power(results, power_table(planned))
+            written = write_power(results, planned)
         print(f"\nWrote {', '.join(written)} in {folder}.")
 
 

@@ -64,7 +64,8 @@ def show_stored(stored: "Results | Fit") -> None:
     data = stored.record.source if isinstance(stored, Fit) else remarks.corpus_line(stored.record)
     console.print(f"{record.name}, on {data}", style="bold", soft_wrap=True)
     sources = remarks.left_out(record)
-    lines = (x for name, counts in sources for x in _left_out(counts, name if sources[1:] else ""))
+    several = [name for name, _ in sources] != [data]
+    lines = (x for name, counts in sources for x in _left_out(counts, name if several else ""))
     _notes(console, dict.fromkeys(lines), most=None)
     _notes(console, remarks.remarks(record))
     if isinstance(stored, Fit):

@@ -179,7 +179,7 @@ class RunFacts(BaseModel):
     yoked_to: str = ""
     is_copy: bool = Field(False, alias="copy")
     in_place: str = ""  # the probes that asked a trials file's tests where they stand, split by |
-    drawn: dict[str, int | float] = {}  # the varied settings that apply to it
+    drawn_values: dict[str, int | float] = {}  # the varied settings that apply to it
 
     @property
     def levels(self) -> dict[str, str]:
@@ -188,8 +188,8 @@ class RunFacts(BaseModel):
 
 def run_table(runs: Sequence[Mapping[str, Any]], varied: Iterable[str]) -> pd.DataFrame:
     """Each varied setting is a column, which is NaN where it does not apply."""
-    drawn = pd.DataFrame([run["drawn"] for run in runs], columns=list(varied), dtype=float)
-    return pd.DataFrame(runs).drop(columns="drawn").join(drawn)
+    drawn = pd.DataFrame([run["drawn_values"] for run in runs], columns=list(varied), dtype=float)
+    return pd.DataFrame(runs).drop(columns="drawn_values").join(drawn)
 
 
 class RunRecord(Record):

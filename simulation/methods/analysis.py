@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from firstwords.encoders.basics.describing import Sentences
-from firstwords.encoders.basics.notes import note, series, written
+from firstwords.encoders.basics.notes import note, series, span, written
 from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.statistics.finding import Choice, Finding
 from firstwords.simulation.statistics.generalisation import FEWEST_ITEMS, LISTS
@@ -53,6 +53,9 @@ def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
     values["measure"] = uncapitalised(measure_words(chosen)) if chosen else asked.measure
     if asked.at != "end":
         values["at"] = f"{written(asked.at)} {chosen.unit if chosen else ''}".strip()
+    if cut := [x.observed for x in findings if x.observed and x.observed.is_cut_short]:
+        ends = written(span(x.checkpoints[-1].item() for x in cut))
+        values["at"] = f"the last checkpoint that all the runs had ({ends} {cut[0].unit})"
     values["apart"] = [x for x in first.given if len({y.given.get(x) for y in findings}) > 1]
     clauses = {
         "group": ", for the group {group:q}",
@@ -72,6 +75,8 @@ def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
     wording += f" in {{measure}}{_OVER[asked.over]}"
     yield note(wording + "".join(x for key, x in clauses.items() if values[key]) + ".", **values)
     yield from dict.fromkeys(text for x in findings if x.choice for text in _choosing(x, x.choice))
+    if lacking := [x.observed.lacking for x in findings if x.observed and x.observed.lacking]:
+        yield note("We left out {count:#replicate} that had no value there.", count=span(lacking))
     if chosen and GUESSING in chosen.groups:
         yield "Chance was what guessing would have scored on the same items."
     if any(x.selection and x.selection.apart for x in findings):
@@ -83,7 +88,7 @@ def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
 
 def _choosing(finding: Finding, choice: Choice) -> Iterator[str]:
     """Users' labels may hold braces, so these are text and no wordings."""
-    early, late = (written(x, "#replicate") for x in choice.replicates)
+    early, late = (written(x, "#replicate").removeprefix("1 ") for x in choice.replicates)
     items = "development" if choice.on_dev else "test"
     first, other = (
         (f" in the first {early}", f" in the other {late}") if choice.replicates[1] else ("", "")

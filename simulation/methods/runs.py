@@ -126,7 +126,8 @@ def _design(record: RunRecord) -> Sentences:
     if design.vary:
         yield (
             "The draws were independent of each other, and the conditions of a replicate shared "
-            "them. Below, a setting that depended on a draw is given as its possible range."
+            "them. Below, such a setting is given as its possible range, and a count of what was "
+            "presented as the range that occurred."
         )
     if design.redraw:
         yield "Each replicate drew afresh whatever was random in the corpus, split and encoding."
@@ -249,15 +250,20 @@ class _Point:
         else:
             wording += " ({minutes} minutes)" if census.seconds else " ({units:#unit})"
         counts |= {"minutes": span(round((x.seconds or 0) / 60, 1) for x in self.corpora)}
-        counts |= {"speakers": len(census.speakers), "children": len(census.children)}
-        counts |= {"transcripts": census.transcripts or 0, "months": span(census.age_months or [0])}
+        counts |= {"months": span(y for x in self.corpora for y in x.age_months or [0])}
+        counts |= {"transcripts": span(x.transcripts or 0 for x in self.corpora)}
+        for name in ("speakers", "children", "keywords"):
+            counts[name] = span(len(getattr(x, name)) for x in self.corpora)
         for name, word in (("speakers", "from"), ("transcripts", "in"), ("children", "of")):
-            wording += f" {word} {{{name}}} {name}" if counts[name] > 1 else ""
+            wording += f" {word} {{{name}}} {name}" if counts[name] not in (0, 1) else ""
         wording += ", at a child's age of {months} months." if census.age_months else "."
         yield note(wording, **counts)
         if names := list(census.keywords):
-            which = " ({names})" if len(names) <= 12 and census.medium != "text" else ""
-            yield note(f"They had {{keywords:#keyword}}{which}.", keywords=len(names), names=names)
+            alike = all(list(x.keywords) == names for x in self.corpora)
+            which = " ({names})" if alike and len(names) <= 12 and census.medium != "text" else ""
+            yield note(
+                f"They had {{keywords:#keyword}}{which}.", keywords=counts["keywords"], names=names
+            )
         if census.cues:
             wording = "They recorded which objects in view were picked out by the cues {cues:q}."
             yield from (note(wording, cues=census.cues), *self.facts.noted("cues"))
@@ -365,7 +371,7 @@ class _Point:
         if (o.take or ("first" if transcripts else "random")) == "first":
             how = "the first in the corpus were taken"
         elif transcripts:
-            how += " at random, with each variation set taken whole"
+            how += " at random, keeping together those of one variation set"
         if cut and not o.same_as:
             yield f"Where there were more utterances than it needed, {how}."
         if o.same_as:

@@ -165,9 +165,8 @@ def _spread(view: View, probe: str, measure: str) -> Iterator[Element]:
     ]
     drawn = view.runs[["condition", "replicate", *varied]]
     ends = ends[np.isfinite(ends["value"])].merge(drawn, on=["condition", "replicate"])
-    points = ends.melt(
-        ["panel", "colour", "replicate", "value"], varied, "setting", "drawn"
-    ).dropna()
+    labels = ends[["panel", "colour", "replicate", "value"]]
+    points = pd.concat(labels.assign(setting=x, drawn=ends[x]) for x in varied).dropna()
     if points.empty:
         return
     what = f"{uncapitalised(label)} at the end"

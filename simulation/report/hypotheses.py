@@ -74,7 +74,7 @@ def _picture(view: View, pairs: Pairs, earlier: int) -> Picture:
     if first.hypothesis.margin:
         caption += " To show equivalence, the thick 90% interval must lie within the margin."
     if any(x.never[0] > 0 or x.never[1] > 0 for x, _ in pairs):
-        caption += " A run that never reached the criterion stands at the last checkpoint."
+        caption += " A run that had not reached the criterion by the last checkpoint stands there."
     return Picture(
         f"hypothesis-{first.name}" + (f"-{earlier + 1}" if earlier else ""), caption, chart
     )

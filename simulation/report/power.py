@@ -1,6 +1,7 @@
 """What `firstwords power` writes: its table, and the curves."""
 
 import textwrap
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -12,29 +13,31 @@ from firstwords.simulation.report.drawing import draw_all
 from firstwords.simulation.report.elements import Drawn, Picture
 from firstwords.simulation.report.page import stamp_of
 from firstwords.simulation.report.view import COLOURS
-from firstwords.simulation.statistics.power import ENOUGH
+from firstwords.simulation.statistics.power import ENOUGH, Outlook, power_table
 from firstwords.simulation.workers.pools import Here
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def write_power(results: Results, rows: pd.DataFrame) -> list[str]:
+def write_power(results: Results, planned: list[Outlook]) -> list[str]:
     """Gives the names of the files."""
-    ledger = Ledger(results.folder)
+    ledger, rows = Ledger(results.folder), power_table(planned)
     if rows.empty:
         ledger.write_table("power.csv", [rows])
         ledger.remove(["power.png", "power.pdf"])
         return ["power.csv"]
-    picture = Picture("power", "", Drawn(_curves, rows))
+    picture = Picture(
+        "power", "", Drawn(partial(_curves, power_table(planned, to_plan=True)), rows)
+    )
     return sorted(draw_all([picture], ledger, stamp_of(results.record), Here(), folder=""))
 
 
-def _curves(rows: pd.DataFrame, figure: "Figure") -> None:
+def _curves(rows: pd.DataFrame, _: pd.DataFrame, figure: "Figure") -> None:
     # Two hypotheses may have one name, so a curve is told by its first row.
     each = [x for _, x in rows.groupby((rows["replicates"] == 2).cumsum())][:MOST_PANELS]
     titles = [
-        "{name}{0}: an effect of {effect:g}".format(
+        "{name}{0}: effect {effect:g}, margin {margin:g}".format(
             f", with {x['given']}" if x["given"] else "", **x
         )
         for x in (own.iloc[0] for own in each)

@@ -24,12 +24,12 @@ _SPEAKERS = {
 }
 _GROUPINGS = {
     "familiarity": "whether the speaker was heard",
-    "speaker_part": "whether the speaker was kept for testing",
+    "speaker_part": "whether the speaker was kept out of training",
     "talker": "how the talker differs from those heard",
     "target": "whether the keyword was a target",
 }
 _RANKED = "There are too many to name, so they are ranked; the CSV names them. "
-_POOLED = "Test-only speakers count here with the others. "
+_POOLED = "Speakers who are kept out of training count here with the others. "
 
 
 def sections(view: View) -> Iterator[Section]:

@@ -1,7 +1,6 @@
 """Every run that a scenario asks for, checked against the corpus before any learning."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,11 +16,13 @@ from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.folders.record import Noted, noted, run_table
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.running import caveats, objections, sizing
+from firstwords.simulation.running.applying import draws_of, levels_at
 from firstwords.simulation.scenario.choosing import with_dev_probes
 from firstwords.simulation.scenario.hypothesis import match
 from firstwords.simulation.scenario.loading import Scenario, refuse_above_limits
 from firstwords.simulation.scenario.plugins import running_users_code
 from firstwords.simulation.scenario.point import Point
+from firstwords.simulation.scenario.varying import drawing
 from firstwords.simulation.schedules.dataset import Dataset, Datasets
 from firstwords.simulation.schedules.shelf import Shelved
 from firstwords.simulation.schedules.stream import Stream, build_stream
@@ -107,25 +108,8 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     with running_users_code():
         plan, points = _begin(scenario, datasets)
         known: dict[tuple, Planned] = {}
-        for written in points:
-            point, files = _ready(written, datasets, []), _Files(datasets)
-            plan.extremes[point] = _extremes(scenario, written, datasets)
-            for replicate in track(range(1, scenario.spec.replicates + 1), "Planning"):
-                sized: list[Note | str] = []
-                own = _ready(scenario.varying.of_replicate(written, replicate), datasets, sized)
-                own = own if own.drawn else point
-                with _drawing(own, f"as replicate {replicate} drew from `vary`"):
-                    shelved = datasets.shelved(own, replicate)
-                    streams = _streams(scenario, own, dataset := shelved.get(), replicate)
-                    read = files.of(own, dataset)
-                    plan.note(point, [*sized, *dataset.notes, *read[0].notes])
-                    for run in _runs(plan, own, list(streams), replicate, read):
-                        label = run.learner, run.schedule, replicate, *run.settings.values()
-                        if label not in known:
-                            stream = streams[run.schedule]
-                            known[label] = _plan_run(plan, run, point, shelved, stream, local)
-                        plan.note(point, known[label].notes)
-                plan.note(point, caveats.of_streams(own, streams))
+        for point in points:
+            _plan_point(plan, point, datasets, known, local)
     plan.runs = sorted(known.values(), key=lambda planned: planned.run.replicate)
     first, runs = plan.runs[0], run_table([x.facts for x in plan.runs], scenario.spec.vary)
     objections.check_hypotheses(
@@ -139,10 +123,36 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     return plan
 
 
-def _ready(point: Point, datasets: Datasets, notes: list[Note | str]) -> Point:
-    """With what depends on the corpus filled in."""
-    dataset = datasets.get(point, 1)
-    return with_dev_probes(sizing.suited(point, dataset, notes), dataset)
+def _plan_point(
+    plan: Plan, written: Point, datasets: Datasets, known: dict[tuple, Planned], local: bool
+) -> None:
+    """`known` has the runs so far, since a run belongs to every level that does not apply to it."""
+    scenario, files = plan.scenario, _Files(datasets)
+    point, sized = _ready(written, datasets)
+    own = point
+    plan.extremes[point] = _extremes(scenario, written, datasets)
+    for replicate in track(range(1, scenario.spec.replicates + 1), "Planning"):
+        if scenario.spec.vary:
+            own, sized = _ready(scenario.varying.of_replicate(written, replicate), datasets)
+        with drawing(scenario.document, own.drawn):
+            shelved = datasets.shelved(own, replicate)
+            streams = _streams(scenario, own, dataset := shelved.get(), replicate)
+            read = files.of(own, dataset)
+            plan.note(point, [*sized, *dataset.notes, *read[0].notes])
+            for run in _runs(plan, own, list(streams), replicate, read):
+                label = run.learner, run.schedule, replicate, *run.settings.values()
+                if label not in known:
+                    known[label] = _plan_run(
+                        plan, run, point, shelved, streams[run.schedule], local
+                    )
+                plan.note(point, known[label].notes)
+        plan.note(point, caveats.of_streams(own, streams))
+
+
+def _ready(point: Point, datasets: Datasets) -> tuple[Point, list[Note | str]]:
+    """With what depends on the corpus filled in, and notes on that."""
+    dataset, notes = datasets.get(point, 1), list[Note | str]()
+    return with_dev_probes(sizing.suited(point, dataset, notes), dataset), notes
 
 
 def _streams(
@@ -155,21 +165,12 @@ def _streams(
     return streams
 
 
-@contextmanager
-def _drawing(point: Point, when: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        values = listing(f"{name} at {value:g}" for name, value in point.drawn.items())
-        raise InputError(f"{error} That is with {values}, {when}.") if values else error from None
-
-
 def _extremes(scenario: Scenario, point: Point, datasets: Datasets) -> list[Point]:
     """Whether a range suits the corpus must not depend on the luck of the draws."""
     found: list[Point] = []
     for extreme in scenario.varying.extremes(point):
-        with _drawing(extreme, f"which `vary` may draw ({scenario.document.place(('vary',))})"):
-            found.append(_ready(extreme, datasets, []))
+        with drawing(scenario.document, extreme.drawn):
+            found.append(_ready(extreme, datasets)[0])
             _streams(scenario, found[-1], datasets.get(extreme, 1), 1)
     return found
 
@@ -193,10 +194,14 @@ def plan_one(
                 raise InputError(f"Nothing is swept as '{name}'. {suggest(name, plan.settings)}")
             level = match(str(level), dict.fromkeys(x.labels.get(name, "") for x in points), name)
             points = [x for x in points if x.labels.get(name) == level]
-        applied = [_settings(plan, x, learner, schedule) for x in points for learner in x.learners]
+        applied = [
+            levels_at(scenario, plan.settings, x, learner, schedule)
+            for x in points
+            for learner in x.learners
+        ]
         if varying := [x for x in plan.settings if len({y[x] for y in applied} - {""}) > 1]:
             raise InputError(f"Choose a level of {listing(varying)} with settings={{...}}.")
-        point = _ready(scenario.varying.of_replicate(points[0], replicate), datasets, [])
+        point = _ready(scenario.varying.of_replicate(points[0], replicate), datasets)[0]
         shelved = datasets.shelved(point, replicate)
         stream = build_stream(point, dataset := shelved.get(), schedule, replicate)
         runs = _runs(plan, point, [schedule], replicate, _Files(datasets).of(point, dataset))
@@ -236,10 +241,8 @@ def _runs(
         code = replace(code, seed=seed_for(point.spec.seed, replicate))
     for learner in point.learners:
         for schedule in schedules:
-            settings = _settings(plan, point, learner, schedule)
-            drawn = {
-                k: x for k, x in point.drawn.items() if _applies(plan, point, k, learner, schedule)
-            }
+            settings = levels_at(plan.scenario, plan.settings, point, learner, schedule)
+            drawn = draws_of(plan.scenario, point, learner, schedule)
             yield Run(point, learner, schedule, replicate, settings, code, materials, drawn)
 
 
@@ -263,25 +266,6 @@ class _Files:
             alike = digest(code.digest, code.notes, materials)
             self._read[key] = self._distinct.setdefault(alike, (code, materials))
         return self._read[key]
-
-
-def _settings(plan: Plan, point: Point, learner: str, schedule: str) -> dict[str, str]:
-    return {
-        name: point.labels.get(name, "") if _applies(plan, point, name, learner, schedule) else ""
-        for name in plan.settings
-    }
-
-
-def _applies(plan: Plan, point: Point, setting: str, learner: str, schedule: str) -> bool:
-    """A setting of another learner or schedule does not apply, and makes no further runs."""
-    used = [schedule, *(name for x in point.probes.values() for name in x.options.other_schedules)]
-    used += [
-        y for name, x in point.spec.schedules.items() if name in used for y in x.other_schedules
-    ]
-    used += point.spec.matched if set(used) & set(point.spec.matched) else []
-    own = {"learners": [learner], "schedules": used}
-    keys = (key.split(".") for key in plan.scenario.swept.get(setting) or [setting])
-    return any(x not in own or not names or names[0] in own[x] for x, *names in keys)
 
 
 def _addressee(run: Run) -> tuple:
@@ -335,7 +319,7 @@ def _plan_run(
         "yoked_to": run.partner.schedule if run.partner else "",
         "copy": bool(run.partner) and alike,
         "in_place": "|".join(name for name, probe in probes.items() if probe.in_place),
-        "drawn": run.drawn,
+        "drawn_values": run.drawn,
     }
     deciding = {
         name: (

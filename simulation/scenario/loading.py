@@ -28,7 +28,8 @@ from firstwords.simulation.scenario.point import (
 from firstwords.simulation.scenario.portable import FITTED, opened, reopened, with_corpus_found
 from firstwords.simulation.scenario.sweep import check_keys, levels_of
 from firstwords.simulation.scenario.validation import validate
-from firstwords.simulation.scenario.varying import Varying, at_ends
+from firstwords.simulation.scenario.vary import plain
+from firstwords.simulation.scenario.varying import Varying, at_ends, drawing
 
 _MOST_POINTS = 5000
 _OF_FITS = {"choice", "folds", "starts", "alternatives", "each_participant"}
@@ -80,7 +81,8 @@ def load_scenario(
     for chosen in itertools.product(*(setting.items() for setting in levels.values())):
         edits = {key: value for _, edit in chosen for key, value in edit.items()}
         labels = dict(zip(levels, (label for label, _ in chosen), strict=True))
-        point = point_of(at_ends(document.changing(edits, "sweep"), spec.vary), labels)
+        with drawing(document, {name: plain(x.ends[0]) for name, x in spec.vary.items()}):
+            point = point_of(at_ends(document.changing(edits, "sweep"), spec.vary), labels)
         points += _apart(replace(point, edits=edits), notes)
     check_probes_alike(points, document.place(("sweep",)), "a sweep")
     varying = Varying.checked(document, points[0])

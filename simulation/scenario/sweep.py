@@ -16,7 +16,7 @@ _TAKEN = {
     *("incremental", "deterministic", "condition", "colour", "panel", "learner_name", "position"),
     *("item", "speaker", "speaker_part", "keyword", "familiarity", "talker", "list", "category"),
     *("mean", "low", "high", "n", "text", "accuracy", "chance", "ap", "ap_published"),
-    *("distinct_utterances", "in_place", "drawn", *MEASURE_COLUMNS),
+    *("distinct_utterances", "in_place", "drawn_values", *MEASURE_COLUMNS),
 }
 
 

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import rng_for
 from firstwords.simulation.scenario.components import Component
 from firstwords.simulation.scenario.document import Document
@@ -22,6 +22,21 @@ def at_ends(document: Document, vary: Mapping[str, Draw], /, **values: Any) -> D
         by = f"{line}, vary" if line else "vary"
         document = document.changing(dict.fromkeys(draw.sets or [name], value), by)
     return document
+
+
+@contextmanager
+def drawing(document: Document, values: Mapping[str, Any]) -> Iterator[None]:
+    """An error may come of values that the scenario nowhere spells out."""
+    try:
+        yield
+    except InputError as error:
+        if not values:
+            raise
+        drawn = listing(f"{name} at {value}" for name, value in values.items())
+        place = document.place(("vary",))
+        raise InputError(
+            f"{error} That is with {drawn}, which `vary` may draw ({place})."
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -56,7 +71,8 @@ class Varying:
         if "path" in point.corpus.values:
             edits["corpus.path"] = point.corpus.values["path"]
         document = at_ends(self.document.changing(edits, "sweep"), point.spec.vary, **values)
-        new = point_of(document, point.labels)
+        with drawing(self.document, values):
+            new = point_of(document, point.labels)
         # A thousand children share all that they do not draw.
         own = {key: x for key, x in new.spec if x != getattr(point.spec, key)}
         parts = ("corpus", "encoder", "learners", "extras", "policies", "probes")

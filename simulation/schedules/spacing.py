@@ -73,9 +73,12 @@ def draw_spaced(
         asked = part.model_copy(update={"utterances": rest})
         rows = np.concatenate([*drawn, sampler.draw(asked, np.array([not x for x in held]))])
     _refuse_too_short(len(rows), following, spacing)
-    wording = "In {schedule:q}, a target's last utterance was followed by {following} others."
+    wording = (
+        "In {schedule:q}, a target's last utterance was followed by {others_after_last} others."
+    )
     sampler.notes += [
-        note(wording, "spacing", schedule=schedule, following=x) for x in following[:, -1].tolist()
+        note(wording, "spacing", schedule=schedule, others_after_last=x)
+        for x in following[:, -1].tolist()
     ]
     return rows, Spaced(tuple(targets), len(rows) - 1 - following.ravel())
 

@@ -15,7 +15,13 @@ from firstwords.simulation.statistics.generalisation import members
 from firstwords.simulation.statistics.inference import infer
 from firstwords.simulation.statistics.observations import Observations, matched, observe
 from firstwords.simulation.statistics.replicates import holm
-from firstwords.simulation.statistics.selection import TRAINABLE, Selection, select
+from firstwords.simulation.statistics.selection import (
+    DEV_ONLY,
+    TEST_ONLY,
+    TRAINABLE,
+    Selection,
+    select,
+)
 
 
 def choosing_replicates(replicates: Any) -> Any:
@@ -96,19 +102,22 @@ def _for_choosing(selection: Selection, comparison: Comparison) -> Observations:
 
 def _likest(selections: list[Selection], tested: Selection) -> Selection:
     """With voices of its own, `dev` has two parts, as the test items may."""
-    return max(selections, key=lambda x: x.parts == (tested.parts or (TRAINABLE,)))
+    wanted = DEV_ONLY if TEST_ONLY in tested.parts else TRAINABLE
+    return max(selections, key=lambda x: wanted in x.parts)
 
 
 def _pair(observed: Observations, first: int, second: int) -> Observations:
+    kept = _within(observed.comparison, observed.cells[0].curves).conditions
     cells = [
-        replace(cell, condition=replace(cell.condition, side=side))
-        for side, cell in enumerate((observed.cells[first], observed.cells[second]))
+        replace(observed.cells[i], condition=replace(kept[i], side=side))
+        for side, i in enumerate((first, second))
     ]
     conditions = [cell.condition for cell in cells]
     levels = [[x.label for x in conditions]]
     comparison = replace(observed.comparison, levels=levels, conditions=conditions)
     selection = replace(observed.selection, comparison=comparison, groups=[x.group for x in cells])
-    return matched(selection, observed.checkpoints, cells, list(observed.notes))
+    pair = matched(selection, observed.checkpoints, cells, list(observed.notes))
+    return replace(pair, lacking=observed.lacking)
 
 
 def _reused(choosing: Observations, measuring: Observations) -> list[bool]:

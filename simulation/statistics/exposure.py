@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from firstwords.simulation.statistics.observations import Observations
+from firstwords.simulation.statistics.observations import Cell, Observations
+from firstwords.simulation.statistics.selection import OVERALL
 
 # A checkpoint in tokens waits for the utterance to end, so equal input is only nearly equal.
 TOKEN_SLACK = 0.01
@@ -60,6 +61,26 @@ def unequal_input(observed: Observations) -> list[str]:
             where = f"{unequal.sum()} of the {unequal.size} checkpoints"
             found[f"had not heard the same utterances at {where}"] = repeats
     return [f"The conditions {how}{detail}" for how, detail in found.items()]
+
+
+def scored_differently(observed: Observations) -> bool:
+    """Whether one group, such as the targets, has other members in another condition."""
+    first, *others = observed.cells
+
+    def members(cell: Cell, replicate: int) -> set[str]:
+        curve = cell.curves[replicate][0]
+        scores = observed.selection.item_scores(curve.run["key"], cell.group)
+        if scores is None or curve.at is not None:
+            return set()
+        last = scores.values[np.abs(scores.checkpoints - curve.checkpoints[-1]).argmin()]
+        return set(scores.items[~np.isnan(last)].tolist())
+
+    return first.group != OVERALL and any(
+        members(first, replicate) != members(cell, replicate)
+        for cell in others
+        if cell.group == first.group
+        for replicate in cell.curves.keys() & first.curves.keys()
+    )
 
 
 def _shared(these: np.ndarray, those: np.ndarray) -> float:

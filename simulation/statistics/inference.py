@@ -6,12 +6,12 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import rng_for
-from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.notes import Note, note, written
 from firstwords.simulation.folders.record import RunRecord
 from firstwords.simulation.results.quantity import checkpoint_text
 from firstwords.simulation.scenario.hypothesis import ALPHA, Untestable
 from firstwords.simulation.statistics.curves import curve_test
-from firstwords.simulation.statistics.exposure import unequal_input
+from firstwords.simulation.statistics.exposure import scored_differently, unequal_input
 from firstwords.simulation.statistics.finding import Finding, Inference, Level
 from firstwords.simulation.statistics.generalisation import Spread, generalise, moments_over_items
 from firstwords.simulation.statistics.observations import Observations
@@ -113,6 +113,7 @@ def infer(finding: Finding, observed: Observations, choices: Sequence[int] = (1,
 
     _find_obstacle(finding, observed)
     confounds = [f"{confound}." for confound in unequal_input(observed)]
+    finding.cautions += _left_out(observed)
     finding.cautions += [BENT] if observed.comparison.trend and _bends(observed) else []
     finding.cautions += [*confounds[:1], *map(str, growth_of(record))]
     notes = [*([] if finding.obstacle else _replicate_notes(observed, levels[0].count)), *notes]
@@ -126,6 +127,18 @@ def _inference(estimate: Estimate, errors: list[Error], alpha: float, p: float) 
     low, high = estimate.interval(errors, alpha)
     cut = max(-low, high) >= estimate.largest
     return Inference(low, high, min(p, 1), widened=estimate.widens(errors, alpha), cut=cut)
+
+
+def _left_out(observed: Observations) -> Iterator[str]:
+    if observed.lacking:
+        yield f"The test leaves out {written(observed.lacking, '#replicate')} with no value there."
+    if observed.is_cut_short:
+        yield (
+            f"Nothing after {checkpoint_text(observed.checkpoints[-1])} {observed.unit} counts, "
+            "since that is the last checkpoint that all the runs have."
+        )
+    if scored_differently(observed):
+        yield "The conditions have different test items in that group."
 
 
 def _bends(observed: Observations) -> bool:
@@ -156,9 +169,12 @@ def _count_never(finding: Finding, observed: Observations, notes: list[str]) -> 
     each = zip(never, reached, whose, strict=True)
     if late := [f"{count} of {len(runs)} runs{label}" for count, runs, label in each if count]:
         cap = f"{checkpoint_text(observed.checkpoints[-1])} {observed.unit}"
-        finding.cautions.append(
-            f"{' and '.join(late)} never reached the criterion, and count as {cap}."
+        how = (
+            "had not reached the criterion in time"
+            if observed.stops_early
+            else "never reached the criterion"
         )
+        finding.cautions.append(f"{' and '.join(late)} {how}, and count as {cap}.")
 
 
 def _find_obstacle(finding: Finding, observed: Observations) -> None:

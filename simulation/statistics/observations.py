@@ -59,6 +59,19 @@ class Observations:
     paired: bool
     copied: list[bool]  # For each side, whether all its replicates are copies of one.
     notes: list[str]
+    lacking: int = 0  # replicates that are left out, as they have no value there
+
+    @property
+    def stops_early(self) -> bool:
+        """Whether some run went on after the last checkpoint that counts."""
+        curves = (curve for cell in self.cells for curve in cell.every)
+        return any(x.utterances[-1] < x.run.get("utterances", 0) for x in curves)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether that is so although a whole curve was asked for."""
+        asked = self.hypothesis
+        return asked.at == "end" and not asked.at_one_checkpoint and self.stops_early
 
     @property
     def hypothesis(self) -> Hypothesis:
@@ -183,11 +196,14 @@ def matched(
     copied = [bool(places) and _copied([cells[i] for i in places]) for places in sides]
     # Against a side that cannot vary, Welch's test and the paired test are the same test.
     paired = selection.hypothesis.paired or any(copied)
+    planned = {run["replicate"] for cell in cells for runs in cell.condition.runs for run in runs}
+    had = [set(cell.curves) for cell in cells]
+    lacking = len(planned) - (len(set.intersection(*had)) if paired else min(map(len, had)))
     for places in [list(range(len(cells)))] if paired else sides:
         kept = _usable([cells[i] for i in places], notes)
         for i in places:
             cells[i] = replace(cells[i], curves={r: cells[i].curves[r] for r in kept})
-    return Observations(selection, points, cells, paired, copied, notes)
+    return Observations(selection, points, cells, paired, copied, notes, lacking)
 
 
 def _refuse_unfair_yoking(hypothesis: Hypothesis, conditions: list[Condition]) -> None:

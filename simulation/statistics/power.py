@@ -156,11 +156,12 @@ class Outlook:
     def as_equivalence(self) -> "Outlook":
         return replace(self, size=self.finding.hypothesis.margin or self.size, equivalence=True)
 
-    def rows(self) -> pd.DataFrame:
+    def rows(self, to_plan: bool = False) -> pd.DataFrame:
+        """Until the power is ample and, with `to_plan`, until the expected ones are enough too."""
         finding, alike = self.finding, self.as_equivalence()
         last = self.needed(self.power, AMPLE) or MOST_RUNS
-        if finding.hypothesis.margin:
-            last = max(last, alike.needed(alike.expected) or MOST_RUNS)
+        if to_plan:
+            last = max(last, *(x.needed(x.expected) or 0 for x in (self, alike)))
         count = np.arange(2, last + 1)
         # Averaging is slow, and past a few hundred replicates the curves are smooth.
         some = np.union1d(count[:300], np.geomspace(2, last, 300).round().astype(int))
@@ -177,7 +178,7 @@ def outlooks(results: Results, effect: Effects) -> list[Outlook]:
     if not (findings := declared_findings(results)):
         raise InputError(
             f"{results.folder} has no hypotheses, so there is nothing to plan for. Add them to the "
-            "scenario and run it again into this folder: no run is done twice."
+            "scenario, and run it again."
         )
     given = effect if isinstance(effect, Mapping) else {} if effect is None else {"": effect}
     names = dict.fromkeys(x.name for x in findings)
@@ -197,13 +198,23 @@ def outlooks(results: Results, effect: Effects) -> list[Outlook]:
     return found
 
 
+def largest_effect(finding: Finding) -> float:
+    """What the measure has room for. A count cannot pass the number of its items."""
+    if not (observed := finding.observed):
+        return 0
+    if observed.selection.quantity.count and finding.hypothesis.over != "time":
+        items = np.nan_to_num(finding.levels[1].count, nan=np.inf)
+        quantity = replace(observed.selection.quantity, high=float(items))
+        observed = replace(observed, selection=replace(observed.selection, quantity=quantity))
+    return Estimate(0, *observed.scale()).largest
+
+
 def is_possible(outlook: Outlook) -> bool:
-    observed = outlook.finding.observed
-    return observed is not None and outlook.size < Estimate(0, *observed.scale()).largest
+    return outlook.size < largest_effect(outlook.finding)
 
 
-def power_table(planned: list[Outlook]) -> pd.DataFrame:
-    frames = [x.rows() for x in planned if x.pilot and is_possible(x)]
+def power_table(planned: list[Outlook], to_plan: bool = False) -> pd.DataFrame:
+    frames = [x.rows(to_plan) for x in planned if x.pilot and is_possible(x)]
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=COLUMNS.split())
 
 

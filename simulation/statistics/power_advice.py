@@ -10,8 +10,13 @@ from firstwords.simulation.scenario.hypothesis import ALPHA
 from firstwords.simulation.scenario.point import MOST_RUNS
 from firstwords.simulation.statistics import answers, verdict
 from firstwords.simulation.statistics.finding import Level
-from firstwords.simulation.statistics.power import ENOUGH, Outlook, fewest, is_possible
-from firstwords.simulation.statistics.uncertainty import Estimate
+from firstwords.simulation.statistics.power import (
+    ENOUGH,
+    Outlook,
+    fewest,
+    is_possible,
+    largest_effect,
+)
 
 _ROUGH = 10  # fewer items or speakers than this show little of how they differ
 
@@ -19,7 +24,7 @@ _ROUGH = 10  # fewer items or speakers than this show little of how they differ
 def advice(outlook: Outlook) -> str:
     finding, given = outlook.finding, answers.given(outlook.finding)
     said = list(_sentences(outlook)) if finding.observed else [f"Not tested: {finding.untested}"]
-    text = " ".join(said)
+    text = " ".join(filter(None, said))
     return f"With {given}: {text}" if given else text
 
 
@@ -61,13 +66,14 @@ def _sentences(outlook: Outlook) -> Iterator[str]:
     what = {"compare": "difference", "trend": "slope", "best": "lead"}[finding.hypothesis.kind]
     sought = f"a {what} of {_amount(outlook, outlook.size)}"
     if not is_possible(outlook):
-        largest = Estimate(0, *finding.observed.scale()).largest
+        largest = largest_effect(finding)
         yield (
             f"The measure has no room for {sought}. Give an effect below {largest:.3g}, in the "
             f"estimate's own units, as in --effect '{finding.name}={largest / 20:.1g}'."
         )
         return
     if not outlook.pilot:
+        yield "Only half of the replicates measure the lead." if finding.choice else ""
         yield verdict.obstacle_words(finding)
         if finding.obstacle == "copies":
             yield "More of them would add nothing."

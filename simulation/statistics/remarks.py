@@ -117,18 +117,21 @@ def corpus_line(record: RunRecord) -> str:
 
 
 def left_out(record: RunRecord | FitRecord) -> list[tuple[str, dict[str, int]]]:
-    """Each corpus's counts, once, with the levels that heard it if the corpora differ."""
+    """What all the corpora or children have in common, and then each one's own counts."""
     if isinstance(record, FitRecord):
         return [(record.source, record.left_out)] if record.left_out else []
     alike: dict[str, list[RunFacts]] = {}
     for run in record.runs:
         corpus = record.corpora[run.corpus]
         alike.setdefault(repr((corpus.source, corpus.left_out)), []).append(run)
-    named = []
-    for first, *others in alike.values():
-        corpus, levels = record.corpora[first.corpus], first.levels.items()
+    every = [record.corpora[runs[0].corpus] for runs in alike.values()]
+    common = {
+        k: n for k, n in every[0].left_out.items() if all(x.left_out.get(k) == n for x in every)
+    }
+    named = [("each corpus" if every[1:] else every[0].name, common)]
+    for corpus, (first, *others) in zip(every, alike.values(), strict=True):
+        levels = first.levels.items() if sum(x.name == corpus.name for x in every) > 1 else ()
         shared = [f"{k} {x}" for k, x in levels if all(y.levels.get(k) == x for y in others)]
-        named.append(
-            (", ".join([corpus.name, *(shared if len(alike) > 1 else ())]), corpus.left_out)
-        )
+        own = {why: n for why, n in corpus.left_out.items() if why not in common}
+        named.append((", ".join([corpus.name, *shared]), own))
     return [pair for pair in named if pair[1]]

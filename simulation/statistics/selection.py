@@ -24,7 +24,7 @@ Group = tuple[str, str]  # A grouping and one of its levels.
 
 OVERALL: Group = ("all", "all")
 GUESSING: Group = (CHANCE, CHANCE)  # on the items of the group that it is compared with
-PART, TEST_ONLY, TRAINABLE = "speaker_part", "test-only", "trainable"
+PART, TEST_ONLY, DEV_ONLY, TRAINABLE = "speaker_part", "test-only", "dev-only", "trainable"
 _KEPT = 100  # runs whose item scores stay in memory, for the next hypothesis
 
 
@@ -157,7 +157,9 @@ def select(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> list
         {part for key in condition.keys for part in _parts(whole, key, group)}
         for condition, group in zip(comparison.conditions, whole.groups, strict=True)
     ]
-    present = tuple(part for part in (TEST_ONLY, TRAINABLE) if any(part in x for x in parts))
+    present = tuple(
+        part for part in (TEST_ONLY, DEV_ONLY, TRAINABLE) if any(part in x for x in parts)
+    )
     pooled = level_key(hypothesis.group_by or "") == "all"
     # Two groups that differ in their speakers' parts, as heard and unheard do, are the contrast.
     opposed = len(groups) > 1 and any(len(x) < 2 for x in parts)
@@ -174,7 +176,7 @@ def _parts(whole: Selection, key: str, group: Group) -> list[str]:
     if OVERALL in (group, *(whole.groups if group == GUESSING else ())):
         return stored.tolist()
     found = []
-    for part in (TEST_ONLY, TRAINABLE):
+    for part in (TEST_ONLY, DEV_ONLY, TRAINABLE):
         scores = replace(whole, parts=(part,), apart=True).item_scores(key, group)
         if scores and not np.isnan(scores.values).all():
             found.append(part)

@@ -12,10 +12,17 @@ from firstwords.simulation.statistics.curves import point_text, spans
 from firstwords.simulation.statistics.finding import Finding, Inference, Level
 from firstwords.simulation.statistics.generalisation import LISTS
 from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.selection import GUESSING, OVERALL, PART, TEST_ONLY, Selection
+from firstwords.simulation.statistics.selection import (
+    DEV_ONLY,
+    GUESSING,
+    OVERALL,
+    PART,
+    TEST_ONLY,
+    Selection,
+)
 
 NOT_ALIKE = "That does not show that the two are alike."
-NOT_FLAT = "That does not show that there is none."
+NOT_FLAT = "That does not show that there is no trend."
 ONE_REPLICATE = "One replicate is too few for any result over replicates to be significant."
 _OBSTACLES = {
     "": "",
@@ -104,7 +111,11 @@ def group_words(selection: Selection) -> str:
 
 def population(level: Level, selection: Selection) -> str:
     if level.population == "speakers":  # only those who took no part in training speak for new ones
-        return "new speakers" if selection.parts == (TEST_ONLY,) else "speakers like these"
+        return (
+            "new speakers"
+            if selection.parts in ((TEST_ONLY,), (DEV_ONLY,))
+            else "speakers like these"
+        )
     usual = {"replicates": "replicates", "test items": "new test items"}
     return usual.get(level.population, f"other {level.population}")
 
@@ -211,15 +222,17 @@ class Verdict:
 
     def _setting(self) -> list[str]:
         given, parts = self.finding.given, self.selection.parts
-        pool = list(self.observed.comparison.pooled)
+        samples = self.selection.results.record.samples
+        pool = [
+            f"{len(set(levels))} {samples[x]}" if x in samples else x
+            for x, levels in self.observed.comparison.pooled.items()
+        ]
         found = [f"with {given_words(given)}"] if given else []
-        widest = self.finding.levels[2]
-        pool = [f"{widest.count} {widest.population}" if x == self._sample() else x for x in pool]
         found += [f"averaged over {', '.join(pool)}"] if pool else []
         if len(parts) == 1:
             found.append(f"on the {parts[0]} speakers")
         elif len(parts) == 2 and len(set(self.selection.groups)) == 1:
-            found.append("on test-only and trainable speakers together")
+            found.append(f"on {parts[0]} and {parts[1]} speakers together")
         return found
 
     def _quantity(self) -> str:

@@ -138,7 +138,10 @@ class Accuracy(ItemProbe):
         speaker = corpus.factor("speaker")[0]
         only_tested = ~np.isin(speaker[self._item_rows], speaker[situation.dataset.rows("train")])
         if only_tested.any():
-            self.groups["speaker_part"] = only_tested.astype(int), ["trainable", "test-only"]
+            self.groups["speaker_part"] = (
+                only_tested.astype(int),
+                ["trainable", f"{options.split}-only"],
+            )
         if (targets := situation.stream.targets) and "target" not in self.groups:
             others = np.array([word not in targets for word in self.keywords])
             self.groups["target"] = others[keyword].astype(int), ["targets", "others"]

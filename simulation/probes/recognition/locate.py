@@ -77,7 +77,10 @@ class Locate(ItemProbe):
             corpus.table["speaker"].iloc[situation.dataset.rows("train")]
         )
         if only_tested.any():
-            self.groups["speaker_part"] = only_tested.to_numpy(int), ["trainable", "test-only"]
+            self.groups["speaker_part"] = (
+                only_tested.to_numpy(int),
+                ["trainable", f"{options.split}-only"],
+            )
         self._kept: dict[str, Any] = {}
         self._sound = self.needs_sound(options, corpus)
         if unplaced := len(said) - len(self.items):

@@ -76,7 +76,7 @@ def test_one_number_can_set_several_keys(children):
     plan = make_plan(
         load_scenario(children(schedules={"home": {}, "away": {}}, vary={"talk": talk}))
     )
-    assert all(x.facts["utterances"] == x.facts["drawn"]["talk"] for x in plan.runs)
+    assert all(x.facts["utterances"] == x.facts["drawn_values"]["talk"] for x in plan.runs)
 
 
 def test_children_of_one_transcript_hear_different_parts_of_it(text):
@@ -126,3 +126,28 @@ def test_a_range_that_cannot_work_is_refused_whatever_is_drawn(
 def test_a_draw_can_be_changed_or_removed_from_outside(children):
     changes = {f"vary.{LENGTH}.uniform": [1, 2], f"vary.{RATE}": None}
     assert load_scenario(children(), overrides=changes).spec.vary == {LENGTH: Draw(uniform=[1, 2])}
+
+
+def test_a_draw_that_a_schedule_overrides_is_not_its_own(children, quick_run):
+    schedules = {"home": {}, "fixed": {"wrong": 0.1}, "alike": {"same_as": "fixed"}}
+    asked = [{"measure": "words_known", "trend": "visual.wrong", "where": {"learner": "delta"}}]
+    vary = {"visual.wrong": {"uniform": [0, 1]}}
+    results = quick_run(children(schedules=schedules, vary=vary, hypotheses=asked))
+    assert list(results.runs["visual.wrong"].notna()) == list(results.runs["schedule"] == "home")
+    assert list(results.hypotheses["given"]) == ["learner=delta, schedule=home"]
+
+
+def test_what_unequal_lengths_leave_out_is_said(children, quick_run):
+    ways = {"over": "time", "criterion": 10}, {"at": 20}
+    asked = [
+        {"measure": "words_known", "trend": LENGTH, "where": {"learner": "tally"}} | x for x in ways
+    ]
+    vary = {LENGTH: {"one_of": [12, 30, 40]}, "corpus.words": {"uniform": [10, 30]}}
+    results = quick_run(children(replicates=9, hypotheses=asked, vary=vary))
+    short = (results.select(learner="tally")[LENGTH] < 20).sum()
+    timed, late = results.hypotheses["verdict"]
+    assert "Nothing after 10 utterances counts" in timed and "never" not in timed
+    assert f"leaves out {short} replicate" in late
+    said, words = (results.folder / "methods.md").read_text("utf-8"), results.runs["corpus.words"]
+    assert "all the runs had (10 utterances)" in said and f"left out {short} replicate" in said
+    assert f"They had {words.min():.0f} to {words.max():.0f} keywords" in said

@@ -66,6 +66,12 @@ def test_the_targets_are_a_group_to_test(speech, quick_run):
     scores = results.measures.query("measure == 'accuracy'").set_index("group")["value"]
     assert list(scores["targets"]) == list(scores["cup"])
     assert results.hypotheses["items"].item() == 8
+    schedules["b"] = spaced(targets="dog")
+    unlike = quick_run(speech(schedules=schedules, hypotheses=asked, learners={"delta": {}}))
+    assert ["different test items" in x.hypotheses["verdict"][0] for x in (results, unlike)] == [
+        0,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(

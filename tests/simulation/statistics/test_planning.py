@@ -57,6 +57,7 @@ def test_a_trend_over_two_levels_generalises_as_their_contrast_does(study, rng):
 
 def test_a_verdict_gives_the_direction_and_says_when_the_line_bends(study, rng):
     noise = rng.normal(0, 0.001, (3, 8))
+    noise -= noise.mean(axis=1, keepdims=True)
     straight, bent = (swept(study, [0, 0.2, 0.4], noise + [[0.7], [x], [0.3]]) for x in (0.5, 0.69))
     said = straight.row(**TREND).verdict
     assert said.startswith(
@@ -221,6 +222,7 @@ def test_dev_voices_choose_and_the_test_items_measure(speech, quick_run):
     ends = results.measures.query("final and measure == 'accuracy'").set_index("schedule")
     dev = ends.query("probe == 'accuracy-dev' and group == 'ann' and replicate <= 3")["value"]
     test = ends.query("probe == 'accuracy' and group == 'test-only' and replicate > 3")["value"]
+    assert "test-only" not in set(ends.query("probe == 'accuracy-dev'")["group"])
     row = results.hypotheses.iloc[0]
     assert row.chosen == dev.drop("n4").groupby("schedule").mean().idxmax()
     assert row.estimate == pytest.approx(test[row.chosen].mean() - test["n4"].mean())
