@@ -62,7 +62,9 @@ def _growth(view: View, probe: str) -> Iterator[Element]:
     ends, ragged = rows[rows["final"]], rows["ragged"].any()
     if not rows["final"].all():
         reached = (
-            " Those are over the replicates that got so far, while a quarter did." if ragged else ""
+            " Those are over the replicates that got so far, while a quarter and at least ten did."
+            if ragged
+            else ""
         )
         yield Picture(
             f"{probe}-growth",

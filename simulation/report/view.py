@@ -206,7 +206,9 @@ class View:
 
     @property
     def over_replicates(self) -> str:
-        return over_replicates(self.record.scenario.replicates)
+        said = over_replicates(self.record.scenario.replicates)
+        ragged = self.results.varied and any(x["ragged"].any() for x in self._measures.values())
+        return said + (" A point on a curve has only those that got so far." if ragged else "")
 
     def insides(
         self, probe: str, most: int | None = MOST_PICTURED

@@ -211,7 +211,7 @@ def _refuse_unfair_yoking(hypothesis: Hypothesis, conditions: list[Condition]) -
     runs = [run for condition in conditions for runs in condition.runs for run in runs]
     present = {(run["learner"], run["schedule"]) for run in runs}
     yoked = [run for run in runs if (run["learner"], run["yoked_to"]) in present]
-    if "schedule" in map(fold, hypothesis.factors) and (copies := [x for x in yoked if x["copy"]]):
+    if "schedule" in map(fold, hypothesis.compare) and (copies := [x for x in yoked if x["copy"]]):
         raise Untestable(
             f"The contrast is empty. Yoked, {copies[0]['learner']} is a copy of its partner: it "
             "uses no seed, and looks at the same things. Use a learner with a seed, or give it "

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,14 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import note
-from firstwords.encoders.basics.tables import Table, headers, is_missing, one_spelling, read_table
+from firstwords.encoders.basics.tables import (
+    Table,
+    headers,
+    is_missing,
+    number,
+    one_spelling,
+    read_table,
+)
 from firstwords.encoders.corpus import CUE, PICTURE, UTTERANCE_ID, Corpus
 
 _KEYS = (["id"], [UTTERANCE_ID], ["transcript", "line"], ["transcript"])
@@ -79,9 +87,11 @@ def _matches(
         for spelling in _spellings(file):
             files[spelling].append(file)
     pairs, unmatched = [], []
-    for i, cells in enumerate(zip(*(table.columns[x] for x in key), strict=True)):
-        # A column of numbers with a gap in it comes back from pandas as 12.0.
-        written, line = _parted(":".join(cells).replace("\\", "/").removesuffix(".0"), whole)
+    for i, (*cells, last) in enumerate(zip(*(table.columns[x] for x in key), strict=True)):
+        cells.append(last if whole else _whole_number(last))
+        if "line" in key and not cells[-1].isdecimal():
+            raise InputError(f"{table.path}, line {table.lines[i]}: 'line' is not a whole number.")
+        written, line = _parted(":".join(cells).replace("\\", "/"), whole)
         meant = files.get(fold(written), [])
         meant = [x for x in meant if fold(x) == fold(written)] or meant
         if len(meant) > 1:
@@ -93,6 +103,13 @@ def _matches(
         pairs += [(i, row) for row in found]
         unmatched += [] if found else [i]
     return pairs, unmatched
+
+
+def _whole_number(cell: str) -> str:
+    """pandas writes 12.0, and R 1e+05."""
+    with suppress(ValueError):
+        return cell if number(cell) % 1 else f"{number(cell):.0f}"
+    return cell
 
 
 def _parted(name: str, whole: bool) -> tuple[str, str]:

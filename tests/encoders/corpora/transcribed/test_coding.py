@@ -97,7 +97,7 @@ def test_our_columns_leave_a_corpus_the_one_that_a_stored_study_had(read):
     "table",
     [
         "id,Play\nx/a.cha:3,Bath\nx/b.cha:3,bath\nx/a.cha:7,NA",
-        "transcript;line;speaker;play\nA;3;mot;bath\nx\\b.cha;3;;Bath\na.cha;3;MOT;bath",
+        "transcript;line;speaker;play\nA;3;mot;bath\nx\\b.cha;3;;Bath\na.cha;3e+00;MOT;bath",
     ],
 )
 def test_annotations_join_by_utterance(read, table):
@@ -117,6 +117,7 @@ def test_a_whole_transcript_can_be_coded(read):
         ("id,play\na.cha:3,x\nx/a.cha:3,y", "line 3: 'play' differs from that in an earlier row"),
         ("id,speaker,play\na.cha:3,FAT,x", "line 2: 'speaker' differs"),
         ("id,sentence_type\na.cha:3,wh", "rename the column"),
+        ("transcript,line,play\na.cha,NA,x", "line 2: 'line' is not a whole number"),
         ("id,split\na.cha:3,test", "'split' has a meaning of its own"),
         ("utterance,play\n3,x", "no column that says which utterance"),
     ],
