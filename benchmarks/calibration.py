@@ -311,10 +311,10 @@ def main() -> None:
     )
     for name in (options.world or WORLDS) if "contrasts" in parts else ():
         found = calibrate(WORLDS[name], options.experiments, options.seed)
-        print(f"\n{name}\n{found.to_string(float_format='%.1f', na_rep='-')}", flush=True)
+        print(f"\n{name}\n{found.to_string(float_format='{:.1f}'.format, na_rep='-')}", flush=True)
     for name in (x for x in parts if x in PARTS):
         found = PARTS[name](options.experiments, options.seed)
-        print(f"\n{name}\n{found.to_string(float_format='%.1f', na_rep='-')}", flush=True)
+        print(f"\n{name}\n{found.to_string(float_format='{:.1f}'.format, na_rep='-')}", flush=True)
 
 
 if __name__ == "__main__":
