@@ -32,7 +32,8 @@ _METHODS = {
     "were tested with a two-sided one-sample t test.",
     "robust t of a slope": "For a trend over a drawn setting, the scores were regressed "
     "on that setting alone. The slope was tested with a two-sided t test, with a "
-    "heteroscedasticity-consistent (HC2) variance and Bell and McCaffrey's degrees of freedom.",
+    "heteroscedasticity-consistent (HC2) variance. Its degrees of freedom were the lower of Bell "
+    "and McCaffrey's and Satterthwaite's for a spread that changes linearly with the setting.",
     "Welch t": "Unpaired differences were tested with Welch's two-sided t test {@welch1947}.",
     "sign-flip max t": "Paired curves were compared"
     + _CURVES.format("the signs of the difference curves were flipped"),

@@ -9,6 +9,7 @@ from firstwords.simulation.scenario.hypothesis import ALPHA
 from firstwords.simulation.statistics.uncertainty import Error
 
 ROUNDING = 1e-5
+_NARROWEST = 0.3  # of the mean spread, since a line fitted to spreads can fall below zero
 
 
 def resolution(*samples: np.ndarray) -> float:
@@ -60,7 +61,8 @@ def slope_test(x: np.ndarray, y: np.ndarray, *others: np.ndarray) -> TTest | Non
     """For the slope of y on x, beside any other predictors. None if nothing is left to vary.
 
     Children spread more widely at some x than at others, so the variance is the robust HC2, with
-    the degrees of freedom of Bell and McCaffrey.
+    the degrees of freedom of Bell and McCaffrey. Theirs suppose an even spread, and are too many
+    if a few far children also scatter most. So they are found for the fitted spread too.
     """
     design = np.column_stack([np.ones(len(x)), *(z - z.mean() for z in (*others, x))])
     q, r = np.linalg.qr(design)
@@ -69,11 +71,24 @@ def slope_test(x: np.ndarray, y: np.ndarray, *others: np.ndarray) -> TTest | Non
         return None
     weights = q[:, -1] / r[-1, -1]
     scaled = weights**2 / free
-    spread = (scaled**2 * (2 * free - 1)).sum() + (((q.T * scaled) @ q) ** 2).sum()
-    error = Error(float(scaled @ residuals**2), float((weights**2).sum() ** 2 / spread))
+    sizes = np.abs(residuals) / np.sqrt(free)
+    fitted = np.maximum(q @ (q.T @ sizes), _NARROWEST * sizes.mean())
+    df = min(_satterthwaite(q, scaled, spread**2) for spread in (np.ones(len(x)), fitted))
+    error = Error(float(scaled @ residuals**2), df)
     if error.variance <= 0:
         return None
     return TTest(error, float(weights @ y) / error.variance**0.5, (np.nan,) * 3)
+
+
+def _satterthwaite(q: np.ndarray, weights: np.ndarray, variances: np.ndarray) -> float:
+    """The degrees of freedom of a weighted sum of squared residuals from the basis `q`."""
+    # The residuals' covariance is diag(variances) + left @ right.T, which is too large to form.
+    vq = variances[:, None] * q
+    left, right = np.hstack([q, vq]), np.hstack([q @ (q.T @ vq) - vq, -q])
+    rest = (left * right).sum(axis=1)
+    squares = weights**2 @ (variances * (variances + 2 * rest))
+    squares += (((left.T * weights) @ left) * ((right.T * weights) @ right)).sum()
+    return float((weights @ (variances + rest)) ** 2 / squares)
 
 
 def holm(p: np.ndarray) -> np.ndarray:

@@ -74,10 +74,12 @@ def test_a_trend_needs_two_numbers(study, levels, message):
 
 
 def test_the_robust_slope_of_two_groups_has_welchs_error(rng):
-    x, y = np.repeat([0.0, 1.0], 6), rng.normal(size=12) * np.repeat([1, 5], 6)
+    x, low = np.repeat([0.0, 1.0], 6), rng.normal(size=6)
+    y = np.r_[low, 2 * low + 1]
     test = slope_test(x, y)
     assert test.t == pytest.approx(stats.ttest_ind(y[6:], y[:6], equal_var=False).statistic)
-    assert test.error.df == pytest.approx(10)
+    assert test.error.df == pytest.approx(5 * (1 + 4) ** 2 / (1 + 16))  # Welch's too
+    assert slope_test(x, np.r_[low, low + 1]).error.df == pytest.approx(10)
     assert slope_test(x, 3 * x) is None and slope_test(x[5:], y[5:]) is None
 
 
