@@ -39,7 +39,7 @@ def annotated(corpus: Corpus, path: Path, skip_unmatched: bool) -> Corpus:
         skip = " If they are left out, as the child's are, set corpus.skip_unmatched=true."
         refuse(
             f"{path}: {len(unmatched):,} of {len(table.lines):,} rows match no utterance that is "
-            f"heard in {corpus.source}. The first there is {example}.{skip if pairs else ''}",
+            f"heard in {corpus.source}, such as {example}.{skip if pairs else ''}",
             [f"line {table.lines[i]}" for i in unmatched],
             most=5,
         )
