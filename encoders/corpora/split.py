@@ -126,9 +126,9 @@ def only_tested(corpus: Corpus, split: Split, replicate: int) -> list[int]:
 def _rotating(corpus: Corpus, split: Split) -> tuple[list[int], int]:
     """The speakers who take turns at being test-only, and how many at a time."""
     speakers = sorted(set(range(len(corpus.factor("speaker")[1]))) - set(only_dev(corpus, split)))
-    return speakers, max(
-        1, len(speakers) - 1
-    ) if split.rotate == "all-but-one" else split.rotate or 0
+    if split.rotate == "all-but-one":
+        return speakers, max(1, len(speakers) - 1)
+    return speakers, split.rotate or 0
 
 
 def rotation_cycle(corpus: Corpus, split: Split) -> int:

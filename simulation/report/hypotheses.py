@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,9 +29,6 @@ from firstwords.simulation.statistics.selection import GUESSING
 from firstwords.simulation.statistics.summary import interval
 from firstwords.simulation.statistics.trend_verdict import step_of
 from firstwords.simulation.statistics.verdict import level_words
-
-if TYPE_CHECKING:
-    pass
 
 _MOST_ROWS = 6  # of one figure; further comparisons go into another
 _COLUMNS = ["given", "shows", "of", "replicate", "checkpoint", "value", "low", "high"]

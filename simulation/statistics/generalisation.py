@@ -177,7 +177,7 @@ def _level(
     shares = weights.sum(axis=1)
     if (np.count_nonzero(shares, axis=1) < 2).any():
         return Spread(population, len(names), [])
-    signs = np.array([cell.weight for cell in observed.cells])
+    contrast = np.array([cell.weight for cell in observed.cells])
     # The side with the fewest clusters sets the degrees of freedom, and uneven ones count as fewer.
     df = max(1 / (shares**2).sum(axis=1).max() - 1, 1)
     tiny = resolution(
@@ -186,8 +186,8 @@ def _level(
     if observed.comparison.is_drawn:
         alone, added = _of_drawn_slope(parts, weights, *observed.points())
     else:
-        alone = float(((signs @ _unshrunk(parts.sum(axis=1), shares)) ** 2).sum())
-        pulls = np.tensordot(signs, _within_runs(parts, weights), 1)
+        alone = float(((contrast @ _unshrunk(parts.sum(axis=1), shares)) ** 2).sum())
+        pulls = np.tensordot(contrast, _within_runs(parts, weights), 1)
         added = _recurring_variance(pulls, weights.sum(axis=0))
     if observed.comparison.trend:
         tiny /= np.ptp(observed.points()[0])

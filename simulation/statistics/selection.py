@@ -211,9 +211,8 @@ def _measured(
     tables = {key: _rows(table, measure=measure) for key, table in tables.items()}
     probes = _distinct(tables, "probe")
     designed = saved.results.record.scenario.probes
-    if twins := {dev_twin(designed, name) for name in probes} & set(
-        probes
-    ):  # those are for choosing
+    twins = {dev_twin(designed, name) for name in probes}  # those are for choosing
+    if not twins.isdisjoint(probes):
         probes = [name for name in probes if name not in twins] or probes
         tables = {key: _rows(table, probe=probes[0]) for key, table in tables.items()}
     if len(probes) > 1:

@@ -11,7 +11,7 @@ from firstwords.simulation.probes.probe import (
     Moment,
     Situation,
 )
-from firstwords.simulation.probes.recognition.word_tests import WordProbe
+from firstwords.simulation.probes.recognition.word_tests import CriterionProbe
 from firstwords.simulation.results.quantity import Quantity
 
 
@@ -21,7 +21,7 @@ def settled_at(holds: np.ndarray, checkpoints: np.ndarray) -> np.ndarray:
     return np.append(checkpoints, np.inf)[len(checkpoints) - since]
 
 
-class Acquisition(WordProbe):
+class Acquisition(CriterionProbe):
     """The first checkpoint from which a word's score stays at the criterion; `inf` for never.
 
     It must stay there, since an early learner that answers `ball` to everything scores 1 on it.

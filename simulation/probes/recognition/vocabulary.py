@@ -7,13 +7,13 @@ import numpy as np
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
-from firstwords.simulation.probes.recognition.word_tests import Recognition, WordProbe
+from firstwords.simulation.probes.recognition.word_tests import CriterionProbe, Recognition
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_FALSE_ALARMS = 0.5
 
 
-class Vocabulary(WordProbe):
+class Vocabulary(CriterionProbe):
     """The number of words whose score is at the criterion. Every run is tested on the same words.
 
     A keyword is not known if the learner also gives it to half of the other test utterances.

@@ -115,7 +115,7 @@ class WordOptions(ProbeOptions):
         return HeldOut(split=self.split or "test").has_dev_items(dataset)
 
 
-class WordProbe(Probe):
+class CriterionProbe(Probe):
     """`_counted` gives the rows in which a word must come `min_count` times to be scored."""
 
     Options = WordOptions

@@ -72,7 +72,7 @@ def read_gold(path: Path | None, corpus: Corpus) -> Gold:
     return Gold(list(pairs), [*table.notes, *table.unused(["word", "object"])])
 
 
-class Vocabulary:
+class WordQuestions:
     """The words of a corpus as questions, and how the gold pairs lie among them and the objects."""
 
     def __init__(self, situation: Situation) -> None:

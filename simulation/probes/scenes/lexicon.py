@@ -13,7 +13,7 @@ from firstwords.encoders.corpora.meanings import meaning_of
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import ItemProbe
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
-from firstwords.simulation.probes.scenes.gold import Gold, Vocabulary, describe_gold, read_gold
+from firstwords.simulation.probes.scenes.gold import Gold, WordQuestions, describe_gold, read_gold
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
@@ -96,7 +96,7 @@ class Lexicon(ItemProbe):
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
-        self.vocabulary = Vocabulary(situation)
+        self.vocabulary = WordQuestions(situation)
         self.names = [f"{word} = {name}" for word, name in self.vocabulary.pairs]
         self.speakers, self.groups = [""] * len(self.names), {}
         self.notes.append(

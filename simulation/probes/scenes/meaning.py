@@ -9,7 +9,7 @@ from firstwords.agents.memory import KeywordScores, Load
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note
 from firstwords.simulation.probes.probe import Moment, Situation
-from firstwords.simulation.probes.scenes.gold import Vocabulary
+from firstwords.simulation.probes.scenes.gold import WordQuestions
 
 MEANING = (
     "The probability of a word's meaning {@fazly2010} was the learner's own, given the word alone. "
@@ -23,7 +23,7 @@ class Meaning:
     needs = (KeywordScores,)
 
     def __init__(self, situation: Situation, min_count: int, rows: np.ndarray) -> None:
-        self._vocabulary = known = Vocabulary(situation)
+        self._vocabulary = known = WordQuestions(situation)
         counts = np.append(situation.corpus.symbols.take(rows).frequencies, 0)
         self._meanings: dict[int, list[int]] = defaultdict(list)
         for word, name in zip(known.gold_words.tolist(), known.gold_objects.tolist(), strict=True):
