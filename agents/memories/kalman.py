@@ -5,25 +5,15 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 from scipy import linalg, sparse
-from scipy.sparse.linalg import LinearOperator, cg
-from scipy.special import rel_entr
 
+from firstwords.agents.memories import kalman_kernel as kernel
 from firstwords.agents.memories.cues import CueOptions, Cues
 from firstwords.agents.memory import Load
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.utterance import Utterance
 
 _DIRECT = 2500  # utterances, up to which solving exactly is the faster way
-_SMOOTHING = 5  # keywords' worth of the overall rates, so that one sighting proves little
-
-
-def _information(present: sparse.csr_array, Y: np.ndarray) -> np.ndarray:
-    """The KL divergence of what is in view with each feature from what is in view overall."""
-    overall = Y.sum(axis=0) + 1e-300
-    overall /= overall.sum()
-    given = present.T @ Y + _SMOOTHING * overall
-    given /= given.sum(axis=1, keepdims=True)
-    return rel_entr(given, overall).sum(axis=1) + 1e-6  # no feature may weigh nothing
+_SMOOTHING = 5.0  # keywords' worth of the overall rates, so that one sighting proves little
 
 
 class Kalman(Cues):
@@ -56,7 +46,7 @@ class Kalman(Cues):
         self.rows: list[np.ndarray] = []
         self.counts: list[np.ndarray] = []
         self.seen: list[np.ndarray] = []
-        self._fitted: tuple[np.ndarray, np.ndarray] | None = None
+        self._fitted: tuple[np.ndarray, ...] | None = None
 
     def learn(self, utterance: Utterance) -> None:
         rows, y = self._note(utterance)
@@ -69,31 +59,42 @@ class Kalman(Cues):
         return self._fit()[0][rows]
 
     def _weights(self, rows: np.ndarray) -> np.ndarray:
-        return self._fit()[1][rows]
+        return kernel.weights(rows, *self._fit()[1:])
 
-    def _fit(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each feature's salience, and W."""
+    def _fit(self) -> tuple[np.ndarray, ...]:
+        """Each feature's salience, and what W is made from. One answer needs few of its rows."""
         if self._fitted is None:
-            rows, lengths = np.concatenate(self.rows), [len(x) for x in self.rows]
-            layout, shape = (rows, np.cumsum([0, *lengths])), (self.heard, len(self.index))
-            kept = (1.0 - self.options.forgetting) ** np.arange(self.heard)[::-1, None]
+            kept = (1.0 - self.options.forgetting) ** np.arange(self.heard)[::-1]
             Y = np.zeros((self.heard, len(self.outcomes)))
             for row, y in zip(Y, self.seen, strict=True):
                 row[: len(y)] = y
-            told = _information(sparse.csr_array((np.ones(len(rows)), *layout), shape), kept * Y)
-            salience = super()._salience(np.arange(len(self.index))) * told**self.options.relevance
-            x = np.concatenate(self.counts).astype(float) ** self.options.power * salience[rows]
-            utterance = np.repeat(np.arange(self.heard), lengths)
-            x *= np.sqrt(kept[utterance, 0] / np.bincount(utterance, x**2)[utterance])
-            W = self._solve(sparse.csr_array((x, *layout), shape), np.sqrt(kept) * Y)
-            self._fitted = salience, W
+            features = np.arange(len(self.index))
+            starts = np.append(0, self.documents[features].cumsum()).astype(np.uint64)
+            who, x = kernel.by_feature(
+                np.concatenate(self.rows),
+                np.concatenate(self.counts, dtype=float) ** self.options.power,
+                np.array(list(map(len, self.rows))),
+                starts,
+            )
+            # No feature may weigh nothing.
+            told = kernel.information(who, starts, kept[:, None] * Y, _SMOOTHING) + 1e-6
+            salience = super()._salience(features) * told**self.options.relevance
+            kernel.weigh(who, starts, x, salience, kept)
+            dual = np.ascontiguousarray(self._solve(who, starts, x, np.sqrt(kept)[:, None] * Y))
+            W = np.empty((len(features), len(self.outcomes)))
+            self._fitted = salience, who, starts, x, dual, W, np.zeros(len(W), bool)
         return self._fitted
 
-    def _solve(self, X: sparse.csr_array, Y: np.ndarray) -> np.ndarray:
+    def _solve(self, who: Any, starts: Any, x: np.ndarray, Y: np.ndarray) -> np.ndarray:
+        """(X X' + ridge I)^-1 Y."""
         ridge = self.options.ridge
         if len(Y) <= _DIRECT:
-            gram = (X @ X.T).toarray() + ridge * np.eye(len(Y))
-            return X.T @ linalg.cho_solve(linalg.cho_factor(gram), Y)
+            gram = kernel.lower_gram(who, starts, x, len(Y)) + ridge * np.eye(len(Y))
+            return linalg.cho_solve(linalg.cho_factor(gram.T, overwrite_a=True), Y)
+
+        from scipy.sparse.linalg import LinearOperator, cg
+
+        X = sparse.csc_array((x, who, starts.astype(int)), (len(Y), len(starts) - 1))
 
         def times_gram(flat: np.ndarray) -> np.ndarray:
             return (X @ (X.T @ flat.reshape(Y.shape))).ravel() + ridge * flat
@@ -102,7 +103,7 @@ class Kalman(Cues):
         dual, unfinished = cg(gram, Y.ravel(), rtol=1e-5, maxiter=5000)
         if unfinished:
             raise InputError(f"The kalman learner found no solution. Raise ridge (now {ridge:g}).")
-        return X.T @ dual.reshape(Y.shape)
+        return dual.reshape(Y.shape)
 
     def bytes_needed(self, load: Load) -> int:
         return 50 * load.entries + 8 * load.keywords * (4 * load.features + 8 * load.utterances)

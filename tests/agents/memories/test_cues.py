@@ -61,6 +61,25 @@ def test_kalman_weights_a_telling_cue_above_an_equally_frequent_idle_one():
     assert idle < telling / 10
 
 
+@pytest.mark.parametrize("forgetting", [0, 0.1])
+def test_kalman_equals_its_equations_whenever_it_is_asked(forgetting):
+    memory, X, Y = kalman.Kalman({"forgetting": forgetting}), [], []
+    for i, (words, keyword) in enumerate([([], "y"), (WORDS, "z"), *trials()]):
+        memory.learn(said(words, keyword, *["w"][: i % 3 == 0]))
+        memory.keyword_scores(said(words))
+        X.append([words.count(word) for word in WORDS])
+        Y.append([keyword == "y", keyword == "z", i % 3 == 0])
+    X, Y, kept = np.array(X), np.array(Y), (1 - forgetting) ** np.arange(len(X))[::-1, None]
+    overall = (kept * Y).sum(axis=0) / (kept * Y).sum()
+    given = (X > 0).T @ (kept * Y) + 5 * overall
+    given /= given.sum(axis=1, keepdims=True)
+    told = (given * np.log(given / overall)).sum(axis=1) + 1e-6
+    X = np.sqrt(X) * np.log((len(X) + 1) / (X > 0).sum(axis=0)) * told**0.25
+    X /= np.linalg.norm(X, axis=1, keepdims=True).clip(1e-300)
+    W = np.linalg.solve(X.T @ (kept * X) + 0.2 * np.eye(6), X.T @ (kept * Y))
+    assert np.allclose(scores(memory, []), W[:, :2], atol=1e-12)
+
+
 def test_order_affects_kalman_only_if_it_forgets():
     for forgetting in (0, 0.2):
         forward, back = (
