@@ -215,7 +215,7 @@ def _run(
     }
     held = {f"measures/{name}": column for name, column in measures.items()}
     held |= {f"items/accuracy/{name}": array for name, array in items.items()}
-    return HeldRun(Path(), {**held, "items/accuracy/scores/accuracy": correct})
+    return HeldRun({**held, "items/accuracy/scores/accuracy": correct})
 
 
 def hypothesis(world: World, test: str) -> Hypothesis:

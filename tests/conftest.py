@@ -8,6 +8,8 @@ import soundfile
 from hypothesis import settings
 from matplotlib.figure import Figure
 
+from firstwords.simulation.report import drawing
+
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -26,12 +28,12 @@ def thumbnails(request, monkeypatch):
     save = Figure.savefig
 
     def sketch(figure, file, *, format, **_):
-        figure.set_layout_engine("none")
         if format == "png":
             save(figure, file, format=format, dpi=12)
 
     if not request.node.get_closest_marker("full_size"):
         monkeypatch.setattr(Figure, "savefig", sketch)
+        monkeypatch.setattr(drawing, "_lay_out", lambda figure: figure.set_layout_engine(None))
 
 
 @pytest.fixture

@@ -21,12 +21,12 @@ def showing(wanted: bool = True) -> Iterator[None]:
         yield
         return
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True) as bars:
-        token = _bars.set(bars)
-        try:
-            yield
-        finally:
-            _bars.reset(token)
+    token = _bars.set(bars := Progress(*columns, console=console, transient=True))
+    try:
+        yield
+    finally:
+        _bars.reset(token)
+        bars.live.stop()
 
 
 def track(steps: Iterable[T], doing: str, total: int | None = None) -> Iterator[T]:
@@ -35,7 +35,10 @@ def track(steps: Iterable[T], doing: str, total: int | None = None) -> Iterator[
         yield from steps
         return
     task = bars.add_task(doing, total=total)
+    bars.start()
     try:
         yield from bars.track(steps, total=total, task_id=task)
     finally:
         bars.remove_task(task)
+        if not bars.tasks:  # its thread would keep this process from being forked
+            bars.stop()

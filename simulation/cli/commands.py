@@ -1,9 +1,12 @@
 """The command line. Each command imports what it needs, so that help comes at once."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -40,7 +43,12 @@ ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A results fo
 
 
 @app.callback()
-def _any_encoding() -> None:
+def _set_up() -> None:
+    # Every run has one thread anyway, and a process without others can be forked into workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for garbage took a third of the time of the imports, and as long again at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # Redirected output takes the system's encoding, which may lack a user's letters.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -89,7 +97,6 @@ def carry_out(
 ) -> None:
     with _plain_errors():
         from firstwords.simulation.cli import console
-        from firstwords.simulation.fitting.runner import fit
         from firstwords.simulation.folders.repeating import agreement, open_folder
         from firstwords.simulation.folders.writing import RunsFailed
         from firstwords.simulation.running.runner import run
@@ -101,13 +108,15 @@ def carry_out(
 
         source = _source(corpus, changes, trust_plugins)
         document = read_scenario(scenario, **source)[1]
-        how = {"jobs": jobs, "scheduler": scheduler, "overwrite": overwrite, "report": report}
+        how: Any = {"jobs": jobs, "scheduler": scheduler, "overwrite": overwrite, "report": report}
         stored: Any
         try:
             if context.info_name == "fit" or (document.repeats and is_for_fitting(document)):
-                stored = fit(scenario, out, **source, **how)  # type: ignore[arg-type]
+                from firstwords.simulation.fitting.runner import fit
+
+                stored = fit(scenario, out, **source, **how)
             else:
-                stored = run(load_scenario(scenario, **source), out, **how)  # type: ignore[arg-type]
+                stored = run(load_scenario(scenario, **source), out, **how)
         except RunsFailed as failed:
             _stop(str(failed), 2 if failed.bad_input else 1)
         console.show_stored(stored)
@@ -328,10 +337,12 @@ def report(folder: ResultsFolder) -> None:
         from firstwords.simulation.folders.ledger import Ledger, locked
         from firstwords.simulation.folders.repeating import open_folder
         from firstwords.simulation.methods import write_methods
-        from firstwords.simulation.report.page import write_report
+        from firstwords.simulation.report.page import DRAWING_MODULES, write_report
+        from firstwords.simulation.workers.pools import jobs_at_no_cost, workers_for
 
         house_libraries()
         open_folder(folder)  # a folder that is not ours gets no lock file
-        with locked(folder), showing():
+        workers = workers_for(jobs_at_no_cost(), None, DRAWING_MODULES)
+        with locked(folder), showing(), closing(workers):
             write_methods(stored := open_folder(folder), Ledger(folder))
-            print(f"Report: {write_report(stored)}")
+            print(f"Report: {write_report(stored, workers)}")

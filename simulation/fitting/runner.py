@@ -6,8 +6,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import loky
-
 from firstwords.encoders.basics.progress import showing
 from firstwords.encoders.basics.release import versions
 from firstwords.simulation.fitting import search
@@ -28,7 +26,7 @@ from firstwords.simulation.methods import write_methods
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.report.page import write_report
 from firstwords.simulation.scenario.portable import FITTED, Portable, as_yaml
-from firstwords.simulation.workers.pools import Here, Task, refuse_jobs, workers_for
+from firstwords.simulation.workers.pools import Here, Task, cores, refuse_jobs, workers_for
 
 
 def fit(
@@ -57,7 +55,7 @@ def fit(
         document, out, FitRecord, {} if record.synthetic else {plan.people.source: record.digest}
     )
     path = Path(out) if out is not None else Path("results") / name
-    jobs = min(jobs or loky.cpu_count(), len(plan.searches))
+    jobs = min(jobs or cores(), len(plan.searches))
     with showing(progress), claimed(path, FitRecord):
         folder = Folder(path, record, study, overwrite)
         with closing(workers_for(jobs, scheduler, [search.__name__])) as workers:

@@ -1,6 +1,6 @@
 """A results folder, read back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,14 @@ import pandas as pd
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.simulation.folders.record import RunRecord, run_table
 from firstwords.simulation.folders.stored import Stored, finished_record
-from firstwords.simulation.results.runfile import RunFile
+from firstwords.simulation.results.runfile import RESPONSE_COLUMNS, Columns, RunFile
 from firstwords.simulation.results.spreadsheet import read_csv
 from firstwords.simulation.scenario.hypothesis import match
 
 RunRow = dict[str, Any]  # a row of `Results.runs`
 _ENTRY = ("word", "object", "score", "in_lexicon", "in_gold")  # of a lexicon
+_FILES_KEPT = 2000  # some 20 KB each
+_ROWS_AT_ONCE = 20_000
 
 
 class Results(Stored[RunRecord]):
@@ -46,22 +48,48 @@ class Results(Stored[RunRecord]):
         return runs[[self.file(key).is_whole() for key in runs["key"]]].reset_index(drop=True)
 
     def file(self, key: str) -> RunFile:
-        return RunFile(self.folder / self.record.task_file(key))
+        path, kept = (
+            f"{self.folder}/{self.record.task_file(key)}",
+            self.memo.setdefault("files", {}),
+        )
+        file = kept.get(path) or RunFile(Path(path))
+        return kept.setdefault(path, file) if len(kept) < _FILES_KEPT else file
 
-    def labelled(self, run: RunRow, frame: pd.DataFrame, ours: bool = True) -> pd.DataFrame:
-        """The frame with the run's factors, replicate and draws as its first columns."""
-        labels = {name: run[name] for name in [*self.factors, "replicate", *self.varied]}
-        if clash := labels.keys() & set(frame.columns):
-            # A column of ours keeps its name. One of the user's corpus gives way.
-            if ours:
-                labels = {f"sweep_{k}" if k in clash else k: x for k, x in labels.items()}
-            else:
-                frame = frame.rename(columns={name: f"corpus_{name}" for name in clash})
-        return pd.concat([pd.DataFrame(labels, frame.index), frame], axis=1)
+    def stacked(
+        self,
+        parts_of: Callable[[RunRow], Iterable[Any]],
+        runs: pd.DataFrame | None = None,
+        labels: list[str] | None = None,
+        ours: bool = True,
+    ) -> Iterator[pd.DataFrame]:
+        """The runs' parts, each a set of columns, after the `labels` that name their runs.
 
-    def measures_by_run(self) -> Iterator[pd.DataFrame]:
-        for run in self.runs.to_dict("records"):
-            yield self.labelled(run, self.file(run["key"]).measures())
+        A frame holds many runs, since making one costs more than a short run does.
+        """
+        runs = self.runs if runs is None else runs
+        names = runs[labels or [*self.factors, "replicate", *self.varied]]
+        waiting: list[tuple[int, Columns]] = []
+        rows, form = 0, None
+        for i, run in enumerate(runs.to_dict("records")):
+            for part in parts_of(run):
+                columns = {name: np.asarray(x) for name, x in part.items()}
+                own = [(name, x.dtype.kind) for name, x in columns.items()]
+                if waiting and (rows >= _ROWS_AT_ONCE or own != form):
+                    yield _labelled(names, waiting, ours)
+                    waiting, rows = [], 0
+                waiting.append((i, columns))
+                rows, form = rows + _length(columns), own
+        if waiting:
+            yield _labelled(names, waiting, ours)
+
+    def measures_by_run(
+        self, runs: pd.DataFrame | None = None, labels: list[str] | None = None, final: bool = False
+    ) -> Iterator[pd.DataFrame]:
+        def parts_of(run: RunRow) -> Iterator[Columns]:
+            rows = self.file(run["key"]).arrays("measures/")
+            yield {name: x[rows["final"]] for name, x in rows.items()} if final else rows
+
+        return self.stacked(parts_of, runs, labels)
 
     @cached_property
     def measures(self) -> pd.DataFrame:
@@ -69,17 +97,15 @@ class Results(Stored[RunRecord]):
         return pd.concat(self.measures_by_run(), ignore_index=True)
 
     def final_responses(self) -> Iterator[pd.DataFrame]:
-        """The rows of `responses.csv`, a run at a time."""
-        for run in self.runs.to_dict("records"):
-            yield self.labelled(run, self.file(run["key"]).final_responses())
+        """The rows of `responses.csv`. It has its header even if no probe has items."""
+        yield from self.stacked(lambda run: [dict.fromkeys(RESPONSE_COLUMNS, ())], self.runs[:1])
+        yield from self.stacked(lambda run: self.file(run["key"]).final_responses())
 
     def timecourse_by_run(self) -> Iterator[pd.DataFrame]:
         timed = [(k, x) for k, own in self.record.measures.items() for x in own if own[x].timed]
-        for run in self.runs.to_dict("records") if timed else ():
-            for probe, measure in timed:
-                if len(frame := self.file(run["key"]).time_courses(probe, measure)):
-                    frame.insert(0, "probe", probe)
-                    yield self.labelled(run, frame)
+        return self.stacked(
+            lambda run: (x for pair in timed for x in self.file(run["key"]).time_courses(*pair))
+        )
 
     @cached_property
     def timecourse(self) -> pd.DataFrame:
@@ -88,11 +114,14 @@ class Results(Stored[RunRecord]):
 
     def lexicon_by_run(self) -> Iterator[pd.DataFrame]:
         probes = [x["name"] for x in self.record.scenario.probes if x["kind"] == "lexicon"]
-        for run in self.runs.to_dict("records") if probes else ():
+
+        def parts_of(run: RunRow) -> Iterator[Columns]:
             for probe in probes:
                 if stored := self.file(run["key"]).arrays(f"arrays/{probe}/"):
                     entries = {name: stored[name] for name in _ENTRY}
-                    yield self.labelled(run, pd.DataFrame({"probe": probe, **entries}))
+                    yield {"probe": np.full(_length(entries), probe), **entries}
+
+        return self.stacked(parts_of)
 
     @cached_property
     def lexicon(self) -> pd.DataFrame:
@@ -127,12 +156,11 @@ class Results(Stored[RunRecord]):
         self, probe: str = "accuracy", measure: str = "accuracy", **labels: object
     ) -> pd.DataFrame:
         """A row per run, checkpoint and test item."""
-        frames = []
-        for run in self.select(**labels).to_dict("records"):
-            frame = self.file(run["key"]).responses(probe, measure)
-            if frame is not None:
-                frames.append(self.labelled(run, frame, ours=False))
-        if not frames:
+
+        def parts_of(run: RunRow) -> list[Columns]:
+            return [x for x in [self.file(run["key"]).responses(probe, measure)] if x]
+
+        if not (frames := list(self.stacked(parts_of, self.select(**labels), ours=False))):
             raise InputError(f"{self.folder}: probe '{probe}' kept no '{measure}' for its items.")
         return pd.concat(frames, ignore_index=True)
 
@@ -143,13 +171,16 @@ class Results(Stored[RunRecord]):
 
     def order(self, **labels: object) -> pd.DataFrame:
         """A row per run and utterance presented, in order, with the corpus's columns."""
-        frames, utterances = [], cache(self.utterances)
-        for run in self.select(**labels).to_dict("records"):
+        utterances = cache(self.utterances)
+
+        def parts_of(run: RunRow) -> Iterator[pd.DataFrame]:
             rows = self.file(run["key"]).arrays("order/")["rows"]
-            heard = utterances(run["corpus"]).iloc[rows].reset_index(drop=True)
+            heard = utterances(run["corpus"]).iloc[rows]
             heard = heard.rename(columns={"position": "corpus_position"})
             heard.insert(0, "position", np.arange(1, len(rows) + 1))
-            frames.append(self.labelled(run, heard, ours=False))
+            yield heard
+
+        frames = self.stacked(parts_of, self.select(**labels), ours=False)
         return pd.concat(frames, ignore_index=True)
 
     def turns(self, **labels: object) -> pd.DataFrame:
@@ -163,16 +194,38 @@ class Results(Stored[RunRecord]):
 
     def turns_by_run(self, **labels: object) -> Iterator[pd.DataFrame]:
         utterances = cache(self.utterances)
-        for run in self.select(**labels).to_dict("records"):
+
+        def parts_of(run: RunRow) -> Iterator[Columns]:
             if turns := self.file(run["key"]).arrays("turns/"):
                 rows = self.file(run["key"]).arrays("order/")["rows"]
-                heard = utterances(run["corpus"]).iloc[rows]
-                columns = {"turn": np.arange(1, len(rows) + 1), "caregiver": turns.pop("caregiver")}
-                columns |= {
-                    "speaker": heard["speaker"].to_numpy(),
-                    "utterance": heard["id"].to_numpy(),
+                heard = utterances(run["corpus"])
+                yield {
+                    "turn": np.arange(1, len(rows) + 1),
+                    "caregiver": turns.pop("caregiver"),
+                    "speaker": np.asarray(heard["speaker"])[rows],
+                    "utterance": np.asarray(heard["id"])[rows],
+                    **turns,
                 }
-                yield self.labelled(run, pd.DataFrame(columns | turns))
+
+        return self.stacked(parts_of, self.select(**labels))
+
+
+def _length(columns: Columns) -> int:
+    return len(next(iter(columns.values())))
+
+
+def _labelled(names: pd.DataFrame, parts: list[tuple[int, Columns]], ours: bool) -> pd.DataFrame:
+    """Each part comes with its row in `names`."""
+    places, stacks = zip(*parts, strict=True)
+    frame = pd.DataFrame({name: np.concatenate([x[name] for x in stacks]) for name in stacks[0]})
+    names = names.iloc[np.repeat(places, list(map(_length, stacks)))].reset_index(drop=True)
+    # A column of ours keeps its name. One of the user's corpus gives way.
+    clash = names.columns.intersection(frame.columns)
+    if ours:
+        names = names.rename(columns={name: f"sweep_{name}" for name in clash})
+    else:
+        frame = frame.rename(columns={name: f"corpus_{name}" for name in clash})
+    return pd.concat([names, frame], axis=1)
 
 
 def load_results(folder: str | Path, *, partial: bool = False) -> Results:

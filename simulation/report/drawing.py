@@ -5,7 +5,8 @@ import io
 import re
 import textwrap
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -115,6 +116,27 @@ def draw_all(
     return written
 
 
+def _lay_out(figure: "Figure") -> None:
+    """Once for all: with an engine, each saving draws the figure twice."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)
+
+
+@contextmanager
+def _without_shaping_tables() -> Iterator[None]:
+    """A PDF's glyphs are already placed. Cutting down the font's rules for placing them took a
+    quarter of a figure's time, and matplotlib has no setting to leave them out."""
+    from fontTools.subset import Options
+
+    usual = getattr(Options, "_drop_tables_default", [])
+    Options._drop_tables_default = [*usual, "GDEF", "GPOS", "GSUB", "MATH", "kern"]
+    try:
+        yield
+    finally:
+        Options._drop_tables_default = usual
+
+
 def _draw(picture: Picture, stamp: str) -> tuple[dict[str, bytes], str, pd.DataFrame]:
     """The picture as PNG and PDF, a smaller copy for the page, and its numbers."""
     import matplotlib.style
@@ -126,10 +148,11 @@ def _draw(picture: Picture, stamp: str) -> tuple[dict[str, bytes], str, pd.DataF
     fonts = {"font.family": ["DejaVu Sans", *sorted(_WIDE_FONTS & set(get_font_names()))]}
     with matplotlib.style.context(["default", _STYLE, fonts]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = _fill(Figure(layout="constrained"), picture, stamp)
-        figure.savefig(png, format="png", dpi=_DPI)
-        figure.set_layout_engine("none")
-        figure.savefig(pdf, format="pdf", dpi=300, metadata={"CreationDate": None})
+        figure = _fill(Figure(layout="constrained", dpi=_DPI), picture, stamp)
+        _lay_out(figure)
+        figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
+        with _without_shaping_tables():
+            figure.savefig(pdf, format="pdf", dpi=300, metadata={"CreationDate": None})
     with Image.open(png) as image:
         image.convert("RGB").quantize(
             256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE

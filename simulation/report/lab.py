@@ -71,18 +71,18 @@ def _infants(view: View, probe: str, measure: str, rows: pd.DataFrame, colours: 
 
 
 def _looks(view: View, probe: dict[str, Any], rows: pd.DataFrame, colours: dict) -> Picture:
-    name, frames = probe["name"], []
+    name = probe["name"]
     # A run's last visit is shown with the others' last, wherever it fell.
     ends = rows[rows["final"]].groupby("condition")[["checkpoint"]].first()["checkpoint"]
-    for run in view.runs[view.runs["condition"].isin(ends.index)].to_dict("records"):
-        own = view.results.file(run["key"]).time_courses(name, "looking")
-        visit = own["checkpoint"].mask(
-            own["checkpoint"] == own["checkpoint"].max(), ends[run["condition"]]
-        )
-        frames.append(
-            own.assign(group=own["condition"], condition=run["condition"], checkpoint=visit)
-        )
-    every = _in_panels(pd.concat(frames).assign(unit=rows["unit"].iloc[0]))
+    runs = view.runs[view.runs["condition"].isin(ends.index)].rename(columns={"condition": "of"})
+    courses = view.results.stacked(
+        lambda run: view.results.file(run["key"]).time_courses(name, "looking"), runs, ["key", "of"]
+    )
+    every = pd.concat(courses, ignore_index=True)
+    last = every["checkpoint"] == every.groupby("key")["checkpoint"].transform("max")
+    visit = every["checkpoint"].mask(last, every["of"].map(ends))
+    every = every.assign(group=every["condition"], condition=every["of"], checkpoint=visit)
+    every = _in_panels(every.assign(unit=rows["unit"].iloc[0]))
     means = summarise(every, ["condition", "unit", "checkpoint", "group", "time"]).drop(columns="n")
     means[["low", "high"]] = means[["low", "high"]].clip(0, 1)
     means["chance"] = view.chance(name, "looking", means.assign(group_by="condition"))

@@ -63,7 +63,7 @@ def _judged(view: View, study: Study, conditions: set[str]) -> dict[str, list[cl
     for run in view.runs[view.runs["condition"].isin(conditions)].to_dict("records"):
         levels = (f"{x} {run[x]}" for x in view.results.settings if run[x])
         runs.setdefault(", ".join([run["learner"], *levels]), []).append(run)
-    found = {k: [claims.judged(saved, x, own) for x in study.claims] for k, own in runs.items()}
+    found = {k: claims.judged(saved, study.claims, own) for k, own in runs.items()}
     return {k: own for k, own in found.items() if any(x.verdict != claims.ABSENT for x in own)}
 
 

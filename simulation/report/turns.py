@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import Curves
 from firstwords.simulation.report.elements import Element, Picture, Section
-from firstwords.simulation.report.view import View
+from firstwords.simulation.report.view import LABELS, View
 from firstwords.simulation.results.quantity import Quantity
 
 _STRETCHES = 8
@@ -21,23 +22,25 @@ _SHOWN = {
 
 
 def sections(view: View) -> Iterator[Section]:
-    frames = []
-    for run in view.runs.to_dict("records"):
+    schedules = set(view.runs["schedule"])
+
+    def shares(run: RunRow) -> Iterator[dict[str, np.ndarray]]:
         if turns := view.results.file(run["key"]).arrays("turns/"):
-            pairs = zip(turns["said"], turns["attended"], strict=True)
+            pairs = zip(turns["said"].tolist(), turns["attended"].tolist(), strict=True)
             joint = [bool({*said.split("|")} & {*gaze.split("|")} - {""}) for said, gaze in pairs]
-            ends = np.unique(np.linspace(0, len(joint), _STRETCHES + 1).round().astype(int))[1:]
-            stretch = ends[np.searchsorted(ends, np.arange(1, len(joint) + 1))]
-            shares = pd.DataFrame({"reactions": turns["reacted"], "attention": joint})
-            shares = shares.groupby(stretch).mean().reset_index(names="checkpoint")
-            labels = {x: run[x] for x in ("condition", "colour", "panel", "replicate")}
+            edges = np.unique(np.linspace(0, len(joint), _STRETCHES + 1).round().astype(int))
             # A yoked learner overhears its partner's caregiver, whose line it would only hide.
-            if run["yoked_to"] in set(view.runs["schedule"]):
-                shares["reactions"] = 0.0
-            frames.append(shares.assign(**labels, group="all", unit="utterances", final=False))
+            reacted = turns["reacted"] & (run["yoked_to"] not in schedules)
+            counts = np.add.reduceat(np.array([reacted, joint], int), edges[:-1], axis=1)
+            yield dict(zip(_SHOWN, counts / np.diff(edges), strict=True)) | {
+                "checkpoint": edges[1:]
+            }
+
+    frames = list(view.results.stacked(shares, view.runs, LABELS))
     parts: list[Element] = []
     for name, (label, caption) in _SHOWN.items() if frames else ():
         rows = pd.concat(frames, ignore_index=True).rename(columns={name: "value"})
+        rows = rows.assign(group="all", unit="utterances", final=False)
         # A caregiver who never reacts, or a learner who always attends, would be a flat line.
         if name == "reactions":
             rows = rows[rows.groupby("condition")["value"].transform("any")]

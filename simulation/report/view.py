@@ -30,6 +30,7 @@ COLOURS = (
     "#000000",
 )
 MOST_PICTURED = 8
+LABELS = ["condition", "colour", "panel", "replicate"]  # of a run, as it is shown
 
 
 @dataclass
@@ -71,12 +72,8 @@ class View:
 
     @cached_property
     def _measures(self) -> dict[tuple[str, str], pd.DataFrame]:
-        labels = ("condition", "colour", "panel", "replicate")
-        frames = []
-        for run in self.runs.to_dict("records"):
-            frame = self.results.file(run["key"]).measures().drop(columns=["utterances", "tokens"])
-            frames.append(frame.assign(**{name: run[name] for name in labels}))
-        measures = pd.concat(frames, ignore_index=True)
+        frames = self.results.measures_by_run(self.runs, LABELS)
+        measures = pd.concat(frames, ignore_index=True).drop(columns=["utterances", "tokens"])
         # Replicates can end a few tokens apart, and their ends are still one point of a curve.
         ends = measures[measures["final"]].groupby(["condition", "probe"])["checkpoint"]
         end = ends.transform("mean")

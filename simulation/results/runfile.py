@@ -3,7 +3,9 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -23,10 +25,14 @@ MEASURE_COLUMNS = {
     "group": str,
     "value": float,
 }
+RESPONSE_COLUMNS = "probe", "measure", "item", "speaker", "group", "value"
 # The first of these that a probe has names its items' group.
 _MAIN_GROUPS = "keyword", "category", "condition"
 # zipfile raises RuntimeError if a damaged flag makes a member look encrypted or oddly packed.
 _UNREADABLE = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_SMALL = 4096  # bytes of a member, up to which fetching it costs more than keeping it
+
+Columns = dict[str, np.ndarray]
 
 
 def pack(measures: list[tuple], arrays: dict[str, np.ndarray]) -> bytes:
@@ -40,11 +46,26 @@ def pack(measures: list[tuple], arrays: dict[str, np.ndarray]) -> bytes:
         columns["measures/checkpoint"] = np.array([row[0] for row in measures], float)
     content = io.BytesIO()
     # As numpy.savez_compressed, which has no way to ask for the fastest compression.
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(content, "w") as archive:
         for name, array in (columns | arrays).items():
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.lib.format.write_array(member, array, allow_pickle=False)
+            np.lib.format.write_array(member := io.BytesIO(), array, allow_pickle=False)
+            how = zipfile.ZIP_DEFLATED if array.nbytes > 256 else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), how, 1)
     return content.getvalue()
+
+
+@lru_cache(maxsize=1024)
+def _layout(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype]:
+    """Parsing a header is most of what numpy.load does with a small array."""
+    np.lib.format.read_magic(file := io.BytesIO(header))
+    return np.lib.format.read_array_header_1_0(file)
+
+
+def _unpacked(member: bytes) -> np.ndarray:
+    start = 10 + int.from_bytes(member[8:10], "little")
+    shape, by_column, kind = _layout(member[:start])
+    flat = np.frombuffer(member, kind, offset=start).copy()
+    return flat.reshape(shape, order="F" if by_column else "C")
 
 
 @dataclass(frozen=True)
@@ -79,28 +100,41 @@ def scores_of(
     return ItemScores(points, stored["names"], stored["speakers"], values.astype(float))
 
 
-@dataclass(frozen=True)
 class RunFile:
-    path: Path
+    """It keeps its small members, since tables, tests and figures each ask for them."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._members: dict[str, bytes | None] = {}
 
     def arrays(self, *prefixes: str) -> dict[str, np.ndarray]:
         """The arrays whose names start with one of the prefixes, named by the rest."""
         try:
-            with zipfile.ZipFile(self.path) as archive:
-                members = [x.removesuffix(".npy") for x in archive.namelist()]
-                if lacking := {f"measures/{name}" for name in MEASURE_COLUMNS} - set(members):
-                    raise ValueError(f"it lacks {min(lacking)}")
-                for member in archive.infolist():
-                    archive.open(member).close()  # checks the list of members against them
-                # Reading a member to its end checks its CRC, which numpy.load may not do.
-                return {
-                    name.removeprefix(prefix): np.load(io.BytesIO(archive.read(f"{name}.npy")))
-                    for prefix in prefixes
-                    for name in members
-                    if name.startswith(prefix)
-                }
+            self._members = self._members or self._small_members()
+            wanted = {x: y for x, y in self._members.items() if x.startswith(prefixes)}
+            if large := [name for name, member in wanted.items() if member is None]:
+                with zipfile.ZipFile(self.path) as archive:
+                    wanted |= {name: archive.read(f"{name}.npy") for name in large}
+            return {
+                name.removeprefix(prefix): _unpacked(member or b"")
+                for prefix in prefixes
+                for name, member in wanted.items()
+                if name.startswith(prefix)
+            }
         except _UNREADABLE as error:
             raise Damaged.file(self.path, getattr(error, "strerror", None) or error) from None
+
+    def _small_members(self) -> dict[str, bytes | None]:
+        """Opening a member checks the list of them, and reading it to its end checks its CRC."""
+        members = {}
+        with zipfile.ZipFile(self.path) as archive:
+            for entry in archive.infolist():
+                with archive.open(entry) as member:
+                    content = member.read() if entry.file_size <= _SMALL else None
+                members[entry.filename.removesuffix(".npy")] = content
+        if lacking := {f"measures/{name}" for name in MEASURE_COLUMNS} - set(members):
+            raise ValueError(f"it lacks {min(lacking)}")
+        return members
 
     def is_whole(self) -> bool:
         try:
@@ -112,19 +146,20 @@ class RunFile:
     def measures(self) -> pd.DataFrame:
         return pd.DataFrame(self.arrays("measures/"))
 
-    def time_courses(self, probe: str, measure: str) -> pd.DataFrame:
-        """Each condition's mean at each checkpoint and time. Empty if the probe keeps none."""
-        stored, frames = self.arrays(f"items/{probe}/"), []
+    def time_courses(self, probe: str, measure: str) -> Iterator[Columns]:
+        """Each condition's mean at each checkpoint and time, if the probe keeps those."""
+        stored = self.arrays(f"items/{probe}/")
         courses = stored.get(f"courses/{measure}", ())
         for checkpoint, course in zip(stored.get("checkpoints", ()), courses, strict=False):
             for level in np.unique(codes := stored["groups/condition"]):
-                labels = {"checkpoint": checkpoint, "condition": stored["levels/condition"][level]}
+                labels = {"probe": probe, "checkpoint": checkpoint}
+                labels["condition"] = stored["levels/condition"][level]
                 means = course[:, codes == level].mean(axis=1, dtype=float).round(6)
-                frames.append(pd.DataFrame({**labels, "time": stored["times"], "value": means}))
-        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+                columns = {name: np.full(len(means), x) for name, x in labels.items()}
+                yield columns | {"time": stored["times"], "value": means}
 
-    def responses(self, probe: str, measure: str) -> pd.DataFrame | None:
-        """The item scores as a long frame, with the groups of each item."""
+    def responses(self, probe: str, measure: str) -> Columns | None:
+        """A row for each item at each checkpoint, with the groups of each item."""
         stored = self.arrays(f"items/{probe}/")
         if f"scores/{measure}" not in stored:
             return None
@@ -138,31 +173,24 @@ class RunFile:
                     codes
                 ]
         columns["value"] = values
-        return pd.DataFrame(
-            {k: np.broadcast_to(v, values.shape).ravel() for k, v in columns.items()}
-        )
+        return {name: np.broadcast_to(x, values.shape).ravel() for name, x in columns.items()}
 
-    def final_responses(self) -> pd.DataFrame:
+    def final_responses(self) -> Iterator[Columns]:
         """Each item's score at the end, without the items that were only asked earlier."""
         stored = self.arrays("items/")
-        columns: dict[str, list] = {
-            x: [] for x in ("probe", "measure", "item", "speaker", "group", "value")
-        }
         for name, scores in stored.items():
             probe, _, measure = name.partition("/scores/")
             if measure:
-                by = next((x for x in _MAIN_GROUPS if f"{probe}/groups/{x}" in stored), "")
-                levels = stored.get(f"{probe}/levels/{by}")
-                group = "" if levels is None else levels[stored[f"{probe}/groups/{by}"]]
+                group = np.full(scores.shape[1], "")
+                if by := next((x for x in _MAIN_GROUPS if f"{probe}/groups/{x}" in stored), ""):
+                    group = stored[f"{probe}/levels/{by}"][stored[f"{probe}/groups/{by}"]]
                 parts = (
-                    probe,
-                    measure,
+                    np.full(len(group), probe),
+                    np.full(len(group), measure),
                     stored[f"{probe}/names"],
                     stored[f"{probe}/speakers"],
                     group,
-                    scores[-1],
+                    scores[-1].astype(np.float32),
                 )
-                earlier = np.isnan(scores[-1]) & ~np.isnan(scores).all(axis=0)
-                for column, part in zip(columns.values(), parts, strict=True):
-                    column += np.broadcast_to(part, scores[-1].shape)[~earlier].tolist()
-        return pd.DataFrame(columns).astype({"value": np.float32})
+                asked = ~np.isnan(scores[-1]) | np.isnan(scores).all(axis=0)
+                yield {x: part[asked] for x, part in zip(RESPONSE_COLUMNS, parts, strict=True)}

@@ -3,7 +3,7 @@
 import gzip
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -13,7 +13,6 @@ from firstwords.encoders.basics.errors import Damaged
 
 # A leading apostrophe is itself marked, so that reading can undo the marking exactly.
 _FORMULA = re.compile(r"[=+\-@\t\r']")
-_ROWS_AT_ONCE = 20_000
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
@@ -29,7 +28,7 @@ def _text_columns(frame: pd.DataFrame) -> list[str]:
 def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
     """Write frames with the same columns one after another, so that few are in memory."""
     with atomically(path) as draft, draft.open("wb") as file:
-        for i, frame in enumerate(_joined(frames)):
+        for i, frame in enumerate(frames):
             safe = frame.copy(deep=False)
             for name in _text_columns(frame):
                 if any(_as_text(cell) is not cell for cell in frame[name].unique()):
@@ -40,22 +39,6 @@ def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
             text = safe.to_csv(header=i == 0, index=False, lineterminator="\n").encode()
             # pandas would put the draft's name and the time into a packed file.
             file.write(gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
-
-
-def _joined(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    """Small frames of one form as larger ones: writing a frame costs more than a short run."""
-    waiting: list[pd.DataFrame] = []
-    rows, form = 0, None
-    for frame in frames:
-        if waiting and (rows + len(frame) > _ROWS_AT_ONCE or not frame.dtypes.equals(form)):
-            yield pd.concat(waiting)
-            waiting, rows = [], 0
-        if not waiting:
-            form = frame.dtypes
-        waiting.append(frame)
-        rows += len(frame)
-    if waiting:
-        yield pd.concat(waiting)
 
 
 def read_csv(path: Path, rows: int = 0) -> pd.DataFrame:

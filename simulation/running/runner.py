@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import loky
-
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.progress import showing
@@ -31,6 +29,7 @@ from firstwords.simulation.workers.pools import (
     Here,
     Processes,
     Task,
+    cores,
     refuse_jobs,
     workers_for,
 )
@@ -80,7 +79,7 @@ def run(
 def jobs_for(plan: Plan, asked: int | None = None) -> int:
     """As many as cores and memory allow."""
     fitting = free_memory() // max(x.memory_bytes for x in plan.runs)
-    return max(1, min(asked or min(loky.cpu_count(), fitting), len(plan.runs)))
+    return max(1, min(asked or min(cores(), fitting), len(plan.runs)))
 
 
 def _perform(run: Run, shelved: Shelved) -> bytes:

@@ -54,6 +54,10 @@ class Claim(Settings):
     """The claim holds if the number is above this, and below `below`."""
     below: float | None = None
 
+    @property
+    def readings(self) -> list[Reading]:
+        return [x for x in (self.of, self.minus, self.divided_by) if x]
+
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:
         if self.above is None and self.below is None:

@@ -24,10 +24,18 @@ class Judged(NamedTuple):
     widened: bool = False
 
 
-def judged(saved: Saved, claim: Claim, runs: list[RunRow]) -> Judged:
-    """In these runs, which are one learner's at one point. A difference is a paired hypothesis."""
-    readings = [x for x in (claim.of, claim.minus, claim.divided_by) if x]
-    read = [_read(saved, x, runs, side) for side, x in enumerate(readings)]
+def judged(saved: Saved, claims: list[Claim], runs: list[RunRow]) -> list[Judged]:
+    """In these runs, which are one learner's at one point."""
+    for run in runs:  # run by run, so that each file is opened once
+        for reading in (x for claim in claims for x in claim.readings):
+            if reading.schedule == run["schedule"]:
+                saved.measures(run["key"], reading.measure, True)
+    return [_judged(saved, claim, runs) for claim in claims]
+
+
+def _judged(saved: Saved, claim: Claim, runs: list[RunRow]) -> Judged:
+    """A difference is a paired hypothesis."""
+    read = [_read(saved, x, runs, side) for side, x in enumerate(claim.readings)]
     cells, quantities = [cell for cell, _ in read], [quantity for _, quantity in read]
     values = pd.DataFrame([{r: x[0].values[0] for r, x in y.curves.items()} for y in cells]).T
     if (values := values.dropna()).empty:
@@ -68,14 +76,18 @@ def _read(saved: Saved, reading: Reading, runs: list[RunRow], side: int) -> tupl
     probe = next((x["name"] for x in record.scenario.probes if x["kind"] == reading.probe), "")
     runs = [run for run in runs if run["schedule"] == reading.schedule]
     for run in runs:
-        rows = pd.DataFrame(saved.measures(run["key"], reading.measure, True))
-        rows = rows[(rows["probe"] == probe) & (rows["measure"] == reading.measure)]
-        off = (rows["checkpoint"] / rows["checkpoint"].max() - reading.through).abs()
-        # A run that has no look near that point has no such figure.
-        rows = rows[rows["final"] if reading.through == 1 else (off == off.min()) & (off <= 0.1)]
-        rows = rows[(rows["group_by"] == reading.group_by) & rows["group"].isin(reading.group)]
-        if len(rows):
-            columns = rows[["checkpoint", "value", "utterances", "tokens"]].mean()
-            curves[run["replicate"]] = [Curve(run, *columns.to_numpy()[:, None])]
+        rows = saved.measures(run["key"], reading.measure, True)
+        kept = (rows["probe"] == probe) & (rows["measure"] == reading.measure)
+        if reading.through == 1:
+            kept &= rows["final"]
+        elif kept.any():
+            off = np.abs(rows["checkpoint"] / rows["checkpoint"][kept].max() - reading.through)
+            # A run that has no look near that point has no such figure.
+            kept &= (off == off[kept].min()) & (off <= 0.1)
+        kept &= (rows["group_by"] == reading.group_by) & np.isin(rows["group"], reading.group)
+        if (kept := kept & ~np.isnan(rows["value"])).any():
+            columns = ("checkpoint", "value", "utterances", "tokens")
+            means = (rows[x][kept].mean(keepdims=True) for x in columns)
+            curves[run["replicate"]] = [Curve(run, *means)]
     cell = Cell(Condition(reading.schedule, side, 1, None, [runs]), OVERALL, curves)
     return cell, record.quantity(probe, reading.measure)

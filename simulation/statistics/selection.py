@@ -33,16 +33,25 @@ class Saved:
 
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.measures = cache(self._read)
+        self.measures, self._latest = cache(self._read), lru_cache(1)(self._open)
         self.items = lru_cache(_KEPT)(lambda key, x: results.file(key).arrays(f"items/{x}/"))
+
+    def _open(self, key: str) -> tuple[Rows, np.ndarray]:
+        """A run's rows, and the first of each probe's measure."""
+        table = self.results.file(key).arrays("measures/")
+        probe, measure = table["probe"], table["measure"]
+        changes = (probe[1:] != probe[:-1]) | (measure[1:] != measure[:-1])
+        starts = np.flatnonzero(np.append(len(probe), changes))[::-1]
+        kinds = zip(probe[starts].tolist(), measure[starts].tolist(), strict=True)
+        return table, np.array(list(dict(zip(kinds, starts, strict=True)).values()), int)
 
     def _read(self, key: str, measure: str, grouped: bool) -> Rows:
         """The measure's rows, and one of every other kind, from which to suggest a near match."""
-        table = self.results.file(key).arrays("measures/")
-        keep = np.strings.lower(table["measure"]) == measure.lower()
+        table, firsts = self._latest(key)
+        spellings = [x for x in table["measure"][firsts] if x.lower() == measure.lower()]
+        keep = np.isin(table["measure"], spellings)
         keep &= grouped or (table["group_by"] == "all") | (table["group_by"] == PART)
-        kinds = np.strings.add(np.strings.add(table["probe"], "/"), table["measure"])
-        keep[np.unique(kinds, return_index=True)[1]] = True
+        keep[firsts] = True
         return {name: column[keep] for name, column in table.items()}
 
 

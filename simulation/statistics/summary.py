@@ -71,8 +71,15 @@ def overall(rows: pd.DataFrame, run: list[str]) -> pd.DataFrame:
 
 def headlines(results: Results) -> dict[str, pd.DataFrame]:
     """A table for each headline measure of each probe; if there is none, one of every measure."""
-    final = pd.concat(frame[frame["final"]] for frame in results.measures_by_run())
-    final = learner_names(results, final.reset_index(drop=True))
+    if "headlines" not in results.memo:
+        results.memo["headlines"] = _headlines(results)
+    return results.memo["headlines"]
+
+
+def _headlines(results: Results) -> dict[str, pd.DataFrame]:
+    final = learner_names(
+        results, pd.concat(results.measures_by_run(final=True), ignore_index=True)
+    )
     measures = dict(iter(final.groupby(["probe", "measure"], sort=False)))
     quantities = {key: results.record.quantity(*key) for key in measures}
     by = [*results.factors, "group"]

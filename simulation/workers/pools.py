@@ -1,8 +1,12 @@
 """Where runs are done: in this process, in local ones, or on a Dask cluster."""
 
 import gc
+import multiprocessing
+import os
 import pickle
 import sys
+import threading
+import time
 import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -11,9 +15,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
+from itertools import chain, islice
 from typing import Any
 
 import loky
+import psutil
 from threadpoolctl import ThreadpoolController
 
 from firstwords.encoders.basics.errors import InputError, blaming, refuse
@@ -31,8 +37,7 @@ _ONE_THREAD = dict.fromkeys(
     [f"{x}_NUM_THREADS" for x in ("OMP", "OPENBLAS", "MKL", "NUMBA")] + ["VECLIB_MAXIMUM_THREADS"],
     "1",
 )
-# loky would take a large memory for a leak, and restart the worker.
-_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+_BATCH = 0.05  # seconds of short tasks that are sent together
 _DEATHS = 3  # after which a task is taken to be what kills its workers
 _DIED = "its worker died each time it was tried; it may have run out of memory"
 
@@ -73,10 +78,14 @@ def _attempt(task: Task) -> Any:
 _unpacked = lru_cache(maxsize=1)(pickle.loads)
 
 
-def _attempt_packed(packed: bytes, shared: bytes, release: dict[str, str]) -> Any:
+def _attempt_batch(packed: bytes, shared: list[bytes], release: dict[str, str]) -> tuple:
+    """Their outcomes, and the mean of their seconds."""
+    start = time.perf_counter()
     if differing := unlike(release, versions()):  # it may have joined since the cluster was checked
-        return Failure(f"its worker has {differing}", bad_input=True)
-    return _attempt(replace(pickle.loads(packed), shared=_unpacked(shared)))
+        return [Failure(f"its worker has {differing}", bad_input=True)] * len(shared), 0
+    pairs = zip(pickle.loads(packed), shared, strict=True)
+    outcomes = [_attempt(replace(task, shared=_unpacked(x))) for task, x in pairs]
+    return outcomes, (time.perf_counter() - start) / len(shared)
 
 
 def _attempt_far(
@@ -86,15 +95,15 @@ def _attempt_far(
 
     if lacking(checksums):
         return Lacking(get_worker().address)
-    return _attempt_packed(packed, shared, release)
+    return _attempt_batch(packed, [shared], release)[0][0]
 
 
 def _installed() -> dict[str, str]:
     return versions()
 
 
-def _pack(task: Task) -> bytes:
-    return pickle.dumps(replace(task, shared=None))
+def _pack(*tasks: Task) -> bytes:
+    return pickle.dumps([replace(task, shared=None) for task in tasks])
 
 
 class Here:
@@ -116,54 +125,88 @@ def _import(modules: Sequence[str]) -> None:
     try:
         for module in modules:
             import_module(module)
-        gc.freeze()
     finally:
+        gc.freeze()
         gc.enable()
 
 
+def _begin(parent: int, modules: Sequence[str]) -> None:
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    # loky would take a large memory for a leak, and restart the worker.
+    loky.process_executor._MAX_MEMORY_LEAK_SIZE = 10**15
+    _import(modules)
+
+
+def _can_fork() -> bool:
+    """A copy of this process need import nothing. But a lock that another thread held would stay
+    locked in it, and the libraries of other systems are not safe to copy at all."""
+    return sys.platform == "linux" and psutil.Process().num_threads() == 1
+
+
 class Processes(Here):
-    """Local processes, which start at once and import `modules` while the parent prepares."""
+    """Local processes, which start with the first tasks and have `modules` imported."""
 
     def __init__(self, jobs: int, modules: Sequence[str]) -> None:
         self.jobs, self._modules = jobs, modules
-        self._start()
+        self._pool: loky.ProcessPoolExecutor | None = None
 
-    def _start(self) -> None:
-        # Workers leave when idle, so that none outlives a killed parent for long.
-        self._pool = loky.ProcessPoolExecutor(
-            self.jobs,
-            timeout=30,
-            env=_ONE_THREAD | _NO_RESTARTS,
-            initializer=_import,
-            initargs=(self._modules,),
-        )
-        self.prepare()
+    def _started(self) -> loky.ProcessPoolExecutor:
+        if self._pool is None:
+            if forked := _can_fork():
+                _import(self._modules)
+            self._pool = loky.ProcessPoolExecutor(
+                self.jobs,
+                context=multiprocessing.get_context("fork") if forked else None,
+                env=_ONE_THREAD,
+                initializer=_begin,
+                initargs=(os.getpid(), self._modules),
+            )
+            self.prepare()
+        return self._pool
 
     def prepare(self, *modules: str) -> None:
+        self._modules = [*self._modules, *modules]
         with suppress(loky.BrokenProcessPool):  # `do` replaces a broken pool
-            for _ in range(self.jobs):
-                self._pool.submit(_import, modules)
+            for _ in range(self.jobs if self._pool else 0):
+                self._started().submit(_import, modules)
 
     def do(self, tasks: Sequence[Task]) -> Outcomes:
+        if tasks:
+            self._started()  # now, since the caller's progress bar will have a thread
+        return self._outcomes(tasks)
+
+    def _outcomes(self, tasks: Sequence[Task]) -> Outcomes:
         waiting, deaths = deque(range(len(tasks))), Counter[int]()
-        running: dict[Future, int] = {}
+        running: dict[Future, list[int]] = {}
         shared = lru_cache(maxsize=1)(lambda key: pickle.dumps(by_id[key]))
-        by_id = {id(task.shared): task.shared for task in tasks}
+        by_id, seconds = {id(task.shared): task.shared for task in tasks}, deque([_BATCH], 4)
+
+        def fill() -> None:
+            while waiting and len(running) < 2 * self.jobs:
+                # A death takes the whole pool down, so a suspect is tried again by itself.
+                if running and any(deaths[x[0]] for x in (waiting, *running.values())):
+                    break
+                size = min(_BATCH // max(*seconds, 1e-3), len(waiting) // (4 * self.jobs))
+                batch = list(islice(waiting, 1 if deaths[waiting[0]] else max(1, int(size))))
+                own = [tasks[i] for i in batch]
+                packed = _pack(*own), [shared(id(x.shared)) for x in own], versions()
+                future = self._started().submit(_attempt_batch, *packed)
+                running[future] = [waiting.popleft() for _ in batch]
+
         while waiting or running:
             try:
-                # A death takes the whole pool down, so a suspect is tried again by itself.
-                while waiting and len(running) <= self.jobs:
-                    i = waiting[0]
-                    if running and any(deaths[k] for k in (i, *running.values())):
-                        break
-                    packed = _pack(tasks[i]), shared(id(tasks[i].shared)), versions()
-                    future = self._pool.submit(_attempt_packed, *packed)
-                    running[future] = waiting.popleft()
+                fill()
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    outcome = future.result()
-                    yield running.pop(future), outcome
+                    outcomes, each = future.result()
+                    seconds.append(each)
+                    yield from zip(running.pop(future), outcomes, strict=True)
             except loky.BrokenProcessPool:
-                for i in sorted(running.values(), reverse=True):
+                for i in sorted(chain(*running.values()), reverse=True):
                     deaths[i] += 1
                     if deaths[i] < _DEATHS:
                         waiting.appendleft(i)
@@ -171,10 +214,11 @@ class Processes(Here):
                         yield i, Failure(_DIED)
                 running.clear()
                 self.close()
-                self._start()
 
     def close(self) -> None:
-        self._pool.shutdown(kill_workers=True)
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+        self._pool = None
 
 
 class Cluster(Here):
@@ -267,6 +311,15 @@ class Cluster(Here):
 
     def close(self) -> None:
         self._client.close()
+
+
+def cores() -> int:
+    return loky.cpu_count()
+
+
+def jobs_at_no_cost() -> int:
+    """For work that may be over before a fresh process has done its imports."""
+    return min(cores(), 4) if _can_fork() else 1
 
 
 def refuse_jobs(jobs: int | None, scheduler: str | None) -> None:

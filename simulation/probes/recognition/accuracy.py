@@ -125,7 +125,7 @@ class Accuracy(ItemProbe):
         self._keyword = keyword = np.concatenate(said)
         self._item_rows = self.rows[self._utterance]
         self.names = corpus.ids[self._item_rows].tolist()
-        self.speakers = list(corpus.table["speaker"].iloc[self._item_rows])
+        self.speakers = np.asarray(corpus.table["speaker"])[self._item_rows].tolist()
         self.groups = {"keyword": (keyword, self.keywords)}
         for column in {"all", "speaker_part"} & set(map(fold, options.by)):
             raise InputError(
@@ -135,8 +135,7 @@ class Accuracy(ItemProbe):
         for column in {"speaker", *map(fold, options.by)} - {"keyword", "keywords"}:
             codes, levels = corpus.factor(column)
             self.groups[column] = codes[self._item_rows], levels
-        speaker = corpus.factor("speaker")[0]
-        only_tested = ~np.isin(speaker[self._item_rows], speaker[situation.dataset.rows("train")])
+        only_tested = ~self._shares("speaker", situation.dataset.rows("train"))
         if only_tested.any():
             self.groups["speaker_part"] = (
                 only_tested.astype(int),
@@ -244,18 +243,21 @@ class Accuracy(ItemProbe):
                 "frequency_baseline", asked * self._with_fixed_scores(self._shown), parts
             )
 
+    def _shares(self, column: str, rows: np.ndarray) -> np.ndarray:
+        """Whether each item has the level of this column that any of the rows has."""
+        codes, levels = self.situation.corpus.factor(column)
+        return np.bincount(codes[rows], minlength=len(levels))[codes[self._item_rows]] > 0
+
     def _familiarity(self, moment: Moment) -> dict[str, Grouping]:
         """A speaker is new only if neither the learner nor its codebooks have heard them."""
         corpus, said = self.situation.corpus, self.situation.stream.rows[: moment.utterances]
-        speaker = corpus.factor("speaker")[0]
-        heard = np.isin(speaker[self._item_rows], speaker[said])
-        coded = np.isin(speaker[self._item_rows], speaker[self.situation.encoder_rows])
+        heard, coded = (self._shares("speaker", x) for x in (said, self.situation.encoder_rows))
         groups = {"familiarity": (np.select([heard, coded], [0, 2], 1), FAMILIARITY)}
         if "sex" in corpus.table:
             sex, levels = corpus.factor("sex")
             unknown = np.array([fold(level) in ("", "na") for level in levels])
             tested = sex[self._item_rows]
-            cases = [heard, coded, unknown[tested], np.isin(tested, sex[said])]
+            cases = [heard, coded, unknown[tested], self._shares("sex", said)]
             other = 3 if unknown[sex[said]].any() else 2
             groups["talker"] = np.select(cases, [0, 4, 3, 1], other), TALKERS
         return groups

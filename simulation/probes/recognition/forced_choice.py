@@ -59,7 +59,7 @@ class ForcedChoice(Accuracy):
         return self._choices(map(partial(self._offered.ask, memory), self.questions, self.rows))
 
     def _with_fixed_scores(self, scores: np.ndarray) -> np.ndarray:
-        scores = np.pad(scores, (0, len(self._offered.vectors) - len(scores)))
+        scores = np.append(scores, np.zeros(len(self._offered.vectors) - len(scores)))
         return self._choices(repeat(scores, len(self.rows)))
 
     def _choices(self, answers: Iterator[np.ndarray]) -> np.ndarray:
@@ -67,7 +67,7 @@ class ForcedChoice(Accuracy):
         credits, first = [], 0
         for _, truth in self._batches():
             scores = np.array(list(islice(answers, len(truth))))
-            truth = np.pad(truth, [(0, 0), (0, scores.shape[1] - truth.shape[1])])
+            truth = np.hstack([truth, np.zeros_like(scores[:, truth.shape[1] :], bool)])
             foil, named = ~truth, np.zeros(len(truth), bool)
             for i in range(len(truth)) if self._foils else ():
                 if own := self._foils.get(first + i):

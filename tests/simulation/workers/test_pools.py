@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 import textwrap
+from contextlib import closing
 
+import loky
 import pytest
 import yaml
 from distributed import LocalCluster
@@ -89,6 +91,45 @@ def test_a_killed_run_resumes_under_another_hash_seed(study, tmp_path):
     assert len(load_results(tmp_path / "out", partial=True).runs) == 2
     subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "2"}, check=True)
     assert table(load_results(tmp_path / "out")) == expected
+
+
+def test_the_command_forks_its_workers_and_outlives_their_deaths(study, tmp_path):
+    file, expected = study
+    (tmp_path / "kill").touch()
+    start = "import os; os.register_at_fork(after_in_parent=lambda: print('forked'));"
+    start += "from firstwords.simulation.cli import app; app()"
+    command = [sys.executable, "-W", "error", "-c", start, "run", file, "--out", tmp_path / "out"]
+    done = subprocess.run([*command, "--jobs", "2", "--no-report"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert ("forked" in done.stdout) == (sys.platform == "linux")
+    assert table(load_results(tmp_path / "out")) == expected
+    assert not (tmp_path / "kill").exists()
+
+
+def test_workers_leave_when_their_parent_is_killed():
+    script = """
+        import os, psutil
+        from firstwords.simulation.workers.pools import Processes, Task
+        list(Processes(2, []).do([Task(max, 1, 2)]))
+        print(*(x.pid for x in psutil.Process().children()), flush=True)
+        os.kill(os.getpid(), 9)
+    """
+    # The pipe closes only when the last process that holds it has gone.
+    done = subprocess.run(
+        [sys.executable, "-c", textwrap.dedent(script)], capture_output=True, timeout=60
+    )
+    assert done.returncode == -9 and len(done.stdout.split()) >= 2
+
+
+def test_short_tasks_come_back_under_their_own_numbers():
+    with closing(workers.Processes(2, [])) as pool:
+        found = dict(pool.do([workers.Task(divmod, i, i % 7) for i in range(300)]))
+    assert all(found[i] == divmod(i, i % 7) for i in range(300) if i % 7)
+    assert all("zero" in found[i].cause for i in range(0, 300, 7))
+
+
+def test_loky_has_the_limit_that_we_lift():
+    assert isinstance(loky.process_executor._MAX_MEMORY_LEAK_SIZE, int)
 
 
 def test_a_dask_cluster_changes_nothing_even_if_a_worker_dies(
