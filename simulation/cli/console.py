@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from firstwords.encoders.basics.errors import listing
+from firstwords.encoders.basics.notes import written
 
 if TYPE_CHECKING:
     from firstwords.simulation.fitting.plan import FitPlan
@@ -51,9 +52,11 @@ def _notes(console: Console, notes: Iterable[str], most: int | None = _MOST_NOTE
 
 def _left_out(counts: Mapping[str, int], source: str = "") -> list[str]:
     """Of several corpora or children, each has one line, which names it."""
+    from firstwords.simulation.statistics.remarks import counted
+
     if source:
-        return [f"Left out of {source}: {'; '.join(f'{n:,} {why}' for why, n in counts.items())}."]
-    return [f"Left out: {count:,} {why}." for why, count in counts.items()]
+        return [f"Left out of {source}: {'; '.join(counted(n, why) for why, n in counts.items())}."]
+    return [f"Left out: {counted(count, why)}." for why, count in counts.items()]
 
 
 def show_stored(stored: "Results | Fit") -> None:
@@ -80,6 +83,7 @@ def show_stored(stored: "Results | Fit") -> None:
 def _show_results(console: Console, results: "Results") -> None:
     from firstwords.simulation.report import scorecard
     from firstwords.simulation.report.elements import Grid
+    from firstwords.simulation.report.opening import opening
     from firstwords.simulation.report.view import View
     from firstwords.simulation.statistics.contrast import declared_findings
     from firstwords.simulation.statistics.summary import headlines, over_replicates
@@ -88,7 +92,7 @@ def _show_results(console: Console, results: "Results") -> None:
     for name, table in headlines(results).items():
         console.print(f"\nFinal {name}. {over_replicates(replicates)}", style="bold")
         console.print(_table(table))
-    for answer in (x for section in scorecard.sections(View(results)) for x in section.answers):
+    for answer in (x for section in scorecard.sections(View.of(results)) for x in section.answers):
         if isinstance(answer, Grid):
             console.print(Padding(_table(answer.frame), (1, 0), expand=False))
             console.print(answer.caption, soft_wrap=not console.is_terminal)
@@ -97,6 +101,8 @@ def _show_results(console: Console, results: "Results") -> None:
             console.print(f"\n{answer.heading}", style="bold")
         console.print(answer.text, soft_wrap=not console.is_terminal)
     show_findings(declared_findings(results))
+    console.print("\nIn short", style="bold")
+    console.print(opening(results), soft_wrap=not console.is_terminal)
     console.print()
 
 
@@ -225,7 +231,7 @@ def show_plan(plan: "Plan", jobs: int) -> None:
     }
     cached = BYTES_A_FRAME * int(sum(frames.values()))
     memory, disk = max(x.memory_bytes for x in plan.runs), sum(x.disk_bytes for x in plan.runs)
-    console.print(f"\n{len(plan.runs):,} runs, {jobs} at a time.")
+    console.print(f"\n{written(len(plan.runs), '#run')}, {jobs} at a time.")
     console.print(
         f"Memory: about {_size(memory)} a worker. Disk: about {_size(disk + 5 * 2**20)} of results",
         end="",

@@ -8,7 +8,7 @@ from firstwords.agents.attention import AttentionOptions
 from firstwords.agents.memory import CueTrust
 from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.notes import Drawn, Note, as_note, note, series, span, with_drawn
+from firstwords.encoders.basics.notes import Note, as_note, note, series, span, with_drawn
 from firstwords.encoders.corpora.meanings import describe_scenes
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.corpora.transcribed.variation_sets import describe_sets
@@ -18,17 +18,14 @@ from firstwords.simulation.folders.record import Design, Options, RunFacts, RunR
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.methods.analysis import analysis
 from firstwords.simulation.methods.paper import Paper, account, left_out, published
+from firstwords.simulation.methods.schedules import Schedules
 from firstwords.simulation.probes.probe import Probe, ProbeOptions
 from firstwords.simulation.scenario.components import built_in
 from firstwords.simulation.scenario.learner import Extras
 from firstwords.simulation.scenario.vary import Draw
 from firstwords.simulation.schedules.account import (
-    describe_input,
-    describe_order,
-    describe_spacing,
     describe_where,
 )
-from firstwords.simulation.schedules.schedule import Role, Schedule, Stage
 from firstwords.simulation.statistics.contrast import declared_findings
 from firstwords.simulation.statistics.inference import growth_of
 from firstwords.simulation.statistics.remarks import provenance, variety
@@ -320,97 +317,7 @@ class _Point:
         yield from provenance("learners", name, self.design.learners)
 
     def schedules(self) -> dict[object, Iterable[Note]]:
-        """Each schedule, each of its stages and each of its caregivers has a paragraph."""
-        found: dict[object, Iterable[Note]] = {}
-        for name, options in self.design.schedules.items():
-            told = Told(options, Schedule)
-            found[name] = told.tell(self._schedule(told, name))
-            for i, stage in enumerate(told.stages, 1):
-                found[name, i] = self._stage(Told(stage, Stage), name, i)
-            lone = {"caregiver": told.caregiver} if told.caregiver else {}
-            for who in (roles := told.caregivers or lone):
-                found[name, who] = self._caregiver(roles, who, name)
-        return found
-
-    def _schedule(self, o: Told, name: str) -> Sentences:
-        if o.yoked_to:
-            wording = (
-                "The schedule {name:q} was a yoked control. Its learner overheard what was said to "
-                "the learner of the same kind and replicate in {other:q}, with the same things in "
-                "view. Any randomness in its learning or gaze was its own, and it had no influence "
-                "on the caregiver."
-            )
-            yield note(wording, name=name, other=o.yoked_to)
-            return
-        runs = [run for run in self.runs if run.schedule == name]
-        counts = {k: span(getattr(x, k) for x in runs) for k in ("utterances", "tokens")}
-        counts["distinct"] = span(x.distinct_utterances for x in runs)
-        wording = "The schedule {name:q} presented {utterances:#utterance}"
-        wording += " ({tokens:#token})" if self.facts.medium == "text" else ""
-        repeats = any((x.distinct_utterances or x.utterances) < x.utterances for x in runs)
-        if repeats or (o.repeat and counts["distinct"]):
-            wording += ", of which {distinct} were distinct"
-        yield note(f"{wording}.", name=name, **counts)
-        if o.utterances not in (None, counts["utterances"]) and (o.shorten or not self.design.vary):
-            yield "It was set to {utterances} utterances, and shortened where there were fewer."
-        if o.tokens:
-            yield "It was set to {tokens} tokens."
-        o.skip("shorten")
-        if o.match_tokens:
-            yield note(
-                "It was matched in tokens with {others:q}: each said as many as the smallest had, "
-                "up to the end of an utterance.",
-                others=[
-                    k for k, x in self.design.schedules.items() if x["match_tokens"] and k != name
-                ],
-            )
-        limited = (x.get("utterances") or x.get("tokens") for x in o.stages)
-        cut = any(limited) or o.utterances or o.tokens or o.match_tokens or o.spacing
-        transcripts = self.facts.transcripts
-        how = "each replicate drew its own"
-        if (o.take or ("first" if transcripts else "random")) == "first":
-            how = "the first in the corpus were taken"
-        elif transcripts:
-            how += " at random, keeping together those of one variation set"
-        if cut and not o.same_as:
-            yield f"Where there were more utterances than it needed, {how}."
-        if o.same_as:
-            yield "They were the very utterances and scenes of {same_as:q}."
-        if o.stages:
-            yield note("It had {stages:#stage}.", stages=len(o.stages))
-        if o.spacing:
-            yield from describe_spacing(Told(o.spacing), self.facts, name)
-        yield from describe_order(o, self.facts, name)
-        yield from describe_input(o)
-
-    def _stage(self, o: Told, schedule: str, number: int) -> Iterator[Note]:
-        length = "{utterances:#utterance}" if o.utterances else "all the utterances that fitted it"
-        length = "{tokens:#token}" if o.tokens else length
-        wording = "Stage {n} of {schedule:q}" + (", {name:q}," if o.name else "") + " was set to "
-        title = note(
-            f"{wording}{length}.",
-            n=number,
-            schedule=schedule,
-            name=o.name,
-            utterances=o.utterances,
-            tokens=o.tokens,
-        )
-        order = describe_order(o, self.facts, schedule)
-        yield from o.tell([title, *order, *describe_input(o)])
-
-    def _caregiver(self, roles: dict[str, Options], who: str, schedule: str) -> Iterator[Note]:
-        role, called = Told(roles[who], Role), "" if who == "caregiver" else f" “{who}”"
-        subject = f"In “{schedule}”, the caregiver{called}"
-        yield from account("caregivers", roles[who], self.facts, subject, *Role.model_fields)
-        said: list[Note | str] = ["It spoke in the voice of {voice}."] if role.voice else []
-        if role.responsiveness < 1:
-            said.append("It could react on {responsiveness:%} of its turns.")
-        if any(isinstance(x["share"], Drawn) for x in roles.values()):
-            said.append("Its weight in sharing out the turns was {share}.")
-        elif len(roles) > 1:
-            share = round(role.share / sum(x["share"] for x in roles.values()), 4)
-            said.append(note("It had {share:%} of the turns.", share=share))
-        yield from role.filled(said)
+        return Schedules(self.design, self.runs, self.facts).paragraphs()
 
     def probes(self) -> dict[object, Iterable[Note]]:
         """A probe has a further paragraph for each learner that answers it by a rule of its own."""

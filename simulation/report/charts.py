@@ -1,7 +1,7 @@
 """The kinds of chart that the report draws. Each takes a figure and plain data."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,26 @@ GREY = "#666666"
 MOST_PANELS = 12
 MOST_NAMED = 60  # rows of a chart
 _MOST_CELLS = 121  # along a side of a map over time
+
+
+_MOST_PLAIN = 4  # curves in a panel, beyond which colour alone does not tell them apart
+_MARKERS = "os^DvP*X<>"
+
+
+class Colours(dict[str, str]):
+    """Each condition's colour. The `controls` are drawn dashed, or as hollow squares."""
+
+    def __init__(self, colours: Any = (), controls: Collection[str] = ()) -> None:
+        super().__init__(colours)
+        self.controls = controls
+
+
+def is_control(colours: Mapping[str, str], name: str) -> bool:
+    return name in getattr(colours, "controls", ())
+
+
+def paler(colour: str) -> str:
+    return "#" + "".join(f"{(3 * x + 2 * 255) // 5:02x}" for x in bytes.fromhex(colour[1:7]))
 
 
 def ink() -> str:
@@ -47,9 +67,9 @@ def panels(
     return grid[: len(titles)]
 
 
-def panel_titles(rows: pd.DataFrame) -> list[str]:
+def panel_titles(rows: pd.DataFrame, most: int | None = MOST_PANELS) -> list[str]:
     """A condition to which the swept settings do not apply has none, and belongs in every panel."""
-    return ([title for title in rows["panel"].unique() if title] or [""])[:MOST_PANELS]
+    return ([title for title in rows["panel"].unique() if title] or [""])[:most]
 
 
 def legend(figure: "Figure", *entries: Mapping[str, Any]) -> None:
@@ -93,6 +113,10 @@ class Curves:
     def _titles(self) -> list[str]:
         return panel_titles(pd.concat(self.lines.values()))
 
+    @property
+    def cut(self) -> bool:
+        return len(panel_titles(pd.concat(self.lines.values()), None)) > MOST_PANELS
+
     def plotted(self) -> pd.DataFrame:
         frames = [x.assign(line=name or self.quantity.label) for name, x in self.lines.items()]
         frames += [
@@ -113,10 +137,12 @@ class Curves:
     def __call__(self, figure: "Figure") -> None:
         everything, titles = pd.concat(self.lines.values()), self._titles()
         size = (5.6, 3.3) if len(titles) == 1 else (3.4, 2.9)
+        crowded = everything["colour"].nunique() > _MOST_PLAIN
+        size = (1.25 * size[0], 1.25 * size[1]) if crowded and len(titles) < 3 else size
         handles: dict[str, Any] = {}
         keys: dict[str, Any] = {}
         for axes, title in zip(panels(figure, titles, size, sharey=True), titles, strict=True):
-            self._panel(axes, title, handles, keys)
+            self._panel(axes, title, crowded, handles, keys)
             axes.set_xlabel(time_label(unit := everything["unit"].iloc[0]))
             axes.set_xlim(left=None if unit == "months" else 0)
             axes.locator_params("x", integer=True)
@@ -129,7 +155,20 @@ class Curves:
             axes.set_ylim(0, 1.02 * high if high and near_top else None)
         legend(figure, handles, keys)
 
-    def _panel(self, axes: "Axes", title: str, handles: dict, keys: dict) -> None:
+    def _form(self, name: str, points: int, crowded: bool) -> dict[str, Any]:
+        control, place = is_control(self.colours, name), list(self.colours).index(name)
+        form: dict[str, Any] = {
+            "color": self.colours[name],
+            "ls": "--" if control else "-",
+            "ms": 3,
+        }
+        if crowded or control:
+            marker = _MARKERS[place % len(_MARKERS)] if crowded else "s"
+            form |= {"marker": marker, "ms": 5 if crowded else 3.5, "markevery": -(-points // 12)}
+            return form | ({"mfc": "white"} if control else {})
+        return form | {"marker": "o" if points < 13 else ""}
+
+    def _panel(self, axes: "Axes", title: str, crowded: bool, handles: dict, keys: dict) -> None:
         marks = {}
         for (name, rows), dashes in zip(self.lines.items(), ("-", "--", "-."), strict=False):
             rows = _on_curves(rows)
@@ -137,12 +176,14 @@ class Curves:
                 "condition", sort=False
             ):
                 line = line.sort_values("checkpoint")
-                colour, x = self.colours[line["colour"].iloc[0]], line["checkpoint"]
-                axes.plot(
-                    x, line["mean"], dashes, color=colour, marker="o" if len(x) < 13 else "", ms=3
-                )
-                axes.fill_between(x, line["low"], line["high"], color=colour, alpha=0.18, lw=0)
-                handles[line["colour"].iloc[0]] = axes.plot([], [], color=colour)[0]
+                of, x = line["colour"].iloc[0], line["checkpoint"]
+                form = self._form(of, len(x), crowded)
+                form["ls"] = "-" if name else form["ls"]  # dashes then tell the `lines` apart
+                handles[of] = axes.plot([], [], **form)[0]
+                form["ls"] = dashes if name else form["ls"]
+                axes.plot(x, line["mean"], **form)
+                band = {"color": form["color"], "alpha": 0.1 if crowded else 0.18}
+                axes.fill_between(x, line["low"], line["high"], lw=0, **band)
                 what, onsets = self.onsets.get(str(condition), ("", ()))
                 for onset in onsets:
                     marks[f"new {what}"] = axes.axvline(onset, color="#bbbbbb", lw=0.8, zorder=0)
@@ -177,6 +218,10 @@ class Dots:
 
     def _titles(self) -> list[str]:
         return list(self.rows["panel"].unique())[:MOST_PANELS]
+
+    @property
+    def cut(self) -> bool:
+        return self.rows["panel"].nunique() > MOST_PANELS
 
     def plotted(self) -> pd.DataFrame:
         columns = ["panel", "series", "group", "mean", "low", "high"]
@@ -216,7 +261,10 @@ class Dots:
                 y, colour = dots["group"].map(groups).astype(float) + shift, self.colours[str(name)]
                 bold = named and not cloud
                 axes.hlines(y, dots["low"], dots["high"], color=colour, lw=1.2 if bold else 0.2)
-                (dot,) = axes.plot(dots["mean"], y, "o", color=colour, ms=4 if bold else 2)
+                form: Any = {"marker": "o", "ms": 4 if bold else 2}
+                if is_control(self.colours, str(name)):
+                    form |= {"marker": "s", "mfc": "white"}
+                (dot,) = axes.plot(dots["mean"], y, ls="", color=colour, **form)
                 if not (named and (dots["group"] == name).all()):
                     handles[str(name)] = dot
                 if self.partial and (some := dots["partial"]).any():

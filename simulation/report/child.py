@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.basics.notes import series
 from firstwords.simulation.report.charts import GREY, MOST_PANELS, Curves, Dots, ink, legend, panels
 from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import View
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 KINDS = ("production", "norms")
 _AUCS = {"auc_frequency": "frequency", "auc_surface": "surface cues", "auc": "with the learner"}
 _WORD_CLASSES = ("nouns", "verbs", "adjectives", "function words", "other")
+_TASKS = {
+    "production": ("gain", "predicting {} next words", "simple cues such as frequency", "AUC"),
+    "norms": ("r2_gain", "predicting the ages in the norms", "frequency", "R²"),
+}
 
 
 def sections(view: View) -> Iterator[Section]:
@@ -33,6 +38,46 @@ def sections(view: View) -> Iterator[Section]:
         else:
             yield Section(f"The child's next words{which}", list(_next_words(view, probe)))
             yield Section(f"The child's vocabulary{which}", list(_vocabulary(view, probe)))
+
+
+def gist(view: View) -> list[str]:
+    """Whether each learner gains on simple cues: over the children if there are several."""
+    said = []
+    for probe in view.probes(*KINDS):
+        measure, task, cues, gain = _TASKS[probe["kind"]]
+        if view.rows(probe["name"], measure).empty:
+            continue
+        rows = _final(view, probe["name"], [measure, f"{measure}_low"])
+        rows = rows.rename(columns={measure: "gain", f"{measure}_low": "low"})
+        rows, whose = rows.assign(group=rows["condition"]), "the child's"
+        if (others := _apart_from_child(view, rows)) is not None:
+            means = summarise(rows.assign(value=rows["gain"], group=others), ["group"])
+            if means["n"].min() > 1:
+                rows, whose = means.rename(columns={"mean": "gain"}), "the children's"
+        names = rows["group"].replace("", view.runs["learner"].iloc[0])
+        named = names + rows["gain"].map(" ({:+.3f})".format)
+        better, rest = (
+            series(list(named[x]), most=4) for x in (rows["low"] > 0, ~(rows["low"] > 0))
+        )
+        task, shown = task.format(whose), (rows["low"] > 0).sum()
+        if shown:
+            also = f"; that is not shown for {rest}" if shown < len(rows) else ""
+            said.append(f"there is a gain in {gain} over {cues}, in {task}, for {better}{also}")
+        else:
+            said.append(
+                f"no learner is shown to do better than {cues} in {task}: the gain in {gain} is "
+                + series(list(rows["gain"].map("{:+.3f} for ".format) + names), most=4)
+            )
+    return said
+
+
+def _apart_from_child(view: View, rows: pd.DataFrame) -> list[str] | None:
+    """Each row's condition without its child, if there are several children."""
+    runs = view.runs.drop_duplicates("condition").set_index("condition").loc[rows["condition"]]
+    if (child := view.record.children) not in runs or runs[child].nunique() == 1:
+        return None
+    others = [x for x in view.results.factors if x != child and runs[x].nunique() > 1]
+    return [", ".join(filter(None, x)) for x in runs[others].to_numpy()]
 
 
 def _final(view: View, probe: str, measures: list[str], group_by: str = "all") -> pd.DataFrame:
@@ -80,12 +125,9 @@ def _next_words(view: View, probe: dict[str, Any]) -> Iterator[Element]:
 
 
 def _gains(view: View, name: str, source: str, rows: pd.DataFrame) -> Iterator[Element]:
-    runs = view.runs.drop_duplicates("condition").set_index("condition").loc[rows["condition"]]
     rows = rows.assign(group=rows["condition"], over="words")
-    if (child := view.record.children) in runs and runs[child].nunique() > 1:
-        others = [x for x in view.results.factors if x != child and runs[x].nunique() > 1]
-        rows["rest"] = [", ".join(filter(None, x)) for x in runs[others].to_numpy()]
-        rows = pd.concat([rows, _over_children(rows)], ignore_index=True)
+    if (others := _apart_from_child(view, rows)) is not None:
+        rows = pd.concat([rows, _over_children(rows.assign(rest=others))], ignore_index=True)
     what = f"Means over ages, with weights from {source}. Intervals are 95%."
     table = {
         "condition": rows["group"],
@@ -149,7 +191,9 @@ def _vocabulary(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         lines.append(
             (run["condition"], len(words), _rho(rho["learner_age"]), _rho(-rho["times_heard"]))
         )
-    words = pd.concat(frames[:MOST_PANELS], ignore_index=True).drop(columns="times_heard")
+    words = pd.concat(view.first(frames, MOST_PANELS), ignore_index=True).drop(
+        columns="times_heard"
+    )
     yield Picture(
         f"{name}-ages",
         "Each word's age as a learner predicts it (the first look from which its knowledge stays "

@@ -17,6 +17,7 @@ from firstwords.encoders.basics.progress import track
 from firstwords.simulation.folders.ledger import Ledger
 from firstwords.simulation.report.charts import GREY
 from firstwords.simulation.report.elements import Picture, Section
+from firstwords.simulation.report.fonts import advice, give_fonts
 from firstwords.simulation.report.view import COLOURS
 from firstwords.simulation.workers.pools import Failure, Here, Task
 
@@ -35,14 +36,6 @@ _STYLE: Any = {
     "lines.linewidth": 1.5,
     "pdf.fonttype": 42,  # journals ask for embedded TrueType
     **_PLAIN_TEXT,
-}
-# Fonts that systems come with, for scripts that matplotlib's own lacks.
-_WIDE_FONTS = {
-    "Noto Sans CJK JP",
-    "Arial Unicode MS",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Nirmala UI",
 }
 _DPI = 150
 
@@ -71,10 +64,12 @@ def in_current_style(
     if name not in pictures:
         raise InputError(f"There is no figure '{name}'. {suggest(name, pictures)}")
     with mpl.rc_context(_PLAIN_TEXT):
-        return _fill(pyplot.figure(layout="constrained"), pictures[name], stamp)
+        _fill(figure := pyplot.figure(layout="constrained"), pictures[name], stamp)
+    return figure
 
 
-def _fill(figure: "Figure", picture: Picture, stamp: str) -> "Figure":
+def _fill(figure: "Figure", picture: Picture, stamp: str) -> set[str]:
+    """Gives the characters that could not be drawn."""
     from matplotlib import rcParams
     from matplotlib.font_manager import FontProperties
 
@@ -90,7 +85,7 @@ def _fill(figure: "Figure", picture: Picture, stamp: str) -> "Figure":
     # Labels among the data can be placed only once the figure has its size.
     if annotate := getattr(picture.draw, "annotate", None):
         annotate(figure)
-    return figure
+    return give_fonts(figure)
 
 
 def draw_all(
@@ -108,7 +103,8 @@ def draw_all(
                 f"The figure {picture.name} could not be drawn: {outcome.cause}", stacklevel=2
             )
             continue
-        files, picture.png, plotted = outcome
+        files, picture.png, plotted, missing = outcome
+        picture.caption += f" {advice(missing)}" if missing else ""
         for kind, content in files.items():
             ledger.write(f"{folder}{picture.name}.{kind}", content)
         ledger.write_table(f"{folder}{picture.name}.csv", [plotted])
@@ -137,18 +133,16 @@ def _without_shaping_tables() -> Iterator[None]:
         Options._drop_tables_default = usual
 
 
-def _draw(picture: Picture, stamp: str) -> tuple[dict[str, bytes], str, pd.DataFrame]:
-    """The picture as PNG and PDF, a smaller copy for the page, and its numbers."""
+def _draw(picture: Picture, stamp: str) -> tuple[dict[str, bytes], str, pd.DataFrame, set[str]]:
+    """The picture as PNG and PDF, a smaller copy for the page, its numbers, and what it lacks."""
     import matplotlib.style
     from matplotlib.figure import Figure
-    from matplotlib.font_manager import get_font_names
     from PIL import Image
 
     png, pdf, small = io.BytesIO(), io.BytesIO(), io.BytesIO()
-    fonts = {"font.family": ["DejaVu Sans", *sorted(_WIDE_FONTS & set(get_font_names()))]}
-    with matplotlib.style.context(["default", _STYLE, fonts]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = _fill(Figure(layout="constrained", dpi=_DPI), picture, stamp)
+        missing = _fill(figure := Figure(layout="constrained", dpi=_DPI), picture, stamp)
         _lay_out(figure)
         figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
         with _without_shaping_tables():
@@ -158,4 +152,4 @@ def _draw(picture: Picture, stamp: str) -> tuple[dict[str, bytes], str, pd.DataF
             256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
         ).save(small, "PNG")
     files = {"png": png.getvalue(), "pdf": pdf.getvalue()}
-    return files, base64.b64encode(small.getvalue()).decode(), picture.plotted
+    return files, base64.b64encode(small.getvalue()).decode(), picture.plotted, missing

@@ -46,13 +46,15 @@ def sections(fit: Fit, palette: Sequence[str] = COLOURS) -> Iterator[Section]:
                 ranking.ranked(fit),
             ),
         ],
-        [Remark(" ".join(ranking.verdict(fit)))],
+        [Remark(" ".join(ranking.grounds(fit)))],
     )
     shown = [x for x in fit.ranking["learner"] if x != loss.baseline][:MOST_PANELS]
     rows = fit.predictions.set_index("learner").loc[shown].reset_index()
     rows["predicted"] = rows["cv_predicted" if held_out else "predicted"]
     how = f"The {units} are predicted by values fitted without them. " if held_out else ""
     parts = (_of_answers if loss == LIKELIHOOD else _of_shares)(rows, how, colours)
+    if len(names) > len(shown):
+        parts.append(Remark("", small_print=f"These are the {len(shown)} learners that fit best."))
     yield Section("People against predictions", parts)
     tested = loss != LIKELIHOOD or (rows["split"] == "test").any()
     yield Section(

@@ -47,7 +47,7 @@ def _each(view: View, probe: str, measure: str) -> pd.DataFrame:
     rows = overall(view.rows(probe, measure), ["condition", "replicate"])
     part = (", " + rows["group"] + " speakers").where(rows["group"] != "all", "")
     rows = rows.assign(panel=rows["condition"] + part, checkpoint=rows["own_checkpoint"])
-    return rows[rows["panel"].isin(rows["panel"].unique()[:MOST_PANELS])]
+    return rows[rows["panel"].isin(view.first(rows["panel"].unique(), MOST_PANELS))]
 
 
 def _growth(view: View, probe: str) -> Iterator[Element]:

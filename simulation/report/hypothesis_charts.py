@@ -64,7 +64,10 @@ class ContrastChart:
         handles, lines = {}, rows[rows["shows"] == "mean"].groupby(["given", "of"], sort=False)
         for (key, line), dashes in zip(lines, ("-", "--", "-.", ":"), strict=False):
             x, colour = line["checkpoint"], self.colours[key]
-            handles[key[1]] = axes.plot(x, line["value"], dashes, color=colour)[0]
+            axes.plot(x, line["value"], dashes, color=colour)
+            # If its colour differs from row to row, only its dashes say which line it is.
+            own = {x for (_, name), x in self.colours.items() if name == key[1]}
+            handles[key[1]] = axes.plot([], [], dashes, color=GREY if own - {colour} else colour)[0]
             axes.fill_between(x, line["low"], line["high"], color=colour, alpha=0.18, lw=0)
         return handles
 
@@ -94,7 +97,7 @@ class ContrastChart:
         for low, high in margin[["low", "high"]].to_numpy():
             keys["margin"] = axes.axvspan(low, high, color=GREY, alpha=0.18, lw=0)
         axes.use_sticky_edges = False
-        axes.set_yticks(list(places.values()), list(places))
+        axes.set_yticks(list(places.values()), [textwrap.fill(x, 20) for x in places])
         axes.set_ylim(len(places) - 0.5, -0.5)
         return keys
 

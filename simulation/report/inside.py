@@ -46,7 +46,7 @@ def _concepts(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         name,
         "A keyword column holds at least 20% of some keyword's concept mass. A keyword is "
         "one-to-one if it has exactly one, which no other keyword shares. A used column holds "
-        "0.1% of all mass.",
+        "at least 0.1% of all mass.",
         {
             "keyword columns": "keyword_columns",
             "used columns": "used_columns",
@@ -66,7 +66,7 @@ def _concepts(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         _Concepts({run["condition"]: x | {"Wc": x["Wc"][-1]} for run, x in insides}),
     )
     most = max(x["Wc"].max() for _, x in insides[:4]) or 1
-    for run, arrays in insides[:4]:
+    for run, arrays in view.first(insides, 4):
         frames = np.unique(np.linspace(0, len(arrays["Wc"]) - 1, _MOST_FRAMES).round().astype(int))
         course = arrays["Wc"][frames, :60]
         data = {
@@ -162,7 +162,7 @@ def _clusters(view: View, probe: dict[str, Any]) -> Iterator[Element]:
             "replicates whose clusters are the keyword columns": "clusters_match",
         },
     )
-    insides = list(view.insides(name))
+    insides = view.insides(name)
     maps = [
         Map(
             run["condition"],
@@ -196,7 +196,7 @@ def _clusters(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         f"The acoustic columns at the end of {view.replicate}. The dotted line cuts keywords + 1 "
         "clusters. Keyword columns are named. A column that is hardly used is still its random "
         "start, and clusters as noise.",
-        _Dendrograms({run["condition"]: x for run, x in insides[:4]}),
+        _Dendrograms({run["condition"]: x for run, x in view.first(insides, 4)}),
     )
 
 
@@ -287,7 +287,7 @@ def _drift(view: View, probe: dict[str, Any]) -> Iterator[Element]:
             f"time, in {view.replicate}. A keyword column is shown, and the most used other "
             "column. Dashed lines are onsets.",
             Maps(
-                maps[:8],
+                view.first(maps, 8),
                 ("Utterances heard", "Utterances heard", "Divergence (symmetric KL)"),
                 (4.2, 3.2),
                 2,
@@ -305,11 +305,12 @@ def _regression(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         view,
         name,
         f"Activations on the utterances heard, regressed on {', '.join(used)}: "
-        "the mean over used columns. A cross-validated R² below 0 is worse than the mean.",
+        "the mean over active columns, which have over 0.01% of all activation. A cross-validated "
+        "R² below 0 is worse than the mean.",
         columns,
     )
     if insides := {run["condition"]: arrays for run, arrays in view.insides(name)}:
-        caption = f"The R² of each used column in {view.replicate}, in descending order."
+        caption = f"The R² of each active column in {view.replicate}, in descending order."
         rows = pd.concat(
             pd.DataFrame({"condition": condition, "kind": _kinds(x["owners"])})
             .assign(r2=x["r2"], r2_cv=x["r2_cv"])

@@ -44,10 +44,10 @@ def sections(view: View) -> Iterator[Section]:
         yield Section(name if name == probe["kind"] else f"{name} ({probe['kind']})", parts)
 
 
-def _in_panels(rows: pd.DataFrame) -> pd.DataFrame:
+def _in_panels(view: View, rows: pd.DataFrame) -> pd.DataFrame:
     """The rows of the first conditions, at a few visits from the first to the last."""
     kept = []
-    for _, own in list(rows.groupby("condition", sort=False))[:_MOST_ROWS]:
+    for _, own in view.first(rows.groupby("condition", sort=False), _MOST_ROWS):
         visits = np.unique(own["checkpoint"])
         chosen = visits[evenly(len(visits), _MOST_VISITS)]
         kept.append(own[own["checkpoint"].isin(chosen)])
@@ -55,7 +55,7 @@ def _in_panels(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _infants(view: View, probe: str, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
-    quantity, rows = view.quantity(probe, measure), _in_panels(rows)
+    quantity, rows = view.quantity(probe, measure), _in_panels(view, rows)
     by = ["condition", "unit", "checkpoint", "group"]
     means = summarise(rows, by).rename(columns={"mean": "value"})
     means[["low", "high"]] = means[["low", "high"]].clip(quantity.low, quantity.high)
@@ -82,7 +82,7 @@ def _looks(view: View, probe: dict[str, Any], rows: pd.DataFrame, colours: dict)
     last = every["checkpoint"] == every.groupby("key")["checkpoint"].transform("max")
     visit = every["checkpoint"].mask(last, every["of"].map(ends))
     every = every.assign(group=every["condition"], condition=every["of"], checkpoint=visit)
-    every = _in_panels(every.assign(unit=rows["unit"].iloc[0]))
+    every = _in_panels(view, every.assign(unit=rows["unit"].iloc[0]))
     means = summarise(every, ["condition", "unit", "checkpoint", "group", "time"]).drop(columns="n")
     means[["low", "high"]] = means[["low", "high"]].clip(0, 1)
     means["chance"] = view.chance(name, "looking", means.assign(group_by="condition"))

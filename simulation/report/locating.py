@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 KINDS = ("locate",)
 Arrays = dict[str, np.ndarray]
+_SAME = 0.25  # seconds within which two stretches share most of their sound
 
 
 def sections(view: View) -> Iterator[Section]:
@@ -57,13 +58,14 @@ def _locate(view: View, probe: dict[str, Any]) -> Iterator[Element]:
     first = next(iter(shown.values()))
     if not any(key.startswith("sound") or key.endswith("/sound") for key in first):
         yield Remark(
-            "Reports get shared, so this one holds no sound and no spectrogram of your recordings. "
-            f"To see and hear them, run again with --set probes.{name}.audio=true."
+            "Reports get shared, so this one holds no sound, spectrogram or text of your "
+            f"recordings. To see and hear them, run again with --set probes.{name}.audio=true."
         )
     for number in range(sum(key.endswith("/activations") for key in first)):
         yield from _example(view, probe, number, shown)
+    played: dict[str, list[float]] = {}
     for condition, arrays in shown.items():
-        yield from _stretches(view, condition, arrays)
+        yield from _stretches(view, condition, arrays, played)
 
 
 def _shown(view: View, probe: str) -> dict[str, Arrays]:
@@ -71,11 +73,15 @@ def _shown(view: View, probe: str) -> dict[str, Arrays]:
     shown: dict[tuple, tuple[str, Arrays]] = {}
     for run in view.pictured:
         same = tuple(run[factor] for factor in view.results.factors if factor != "schedule")
-        if same not in shown and len(shown) < MOST_PICTURED:
+        if same not in shown:
             arrays = view.results.file(run["key"]).arrays(f"arrays/{probe}/")
             if "keywords" in arrays:
                 shown[same] = run["condition"], arrays
-    return dict(shown.values())
+    return dict(view.first(shown.values(), MOST_PICTURED))
+
+
+def _named(item: object, text: object) -> str:
+    return f"{item} (“{text}”)" if str(text) else str(item)
 
 
 def _part(arrays: Arrays, prefix: str) -> Arrays:
@@ -92,8 +98,9 @@ def _example(
     first = next(iter(parts.values()))
     # A sweep over corpora or splits draws other utterances, which cannot share a time axis.
     parts = {k: x for k, x in parts.items() if "item" in x and x["item"] == first["item"]}
+    name = _named(first["item"], first.get("text", ""))
     caption = (
-        f"Activation through {first['item']}, drawn at random from the {probe['split']} items "
+        f"Activation through {name}, drawn at random from the {probe['split']} items "
         f"({view.replicate}, at the end). A dot marks each peak"
         + (", and a band marks where the word is said. " if len(first["spans"]) else ". ")
         + "Each learner has its own units."
@@ -154,19 +161,28 @@ def _draw_lines(axes: "Axes", arrays: Arrays, colours: dict[str, str]) -> dict[s
     return handles
 
 
-def _stretches(view: View, condition: str, arrays: Arrays) -> Iterator[Players]:
+def _stretches(
+    view: View, condition: str, arrays: Arrays, played: dict[str, list[float]]
+) -> Iterator[Players]:
+    """`played` has the middles of each item's stretches that have a player already."""
     found = pd.DataFrame(_part(arrays, "stretches/"))
     for of_columns, stretches in found.groupby(found["column"] > 0):
         rows: dict[str, list[Player]] = {}
         for i, x in stretches.iterrows():
             said = x["said"].split("|")
             other = "" if x["keyword"] in said else f" (it has {', '.join(said)} instead)"
-            sound = arrays.get(f"sound{i}")
+            sound, middle = arrays.get(f"sound{i}"), (x["start"] + x["end"]) / 2
+            earlier = played.setdefault(x["item"], [])
+            if sound is not None and any(abs(middle - y) < _SAME for y in earlier):
+                sound, other = None, f"{other}; played above"
+            else:
+                earlier.append(middle)
+            name = _named(x["item"], x.get("text", ""))
             rows.setdefault(
                 x["keyword"] + (f", column {x['column']}" if of_columns else ""), []
             ).append(
                 Player(
-                    f"{x['item']}, {x['start']:.2f} to {x['end']:.2f} s{other}",
+                    f"{name}, {x['start']:.2f} to {x['end']:.2f} s{other}",
                     "" if sound is None else _wav(sound, int(arrays["rate"])),
                 )
             )

@@ -90,7 +90,7 @@ def _categories(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         )
     # Two probes that differ only in the words they score would draw the same maps.
     first = next(x for x in view.probes("categories") if x["lists"] == probe["lists"])
-    for run, arrays in list(view.insides(name))[: _MOST_MAPS if first is probe else 0]:
+    for run, arrays in view.insides(name, _MOST_MAPS) if first is probe else ():
         words, categories, cosines = (arrays[f"0/{x}"] for x in ("words", "categories", "cosines"))
         if len(heard := np.flatnonzero(np.diag(cosines) > 0)[:300]) < 4:
             continue
@@ -117,7 +117,7 @@ def _table(view: View, probe: dict[str, Any], group_by: str) -> pd.DataFrame:
     levels = levels.loc[sorted(levels.index, key=lambda x: (order[x[0]], x[1] == "end"))]
     columns = [
         rows.set_index(["group", "at"])["text"].reindex(levels.index).rename(condition)
-        for condition, rows in list(ours.groupby("condition", sort=False))[:MOST_PANELS]
+        for condition, rows in view.first(ours.groupby("condition", sort=False), MOST_PANELS)
     ]
     table = pd.concat([*columns, levels.rename("chance")], axis=1).fillna("")
     table = table.rename_axis([group_by, probe["unit"]])
@@ -196,7 +196,7 @@ class _Space:
 
 
 def _neighbours(view: View, probe: dict[str, Any]) -> Iterator[Element]:
-    insides = list(view.insides(probe["name"]))
+    insides = view.insides(probe["name"])
     nearest = [
         (run["condition"], word, neighbour, cosine)
         for run, arrays in insides
@@ -259,7 +259,7 @@ def _drift(view: View, probe: dict[str, Any]) -> Iterator[Element]:
             f"{probe['name']}-maps",
             caption,
             Maps(
-                maps[:MOST_PANELS],
+                view.first(maps, MOST_PANELS),
                 (heard, heard, "Distance (1 − cosine)"),
                 (3.8, 3),
                 across,

@@ -33,7 +33,7 @@ _BANDS = (
     "#DDDDDD",
     "#888888",
 )
-_MOST_TIMELINES = 6
+_MOST_TIMELINES = 12
 
 
 def final_results(view: View) -> Section:
@@ -53,7 +53,7 @@ def _timelines(view: View) -> Iterator[Picture]:
     shown: dict[tuple[str, str, str], RunRow] = {}
     for run in view.pictured:
         shown.setdefault((run["schedule"], run["corpus"], run["stream"]), run)
-    runs, charts = list(shown.values())[:_MOST_TIMELINES], []
+    runs, charts = view.first(shown.values(), _MOST_TIMELINES), []
     colours: dict[str, str] = {}
     for run in runs:
         order = view.order(run)

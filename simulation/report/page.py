@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,6 @@ import jinja2
 from firstwords.encoders.basics.release import versions
 from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.ledger import Ledger
-from firstwords.simulation.folders.record import FitRecord, RunRecord
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.folders.writing import FILES
 from firstwords.simulation.methods import methods_of
@@ -31,49 +31,44 @@ from firstwords.simulation.report import (
     turns,
 )
 from firstwords.simulation.report.drawing import draw_all, in_current_style, pictures_of
-from firstwords.simulation.report.elements import Element, Grid, Picture, Section
+from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
+from firstwords.simulation.report.opening import opening, stamp_of
 from firstwords.simulation.report.terms import terms_in
 from firstwords.simulation.report.view import COLOURS, View
 from firstwords.simulation.scenario.portable import as_yaml
 from firstwords.simulation.statistics.ranking import data_line
-from firstwords.simulation.statistics.remarks import corpus_line, left_out, remarks
+from firstwords.simulation.statistics.remarks import corpus_line, counted, left_out, remarks
 from firstwords.simulation.workers.pools import Here
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DRAWING_MODULES = ("matplotlib.figure", "matplotlib.backends.backend_pdf", "fontTools.subset")
+_CUT = "There is no room here for every condition, so some of the above shows only the first."
 
 
 def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list[Section]:
     if isinstance(stored, Fit):
         return list(fit.sections(stored, palette))
-    view = View(stored, palette)
-    modules = (
-        scorecard,
-        hypotheses,
-        published,
-        growth,
-        lab,
-        child,
-        scenes,
-        recognition,
-        turns,
-        locating,
-        meanings,
-        inside,
+    view = View.of(stored) if palette == COLOURS else View(stored, palette)
+    view.cut = False
+    modules = (scorecard, hypotheses, published, growth, lab, child, scenes, recognition, turns)
+    found = chain(
+        [overview.final_results(view)],
+        *(module.sections(view) for module in (*modules, locating, meanings, inside)),
+        _other_probes(view),
+        overview.sections(view),
     )
-    found = [section for module in modules for section in module.sections(view)]
-    found = [overview.final_results(view), *found, *_other_probes(view), *overview.sections(view)]
-    return [section for section in found if section.parts or section.answers]
+    return [x for x in map(partial(_owning_up, view), found) if x.parts or x.answers]
 
 
-def stamp_of(record: RunRecord | FitRecord) -> str:
-    """The name of the data, if they are synthetic."""
-    if isinstance(record, FitRecord):
-        return record.source if record.synthetic else ""
-    synthetic = record.has_synthetic_stimuli or any(x.synthetic for x in record.corpora.values())
-    return corpus_line(record) if synthetic else ""
+def _owning_up(view: View, section: Section) -> Section:
+    """Call this as soon as the section is made."""
+    charts = (x.draw for x in section.parts if isinstance(x, Picture))
+    if section.parts and (view.cut or any(getattr(x, "cut", False) for x in charts)):
+        section.parts = [*section.parts, Remark("", small_print=_CUT)]
+    view.cut = False
+    return section
 
 
 def figure_names(stored: Results | Fit) -> list[str]:
@@ -88,7 +83,7 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
     record, sections, ledger = stored.record, sections_of(stored), Ledger(stored.folder)
     pictures, notes = list(pictures_of(sections).values()), remarks(record)
     drawn = draw_all(pictures, ledger, stamp_of(record), workers or Here())
-    facts: dict[str, Any] = dict.fromkeys(("crowded", "swept", "remade"), False)
+    facts: dict[str, Any] = dict.fromkeys(("swept", "remade"), False)
     settings = record.scenario.model_dump(mode="json", exclude={"published"})
     if isinstance(stored, Fit):
         template = "fit.html.jinja"
@@ -102,7 +97,6 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
     else:
         template, design = "report.html.jinja", stored.record.scenario
         facts |= {"corpus": corpus_line(stored.record), "swept": stored.settings}
-        facts |= {"crowded": len(View(stored).pictured) > 4}
         facts |= {"remade": design.hypotheses and record.versions != versions()}
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -112,12 +106,14 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = environment.get_template(template).render(
         record=record,
+        opening=opening(stored),
         sections=sections,
         synthetic=stamp_of(record),
         notes=notes,
         left_out=left_out(record),
-        files={name: what for name, what in FILES.items() if (stored.folder / name).is_file()},
-        terms=terms_in(" ".join([*_words(sections), *notes])),
+        counted=counted,
+        files={name: what for name, what in FILES.items() if _has_content(stored.folder / name)},
+        terms=terms_in(" ".join([opening(stored), *_words(sections), *notes])),
         sources=[work.formatted() for work in methods_of(stored).works],
         scenario=as_yaml(settings).decode(),
         **facts,
@@ -126,6 +122,14 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
     ledger.remove(ledger.names("figures/") - drawn)
     ledger.tidy()
     return stored.folder / "report.html"
+
+
+def _has_content(path: Path) -> bool:
+    """A table may have nothing but its header."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return any(islice(file, path.suffix == ".csv", 2))
 
 
 def _words(sections: list[Section]) -> Iterator[str]:

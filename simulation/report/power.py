@@ -11,7 +11,7 @@ from firstwords.simulation.folders.results import Results
 from firstwords.simulation.report.charts import GREY, MOST_PANELS, count_axis, legend, panels
 from firstwords.simulation.report.drawing import draw_all
 from firstwords.simulation.report.elements import Drawn, Picture
-from firstwords.simulation.report.page import stamp_of
+from firstwords.simulation.report.opening import stamp_of
 from firstwords.simulation.report.view import COLOURS
 from firstwords.simulation.statistics.power import ENOUGH, Outlook, power_table
 from firstwords.simulation.workers.pools import Here

@@ -1,6 +1,7 @@
 """Our results beside the published figures that the scenario names."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -9,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import listing
+from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, Dots, ink, legend, panels
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.likeness import conditions_with
 from firstwords.simulation.report.view import View
-from firstwords.simulation.results.quantity import uncapitalised
-from firstwords.simulation.scenario.published import Study
+from firstwords.simulation.results.quantity import sentence
+from firstwords.simulation.scenario.published import Claim, Study
 from firstwords.simulation.statistics import claims
 from firstwords.simulation.statistics.selection import Saved
 
@@ -29,32 +31,77 @@ _FITTING = (
 )
 
 
+@dataclass
+class _Beside:
+    """What of our results can stand beside a study."""
+
+    study: Study
+    figures: dict[str, pd.DataFrame]  # by probe
+    judged: dict[str, list[claims.Judged]]
+
+
+def _besides(view: View) -> list[_Beside]:
+    if "published" not in view.results.memo:
+        probes, found = view.record.scenario.probes, []
+        for study in map(Study.model_validate, view.record.scenario.published):
+            figures = {
+                x["name"]: rows.assign(model=_models(view, rows))
+                for x in probes
+                if len(rows := matched(view, study, x))
+            }
+            alike = conditions_with(view, study.when, probes[0]) if study.claims else set()
+            if study.figures or study.claims:  # or else it has only a scorecard
+                found.append(_Beside(study, figures, _judged(view, study, alike)))
+        view.results.memo["published"] = found
+    return view.results.memo["published"]
+
+
 def sections(view: View) -> Iterator[Section]:
-    for study in map(Study.model_validate, view.record.scenario.published):
-        if not (study.figures or study.claims):
-            continue  # it has only a scorecard
-        probes = view.record.scenario.probes
-        found = {x["name"]: rows for x in probes if len(rows := matched(view, study, x))}
-        parts: list[Element] = []
-        said: list[str] = []
-        for probe, rows in found.items():
+    for beside in _besides(view):
+        study, parts, said = beside.study, list[Element](), list[str]()
+        for probe, rows in beside.figures.items():
             compare, conclude = (_patterns, _same_order) if study.scale else (_figures, _nearest)
-            rows = rows.assign(model=_models(view, rows))
             parts += compare(view, study, probe, rows)
-            said += [
-                f"As the probe '{probe}' scores it, {uncapitalised(x)}" if len(found) > 1 else x
-                for x in conclude(study, rows)
-            ]
-        if study.claims and (alike := conditions_with(view, study.when, probes[0])):
-            judged = _judged(view, study, alike)
-            parts += _claims(view, study, judged)
-            said += _tally(judged)
+            said += [sentence(_by(beside, probe) + x) for x in conclude(study, rows)]
+        if beside.judged:
+            parts += _claims(view, study, beside.judged)
+            said += _tally(study, beside.judged)
         if parts:
             parts += [Remark(study.note, small_print=_FITTING)]
         elif not study.if_matched:
             parts.append(Remark("No run repeats this study's conditions, so none is compared."))
         title = f"Beside {study.title}"
         yield Section(title, parts, [Remark(x, "" if i else title) for i, x in enumerate(said)])
+
+
+def gist(view: View) -> list[str]:
+    said = []
+    for beside in _besides(view):
+        study = beside.study
+        for probe, rows in beside.figures.items():
+            if study.scale:
+                own = list(_agreeing(study, rows))[:1]
+            else:
+                own = [
+                    _nearest_one(study, rows) if _is_contest(rows) else _side_by_side(study, rows)
+                ]
+            said += [_by(beside, probe) + x for x in own]
+        if beside.judged:
+            held = [
+                f"{_count(x, claims.HOLDS)} held and {_count(x, claims.FAILS)} failed for {name}"
+                for name, x in beside.judged.items()
+            ]
+            measured = _measured(study, beside.judged)
+            alone = _on_one_schedule(measured)
+            said.append(
+                f"of {written(len(measured), '#claim')} of {study.who}, {series(held, most=3)}"
+                + (f" ({alone})" if alone else "")
+            )
+    return said[:2]
+
+
+def _by(beside: _Beside, probe: str) -> str:
+    return f"as the probe '{probe}' scores it, " if len(beside.figures) > 1 else ""
 
 
 def _judged(view: View, study: Study, conditions: set[str]) -> dict[str, list[claims.Judged]]:
@@ -67,14 +114,41 @@ def _judged(view: View, study: Study, conditions: set[str]) -> dict[str, list[cl
     return {k: own for k, own in found.items() if any(x.verdict != claims.ABSENT for x in own)}
 
 
-def _tally(judged: dict[str, list[claims.Judged]]) -> Iterator[str]:
+def _count(judged: list[claims.Judged], verdict: str) -> int:
+    return sum(x.verdict == verdict for x in judged)
+
+
+def _measured(study: Study, judged: dict[str, list[claims.Judged]]) -> list[Claim]:
+    each = zip(study.claims, *judged.values(), strict=True)
+    return [claim for claim, *own in each if _count(own, claims.ABSENT) < len(own)]
+
+
+def _schedules(claim: Claim) -> str:
+    return series(list(dict.fromkeys(x.schedule for x in claim.readings)))
+
+
+def _on_one_schedule(measured: list[Claim]) -> str:
+    """If most claims say nothing of the other schedules."""
+    alone = Counter(x.of.schedule for x in measured if _schedules(x) == x.of.schedule)
+    for schedule, count in alone.most_common(1):
+        if 2 * count > len(measured):
+            return (
+                f"{count} {'was' if count == 1 else 'were'} judged on the {schedule} schedule alone"
+            )
+    return ""
+
+
+def _tally(study: Study, judged: dict[str, list[claims.Judged]]) -> Iterator[str]:
     for name, own in judged.items():
-        kinds = claims.HOLDS, claims.FAILS, claims.OPEN
-        holds, fails, undecided = ([x.verdict for x in own].count(kind) for kind in kinds)
-        yield (
-            f"For {name}, of the {holds + fails + undecided} claims measured, {holds} held, "
-            f"{fails} did not, and {undecided} stayed undecided."
+        holds, fails, undecided = (
+            _count(own, x) for x in (claims.HOLDS, claims.FAILS, claims.OPEN)
         )
+        yield (
+            f"For {name}, of the {written(holds + fails + undecided, '#claim')} measured, {holds} "
+            f"held, {fails} did not, and {undecided} stayed undecided."
+        )
+    if alone := _on_one_schedule(_measured(study, judged)):
+        yield f"Of the claims, {alone}, and may not hold under another."
 
 
 def _claims(view: View, study: Study, judged: dict[str, list[claims.Judged]]) -> Iterator[Element]:
@@ -86,7 +160,7 @@ def _claims(view: View, study: Study, judged: dict[str, list[claims.Judged]]) ->
             x.figure.replace(" ", "\u00a0") + (", widened" if x.widened else "") for x in own
         )
         cells = (f"{x.verdict}: {y}" if y else x.verdict for x, y in zip(own, figures, strict=True))
-        rows.append([claim.claim, claim.figure, rule, *cells])
+        rows.append([claim.claim, claim.figure, _schedules(claim), rule, *cells])
     yield Remark(
         "With one replicate, each verdict rests on one figure, and may not repeat."
         if view.record.scenario.replicates == 1
@@ -94,7 +168,7 @@ def _claims(view: View, study: Study, judged: dict[str, list[claims.Judged]]) ->
         "if none of it does. A difference has the interval that a hypothesis would give it, which "
         "is widened where a mean is near the end of its scale."
     )
-    columns = ["claim", "our figure", "holds if", *judged]
+    columns = ["claim", "our figure", "judged on", "holds if", *judged]
     yield Grid(view.over_replicates, pd.DataFrame(rows, columns=columns))
 
 
@@ -153,22 +227,53 @@ def _errors(rows: pd.DataFrame) -> pd.DataFrame:
     return errors.sort_values("rmse", kind="stable")
 
 
+def _is_contest(rows: pd.DataFrame) -> bool:
+    return rows["model"].nunique() > 1 and _one_standard(rows)
+
+
+def _places(rows: pd.DataFrame) -> list[tuple[str, list[str]]]:
+    """Each distance with its learners. Those that it does not tell apart, as printed, share it."""
+    errors = _errors(rows)["rmse"].map("{:.3f}".format)
+    return [(x, list(own.index)) for x, own in errors.groupby(errors, sort=False)]
+
+
+def _nearest_one(study: Study, rows: pd.DataFrame) -> str:
+    (distance, best), *rest = _places(rows)
+    if not rest:
+        return f"all the learners are at a root mean square distance of {distance} from {study.who}"
+    ours, theirs = rows[rows["model"].isin(best)][["mean", "theirs"]].mean()
+    return (
+        f"the nearest to {study.who} {'are' if best[1:] else 'is'} {series(best)}, with a mean of "
+        f"{ours:.3f} against their {theirs:.3f} and a root mean square distance of {distance}"
+    )
+
+
+def _side_by_side(study: Study, rows: pd.DataFrame) -> str:
+    """Our figures beside theirs, for the first cases that are at the end of a run."""
+    rows = rows[rows["final"]] if rows["final"].any() else rows
+    rows = rows[rows["group_by"] == rows["group_by"].iloc[0]]
+    said = []
+    for case, own in list(rows.groupby("case", sort=False))[:2]:
+        each = [
+            f"{x.model} has {x.mean:.3f} ({study.who}: {x.theirs:.3f})" for x in own.itertuples()
+        ]
+        said.append(f"for {case}, {series(each, most=3)}")
+    return "; ".join(said)
+
+
 def _nearest(study: Study, rows: pd.DataFrame) -> Iterator[str]:
-    errors = _errors(rows)["rmse"]
-    if len(errors) == 1 or not _one_standard(rows):
-        each = listing(f"{x:.3f} for {name}" for name, x in errors.items())
-        yield f"The root mean square distance from {study.who} is {each}."
+    if not _is_contest(rows):
+        each = listing(f"{x:.3f} for {name}" for name, x in _errors(rows)["rmse"].items())
+        yield f"the root mean square distance from {study.who} is {each}"
         return
-    best = errors.index[errors <= errors.iloc[0] + 1e-9]
-    text = f"The nearest to {study.who} {'is' if len(best) == 1 else 'are'} {listing(best)}, "
-    text += f"at a root mean square distance of {errors.iloc[0]:.3f}."
-    if len(rest := errors.drop(best)):
-        text += f" Next is {rest.index[0]}, at {rest.iloc[0]:.3f}; the gap is not tested."
-    ours, theirs = rows[rows["model"] == best[0]][["mean", "theirs"]].mean()
-    yield f"{text} Over the cases, {study.who} average {theirs:.3f} and {best[0]} {ours:.3f}."
+    said = _nearest_one(study, rows)
+    for distance, names in _places(rows)[1:2]:
+        said += f". Next {'are' if names[1:] else 'is'} {series(names)}, at {distance}"
+        said += "; the gap is not tested"
+    yield said
 
 
-def _same_order(study: Study, rows: pd.DataFrame) -> Iterator[str]:
+def _agreeing(study: Study, rows: pd.DataFrame) -> Iterator[str]:
     """On another scale there is no distance, so the nearest learners are those that agree."""
     for who, own in rows.groupby("who", sort=False):
         theirs = own.groupby("case")["theirs"].mean().sort_values(ascending=False)
@@ -178,11 +283,13 @@ def _same_order(study: Study, rows: pd.DataFrame) -> Iterator[str]:
         agree = ours.index[(np.sign(np.diff(ours)) == np.sign(np.diff(theirs))).all(axis=1)]
         order = ", then ".join(f"'{case}' ({x:.2f})" for case, x in theirs.items())
         whose = study.who if who == study.who else f"{study.who} ({who})"
-        means = f"The means of {listing(agree)} have" if len(agree) else "No learner's means have"
-        yield (
-            f"For {whose}, the order is {order}. {means} the same order. The scales differ, so "
-            "no learner can be called nearer than that."
-        )
+        means = f"the means of {series(list(agree))}" if len(agree) else "no learner's means"
+        yield f"{means} have the same order as those of {whose}: {order}"
+
+
+def _same_order(study: Study, rows: pd.DataFrame) -> Iterator[str]:
+    for said in _agreeing(study, rows):
+        yield f"{said}. The scales differ, so no learner can be called nearer than that"
 
 
 def _figures(view: View, study: Study, probe: str, rows: pd.DataFrame) -> Iterator[Element]:

@@ -13,7 +13,7 @@ from firstwords.simulation.probes.recognition.word_tests import SCORES
 from firstwords.simulation.report.charts import MOST_NAMED, Dots, Map, Maps
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.pictures import answers_as_pictures
-from firstwords.simulation.report.view import MOST_PICTURED, View
+from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import checkpoint_text
 
 KINDS = ("accuracy", "forced-choice", "keyword-columns", "acquisition")
@@ -95,9 +95,10 @@ def _accuracy(view: View, probe: dict[str, Any]) -> Iterator[Element]:
 
 def _confusions(view: View, probe: str) -> Iterator[Element]:
     maps: list[Map] = []
-    for condition, runs in view.runs.groupby("condition", sort=False):
+    kept = view.runs["condition"].isin([run["condition"] for run, _ in view.insides(probe)])
+    for condition, runs in view.runs[kept].groupby("condition", sort=False):
         stored = [view.results.file(key).arrays(f"arrays/{probe}/") for key in runs["key"]]
-        if all(stored) and len(maps) < MOST_PICTURED:
+        if all(stored):
             # Redrawn corpora need not all have every keyword.
             each = [pd.DataFrame(x["confusion"], x["keywords"], x["keywords"]) for x in stored]
             names = list(dict.fromkeys(name for table in each for name in table.index))
@@ -148,7 +149,7 @@ def _acquisition(view: View, probe: dict[str, Any]) -> Iterator[Element]:
     name = probe["name"]
     times = view.overall(name, "restricted_time")
     unit = times["unit"].iloc[0]
-    kept = next((arrays for _, arrays in view.insides(name)), probe)
+    kept = next((arrays for _, arrays in view.insides(name, None)), probe)
     columns = {
         "share of words acquired": view.overall(name, "acquired"),
         f"restricted mean time ({unit})": times,

@@ -40,7 +40,7 @@ def _lexicon(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         drawn = view.course(name, measure)
         drawn = replace(drawn, baselines={}) if isinstance(drawn, Curves) else drawn
         yield Picture(f"{name}-{measure}", f"{caption} {view.over_replicates}", drawn)
-    insides, curves, entries = list(view.insides(name, None)), [], []
+    insides, curves, entries = view.insides(name, None), [], []
     for run, x in insides:
         measures = view.results.file(run["key"]).measures().query("final and probe == @name")
         own = measures.set_index("measure")["value"]
@@ -60,7 +60,7 @@ def _lexicon(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         f"The lexicon at the end of {view.replicate}, as word = object, from the best pair down. A "
         "pair with * ties with others for the last places, and counts in part. lexicon.csv has "
         "every run's, with the scores.",
-        pd.DataFrame(entries[: 2 * MOST_PANELS]),
+        pd.DataFrame(view.first(entries, 2 * MOST_PANELS)),
     )
 
 
@@ -82,6 +82,10 @@ def _listed(x: Mapping[str, np.ndarray]) -> dict[str, str]:
 class PrecisionRecall:
     rows: pd.DataFrame
     colours: Mapping[str, str]
+
+    @property
+    def cut(self) -> bool:
+        return len(panel_titles(self.rows, None)) > MOST_PANELS
 
     def plotted(self) -> pd.DataFrame:
         return self.rows[self.rows["panel"].isin([*panel_titles(self.rows), ""])].drop(

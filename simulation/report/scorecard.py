@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from firstwords.encoders.basics.notes import written
+from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, count_axis, evenly, ink, legend
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
@@ -47,11 +47,25 @@ _KEY = (
 )
 
 
-def sections(view: View) -> list[Section]:
+def _cards(view: View) -> list[tuple[Study, list[Mark], dict[str, str]]]:
     if "scorecards" not in view.results.memo:
         studies = map(Study.model_validate, view.record.scenario.published)
         view.results.memo["scorecards"] = [(x, *_marks(view, x)) for x in studies if x.effects]
-    return [_section(view, *card) for card in view.results.memo["scorecards"]]
+    return view.results.memo["scorecards"]
+
+
+def sections(view: View) -> list[Section]:
+    return [_section(view, *card) for card in _cards(view)]
+
+
+def gist(view: View) -> list[str]:
+    said = []
+    for study, marks, _ in (card for card in _cards(view) if card[1]):
+        last = _rows(view, marks).sort_values("x", kind="stable").groupby(["who", "effect"]).tail(1)
+        each = [f"{who} {_tally(own)}" for who, own in last.sort_index().groupby("who", sort=False)]
+        when = uncapitalised(_when(last, "At the end"))
+        said.append(f"beside {study.who}, and {when}, {series(each, most=3)}")
+    return said
 
 
 def _marks(view: View, study: Study) -> tuple[list[Mark], dict[str, str]]:

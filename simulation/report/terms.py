@@ -16,8 +16,8 @@ _TERMS = {
     "Average precision": (
         "average precision",
         "How early the other words of a word's category come among its nearest neighbours. It is 1 "
-        "if they all come first. The form 'as published' divides by the size of the category, the "
-        "word included, as Baroni, Lenci and Onnis did.",
+        "if they all come first. The formula of the ISA paper, by Baroni, Lenci and Onnis, "
+        "divides by the size of the category, the word included.",
     ),
     "Chance": ("chance", "What guessing would score on the same items."),
     "Checkpoint": ("checkpoint", "A point in a run at which the learner is measured."),

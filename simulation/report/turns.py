@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation.folders.results import RunRow
+from firstwords.simulation.methods.schedules import what_caregivers_did
 from firstwords.simulation.report.charts import Curves
-from firstwords.simulation.report.elements import Element, Picture, Section
+from firstwords.simulation.report.elements import Element, Picture, Remark, Section
 from firstwords.simulation.report.view import LABELS, View
 from firstwords.simulation.results.quantity import Quantity
 
@@ -55,4 +56,13 @@ def sections(view: View) -> Iterator[Section]:
                     Curves({"": means}, quantity, view.colours),
                 )
             )
-    yield Section("Caregiver and learner", parts)
+    yield Section("Caregiver and learner", parts, list(_caregivers(view)))
+
+
+def _caregivers(view: View) -> Iterator[Remark]:
+    """The verdicts name schedules, and mean little without this."""
+    said = [str(x) for x in what_caregivers_did(view.record)]
+    if said:
+        swept = len({repr(x.scenario.schedules) for x in view.record.points}) > 1
+        first = "This is at the first point of the sweep." if swept else ""
+        yield Remark(" ".join(said), "What the caregivers did", first)

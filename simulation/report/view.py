@@ -1,18 +1,19 @@
 """Results as the report sees them: which factor is a colour, and which are panels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import cycle, islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from firstwords.simulation.folders.record import Point, RunRecord
+from firstwords.simulation.folders.record import Options, Point, RunRecord
 from firstwords.simulation.folders.results import Results, RunRow
-from firstwords.simulation.report.charts import Curves, Dots
+from firstwords.simulation.report.charts import GREY, Colours, Curves, Dots, paler
 from firstwords.simulation.results.quantity import Quantity, uncapitalised
+from firstwords.simulation.scenario.components import built_in
 from firstwords.simulation.statistics.summary import over_replicates, overall, with_intervals
 
 # Okabe and Ito's colours, which survive colour blindness, and then more of Paul Tol's.
@@ -31,12 +32,30 @@ COLOURS = (
 )
 MOST_PICTURED = 8
 LABELS = ["condition", "colour", "panel", "replicate"]  # of a run, as it is shown
+T = TypeVar("T")
+
+
+def _reacts(schedule: Options) -> bool:
+    roles = [schedule.get("caregiver"), *(schedule.get("caregivers") or {}).values()]
+    return any(getattr(built_in("caregivers", x["kind"]), "reacts", True) for x in roles if x)
 
 
 @dataclass
 class View:
     results: Results
     palette: Sequence[str] = COLOURS
+    cut: bool = False  # whether `first` has left anything out, since a section last said so
+
+    @classmethod
+    def of(cls, results: Results) -> "View":
+        """In our colours. The terminal and the page share it."""
+        return results.memo.setdefault("view", cls(results))
+
+    def first(self, things: Iterable[T], most: int | None) -> list[T]:
+        """As many as a figure or a table has room for."""
+        taken = list(islice(things, None if most is None else most + 1))
+        self.cut |= most is not None and len(taken) > most
+        return taken[:most]
 
     @property
     def record(self) -> RunRecord:
@@ -67,8 +86,20 @@ class View:
         )
 
     @cached_property
-    def colours(self) -> dict[str, str]:
-        return dict(zip(self.runs["colour"].unique(), cycle(self.palette), strict=False))
+    def colours(self) -> Colours:
+        """A yoked schedule is a paler form of its partner, and the one script among caregivers who
+        react is grey. Those, and a schedule that says another's utterances, are controls."""
+        names = self.runs["colour"].unique()
+        plans = self.record.scenario.schedules if self.runs["schedule"].nunique() > 1 else {}
+        yoked = {k: x["yoked_to"] for k, x in plans.items() if x.get("yoked_to") in plans}
+        reacting = [k for k, x in plans.items() if _reacts(x)]
+        scripts = [x for x in plans if x not in yoked and x not in reacting]
+        grey = dict.fromkeys(scripts if reacting and len(scripts) == 1 else (), GREY)
+        own = [x for x in names if x not in yoked and x not in grey]
+        colours = dict(zip(own, cycle(self.palette), strict=False)) | grey
+        colours |= {name: paler(colours[partner]) for name, partner in yoked.items()}
+        controls = {*yoked, *grey, *(k for k, x in plans.items() if x.get("same_as"))}
+        return Colours({name: colours[name] for name in names}, controls)
 
     @cached_property
     def _measures(self) -> dict[tuple[str, str], pd.DataFrame]:
@@ -209,12 +240,12 @@ class View:
 
     def insides(
         self, probe: str, most: int | None = MOST_PICTURED
-    ) -> Iterator[tuple[RunRow, dict[str, np.ndarray]]]:
+    ) -> list[tuple[RunRow, dict[str, np.ndarray]]]:
         """A probe's arrays in the pictured replicate, for the first conditions that have them."""
         stored = (
             (run, self.results.file(run["key"]).arrays(f"arrays/{probe}/")) for run in self.pictured
         )
-        return islice((pair for pair in stored if pair[1]), most)
+        return self.first((pair for pair in stored if pair[1]), most)
 
     def order(self, run: RunRow) -> dict[str, np.ndarray]:
         return self.results.file(run["key"]).arrays("order/")

@@ -49,6 +49,11 @@ def uncapitalised(label: str) -> str:
     return label[0].lower() + label[1:] if label[1:2].islower() else label
 
 
+def sentence(clause: str) -> str:
+    """The clause must start with a word of ours, since a user's name keeps its spelling."""
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
 def time_label(unit: str) -> str:
     named = {"months": "Child's age (months)", "seconds": "Time from the word's start (s)"}
     return named.get(unit, f"{unit.capitalize()} heard")

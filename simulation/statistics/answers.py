@@ -5,10 +5,13 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.basics.notes import written
 from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
 from firstwords.simulation.statistics import verdict
 from firstwords.simulation.statistics.best_verdict import BestVerdict
 from firstwords.simulation.statistics.finding import Finding
+from firstwords.simulation.statistics.gist import clauses, given_words
+from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.summary import interval
 from firstwords.simulation.statistics.trend_verdict import TrendVerdict
 
@@ -21,15 +24,34 @@ _IN_GENERAL = {
 }
 
 
+def _verdict(finding: Finding, observed: Observations) -> verdict.Verdict:
+    if finding.choice:
+        return BestVerdict(finding, observed, finding.choice)
+    return (TrendVerdict if finding.hypothesis.trend else verdict.Verdict)(finding, observed)
+
+
+def gist(findings: Sequence[Finding]) -> list[str]:
+    """At most two clauses. Tests added afterwards count only if there are no others."""
+    findings = [x for x in findings if not x.exploratory] or findings
+    tested = [_verdict(x, x.observed).gist() for x in findings if x.observed]
+    if not tested:
+        return ["the hypotheses could not be tested"] if findings else []
+    said = clauses(tested)
+    if untested := len(findings) - len(tested):
+        said[-1] += f"; {written(untested, '#comparison')} could not be tested"
+    if all(x.obstacle == "one replicate" for x in findings):
+        said[0] = f"with one replicate, {said[0]}"
+    if findings[0].exploratory:
+        said[0] = f"in exploratory tests, {said[0]}"
+    said[-1] += " (the verdicts add cautions)" if any(x.cautions for x in findings) else ""
+    return said
+
+
 def verdict_of(finding: Finding, without: Collection[str] = ()) -> str:
     """`without` are caveats that are given elsewhere."""
-    if not (observed := finding.observed):
+    if not finding.observed:
         return f"Not tested: {finding.untested}"
-    if finding.choice:
-        sentences = BestVerdict(finding, observed, finding.choice).sentences()
-    else:
-        kind = TrendVerdict if finding.hypothesis.trend else verdict.Verdict
-        sentences = kind(finding, observed).sentences()
+    sentences = _verdict(finding, finding.observed).sentences()
     text = " ".join(x[0].upper() + x[1:] for x in sentences if x and x not in without)
     return f"Exploratory. {text}" if finding.exploratory else text
 
@@ -54,7 +76,7 @@ def given(finding: Finding) -> str:
     """Which of its hypothesis's comparisons it is."""
     selection = finding.selection
     part = f"{selection.parts[0]} speakers" if selection and selection.apart else ""
-    return ", ".join(filter(None, [verdict.given_words(finding.given), part]))
+    return ", ".join(filter(None, [given_words(finding.given), part]))
 
 
 def verdicts(findings: Sequence[Finding]) -> tuple[list[str], list[str]]:

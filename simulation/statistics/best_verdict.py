@@ -1,7 +1,10 @@
 """The verdict on the best of many conditions."""
 
+from dataclasses import replace
+
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.statistics.finding import Candidate, Choice, Finding
+from firstwords.simulation.statistics.gist import Gist
 from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.verdict import Verdict, level_words
 
@@ -48,15 +51,31 @@ class BestVerdict(Verdict):
         choice, what = self.choice, self._what()
         chosen, other = _named([choice.chosen]), _named([choice.reference])
         other = f"the runner-up, {other}" if not self.finding.hypothesis.against else other
-        means = self.finding.means[:: -1 if choice.seek == "lowest" else 1]
-        one, two = map(self._value, means)
+        one, two = map(self._value, self._means())
         figures = f"{one} against {two}{self.time_unit}"
         if differs:
-            way = "higher" if means[0] > means[1] else "lower"
-            return f"{what} was {way} for {chosen} than for {other}: {figures}"
+            return f"{what} was {self._way()} for {chosen} than for {other}: {figures}"
         if alike:
             return f"{what} was alike for {chosen} and {other}: {figures}"
         return f"no lead is established for {chosen} over {other}: {what} was {figures}"
+
+    def _means(self) -> tuple[float, ...]:
+        return self.finding.means[:: -1 if self.choice.seek == "lowest" else 1]
+
+    def _way(self) -> str:
+        return "higher" if self._means()[0] > self._means()[1] else "lower"
+
+    def _sides(self) -> tuple[str, str]:
+        choice, other = self.choice, _named([self.choice.reference])
+        rivals = len(choice.candidates) - bool(self.finding.hypothesis.against)
+        first = f"the pick of {written(rivals, '#condition')}, {_named([choice.chosen])}"
+        return first, other if self.finding.hypothesis.against else f"the runner-up, {other}"
+
+    def _gist(self, differs: bool, alike: bool) -> Gist:
+        one, other = (self._value(x) + self.time_unit for x in self._means())
+        gist = replace(super()._gist(differs, alike), values=(one, other))
+        open_ = replace(gist, phrase="for {first} over {second}", lacking="lead")
+        return open_ if gist.lacking else gist
 
     def _size(self) -> str:
         return (

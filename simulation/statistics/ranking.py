@@ -6,6 +6,7 @@ from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.fits import STRONG_EVIDENCE, Fit
 from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD
+from firstwords.simulation.results.quantity import sentence
 from firstwords.simulation.statistics.remarks import provenance
 
 _FEW = 10  # conditions or participants, below which an interval over them is rough
@@ -52,17 +53,26 @@ def _intervals(rows: pd.DataFrame, *columns: str) -> list[str]:
     return [f"{x} [{low}, {high}]" if low else x for x, low, high in cells]
 
 
-def verdict(fit: Fit) -> list[str]:
-    said, loss, unit = [], fit.loss, fit.record.unit
+def conclusion(fit: Fit) -> str:
+    """As a clause."""
     if cross_validated(fit):
-        said += _winner(fit)
+        return _winner(fit)[0]
+    return "nothing was held out, so this fit does not show which learner predicts best"
+
+
+def verdict(fit: Fit) -> list[str]:
+    return [sentence(conclusion(fit)), *grounds(fit)]
+
+
+def grounds(fit: Fit) -> list[str]:
+    """What is to be said after the conclusion."""
+    loss, unit = fit.loss, fit.record.unit
+    if cross_validated(fit):
+        said = _winner(fit)[1]
         if (n := fit.observed[unit].nunique()) < _FEW:
             said.append(f"With only {n} {unit}s, the intervals are rough.")
     else:
-        said.append(
-            f"Nothing was held out, so each {loss.name} leans low, the more so for a learner with "
-            "more parameters. They do not show which learner predicts best."
-        )
+        said = [f"Each {loss.name} leans low, the more so for a learner with more parameters."]
     if fit.noise_floor is not None:
         floor = figure(fit.noise_floor)
         said.append(f"Sampling noise alone would give a perfect model an error of {floor}.")
@@ -74,11 +84,11 @@ def verdict(fit: Fit) -> list[str]:
     return said
 
 
-def _winner(fit: Fit) -> list[str]:
+def _winner(fit: Fit) -> tuple[str, list[str]]:
     rows, loss, units = fit.ranking.set_index("learner"), fit.loss, f"{fit.record.unit}s"
     first, held_out = rows.index[0], rows[f"cv_{loss.column}"]
     if first == loss.baseline:
-        return [f"No learner predicts held-out {units} better than {loss.baseline_is} does."]
+        return f"no learner predicts held-out {units} better than {loss.baseline_is} does", []
     figures = f"{figure(held_out[first])}, against {figure(held_out[loss.baseline])}"
     # A lead that our own simulations could have made is none.
     noise = {name: x.noise or 0 for name, x in fit.record.simulations.items()}
@@ -86,21 +96,19 @@ def _winner(fit: Fit) -> list[str]:
     close = list(rows.index[~((rows["behind_low"] > 0) & (rows["behind"] > doubt))])[1:]
     if close:
         rivals = [loss.baseline_is if x == loss.baseline else x for x in close]
-        return [
-            f"There is no winner: these {units} do not tell {first} from {series(rivals, 'or')}. "
+        tie = f"there is no winner: these {units} do not tell {first} from {series(rivals, 'or')}"
+        return tie, [
             f"On held-out {units}, the least {loss.name} is {figures} for {loss.baseline_is}."
         ]
-    said = [
-        f"{first} has the least {loss.name} on held-out {units}: {figures} for {loss.baseline_is}.",
-        f"Over these {units}, the 95% interval of its lead over each other excludes 0.",
-    ]
+    won = f"the least {loss.name} on held-out {units} is that of {first}: {figures}"
+    said = [f"Over these {units}, the 95% interval of its lead over each other excludes 0."]
     if chosen := provenance("learners", first, fit.record.scenario.learners):
         said += map(str, chosen)
         said.append(
             "Cross-validation does not cover that choice, so on those data, or on data like "
             "them, its lead leans high."
         )
-    return said
+    return f"{won} for {loss.baseline_is}", said
 
 
 def flags(fit: Fit) -> list[str]:

@@ -116,6 +116,11 @@ def corpus_line(record: RunRecord) -> str:
     return f"{names}, with synthetic stimuli" if real and record.has_synthetic_stimuli else names
 
 
+def counted(count: int, things: str) -> str:
+    """`things` is a phrase in the plural, which cannot follow a 1."""
+    return f"{things} (1)" if count == 1 else f"{count:,} {things}"
+
+
 def left_out(record: RunRecord | FitRecord) -> list[tuple[str, dict[str, int]]]:
     """What all the corpora or children have in common, and then each one's own counts."""
     if isinstance(record, FitRecord):

@@ -7,6 +7,7 @@ import numpy as np
 
 from firstwords.encoders.basics.notes import written
 from firstwords.simulation.statistics.finding import Finding
+from firstwords.simulation.statistics.gist import Gist
 from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.verdict import Verdict
 
@@ -43,6 +44,15 @@ class TrendVerdict(Verdict):
             return f"{claim}. The {len(self.x):,} replicates drew values from {low} to {high}"
         last, first = map(self._value, self.finding.means)
         return f"{claim}. It was {first}{self.time_unit} at {low}, and {last} at {high}"
+
+    def _gist(self, differs: bool, alike: bool) -> Gist:
+        what, factor = self._what(), self.factor
+        if differs:
+            way = "rose" if self.finding.estimate > 0 else "fell"
+            return Gist(what, f"{way} as {{first}} rose", factor)
+        if alike:
+            return Gist(what, "hardly changed with {first}", factor)
+        return Gist(what, "over {first}", factor, lacking="trend")
 
     def _sizes(self) -> Iterable[float]:
         test = self.finding.levels[0].difference

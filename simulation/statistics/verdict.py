@@ -1,6 +1,7 @@
 """A finding in a few sentences: the conclusion, its size, and how far it generalises."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from operator import attrgetter
 
 import numpy as np
@@ -11,6 +12,7 @@ from firstwords.simulation.scenario.hypothesis import ALPHA
 from firstwords.simulation.statistics.curves import point_text, spans
 from firstwords.simulation.statistics.finding import Finding, Inference, Level
 from firstwords.simulation.statistics.generalisation import LISTS
+from firstwords.simulation.statistics.gist import Gist, given_words
 from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.selection import (
     DEV_ONLY,
@@ -79,16 +81,6 @@ def level_words(level: str) -> str:
     return f"'{level}'" if "," in level else level
 
 
-def given_words(given: dict[str, str]) -> str:
-    last = [name.rpartition(".")[2] for name in given]
-    return " and ".join(
-        f"the {level} {name}"
-        if name in ("learner", "schedule")
-        else f"{short if last.count(short) == 1 else name} = {level}"
-        for short, (name, level) in zip(last, given.items(), strict=True)
-    )
-
-
 def measure_words(selection: Selection) -> str:
     """The measure's label, with its probe if another gives a measure of that name."""
     record, measure = selection.results.record, selection.hypothesis.measure
@@ -114,7 +106,7 @@ def population(level: Level, selection: Selection) -> str:
         return (
             "new speakers"
             if selection.parts in ((TEST_ONLY,), (DEV_ONLY,))
-            else "speakers like these"
+            else "other speakers of the same kind"
         )
     usual = {"replicates": "replicates", "test items": "new test items"}
     return usual.get(level.population, f"other {level.population}")
@@ -157,8 +149,61 @@ class Verdict:
         elif any(x.difference.p < ALPHA for x in self._tested(_DIFFERENCE)[:1]):
             said.append("the result is not significant once the other tests are allowed for.")
         if finding.hypothesis.margin:
-            said.append(self._equivalence(finding.hypothesis.margin, alike))
+            said.append(self._equivalence(alike))
         return list(dict.fromkeys([*said, self._adjustments(), *caveats(finding)]))
+
+    def gist(self) -> Gist:
+        finding = self.finding
+        differs, alike = _held(finding, _DIFFERENCE), _held(finding, _EQUIVALENCE)
+        differs = [] if rests_on_few_sounds(finding) else differs
+        wider = self._beyond(differs or alike)[:1] if differs or alike else []
+        return replace(
+            self._gist(bool(differs), bool(alike)),
+            setting=", ".join(self._setting()[bool(finding.given) :]),
+            limit="".join(population(x, self.selection) for x in wider),
+            given=finding.given,
+        )
+
+    def _gist(self, differs: bool, alike: bool) -> Gist:
+        first, second = self._sides()
+        one, other = (self._value(x) + self.time_unit for x in self.finding.means)
+        what, values = (self._quantity(), ("", "")) if self.curve else (self._what(), (one, other))
+        gist = Gist(what, "between {first} and {second}", first, second, values=values)
+        than = "than {second}" if self._beside_chance else "than for {second}"
+        if differs and self.curve:
+            ways = [x for x, sign in (("higher", 1), ("lower", -1)) if sign in self.curve.direction]
+            when = f"at some {self._moment}s" + (", and lower at others" if ways[1:] else "")
+            return replace(gist, phrase=f"was {ways[0]} for {{first}} {than} {when}")
+        if differs:
+            near = f", but by less than {self._margin()}" if alike else ""
+            return replace(gist, phrase=f"was {self._way()} for {{first}} {than}{near}")
+        if alike:
+            phrase = f"was alike, to within {self._margin()}, for {{first}} and {{second}}"
+            return replace(gist, phrase=phrase)
+        return replace(gist, lacking="difference")
+
+    def _sides(self) -> tuple[str, str]:
+        first, second = map(level_words, self.observed.comparison.levels[-1])
+        whole = first == "all" and self.selection.groups[0] == OVERALL
+        return "all the items" if whole else first, second
+
+    @property
+    def _beside_chance(self) -> bool:
+        return self.selection.groups[-1] == GUESSING and not self.observed.cells[2:]
+
+    def _way(self) -> str:
+        lasting = self.time_unit and len(self.observed.cells) == 2
+        words = ("longer", "shorter") if lasting else ("higher", "lower")
+        return words[int(self.finding.estimate < 0)]
+
+    def _margin(self) -> str:
+        size = (self.finding.hypothesis.margin or 0) * self.step
+        return f"{size * (100 if self.in_points else 1):g}{self.unit}"
+
+    def _beyond(self, held: list[Level]) -> list[Level]:
+        """A lone speaker gives no test, and the result must not be read as general."""
+        place = [x is held[-1] for x in self.finding.levels].index(True)
+        return [x for x in self.finding.levels[place + 1 :] if x.population]
 
     def _conclusion(self, setting: list[str], claim: str) -> str:
         return f"{', '.join([*setting, claim])}."
@@ -173,8 +218,7 @@ class Verdict:
 
     def _claim(self, differs: bool, alike: bool) -> str:
         observed, what, unit = self.observed, self._what(), self.time_unit
-        first, second = map(level_words, observed.comparison.levels[-1])
-        first = "all the items" if first == "all" and self.selection.groups[0] == OVERALL else first
+        first, second = self._sides()
         one, other = map(self._value, self.finding.means)
         p, What = _p(self.finding.levels[0].difference), what[0].upper() + what[1:]
         if differs and self.curve:
@@ -193,16 +237,8 @@ class Verdict:
                 f"{first} and {other} for {second}"
             )
         if differs:
-            words = (
-                ("longer", "shorter") if unit and len(observed.cells) == 2 else ("higher", "lower")
-            )
-            word = words[int(self.finding.estimate < 0)]
-            than = (
-                "chance"
-                if self.selection.groups[-1] == GUESSING and not observed.cells[2:]
-                else f"for {second}"
-            )
-            return f"{what} was {word} for {first} than {than}: {one} against {other}{unit}"
+            than = "chance" if self._beside_chance else f"for {second}"
+            return f"{what} was {self._way()} for {first} than {than}: {one} against {other}{unit}"
         if rests_on_few_sounds(self.finding):
             return (
                 f"no difference between {first} and {second} is established beyond these very "
@@ -313,8 +349,8 @@ class Verdict:
             return f"{subject} holds over {self._reach(levels)}."
         return "the curves differ over replicates, for this test set only."
 
-    def _equivalence(self, size: float, held: list[Level]) -> str:
-        margin = f"{size * self.step * (100 if self.in_points else 1):g}{self.unit}"
+    def _equivalence(self, held: list[Level]) -> str:
+        margin = self._margin()
         if held:
             subject = self.subject if self.finding.obstacle else "it"
             # The claim rests on the widest level's interval, which can exceed the 95% one before.
@@ -332,15 +368,12 @@ class Verdict:
 
     def _reach(self, held: list[Level]) -> str:
         """The populations over which a result holds, and the wider ones where it is not shown."""
-        place = [x is held[-1] for x in self.finding.levels].index(True)
-        # A lone speaker gives no test, and the result must not be read as general.
-        failed = [x for x in self.finding.levels[place + 1 :] if x.population]
         *others, last = (population(level, self.selection) for level in held)
         text = f"{', '.join(others)} and {last}" if others else last
-        if failed:
+        if failed := self._beyond(held):
             unshown = " or ".join(population(level, self.selection) for level in failed)
             return f"{text}, but is not shown for {unshown}"
-        return text if place else f"{text} only"
+        return f"{text} only" if held[-1] is self.finding.levels[0] else text
 
     def _value(self, value: float) -> str:
         """A side's mean, which in an interaction is itself a difference."""

@@ -49,15 +49,16 @@ class Production(Probe):
     needs_history = True
     usual_months, usual_looks = 2, "by age"
     measures = {
-        "auc": Quantity("AUC for the child's next words", 0, 1, 0.5, _BASELINES, "all"),
-        "auc_surface": Quantity("Surface cues", 0, 1, 0.5),
+        # No headline: it is mostly that of the surface cues, and beside chance it reads as a yes.
+        "auc": Quantity("AUC for the child's next words", 0, 1, 0.5, _BASELINES),
+        "auc_surface": Quantity("AUC of surface cues", 0, 1, 0.5),
         "auc_frequency": Quantity("Frequency alone", 0, 1, 0.5),
         "auc_random": Quantity("Surface cues with random vectors", 0, 1, 0.5),
         "gain": Quantity(
             "Gain in AUC over surface cues",
             -1,
             1,
-            baselines=("random_gain",),
+            baselines=("random_gain", "auc_surface"),
             headline="all",
             interval=("gain_low", "gain_high"),
         ),

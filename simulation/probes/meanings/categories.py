@@ -38,7 +38,11 @@ class Categories(ItemProbe):
     measures = {
         "ap": Quantity("Average precision", 0, 1, "chance_ap", headline="list"),
         "ap_published": Quantity(
-            "Average precision as published", 0, 1, "chance_ap_published", headline="list"
+            "Average precision by the ISA paper's formula",
+            0,
+            1,
+            "chance_ap_published",
+            headline="list",
         ),
         **{
             f"relabelled_{ap}": Quantity("Average precision", 0, 1, f"chance_relabelled_{ap}")
@@ -247,7 +251,7 @@ class Categories(ItemProbe):
             "It gave the average precision with which a word's nearest neighbours by cosine, "
             "among the other words of its list, belonged to its own category, after "
             "{@baroni2007:t}. Precisions were averaged over the other words of the category or, "
-            "for the measure “as published”, divided by the size of the whole category."
+            "as in that paper's formula, divided by the size of the whole category."
         )
         yield from describe_lists(o, facts)
         fate = "were taken off the lists" if o.missing == "drop" else "scored chance"

@@ -50,7 +50,7 @@ class Locate(ItemProbe):
         examples: Annotated[int, Field(ge=0, le=12)] = 3
         """How many utterances the report draws."""
         audio: bool = False
-        """Put your recordings into the results and the report, as sound and spectrograms."""
+        """Put your recordings into the results and the report, as sound, spectrograms and text."""
 
     @classmethod
     def needs_sound(cls, options: Any, corpus: Corpus) -> bool:
@@ -90,8 +90,8 @@ class Locate(ItemProbe):
             )
         if self._sound and not corpus.synthetic:
             self.notes.append(
-                "This report and the folder's run files hold parts of the recordings. Share them "
-                "only with those who may hear the recordings."
+                "This report and the folder's run files hold parts of the recordings, and their "
+                "text if it is known. Share them only with those who may hear the recordings."
             )
 
     def _spans(self, row: int, keyword: str) -> np.ndarray:
@@ -102,7 +102,12 @@ class Locate(ItemProbe):
 
     def depends_on(self) -> Any:
         spans = [(item, x.tolist()) for item, x in self.items.items()]
-        return spans, self._sound, [self.situation.corpus.clips[row].start for row in self.rows]
+        return (
+            spans,
+            self._sound,
+            list(map(self._text, self.rows)),
+            [self.situation.corpus.clips[row].start for row in self.rows],
+        )
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         situation, place = self.situation, {word: i for i, word in enumerate(self.keywords)}
@@ -155,6 +160,7 @@ class Locate(ItemProbe):
             "spans": np.reshape([x[1:] for x in spans], (-1, 2)),
         }
         if self._sound:
+            kept["text"] = self._text(row)
             first, wave = self._cut(row, found.times[0], found.times[-1] + SHIFT / RATE)
             # Without the usual pre-emphasis, the higher formants cannot be seen.
             emphasised = np.pad(wave[1:] - 0.97 * wave[:-1], (1, 2 * SHIFT))
@@ -181,10 +187,15 @@ class Locate(ItemProbe):
                 if self._sound:
                     self._kept[f"sound{len(stretches)}"] = _pcm(self._cut(row, *edges)[1])
                 said, edges = "|".join(corpus.keywords[row]), edges + (clip.start or 0)
-                stretches.append((word, column, self.ids[row], said, *edges))
-        for i, name in enumerate(("keyword", "column", "item", "said", "start", "end")):
+                stretches.append((word, column, self.ids[row], said, self._text(row), *edges))
+        for i, name in enumerate(("keyword", "column", "item", "said", "text", "start", "end")):
             self._kept[f"stretches/{name}"] = [stretch[i] for stretch in stretches]
         self._kept |= {"keywords": self.keywords, "rate": RATE}
+
+    def _text(self, row: int) -> str:
+        """What is said may be kept only where its sound may."""
+        table = self.situation.corpus.table
+        return str(table["text"].iloc[row]) if self._sound and "text" in table else ""
 
     def _cut(self, row: int, start: float, end: float) -> tuple[float, np.ndarray]:
         first = max(round(start * RATE), 0)
