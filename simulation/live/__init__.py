@@ -1,1 +1,1 @@
-"""The live view: one run in a browser. Only `page.py` needs the extra `live`."""
+"""The live view: one run in a browser."""

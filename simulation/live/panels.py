@@ -1,11 +1,10 @@
-"""The page's main area, as HTML. The template escapes everything, so users' text stays text."""
+"""The page, as HTML. The templates escape everything, so users' text stays text."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from firstwords.agents.caregivers.policy import Turn
 from firstwords.agents.memory import KeywordScores
@@ -13,12 +12,13 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.corpora.tags import lemma
 from firstwords.simulation.live.curve import Line, lines_of, picture
 from firstwords.simulation.live.inside import matrix_of, nearest_words
-from firstwords.simulation.live.playback import Playback
+from firstwords.simulation.live.playback import Playback, choices
+from firstwords.simulation.running.plan import Plan
 from firstwords.simulation.scenario.plugins import running_users_code
 
 _RECENT = 6
-_TEMPLATE = Environment(autoescape=True, undefined=StrictUndefined).from_string(
-    files("firstwords.simulation.live").joinpath("panels.html.jinja").read_text("utf-8")
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
 )
 
 
@@ -30,22 +30,28 @@ class Said:
     turn: Turn | None
 
 
+def page(plan: Plan) -> str:
+    """The controls, and a place for the panels."""
+    template = _TEMPLATES.get_template("page.html.jinja")
+    return template.render(name=plan.scenario.name, menus=choices(plan))
+
+
 def panels(playback: Playback) -> str:
-    with playback.lock:
-        shown: dict[str, Any] = {"started": False}
-        # A run that fails later still shows how far it came.
-        if playback.steps or not playback.error:
-            try:
-                with running_users_code():
-                    shown = _contents(playback)
-            except InputError as error:
-                playback.error = playback.error or str(error)
-        return _TEMPLATE.render(playback=playback, run=playback.run, **shown)
+    shown: dict[str, Any] = {"started": False}
+    # A run that fails later still shows how far it came.
+    if playback.steps or not playback.error:
+        try:
+            with running_users_code():
+                shown = _contents(playback)
+        except InputError as error:
+            playback.error = playback.error or str(error)
+    template = _TEMPLATES.get_template("panels.html.jinja")
+    return template.render(playback=playback, run=playback.run, **shown)
 
 
 def _contents(playback: Playback) -> dict[str, Any]:
     heard, watch = playback.simulation.heard, playback.watch
-    lines, curve = _curve(playback, len(watch.measures))
+    lines, curve = playback.since_last_look(_curve)
     return {
         "started": True,
         "heard": heard,
@@ -59,9 +65,7 @@ def _contents(playback: Playback) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=1)
-def _curve(playback: Playback, measures: int) -> tuple[list[Line], str]:
-    """Drawing is slow, so it waits until there are more measures."""
+def _curve(playback: Playback) -> tuple[list[Line], str]:
     lines = lines_of(playback)
     return lines, picture(lines, playback) if lines else ""
 

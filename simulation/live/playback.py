@@ -1,17 +1,19 @@
 """One run of a plan, in steps of a size to watch."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.model.simulation import Simulation
+from firstwords.simulation.probes.recognition.accuracy import Accuracy
 from firstwords.simulation.probes.watch import Watch
 from firstwords.simulation.running.plan import Plan, Planned
 from firstwords.simulation.scenario.plugins import running_users_code
 
-_LOOKS = 40  # of a probe that has no interval of its own
+T = TypeVar("T")
+_LOOKS = 20  # if no probe has times of its own
 _STEPS_WITH_SCENES, _STEPS_WITHOUT = 500, 100  # a longer schedule takes several utterances a step
 
 
@@ -24,18 +26,19 @@ def choices(plan: Plan) -> dict[str, list[str]]:
     }
 
 
-class Playback:
-    """What mesa's controls drive. Reset makes a new one, with `chosen` from the page's menus.
+def find(plan: Plan, chosen: Mapping[str, str]) -> Planned:
+    """The run that fits most choices. A setting of another learner or schedule is left blank."""
+    return max(plan.runs, key=lambda x: [str(x.facts.get(k)) in (v, "") for k, v in chosen.items()])
 
-    Bad input stops it and stays in `error`, so that the page can go on to another run.
-    """
+
+class Playback:
+    """Bad input stops it and stays in `error`, so that the page can go on to another run."""
 
     simulation: Simulation
 
-    def __init__(self, plan: Plan, /, **chosen: Any) -> None:
-        self.steps, self.error = 0, ""
-        self.lock = Lock()  # play has a thread of its own, and a click redraws in another
-        self.planned = _find(plan, chosen)
+    def __init__(self, planned: Planned) -> None:
+        self.steps, self.error, self.planned = 0, "", planned
+        self._kept: dict[Callable, tuple[int, Any]] = {}
         self.run = _with_curves(self.planned)
         self.corpus = self.planned.dataset.corpus
         has_scenes = bool(self.corpus.keyword_names)
@@ -45,6 +48,9 @@ class Playback:
             with running_users_code():
                 self.planned.dataset.encode(self.planned.noise)
                 self.simulation = Simulation([self.run], self.planned.dataset, has_scenes)
+            for probe in self.watch.probes.values():
+                if isinstance(probe, Accuracy):
+                    probe.confuses_always = True
         except InputError as error:
             self.error = str(error)
 
@@ -57,28 +63,37 @@ class Playback:
         return self.simulation.watches[self.run.learner]
 
     def step(self) -> None:
-        with self.lock:
-            if not self.running:
-                return
-            try:
+        try:
+            if self.running:
                 with running_users_code():
                     self.simulation.advance(self.stride)
                 self.steps += 1
-            except InputError as error:
-                self.error = str(error)
+        except InputError as error:
+            self.error = str(error)
 
+    def since_last_look(self, work: Callable[["Playback"], T]) -> T:
+        """What is slow to work out waits until a probe has looked again."""
+        looks = len(self.watch.measures)
+        if work not in self._kept or self._kept[work][0] != looks:
+            self._kept[work] = looks, work(self)
+        return self._kept[work][1]
 
-def _find(plan: Plan, chosen: dict[str, Any]) -> Planned:
-    """The run that fits most choices. A setting of another learner or schedule is left blank."""
-    return max(plan.runs, key=lambda x: [str(x.facts[k]) in (v, "") for k, v in chosen.items()])
+    def close(self) -> None:
+        if hasattr(self, "simulation"):
+            self.simulation.close()
 
 
 def _with_curves(planned: Planned) -> Run:
-    """Keep the probes with a headline measure, if there are any, and have them look often."""
-    run, probes = planned.run, {}
-    for name in planned.probes:
-        probe = run.point.probes[name]
-        if any(quantity.headline for quantity in probe.cls.declared().values()):
-            every = probe.options.every or max(1, planned.facts[probe.options.unit] // _LOOKS)
-            probes[name] = probe.changing(every=every)
-    return replace(run, point=replace(run.point, probes=probes or run.point.probes))
+    """Keep the probes with a headline measure, if there are any, and see that there is a curve."""
+    run, every = planned.run, {name: planned.run.point.probes[name] for name in planned.probes}
+    probes = {k: x for k, x in every.items() if any(y.headline for y in x.cls.declared().values())}
+    timed = (x.options.every or x.options.at or x.cls.usual_looks for x in probes.values())
+    if not any(timed):
+        probes = {
+            k: x.changing(every=_interval(planned, x.options.unit)) for k, x in probes.items()
+        }
+    return replace(run, point=replace(run.point, probes=probes or every))
+
+
+def _interval(planned: Planned, unit: str) -> int:
+    return 1 if unit == "months" else max(1, planned.facts[unit] // _LOOKS)

@@ -24,8 +24,8 @@ KINDS = ("production", "norms")
 _AUCS = {"auc_frequency": "frequency", "auc_surface": "surface cues", "auc": "with the learner"}
 _WORD_CLASSES = ("nouns", "verbs", "adjectives", "function words", "other")
 _TASKS = {
-    "production": ("gain", "predicting {} next words", "simple cues such as frequency", "AUC"),
-    "norms": ("r2_gain", "predicting the ages in the norms", "frequency", "R²"),
+    "production": ("gain", "{} next words", "simple cues such as frequency do", "AUC"),
+    "norms": ("r2_gain", "the ages in the norms", "frequency does", "R²"),
 }
 
 
@@ -55,19 +55,19 @@ def gist(view: View) -> list[str]:
             if means["n"].min() > 1:
                 rows, whose = means.rename(columns={"mean": "gain"}), "the children's"
         names = rows["group"].replace("", view.runs["learner"].iloc[0])
-        named = names + rows["gain"].map(" ({:+.3f})".format)
-        better, rest = (
-            series(list(named[x]), most=4) for x in (rows["low"] > 0, ~(rows["low"] > 0))
-        )
-        task, shown = task.format(whose), (rows["low"] > 0).sum()
-        if shown:
-            also = f"; that is not shown for {rest}" if shown < len(rows) else ""
-            said.append(f"there is a gain in {gain} over {cues}, in {task}, for {better}{also}")
-        else:
-            said.append(
-                f"no learner is shown to do better than {cues} in {task}: the gain in {gain} is "
-                + series(list(rows["gain"].map("{:+.3f} for ".format) + names), most=4)
+        task, shown = f"{task.format(whose)} better than {cues}", rows["low"] > 0
+        gains = series(list(rows["gain"].map("{:+.3f} for ".format) + names), most=4)
+        if shown.any():
+            who = series(list(names[shown]), most=4)
+            claim = (
+                f"the learners {who} predict" if shown.sum() > 1 else f"the learner {who} predicts"
             )
+            rest = f", which is not shown for {series(list(names[~shown]), 'or', 4)}"
+            claim = f"{claim} {task}{'' if shown.all() else rest}"
+        else:
+            who = {1: "the learner is not", 2: "neither learner is"}.get(len(rows), "no learner is")
+            claim = f"{who} shown to predict {task}"
+        said.append(f"{claim} (gain in {gain}: {gains})")
     return said
 
 

@@ -94,7 +94,7 @@ def gist(view: View) -> list[str]:
             measured = _measured(study, beside.judged)
             alone = _on_one_schedule(measured)
             said.append(
-                f"of {written(len(measured), '#claim')} of {study.who}, {series(held, most=3)}"
+                f"of the {written(len(measured), '#claim')} of {study.who}, {series(held, most=3)}"
                 + (f" ({alone})" if alone else "")
             )
     return said[:2]

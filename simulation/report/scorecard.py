@@ -62,9 +62,14 @@ def gist(view: View) -> list[str]:
     said = []
     for study, marks, _ in (card for card in _cards(view) if card[1]):
         last = _rows(view, marks).sort_values("x", kind="stable").groupby(["who", "effect"]).tail(1)
-        each = [f"{who} {_tally(own)}" for who, own in last.sort_index().groupby("who", sort=False)]
-        when = uncapitalised(_when(last, "At the end"))
-        said.append(f"beside {study.who}, and {when}, {series(each, most=3)}")
+        each = [
+            f"{who} showed {(x == SHOWN).sum()} of {(x != NO_TEST).sum()}"
+            for who, x in last.sort_index().groupby("who", sort=False)["outcome"]
+        ]
+        said.append(
+            f"of the effects studied in {study.who} that could be tested, {series(each, most=3)} "
+            + uncapitalised(_when(last, "At the end"))
+        )
     return said
 
 

@@ -43,7 +43,6 @@ def gist(findings: Sequence[Finding]) -> list[str]:
         said[0] = f"with one replicate, {said[0]}"
     if findings[0].exploratory:
         said[0] = f"in exploratory tests, {said[0]}"
-    said[-1] += " (the verdicts add cautions)" if any(x.cautions for x in findings) else ""
     return said
 
 

@@ -66,16 +66,18 @@ class BestVerdict(Verdict):
         return "higher" if self._means()[0] > self._means()[1] else "lower"
 
     def _sides(self) -> tuple[str, str]:
-        choice, other = self.choice, _named([self.choice.reference])
-        rivals = len(choice.candidates) - bool(self.finding.hypothesis.against)
-        first = f"the pick of {written(rivals, '#condition')}, {_named([choice.chosen])}"
-        return first, other if self.finding.hypothesis.against else f"the runner-up, {other}"
+        other = _named([self.choice.reference])
+        against = self.finding.hypothesis.against
+        return _named([self.choice.chosen]), other if against else f"the runner-up, {other}"
 
     def _gist(self, differs: bool, alike: bool) -> Gist:
         one, other = (self._value(x) + self.time_unit for x in self._means())
         gist = replace(super()._gist(differs, alike), values=(one, other))
-        open_ = replace(gist, phrase="for {first} over {second}", lacking="lead")
-        return open_ if gist.lacking else gist
+        if gist.lacking:
+            gist = replace(gist, phrase="for {first} over {second}", lacking="lead")
+        rivals = len(self.choice.candidates) - bool(self.finding.hypothesis.against)
+        picked = f"{{first}}, the pick of {written(rivals, '#condition')},"
+        return replace(gist, phrase=gist.phrase.replace("{first}", picked))
 
     def _size(self) -> str:
         return (

@@ -58,11 +58,13 @@ def clauses(gists: Sequence[Gist]) -> list[str]:
     found = _grouped((x for x in phrases if not x[0].lacking), lambda x: x[0].what)
     open_ = _grouped((x for x in phrases if x[0].lacking), lambda x: (x[0].what, x[0].lacking))
     said = [f"{x[0][0].what} {', and '.join(map(_phrase, x))}" for x in found]
-    unsaid = []
+    unsaid, lacking = [], ""
     for same in open_:
         first = same[0][0]
-        what = "" if [x[0][0].what for x in found] == [first.what] else f"in {first.what} "
-        unsaid.append(f"no {first.lacking} is established {what}{', or '.join(map(_phrase, same))}")
+        said_just_now = len(open_) == 1 and [x[0][0].what for x in found] == [first.what]
+        start = "nor" if first.lacking == lacking else f"no {first.lacking} is established"
+        what, lacking = "" if said_just_now else f"in {first.what} ", first.lacking
+        unsaid.append(f"{start} {what}{', or '.join(map(_phrase, same))}")
     return ["; ".join(x) for x in (said, unsaid) if x]
 
 
@@ -91,7 +93,8 @@ def _phrase(same: list[Gist]) -> str:
 
     first, seconds = same[0], [named(x.second, x.values[1]) for x in same]
     own = first.values[0] if len({x.values[0] for x in same}) == 1 else ""
-    second = f"each of {series(seconds)}" if seconds[1:] else seconds[0]
+    ways = ("", "either ", "any of ") if first.lacking else ("", "both ", "each of ")
+    second = ways[min(len(seconds), 3) - 1] + series(seconds, "or" if first.lacking else "and")
     said = first.phrase.format(first=named(first.first, own), second=second)
-    limit = f" (not shown for {first.limit})" if first.limit else ""
+    limit = f", though this is not shown for {first.limit}" if first.limit else ""
     return " ".join(filter(None, [said, first.setting])) + limit

@@ -1,5 +1,8 @@
 """Every bundled scenario runs, draws its report, and its learners learn. Only sizes are cut."""
 
+import html
+import re
+
 import pytest
 
 from firstwords import scenarios
@@ -55,6 +58,32 @@ SMALLER = {
 }
 CHANCE = {"accuracy": "chance", "ap": "chance_ap", "auc": "half", "looking": "chance"}
 CHANCE |= {"f": "nothing", "words_known": "nothing"}
+# What the opening sentences must speak of, to answer the scenario's question.
+ANSWERS = {
+    **dict.fromkeys(["acorns", "digits"], "accuracy|mixed|blocked"),
+    **dict.fromkeys(["lara", "words", "isa-grid"], "average precision|nouns|isa|ri"),
+    **dict.fromkeys(["sentences", "pictures"], "accuracy|episodic|nmf"),
+    "best-schedule": "the pick of 7|mixed",
+    "children": "words known|utterances|visual.wrong|forgetting",
+    "developmental": "staged|mixed|80%",
+    "first-words": "isa|ppmi|next words better than simple cues",
+    "forgetting": "mixed minus blocked|forgetting = 0.02",
+    "infant-lab": "effects studied in infants|nmf showed|episodic showed",
+    "inside": "claims of the paper|held|judged on the mixed schedule alone",
+    "lara-order": "chronological|reversed|shuffled",
+    "learners": "kalman|delta|nmf",
+    "nmf-vs-isa": "accuracy|average precision|nmf|isa",
+    "responsive": "follow-in|repeat-errors|scaffold|scripted|yoked",
+    "scenes": "recall|contingency|without cues",
+    "sentences-blocked": "mixed minus blocked|episodic|nmf",
+    "spacing": "targets|spaced|massed",
+    "talker-change": "infants|same sex|other sex",
+    "talker-variability": "test-only|three|one",
+    "transcript-scenes": "F of the lexicon|contingency",
+    "visual-codes": "one-to-one|overlapping|with speaker",
+    "word-learners": "nouns|verbs|ppmi|isa",
+    "yu-smith": "adults|proportional|best",
+}
 FITTED = ["cross-situational"]  # these are for `fit`, and are run by its tests
 
 
@@ -70,7 +99,13 @@ def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone):
     page = (results.folder / "report.html").read_text("utf-8")
     assert page.count("<img") == len(list(results.folder.glob("figures/*.pdf"))) > 0
     assert ("on synthetic data" in page) == (name != "digits")
-    assert "in the paper<" not in page  # none of these is Lara
+    assert "(the paper: " not in page  # none of these is Lara
+    answer = html.unescape(re.search(r'<p id="answer">(.*?)</p>', page)[1])
+    assert page.index('id="answer"') < min(page.index("<table"), page.index("<h2"))
+    assert len(re.findall(r"\.(?: |$)", answer)) in (1, 2) and len(answer) < 600
+    assert all(word in answer for word in ANSWERS[name].split("|")), answer
+    assert "no room here" not in page
+    assert ('"responses.csv"' in page) == ((results.folder / "responses.csv").stat().st_size > 99)
     assert not any("Not tested" in x for x in results.hypotheses.get("verdict", []))
 
     final = results.measures.query("final and group_by == 'all'")

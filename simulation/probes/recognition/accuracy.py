@@ -103,6 +103,7 @@ class Accuracy(ItemProbe):
     measures = {"accuracy": ACCURACY, **BASELINES}
     group_columns = dict.fromkeys(TALKERS, "sex")
     keeps_confusions = True
+    confuses_always = False  # and not only at the end; the live view asks for that
     keeps_sessions = True  # whether a trials file's tests may be asked where they stand
 
     class Options(HeldOut):
@@ -194,8 +195,10 @@ class Accuracy(ItemProbe):
 
     def item_scores(self, memory: Any, moment: Moment) -> np.ndarray:
         ask, credits = self.asker(memory, moment), []
-        if moment.final and self.keeps_confusions and len(self.keywords) <= _MOST_CONFUSED:
+        wanted = (moment.final or self.confuses_always) and self.keeps_confusions
+        if wanted and len(self.keywords) <= _MOST_CONFUSED:
             self._confusion = np.zeros((len(self.keywords),) * 2)
+            self.confused_at = moment.utterances
         for batch, truth in self._batches():
             scores = np.array(list(map(ask, self.questions[batch], self.rows[batch])))
             credits.append(self.credit(scores, truth))

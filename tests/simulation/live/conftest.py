@@ -1,6 +1,7 @@
 import pytest
 
 from firstwords.simulation import load_scenario
+from firstwords.simulation.live.playback import Playback, find
 from firstwords.simulation.running.plan import make_plan
 
 MARKUP = "<img src=x>{{1+1}}$_$"
@@ -9,6 +10,11 @@ MARKUP = "<img src=x>{{1+1}}$_$"
 @pytest.fixture
 def plan_of():
     return lambda scenario: make_plan(load_scenario(scenario))
+
+
+@pytest.fixture
+def watched(plan_of):
+    return lambda scenario, **chosen: Playback(find(plan_of(scenario), chosen))
 
 
 @pytest.fixture

@@ -2,83 +2,92 @@
 
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
+import time
+from contextlib import ExitStack
 
 import pytest
 import yaml
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --window-size=1400,1000"""
-
 
 @pytest.fixture
-def browser():
-    if not Path(sys.prefix, "share/solara/cdn/@widgetti").exists():
-        pytest.skip("needs the extra `live`")
-    webdriver = pytest.importorskip("selenium.webdriver", reason="needs selenium")
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("needs chromium and chromedriver on the PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in FLAGS.split() + ["--no-sandbox"] * as_root:
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        browser.implicitly_wait(60)
-        yield browser
+def watch(tmp_path):
+    """Starts the command, and gives its process and its address."""
+    with ExitStack() as stack:
+
+        def start(scenario, port=0):
+            (path := tmp_path / "study.yaml").write_text(yaml.safe_dump(scenario, sort_keys=False))
+            command = [sys.executable, "-c", "from firstwords.simulation.cli import app; app()"]
+            command += ["watch", path, "--port", str(port)]
+            quiet = os.environ | {"BROWSER": "true"}  # a command that opens nothing
+            process = stack.enter_context(
+                subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=quiet)
+            )
+            stack.callback(process.kill)
+            return process, re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+
+        yield start
 
 
-@pytest.fixture
-def command(trials, tmp_path):
-    (path := tmp_path / "study.yaml").write_text(yaml.safe_dump(trials, sort_keys=False))
-    start = "from firstwords.simulation.cli import app; app()"
-    with subprocess.Popen(
-        [sys.executable, "-c", start, "watch", path, "--port", "0"],
-        stdout=subprocess.PIPE,
-        text=True,
-        env=os.environ | {"BROWSER": "true"},  # a command that opens nothing
-    ) as process:
-        yield process
-        process.kill()
+def press(browser, name):
+    browser.find_element("id", name).click()
 
 
-def test_one_can_step_play_choose_and_reset(browser, command, markup):
-    from selenium.webdriver.support.wait import WebDriverWait
+def see(browser, text):
+    browser.find_element("xpath", f"//main[contains(., '{text}')]")
 
-    def click(path):
-        """Menus slide in, and cannot be clicked until they have."""
-        waiting = WebDriverWait(browser, 60, 0.1, [Exception])
-        waiting.until(lambda _: browser.find_element("xpath", path).click() or True)
 
-    def press(label):
-        click(f"//button[normalize-space()='{label}']")
+def heard(browser):
+    return browser.execute_script("return document.querySelector('progress').value")
 
-    def see(text):
-        browser.find_element("xpath", f"//*[@class='live'][contains(., '{text}')]")
 
-    address = re.search(r"http://127\.0\.0\.1:\d+", command.stdout.readline())[0]
+def test_one_can_step_play_and_choose(browser, watch, trials, markup):
+    process, address = watch(trials)
     browser.get(address)
-    press("Step")
-    see("1 of 6 utterances")
+    browser.execute_script("document.getElementById('speed').value = 5")
+    press(browser, "step")
+    see(browser, "1 of 6 utterances")
     assert browser.find_element("id", "utterance").text == "ball"
-    press("▶")
-    see("6 of 6 utterances")
-    see("Accuracy: 1.00")
+    press(browser, "play")
+    see(browser, "6 of 6 utterances")
+    see(browser, "Accuracy: 1.00")
     assert browser.find_element("id", "scene").text == markup
+    now, curve, *_ = browser.find_elements("css selector", ".panels section")
+    assert now.rect["y"] == curve.rect["y"]
 
-    click("//label[.='schedule']/..")
-    click("//*[@role='option'][normalize-space()='runs out']")
-    press("Reset")
-    see("schedule runs out")
-    press("▶")
-    see("no utterance left")
+    browser.find_element("xpath", "//option[.='runs out']").click()
+    see(browser, "schedule runs out")
+    assert heard(browser) == 0
+    press(browser, "play")
+    see(browser, "no utterance left")
 
     loaded = browser.execute_script("return performance.getEntriesByType('resource')")
     assert loaded and all(x["name"].startswith(address) for x in loaded)
-    command.send_signal(signal.SIGINT)
-    assert command.wait(30) == 0
+    process.send_signal(signal.SIGINT)
+    assert process.wait(30) == 0
+
+
+def test_play_stops_at_once_and_outlives_a_dropped_connection(browser, watch, trials):
+    trials["schedules"] = {"long": {"utterances": 900, "repeat": True}}
+    process, address = watch(trials)
+    browser.get(address)
+    browser.execute_script("document.getElementById('speed').value = 3")
+    for button in ("play", "reset"):
+        press(browser, "play")
+        browser.find_element("xpath", f"//progress[@value > {heard(browser) + 3}]")
+        # At this speed a step is always under way. It must not arrive after the click.
+        click = f"document.getElementById('{button}').click();"
+        then = browser.execute_script(f"{click} return document.querySelector('progress')?.value")
+        time.sleep(0.3)
+        assert browser.find_element("tag name", "progress") and heard(browser) == (then or 0)
+
+    press(browser, "play")
+    browser.find_element("xpath", "//progress[@value > 5]")
+    process.kill()
+    browser.find_element("xpath", "//*[@id='trouble'][contains(., 'connection')]")
+    before = heard(browser)
+    watch(trials, address.rpartition(":")[2])
+    browser.find_element("xpath", f"//progress[@value > {before}]")
+    assert not browser.find_element("id", "trouble").text

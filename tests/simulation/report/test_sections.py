@@ -72,8 +72,13 @@ def test_the_learner_nearest_to_people_is_named():
         }
     )
     (said,) = published._nearest(Study.model_construct(who="adults"), rows)
-    assert said.startswith("The nearest to adults is near, at a root mean square distance of 0.100")
-    assert "Next is far, at 0.400" in said and "adults average 0.600" in said
+    assert said.startswith(
+        "the nearest to adults is near, with a mean of 0.600 against their 0.600"
+    )
+    assert "distance of 0.100. Next is far, at 0.400" in said
+    tied = pd.concat([rows, rows[:2].assign(model="as far", mean=1 - 1e-5)])
+    (said,) = published._nearest(Study.model_construct(who="adults"), tied)
+    assert "Next are as far and far, at 0.400" in said
 
 
 @pytest.mark.parametrize(

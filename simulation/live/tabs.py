@@ -1,0 +1,52 @@
+"""Each browser tab's run. A tab asks for a step by its number, so asking twice does no harm, and
+nothing is computed for a tab that has stopped asking."""
+
+from collections import OrderedDict
+from threading import Lock
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+from threadpoolctl import threadpool_limits
+
+from firstwords.simulation.live.panels import panels
+from firstwords.simulation.live.playback import Playback, find
+from firstwords.simulation.running.plan import Plan
+
+_MOST_TABS = 8  # whose runs stay in memory; another's is played again up to its step
+
+
+class Request(BaseModel):
+    tab: str
+    chosen: dict[str, str] = {}
+    step: Annotated[int, Field(ge=0)] | None = None  # None, if the tab has closed
+
+
+class Tabs:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._runs: OrderedDict[str, Playback] = OrderedDict()
+        self._latest: dict[str, Request] = {}
+        self._lock = Lock()  # the runs share datasets, which are not made for threads
+
+    def answer(self, request: Request) -> dict[str, Any]:
+        """The tab's run at that step, unless it asks for another meanwhile."""
+        self._latest[request.tab] = request
+        with self._lock, threadpool_limits(1):  # as in a run, whose results depend on it
+            playback = self._runs.pop(request.tab, None)
+            if request.step is None:
+                self._latest.pop(request.tab, None)
+                return {}
+            planned = find(self.plan, request.chosen)
+            if not playback or playback.planned is not planned or playback.steps > request.step:
+                if playback:
+                    playback.close()
+                playback = Playback(planned)
+            self._runs[request.tab] = playback
+            if len(self._runs) > _MOST_TABS:
+                self._runs.popitem(last=False)[1].close()
+            while playback.running and playback.steps < request.step:
+                if self._latest.get(request.tab) is not request:
+                    return {}
+                playback.step()
+            page = panels(playback)
+            return {"html": page, "step": playback.steps, "running": playback.running}

@@ -1,0 +1,96 @@
+"""The page as a reader meets it."""
+
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from firstwords.simulation import load_scenario
+from firstwords.simulation.report import fonts
+from firstwords.simulation.report.charts import GREY
+from firstwords.simulation.report.opening import opening
+from firstwords.simulation.report.page import write_report
+from firstwords.simulation.report.view import View
+
+
+def test_without_a_hypothesis_the_answer_is_the_final_figures(speech, quick_run):
+    results = quick_run(speech(schedules={"a": {"utterances": 8}, "b": {}}, hypotheses=[]))
+    final = results.measures.query("final and measure == 'accuracy' and group_by == 'all'")
+    a, b = final.groupby("schedule")["value"].mean()
+    assert opening(results) == (
+        f"Accuracy at the end was {a:.3f} for a and {b:.3f} for b, where chance is 0.250. "
+        "The scenario has no hypothesis, so no difference is tested."
+    )
+
+
+@pytest.mark.parametrize(
+    ("effect", "said"), [(None, "the learner ppmi predicts"), (0, "is not shown")]
+)
+def test_next_words_are_answered_by_the_gain_and_not_by_chance(quick_run, effect, said):
+    changes = {"corpus.children": 1, "corpus.effect": effect, "learners.isa": None}
+    results = quick_run(load_scenario("first-words", overrides=changes | {"probes.0.every": 4}))
+    assert said in opening(results)
+    first_table = write_report(results).read_text("utf-8").partition("<table")[0]
+    assert "Final gain in AUC" in first_table and "Final AUC" not in first_table
+
+
+@pytest.mark.parametrize("levels", [8, 9])
+def test_a_section_says_so_only_if_it_leaves_conditions_out(speech, quick_run, levels):
+    sweep = {"learners.nmf.columns": list(range(5, 5 + levels))}
+    scenario = speech(replicates=1, schedules={"s": {"utterances": 8}}, sweep=sweep)
+    page = write_report(quick_run(scenario)).read_text("utf-8")
+    assert page.count("no room here") == (levels > 8)
+
+
+def test_controls_are_dashed_and_take_their_partners_hue(speech, quick_run):
+    schedules = {
+        "script": {"utterances": 8},
+        "errors": {"utterances": 8, "caregiver": "repeat-errors"},
+        "yoked": {"yoked_to": "errors"},
+    }
+    results = quick_run(speech(schedules=schedules, probes=[{"kind": "accuracy", "every": 4}]))
+    View(results).curves("accuracy", "accuracy")(figure := Figure())
+    keys = figure.legends[0].legend_handles[:3]
+    assert [(x.get_color(), x.get_ls()) for x in keys] == [
+        (GREY, "--"),
+        ("#0072B2", "-"),
+        ("#66aad0", "--"),
+    ]
+    assert "In “errors”, the caregiver returned to" in write_report(results).read_text("utf-8")
+
+
+@pytest.fixture
+def with_a_keyword(speech, units_file, quick_run, tmp_path):
+    def report(keyword, **more):
+        (tmp_path / "u.csv").write_text(units_file.read_text().replace("ball", keyword), "utf-8")
+        scenario = speech(corpus={"path": tmp_path / "u.csv"}, schedules={"s": {"utterances": 9}})
+        return write_report(quick_run(scenario | more))
+
+    return report
+
+
+@pytest.mark.parametrize(("keyword", "named"), [("كرة", False), ("球", True)])
+def test_a_missing_font_is_named(with_a_keyword, monkeypatch, keyword, named):
+    monkeypatch.setattr(fonts, "_installed", dict)
+    page = with_a_keyword(keyword).read_text("utf-8")
+    assert ("No installed font has" in page) == ("Install Noto Sans CJK," in page) == named
+
+
+def test_a_label_gets_an_installed_font_that_has_its_letters():
+    label = (figure := Figure()).text(0, 0, "𝐀")  # in a font that comes with matplotlib
+    assert fonts.give_fonts(figure) == set() and len(label.get_fontfamily()) == 2
+    figure.draw_without_rendering()  # a missing glyph would warn
+
+
+def test_no_table_is_cut_off_at_any_width(with_a_keyword, browser):
+    probes = [{"kind": x} for x in ("accuracy", "concepts")] + [{"kind": "regression", "folds": 2}]
+    browser.get(with_a_keyword("a_very_long_name" * 4, probes=probes).as_uri())
+    hidden = "return [document.documentElement, ...document.querySelectorAll('.scroll')]"
+    hidden += ".map(x => x.scrollWidth - x.clientWidth)"
+    forms = []
+    for width in (390, 700, 1440):
+        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        browser.refresh()
+        assert not pd.Series(browser.execute_script(hidden)).any()
+        forms.append(browser.execute_script("return document.querySelectorAll('.listed').length"))
+    assert forms[0] > forms[-1]
