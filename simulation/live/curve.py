@@ -51,7 +51,8 @@ def lines_of(playback: Playback) -> list[Line]:
             chance = series.get((probe, what.chance, group_by, group), values[:0])
         else:
             chance = pd.Series(what.chance, values.index, float).dropna()
-        details = ([probe] if len(probes) > 1 else []) + ([group] if group_by != "all" else [])
+        shared = any(x[0] != probe and quantity(*x[:2]).label == what.label for x in keys)
+        details = ([probe] if shared else []) + ([group] if group_by != "all" else [])
         name = what.label + (f" ({', '.join(details)})" if details else "")
         lines.append(Line(name, what, COLOURS[i % len(COLOURS)], values, chance))
     return lines

@@ -6,11 +6,11 @@ from threading import Lock
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
-from threadpoolctl import threadpool_limits
 
 from firstwords.simulation.live.panels import panels
 from firstwords.simulation.live.playback import Playback, find
 from firstwords.simulation.running.plan import Plan
+from firstwords.simulation.workers.pools import one_thread
 
 _MOST_TABS = 8  # whose runs stay in memory; another's is played again up to its step
 
@@ -31,16 +31,16 @@ class Tabs:
     def answer(self, request: Request) -> dict[str, Any]:
         """The tab's run at that step, unless it asks for another meanwhile."""
         self._latest[request.tab] = request
-        with self._lock, threadpool_limits(1):  # as in a run, whose results depend on it
-            playback = self._runs.pop(request.tab, None)
+        with self._lock, one_thread():
+            planned, playback = find(self.plan, request.chosen), self._runs.pop(request.tab, None)
+            step = -1 if request.step is None else request.step
+            if playback and (playback.planned is not planned or playback.steps > step):
+                playback.close()
+                playback = None
             if request.step is None:
                 self._latest.pop(request.tab, None)
                 return {}
-            planned = find(self.plan, request.chosen)
-            if not playback or playback.planned is not planned or playback.steps > request.step:
-                if playback:
-                    playback.close()
-                playback = Playback(planned)
+            playback = playback or Playback(planned)
             self._runs[request.tab] = playback
             if len(self._runs) > _MOST_TABS:
                 self._runs.popitem(last=False)[1].close()

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 KINDS = ("locate",)
 Arrays = dict[str, np.ndarray]
-_SAME = 0.25  # seconds within which two stretches share most of their sound
+_SAME = 0.3  # seconds within which two stretches share most of their sound
 
 
 def sections(view: View) -> Iterator[Section]:

@@ -55,6 +55,7 @@ def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list
     modules = (scorecard, hypotheses, published, growth, lab, child, scenes, recognition, turns)
     found = chain(
         [overview.final_results(view)],
+        turns.caregivers(view),
         *(module.sections(view) for module in (*modules, locating, meanings, inside)),
         _other_probes(view),
         overview.sections(view),

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import GREY, Dots, ink, legend, panels
@@ -79,13 +78,11 @@ def gist(view: View) -> list[str]:
     for beside in _besides(view):
         study = beside.study
         for probe, rows in beside.figures.items():
-            if study.scale:
-                own = list(_agreeing(study, rows))[:1]
+            if _is_contest(rows) and not study.scale:
+                own = [_nearest_one(study, rows)]
             else:
-                own = [
-                    _nearest_one(study, rows) if _is_contest(rows) else _side_by_side(study, rows)
-                ]
-            said += [_by(beside, probe) + x for x in own]
+                own = list((_agreeing if study.scale else _side_by_side)(study, rows))
+            said += [_by(beside, probe) + x for x in own[:1]]
         if beside.judged:
             held = [
                 f"{_count(x, claims.HOLDS)} held and {_count(x, claims.FAILS)} failed for {name}"
@@ -248,23 +245,23 @@ def _nearest_one(study: Study, rows: pd.DataFrame) -> str:
     )
 
 
-def _side_by_side(study: Study, rows: pd.DataFrame) -> str:
-    """Our figures beside theirs, for the first cases that are at the end of a run."""
+def _side_by_side(study: Study, rows: pd.DataFrame) -> Iterator[str]:
+    """Each learner's figures beside theirs, in the first cases that are at the end of a run."""
     rows = rows[rows["final"]] if rows["final"].any() else rows
     rows = rows[rows["group_by"] == rows["group_by"].iloc[0]]
-    said = []
-    for case, own in list(rows.groupby("case", sort=False))[:2]:
+    for model, own in rows.groupby("model", sort=False):
         each = [
-            f"{x.model} has {x.mean:.3f} ({study.who}: {x.theirs:.3f})" for x in own.itertuples()
+            f"{x.mean:.3f} for {x.case} ({study.who}: {x.theirs:.3f})"
+            for x in own.head(3).itertuples()
         ]
-        said.append(f"for {case}, {series(each, most=3)}")
-    return "; ".join(said)
+        yield f"our {model} reached {series(each)}"
 
 
 def _nearest(study: Study, rows: pd.DataFrame) -> Iterator[str]:
     if not _is_contest(rows):
-        each = listing(f"{x:.3f} for {name}" for name, x in _errors(rows)["rmse"].items())
-        yield f"the root mean square distance from {study.who} is {each}"
+        yield from _side_by_side(study, rows)
+        each = series([f"{x:.3f} for {name}" for name, x in _errors(rows)["rmse"].items()], most=12)
+        yield f"over all the cases, the root mean square distance from {study.who} is {each}"
         return
     said = _nearest_one(study, rows)
     for distance, names in _places(rows)[1:2]:

@@ -56,13 +56,14 @@ def sections(view: View) -> Iterator[Section]:
                     Curves({"": means}, quantity, view.colours),
                 )
             )
-    yield Section("Caregiver and learner", parts, list(_caregivers(view)))
+    yield Section("Caregiver and learner", parts)
 
 
-def _caregivers(view: View) -> Iterator[Remark]:
+def caregivers(view: View) -> Iterator[Section]:
     """The verdicts name schedules, and mean little without this."""
     said = [str(x) for x in what_caregivers_did(view.record)]
     if said:
         swept = len({repr(x.scenario.schedules) for x in view.record.points}) > 1
         first = "This is at the first point of the sweep." if swept else ""
-        yield Remark(" ".join(said), "What the caregivers did", first)
+        title = "What the caregivers did"
+        yield Section(title, answers=[Remark(" ".join(said), title, first)])

@@ -22,6 +22,7 @@ class Gist:
     first: str
     second: str = ""
     lacking: str = ""
+    measure: str = ""  # how `what` starts, if it starts with the measure's name
     setting: str = ""  # the speakers, and what was averaged over
     limit: str = ""  # the first population for which it is not shown
     values: tuple[str, str] = field(default=("", ""), compare=False)
@@ -57,7 +58,12 @@ def clauses(gists: Sequence[Gist]) -> list[str]:
         ]
     found = _grouped((x for x in phrases if not x[0].lacking), lambda x: x[0].what)
     open_ = _grouped((x for x in phrases if x[0].lacking), lambda x: (x[0].what, x[0].lacking))
-    said = [f"{x[0][0].what} {', and '.join(map(_phrase, x))}" for x in found]
+    said, measure = [], None
+    for same in found:
+        first = same[0][0]
+        rest = first.what.removeprefix(f"{measure} ")
+        subject, measure = first.what if rest == first.what else f"{rest} it", first.measure
+        said.append(f"{subject} {', and '.join(map(_phrase, same))}")
     unsaid, lacking = [], ""
     for same in open_:
         first = same[0][0]

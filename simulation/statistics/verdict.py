@@ -159,6 +159,7 @@ class Verdict:
         wider = self._beyond(differs or alike)[:1] if differs or alike else []
         return replace(
             self._gist(bool(differs), bool(alike)),
+            measure=uncapitalised(measure_words(self.selection)),
             setting=", ".join(self._setting()[bool(finding.given) :]),
             limit="".join(population(x, self.selection) for x in wider),
             given=finding.given,

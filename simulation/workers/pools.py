@@ -11,7 +11,7 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
@@ -66,10 +66,14 @@ def _thread_pools(modules: int) -> ThreadpoolController:
     return ThreadpoolController()
 
 
+def one_thread() -> AbstractContextManager:
+    """Sums over several threads depend on their number."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
 def _attempt(task: Task) -> Any:
     try:
-        # Sums over several threads depend on their number.
-        with _thread_pools(len(sys.modules)).limit(limits=1):
+        with one_thread():
             return task.work(task.argument, task.shared)
     except Exception as error:
         return Failure(explain(error), isinstance(error, InputError))

@@ -49,6 +49,11 @@ def test_an_open_result_of_another_measure_names_it():
     )
 
 
+def test_a_measure_is_named_once():
+    found = [gist(HIGHER, "a", "b", f"recall on {x}", measure="recall") for x in ("nouns", "verbs")]
+    assert clauses(found)[0].endswith("; on verbs it was higher for a than for b")
+
+
 def test_too_many_outcomes_are_counted():
     found = [gist(HIGHER if i < 5 else OPEN, str(i), "b") for i in range(7)]
     assert clauses(found) == [

@@ -37,10 +37,10 @@ def record(path, keyword, rng):
 @pytest.fixture(scope="module")
 def manifest(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("glides"), np.random.default_rng(0)
-    lines = ["file,keywords,speaker,split,start,word_start,word_end"]
+    lines = ["file,keywords,speaker,split,start,word_start,word_end,text"]
     for i, keyword in enumerate(list(GLIDES) * 14):
         start, part = record(folder / f"{i}.wav", keyword, rng), "train" if i < 30 else "test"
-        lines.append(f"{i}.wav,{keyword},s{i % 2},{part},0.5,{start:.1f},{start + 0.3:.1f}")
+        lines.append(f"{i}.wav,{keyword},s{i % 2},{part},0.5,{start:.1f},{start + 0.3:.1f},Go {i}")
     (folder / "m.csv").write_text("\n".join(lines))
     return folder / "m.csv"
 
@@ -84,14 +84,16 @@ def test_both_learners_find_the_word_and_the_report_plays_it(study, quick_run, m
     page = write_report(load_results(results.folder)).read_text("utf-8")
     assert "hold parts of the recordings" in page and "each keyword column" in page
     assert "<b>" not in page
-    for label in ("up", r"up, column \d+"):
-        cell = rf'{label}</th>\s*<td>.*?"(\d+).wav@0.5, (\S+) to (\S+) s" .*?base64,([^"]*)'
-        number, start, end, played = re.search(cell, page).groups()
-        row = manifest.read_text().split("\n")[int(number) + 1].split(",")
-        assert row[1] == "up" and float(start) < float(row[5]) + 0.15 < float(end)
-        wave = soundfile.read(io.BytesIO(base64.b64decode(played)))[0][::2]
-        source = soundfile.read(manifest.with_name(row[0]))[0][round(float(start) * RATE) :]
-        assert np.corrcoef(wave, source[: len(wave)])[0, 1] > 0.95
+    cell = r'up</th>\s*<td>.*?"(\d+).wav@0.5 \(“Go \1”\), (\S+) to (\S+) s" .*?base64,([^"]*)'
+    number, start, end, played = re.search(cell, page).groups()
+    row = manifest.read_text().split("\n")[int(number) + 1].split(",")
+    assert row[1] == "up" and float(start) < float(row[5]) + 0.15 < float(end)
+    wave = soundfile.read(io.BytesIO(base64.b64decode(played)))[0][::2]
+    source = soundfile.read(manifest.with_name(row[0]))[0][round(float(start) * RATE) :]
+    assert np.corrcoef(wave, source[: len(wave)])[0, 1] > 0.95
+    # Each utterance has its word once, so a second player of it would repeat the first.
+    players = re.findall(r'aria-label="(\d+).wav@0.5 \(', page)
+    assert len(players) == len(set(players)) and "played above" in page
 
 
 def test_recordings_stay_out_of_the_results_unless_asked_for(study, quick_run):
@@ -100,12 +102,13 @@ def test_recordings_stay_out_of_the_results_unless_asked_for(study, quick_run):
     assert "<audio" not in page and "probes.locate.audio=true" in page
     stored = results.file(results.runs["key"][0]).arrays("arrays/locate/")
     assert "example0/activations" in stored
+    assert "Go " not in page + repr(stored)
     assert not [name for name in stored if "sound" in name or "spectrogram" in name]
 
 
 def test_without_spans_nothing_is_scored_but_the_activation_is_drawn(study, quick_run, manifest):
     plain = manifest.with_name("plain.txt")
-    plain.write_text("\n".join(x.rsplit(",", 2)[0] for x in manifest.read_text().split("\n")))
+    plain.write_text("\n".join(x.rsplit(",", 3)[0] for x in manifest.read_text().split("\n")))
     study |= {"corpus": {"path": str(plain)}, "probes": [{"kind": "locate", "examples": 1}]}
     results = quick_run(study, report=True)
     assert results.measures.empty and "12 of 12 held-out" in " ".join(remarks(results.record))
