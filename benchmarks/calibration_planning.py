@@ -90,7 +90,7 @@ def held(runs: list[dict], answers: dict[str, np.ndarray], dev_voices: bool = Fa
     for i in range(len(runs)):
         own = {f"items/{split}/scores/accuracy": x[i : i + 1] for split, x in answers.items()}
         own["measures/value"] = np.array([x[i].mean() for x in answers.values()])
-        files[str(i)] = HeldRun(Path(), shared | own)
+        files[str(i)] = HeldRun(shared | own)
     usual = {"learner": "", "schedule": "", "corpus": "", "stream": "", "deterministic": False}
     varied = dict.fromkeys(runs[0].get("drawn_values", ()), {})
     record = RunRecord.model_construct(
@@ -288,7 +288,7 @@ def _simulated(rng: np.random.Generator, seed: int) -> tuple[Callable[[int], Res
     scenario["schedules"] = {"0": {"utterances": 50}, "1": {"utterances": 60}}
     with tempfile.TemporaryDirectory() as out:
         results = run(scenario | {"probes": [{"kind": "accuracy"}]}, out, report=False)
-        files = {x: HeldRun(Path(), results.file(x).arrays("")) for x in results.runs["key"]}
+        files = {x: HeldRun(results.file(x).arrays("")) for x in results.runs["key"]}
     means = pd.Series([files[x].held["measures/value"][0] for x in results.runs["key"]])
     gap = means.groupby(results.runs["schedule"]).mean().diff().iloc[1]
 

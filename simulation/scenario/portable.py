@@ -142,7 +142,7 @@ def reopened(folder: Path) -> tuple[str, Document]:
     """A results folder's scenario and its name."""
     if not (folder / SAVED).is_file():
         raise InputError(
-            f"{folder} has no {SAVED}: it is unfinished, from release 0.1.0, or no results folder. "
+            f"{folder} has no {SAVED}: it is unfinished, in format 1, or no results folder. "
             "Run the scenario file that made it."
         )
     name, document = opened(folder / SAVED)

@@ -15,7 +15,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any
 
 import loky
@@ -83,13 +83,15 @@ _unpacked = lru_cache(maxsize=1)(pickle.loads)
 
 
 def _attempt_batch(packed: bytes, shared: list[bytes], release: dict[str, str]) -> tuple:
-    """Their outcomes, and the mean of their seconds."""
-    start = time.perf_counter()
+    """The outcomes of as many as are soon done, and the mean of their seconds."""
+    start, outcomes = time.perf_counter(), []
     if differing := unlike(release, versions()):  # it may have joined since the cluster was checked
         return [Failure(f"its worker has {differing}", bad_input=True)] * len(shared), 0
-    pairs = zip(pickle.loads(packed), shared, strict=True)
-    outcomes = [_attempt(replace(task, shared=_unpacked(x))) for task, x in pairs]
-    return outcomes, (time.perf_counter() - start) / len(shared)
+    for task, own in zip(pickle.loads(packed), shared, strict=True):
+        outcomes.append(_attempt(replace(task, shared=_unpacked(own))))
+        if (seconds := time.perf_counter() - start) > 4 * _BATCH:
+            break  # long tasks must be shared out, and saved as they end
+    return outcomes, seconds / len(outcomes)
 
 
 def _attempt_far(
@@ -196,7 +198,8 @@ class Processes(Here):
                 if running and any(deaths[x[0]] for x in (waiting, *running.values())):
                     break
                 size = min(_BATCH // max(*seconds, 1e-3), len(waiting) // (4 * self.jobs))
-                batch = list(islice(waiting, 1 if deaths[waiting[0]] else max(1, int(size))))
+                batch = list(takewhile(lambda i: not deaths[i], islice(waiting, int(size))))
+                batch = batch or [waiting[0]]
                 own = [tasks[i] for i in batch]
                 packed = _pack(*own), [shared(id(x.shared)) for x in own], versions()
                 future = self._started().submit(_attempt_batch, *packed)
@@ -208,7 +211,9 @@ class Processes(Here):
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     outcomes, each = future.result()
                     seconds.append(each)
-                    yield from zip(running.pop(future), outcomes, strict=True)
+                    batch = running.pop(future)
+                    waiting.extendleft(reversed(batch[len(outcomes) :]))
+                    yield from zip(batch, outcomes, strict=False)
             except loky.BrokenProcessPool:
                 for i in sorted(chain(*running.values()), reverse=True):
                     deaths[i] += 1

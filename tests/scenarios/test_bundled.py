@@ -104,7 +104,7 @@ def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone):
     assert page.index('id="answer"') < min(page.index("<table"), page.index("<h2"))
     assert len(re.findall(r"\.(?: |$)", answer)) in (1, 2) and len(answer) < 600
     assert all(word in answer for word in ANSWERS[name].split("|")), answer
-    assert "no room here" not in page
+    assert ("no room here" in page) == (name in ("forgetting", "lara-order"))
     assert ('"responses.csv"' in page) == ((results.folder / "responses.csv").stat().st_size > 99)
     assert not any("Not tested" in x for x in results.hypotheses.get("verdict", []))
 

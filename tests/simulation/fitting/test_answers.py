@@ -150,7 +150,7 @@ def test_guessers_are_told_from_counters_and_like_learners_are_not(quick_fit):
     learners = {"pbv": {"kind": "propose-but-verify", **RECALL}, "tally": {}}
     fit = quick_fit(rows, learners, folds=3, each_participant=True, how={"report": True})
     assert ranking.verdict(fit)[0].startswith(
-        "pbv has the least negative log-likelihood on held-out participants"
+        "The least negative log-likelihood on held-out participants is that of pbv"
     )
     best = fit.participants.groupby("learner")["best"].sum()
     assert best["pbv"] >= 5 and best["tally"] == 0

@@ -139,7 +139,7 @@ def test_a_lead_of_our_own_model_comes_with_how_it_was_chosen(quick_fit, experim
     experiment = pd.concat(experiment.assign(condition=experiment["condition"] + x) for x in "abc")
     done = quick_fit(experiment, {"competition": {}}, folds=4)
     said = " ".join(ranking.verdict(done))
-    assert said.startswith("competition has the least") and "among 71 variants" in said
+    assert said.count("is that of competition") and "among 71 variants" in said
     assert "among 71 variants" in (done.folder / "methods.md").read_text("utf-8")
 
 

@@ -76,7 +76,7 @@ def test_a_bad_setting_is_named_by_its_line(tmp_path, experiment, lines, cause):
 
 
 def test_the_manuals_example_runs_and_jobs_change_nothing(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs/fitting.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/people.md").read_text("utf-8")
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.S))
     monkeypatch.chdir(tmp_path)
     Path("trials.csv").write_text(blocks["csv"])

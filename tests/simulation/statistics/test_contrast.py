@@ -64,8 +64,8 @@ def test_only_an_equivalence_test_calls_two_conditions_alike(study, rng):
     assert row.verdict.startswith("Accuracy at the end was alike for mixed and blocked: ")
     assert row.verdict.endswith(
         f"within the margin of 10 points (90% CI {100 * row.speaker_equivalence_low:.1f} to "
-        f"{100 * row.speaker_equivalence_high:.1f} over speakers like these). That holds over "
-        "replicates, new test items and speakers like these."
+        f"{100 * row.speaker_equivalence_high:.1f} over other speakers of the same kind). "
+        "That holds over replicates, new test items and other speakers of the same kind."
     )
 
 

@@ -30,7 +30,10 @@ def test_an_effect_of_one_speaker_does_not_generalise_to_speakers(study, rng):
     by_speakers = stats.ttest_1samp(gaps.reshape(10, 4, 6).mean(axis=(0, 2)), 0)
     assert row.speaker_p == pytest.approx(by_speakers.pvalue, rel=1e-3)
     assert (row["items"], row.speakers) == (24, 4)
-    assert "replicates and new test items, but is not shown for speakers like these" in row.verdict
+    assert (
+        "replicates and new test items, but is not shown for other speakers of the same kind"
+        in row.verdict
+    )
 
 
 @pytest.mark.parametrize("asked", [{}, {"over": "area"}, {"over": "time", "criterion": 0.5}])
@@ -78,7 +81,7 @@ def test_one_speaker_gives_no_interval_over_speakers(study, rng):
     row = made.row(group="a")
     assert (row["items"], row.speakers) == (6, 1)
     assert np.isnan(row.speaker_p) and "speakers are too few" in row.notes
-    assert "not shown for speakers like these" in row.verdict
+    assert "not shown for other speakers of the same kind" in row.verdict
 
 
 def test_pooled_children_are_a_sample_even_without_item_scores(study, rng):

@@ -1,6 +1,7 @@
 """measures.csv is the same wherever the runs are done, and whatever dies on the way."""
 
 import os
+import pickle
 import subprocess
 import sys
 import textwrap
@@ -126,6 +127,13 @@ def test_short_tasks_come_back_under_their_own_numbers():
         found = dict(pool.do([workers.Task(divmod, i, i % 7) for i in range(300)]))
     assert all(found[i] == divmod(i, i % 7) for i in range(300) if i % 7)
     assert all("zero" in found[i].cause for i in range(0, 300, 7))
+
+
+def test_a_batch_that_proves_slow_hands_the_rest_back(monkeypatch):
+    monkeypatch.setattr(workers, "_BATCH", 0)
+    packed = workers._pack(*(workers.Task(max, i, None) for i in range(3)))
+    outcomes, _ = workers._attempt_batch(packed, [pickle.dumps(1)] * 3, versions())
+    assert outcomes == [1]
 
 
 def test_loky_has_the_limit_that_we_lift():
