@@ -17,7 +17,7 @@ from firstwords.encoders.basics.progress import track
 from firstwords.simulation.folders.ledger import Ledger
 from firstwords.simulation.report.charts import GREY
 from firstwords.simulation.report.elements import Picture, Section
-from firstwords.simulation.report.fonts import advice, give_fonts
+from firstwords.simulation.report.fonts import Lettering, advice, give_fonts
 from firstwords.simulation.report.view import COLOURS
 from firstwords.simulation.workers.pools import Failure, Here, Task
 
@@ -34,7 +34,6 @@ _STYLE: Any = {
     "axes.axisbelow": True,
     "legend.frameon": False,
     "lines.linewidth": 1.5,
-    "pdf.fonttype": 42,  # journals ask for embedded TrueType
     **_PLAIN_TEXT,
 }
 _DPI = 150
@@ -68,8 +67,7 @@ def in_current_style(
     return figure
 
 
-def _fill(figure: "Figure", picture: Picture, stamp: str) -> set[str]:
-    """Gives the characters that could not be drawn."""
+def _fill(figure: "Figure", picture: Picture, stamp: str) -> Lettering:
     from matplotlib import rcParams
     from matplotlib.font_manager import FontProperties
 
@@ -142,14 +140,14 @@ def _draw(picture: Picture, stamp: str) -> tuple[dict[str, bytes], str, pd.DataF
     png, pdf, small = io.BytesIO(), io.BytesIO(), io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        missing = _fill(figure := Figure(layout="constrained", dpi=_DPI), picture, stamp)
+        lettering = _fill(figure := Figure(layout="constrained", dpi=_DPI), picture, stamp)
         _lay_out(figure)
         figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
-        with _without_shaping_tables():
+        with _without_shaping_tables(), matplotlib.rc_context({"pdf.fonttype": lettering.pdf_type}):
             figure.savefig(pdf, format="pdf", dpi=300, metadata={"CreationDate": None})
     with Image.open(png) as image:
         image.convert("RGB").quantize(
             256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
         ).save(small, "PNG")
     files = {"png": png.getvalue(), "pdf": pdf.getvalue()}
-    return files, base64.b64encode(small.getvalue()).decode(), picture.plotted, missing
+    return files, base64.b64encode(small.getvalue()).decode(), picture.plotted, lettering.missing

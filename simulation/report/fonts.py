@@ -3,7 +3,7 @@
 import unicodedata
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from firstwords.encoders.basics.notes import series
 
@@ -40,20 +40,37 @@ def _installed() -> dict[str, str]:
     return {x.name: x.fname for x in fonts if not x.name.startswith("Last Resort")}
 
 
-def give_fonts(figure: "Figure") -> set[str]:
-    """Add installed fonts to the labels that need them. Gives the characters that none has."""
+class Lettering(NamedTuple):
+    missing: set[str]  # the characters that no font has
+    added: set[str]  # the files of the fonts that were needed
+
+    @property
+    def pdf_type(self) -> int:
+        """Journals ask for embedded TrueType (42), but other outlines make an invalid PDF so."""
+        from fontTools.ttLib import TTFont
+
+        for path in self.added:
+            with TTFont(path, fontNumber=0, lazy=True) as font:
+                if "glyf" not in font:
+                    return 3
+        return 42
+
+
+def give_fonts(figure: "Figure") -> Lettering:
+    """Add installed fonts to the labels that need them."""
     from matplotlib.font_manager import findfont
     from matplotlib.text import Text
 
-    missing: set[str] = set()
+    found = Lettering(set(), set())
     for label in (x for x in figure.findobj(Text) if not x.get_text().isascii()):
         lacking = _lacking(label.get_text(), findfont(label.get_fontproperties()))
         for family, path in _installed().items() if lacking else ():
             if lacking and lacking & _characters(path):
                 lacking -= _characters(path)
+                found.added.add(path)
                 label.set_fontfamily([*dict.fromkeys([*label.get_fontfamily(), family])])
-        missing |= lacking
-    return missing
+        found.missing.update(lacking)
+    return found
 
 
 def advice(missing: set[str]) -> str:

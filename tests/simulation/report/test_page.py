@@ -33,7 +33,8 @@ def test_drawing_again_keeps_a_users_own_figures(speech, quick_run):
         file.write_text("mine")
     write_report(results)
     assert [file.read_text() for file in mine] == ["mine"] * 3
-    assert (figures / "accuracy-curves.pdf").read_bytes().startswith(b"%PDF")
+    pdf = (figures / "accuracy-curves.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF") and b"/FontFile2" in pdf and b"/Type3" not in pdf
 
 
 def test_each_corpus_shows_what_was_left_out_however_many_notes_there_are(text, quick_run):

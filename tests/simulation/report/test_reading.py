@@ -77,7 +77,8 @@ def test_a_missing_font_is_named(with_a_keyword, monkeypatch, keyword, named):
 
 def test_a_label_gets_an_installed_font_that_has_its_letters():
     label = (figure := Figure()).text(0, 0, "𝐀")  # in a font that comes with matplotlib
-    assert fonts.give_fonts(figure) == set() and len(label.get_fontfamily()) == 2
+    assert not (lettering := fonts.give_fonts(figure)).missing and len(label.get_fontfamily()) == 2
+    assert lettering.added
     figure.draw_without_rendering()  # a missing glyph would warn
 
 
