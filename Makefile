@@ -36,6 +36,7 @@ bench: $(VENV)/.peers
 	$(BIN)/python benchmarks/peers.py $(if $(LARA),--lara "$(LARA)")
 	$(BIN)/python benchmarks/episodic.py $(if $(COFFEE),--corpus "$(COFFEE)")
 	$(BIN)/python benchmarks/fitting.py $(if $(ADULTS),"$(ADULTS)")
+	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/turns.py
 	$(BIN)/python benchmarks/pictures.py
 

@@ -1,15 +1,13 @@
-"""What one evaluation of a fit costs, and a short run.
+"""What one evaluation of a fit costs.
 
 python benchmarks/fitting.py [TRIALS.csv]     by default, on trials of Yu and Smith's designs
 """
 
 import sys
-import tempfile
 import time
 from collections import Counter, defaultdict
 
 from firstwords.agents import Memory, Utterance
-from firstwords.simulation import load_scenario, run
 from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import load_fit_scenario
@@ -73,19 +71,6 @@ def bare(observations):
     return milliseconds(work)
 
 
-def short_run(replicates):
-    scenario = load_scenario(
-        "yu-smith",
-        overrides={"sweep": None, "learners": {"delta": {}}, "replicates": replicates},
-    )
-
-    def work():
-        with tempfile.TemporaryDirectory() as folder:
-            run(scenario, folder, jobs=1, report=False, progress=False)
-
-    return milliseconds(work, 3)
-
-
 if __name__ == "__main__":
     scenario = load_fit_scenario("cross-situational", *sys.argv[1:2])
     people = people_of(scenario)
@@ -99,4 +84,3 @@ if __name__ == "__main__":
     print(
         f"  {'a plain learner':<20}{ours:8.2f} ms, {ours / alone:.2f} times its bare {alone:.2f} ms"
     )
-    print(f"Each further run of 27 trials: {(short_run(41) - short_run(1)) / 40:.1f} ms")

@@ -23,7 +23,7 @@ def test_a_loaded_learner_goes_on_as_if_never_saved(tmp_path, kind):
     assert np.array_equal(*(_answers(_trained(x, script[40:])) for x in (loaded, memory)))
 
 
-@pytest.mark.parametrize("kind", sorted(file.stem for file in STORED.glob("*.npz")))
+@pytest.mark.parametrize("kind", KINDS)
 def test_learners_stored_in_format_1_still_open_whole(kind):
     loaded, script = load_learner(STORED / f"{kind}.npz"), list(_script())
     fresh = _trained(type(loaded)(loaded.options, loaded.seed), script[:40])

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from firstwords.simulation import InputError, compare, fit, load_fit, load_results, load_scenario
 from firstwords.simulation.cli import app
+from firstwords.simulation.folders.record import FitRecord, RunRecord
 
 STORED = Path(__file__).parents[2] / "stored"
 
@@ -39,6 +40,17 @@ def test_stored_runs_give_the_tables_that_were_written(name):
     assert len(results.responses()) == 2 * len(pd.read_csv(STORED / name / "responses.csv"))
     asked = compare(results, **results.record.scenario.hypotheses[0])
     assert asked["estimate"][0] == pytest.approx(results.hypotheses["estimate"][0])
+
+
+def test_the_formats_that_we_write_have_stored_samples():
+    assert load_results(STORED / f"results-format-{RunRecord.FORMAT}").record.runs
+    assert load_fit(STORED / f"fit-format-{FitRecord.FORMAT}").record.searches
+
+
+def test_stored_runs_keep_their_draws_and_lexicons():
+    results = load_results(STORED / "results-format-3-drawn")
+    for table in ("measures", "hypotheses", "lexicon"):
+        assert_as_stored(getattr(results, table), results.folder / f"{table}.csv")
 
 
 @pytest.mark.parametrize("name", ["results-format-2", "results-format-3"])

@@ -1,0 +1,93 @@
+"""What users wait for: whole commands, with warm caches. See docs/findings/speed.md."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import urllib.request
+from pathlib import Path
+
+import psutil
+from timing import command, fastest
+
+REACTING = "schedules={s: {utterances: 240, repeat: true, caregiver: %s}}"
+
+
+def run(out, scenario, *changes, jobs=None):
+    def work():
+        shutil.rmtree(out, ignore_errors=True)
+        options = [x for change in changes for x in ("--set", change)]
+        command("run", scenario, "--out", out, *options, *(["--jobs", jobs] if jobs else []))
+
+    return work
+
+
+def seconds(*works, rounds=3):
+    return [x for x, _ in fastest(*works, rounds=rounds)]
+
+
+def cpu_of(work):
+    before = sum(os.times()[2:4])
+    work()
+    return sum(os.times()[2:4]) - before
+
+
+def cpu_of_watching(scenario):
+    """Every step to the end, asked for as the page asks."""
+    arguments = [Path(sys.executable).with_name("firstwords"), "watch", scenario, "--port", "0"]
+    quiet = os.environ | {"BROWSER": "true"}
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, env=quiet) as server:
+        address = next(x for x in server.stdout.readline().split() if x.startswith("http"))
+        answer = {"step": -1, "running": True}
+        while answer["running"]:
+            body = json.dumps({"tab": "", "step": answer["step"] + 1}).encode()
+            asked = urllib.request.Request(address, body, {"Origin": address})
+            with urllib.request.urlopen(asked) as response:
+                answer = json.load(response)
+        used = sum(psutil.Process(server.pid).cpu_times()[:2])
+        server.kill()
+    return used
+
+
+def main(folder):
+    out = folder / "results"
+    for scenario, *changes in (["acorns", "replicates=1"], ["yu-smith"]):
+        both = seconds(*(run(out, scenario, *changes, jobs=n) for n in (2, 1)))
+        print(scenario, *changes, "with 2 jobs and 1: {:.1f} s, {:.1f} s".format(*both))
+
+    short = ("sweep=null", "learners={delta: {}}", "corpus.per_trial=4")
+    for redraw in ("false", "true"):
+        for jobs in (2, 1):
+            few, many = seconds(
+                *(
+                    run(out, "yu-smith", *short, f"redraw={redraw}", f"replicates={n}", jobs=jobs)
+                    for n in (100, 600)
+                )
+            )
+            print(f"A further run, redraw {redraw}, {jobs} jobs: {2 * (many - few):.1f} ms")
+
+    kalman = ("learners={kalman: {}}", "hypotheses=null", "probes.0.every=20")
+    for replicates in (1, 10):
+        script, reacting = seconds(
+            *(
+                run(out, "acorns", *kalman, f"replicates={replicates}", REACTING % kind)
+                for kind in ("null", "repeat-errors")
+            )
+        )
+        print(f"kalman, {replicates} replicates: {script:.1f} s, or {reacting:.1f} s reacting")
+
+    one = run(out, "sentences", "replicates=1", "learners.nmf=null", "hypotheses=null", jobs=1)
+    one()
+    print(f"CPU of watch: {cpu_of_watching('sentences'):.1f} s; of run: {cpu_of(one):.1f} s")
+
+    for scenario in ("acorns", "responsive", "inside"):
+        (whole,) = seconds(run(out, scenario), rounds=1)
+        (report,) = seconds(lambda: command("report", out))
+        print(f"{scenario}: {whole:.0f} s; its report again: {report:.1f} s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))
