@@ -257,6 +257,7 @@ def compare(
 ) -> None:
     """Test a hypothesis on finished results. It is marked exploratory."""
     with _plain_errors():
+        from firstwords.encoders.basics.cache import atomically
         from firstwords.simulation.cli import console
         from firstwords.simulation.results.spreadsheet import write_csv
         from firstwords.simulation.statistics import comparing
@@ -276,7 +277,8 @@ def compare(
         )  # fmt: skip
         console.show_findings(found, in_full=True)
         if save:
-            write_csv(save, [table(found)])
+            with atomically(save) as draft:
+                write_csv(draft, [table(found)])
 
 
 @app.command()

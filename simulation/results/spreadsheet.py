@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from firstwords.encoders.basics.cache import atomically
 from firstwords.encoders.basics.errors import Damaged
 
 # A leading apostrophe is itself marked, so that reading can undo the marking exactly.
@@ -21,23 +20,21 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def _text_columns(frame: pd.DataFrame) -> list[str]:
-    return [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
-
-
 def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
     """Write frames with the same columns one after another, so that few are in memory."""
-    with atomically(path) as draft, draft.open("wb") as file:
+    with path.open("wb") as file:
         for i, frame in enumerate(frames):
             safe = frame.copy(deep=False)
-            for name in _text_columns(frame):
-                if any(_as_text(cell) is not cell for cell in frame[name].unique()):
+            for name, kind in frame.dtypes.items():
+                if pd.api.types.is_bool_dtype(kind):
+                    safe[name] = frame[name].map({True: "TRUE", False: "FALSE"})  # as R reads them
+                elif not pd.api.types.is_numeric_dtype(kind) and any(
+                    _as_text(cell) is not cell for cell in frame[name].unique()
+                ):
                     safe[name] = frame[name].astype(object).map(_as_text)
-            for name in frame.select_dtypes(bool):
-                safe[name] = frame[name].map({True: "TRUE", False: "FALSE"})  # as R reads them
-            safe = safe.rename(columns=_as_text)
-            text = safe.to_csv(header=i == 0, index=False, lineterminator="\n").encode()
-            # pandas would put the draft's name and the time into a packed file.
+            header = i == 0 and list(map(_as_text, frame.columns))
+            text = safe.to_csv(header=header, index=False, lineterminator="\n").encode()
+            # pandas would put a draft's name and the time into a packed file.
             file.write(gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
 
 

@@ -56,7 +56,7 @@ def run(
     refuse_jobs(jobs, scheduler)
     with showing(progress):
         plan = make_plan(scenario, local=not scheduler)
-        corpora = (x.corpus for x in plan.datasets() if scenario.document.repeats)
+        corpora = (x.corpus for x in (plan.datasets() if scenario.document.repeats else ()))
         files = {x.source: x.digest for x in corpora if not x.synthetic}
         original = repeated(scenario.document, out, RunRecord, files)
         jobs = jobs if scheduler else jobs_for(plan, jobs)
