@@ -82,7 +82,7 @@ def main(folder):
     one()
     print(f"CPU of watch: {cpu_of_watching('sentences'):.1f} s; of run: {cpu_of(one):.1f} s")
 
-    for scenario in ("acorns", "responsive", "inside"):
+    for scenario in ("acorns", "responsive"):
         (whole,) = seconds(run(out, scenario), rounds=1)
         (report,) = seconds(lambda: command("report", out))
         print(f"{scenario}: {whole:.0f} s; its report again: {report:.1f} s")
