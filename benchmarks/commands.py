@@ -2,11 +2,11 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import urllib.request
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -15,11 +15,14 @@ from timing import command, fastest
 REACTING = "schedules={s: {utterances: 240, repeat: true, caregiver: %s}}"
 
 
-def run(out, scenario, *changes, jobs=None):
+def run(folder, scenario, *changes, jobs=None):
+    """Each call fills a new folder, and gives its path."""
+
     def work():
-        shutil.rmtree(out, ignore_errors=True)
+        out = tempfile.mkdtemp(dir=folder)
         options = [x for change in changes for x in ("--set", change)]
         command("run", scenario, "--out", out, *options, *(["--jobs", jobs] if jobs else []))
+        return out
 
     return work
 
@@ -51,8 +54,7 @@ def cpu_of_watching(scenario):
     return used
 
 
-def main(folder):
-    out = folder / "results"
+def main(out):
     for scenario, *changes in (["acorns", "replicates=1"], ["yu-smith"]):
         both = seconds(*(run(out, scenario, *changes, jobs=n) for n in (2, 1)))
         print(scenario, *changes, "with 2 jobs and 1: {:.1f} s, {:.1f} s".format(*both))
@@ -63,10 +65,10 @@ def main(folder):
             few, many = seconds(
                 *(
                     run(out, "yu-smith", *short, f"redraw={redraw}", f"replicates={n}", jobs=jobs)
-                    for n in (100, 600)
+                    for n in (50, 300)
                 )
             )
-            print(f"A further run, redraw {redraw}, {jobs} jobs: {2 * (many - few):.1f} ms")
+            print(f"A further run, redraw {redraw}, {jobs} jobs: {4 * (many - few):.1f} ms")
 
     kalman = ("learners={kalman: {}}", "hypotheses=null", "probes.0.every=20")
     for replicates in (1, 10):
@@ -83,11 +85,11 @@ def main(folder):
     print(f"CPU of watch: {cpu_of_watching('sentences'):.1f} s; of run: {cpu_of(one):.1f} s")
 
     for scenario in ("acorns", "responsive"):
-        (whole,) = seconds(run(out, scenario), rounds=1)
-        (report,) = seconds(lambda: command("report", out))
+        ((whole, made),) = fastest(run(out, scenario), rounds=1)
+        (report,) = seconds(partial(command, "report", made))
         print(f"{scenario}: {whole:.0f} s; its report again: {report:.1f} s")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+        main(folder)
