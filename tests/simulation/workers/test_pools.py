@@ -111,7 +111,8 @@ def test_workers_leave_when_their_parent_is_killed():
     script = """
         import os, psutil
         from firstwords.simulation.workers.pools import Processes, Task
-        list(Processes(2, []).do([Task(max, 1, 2)]))
+        pool = Processes(2, [])
+        list(pool.do([Task(max, 1, 2)]))
         print(*(x.pid for x in psutil.Process().children()), flush=True)
         os.kill(os.getpid(), 9)
     """
