@@ -105,16 +105,17 @@ def write_report(stored: Results | Fit, workers: Here | None = None) -> Path:
         undefined=jinja2.StrictUndefined,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    answer = opening(stored)
     page = environment.get_template(template).render(
         record=record,
-        opening=opening(stored),
+        opening=answer,
         sections=sections,
         synthetic=stamp_of(record),
         notes=notes,
         left_out=left_out(record),
         counted=counted,
         files={name: what for name, what in FILES.items() if _has_content(stored.folder / name)},
-        terms=terms_in(" ".join([opening(stored), *_words(sections), *notes])),
+        terms=terms_in(" ".join([answer, *_words(sections), *notes])),
         sources=[work.formatted() for work in methods_of(stored).works],
         scenario=as_yaml(settings).decode(),
         **facts,

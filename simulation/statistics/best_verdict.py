@@ -48,9 +48,8 @@ class BestVerdict(Verdict):
         return f"{start}. Measured {', '.join([where, *alone, claim])}."
 
     def _claim(self, differs: bool, alike: bool) -> str:
-        choice, what = self.choice, self._what()
-        chosen, other = _named([choice.chosen]), _named([choice.reference])
-        other = f"the runner-up, {other}" if not self.finding.hypothesis.against else other
+        what = self._what()
+        chosen, other = self._sides()
         one, two = map(self._value, self._means())
         figures = f"{one} against {two}{self.time_unit}"
         if differs:
