@@ -1,11 +1,14 @@
 """Pool MetaLab's effect sizes for the scorecard of `infant-lab`.
 
-    python benchmarks/metalab.py METALAB_CSV [--write]
+    python benchmarks/metalab.py METALAB_CSV [--write | --signs]
 
-Rows from one group of infants are averaged first. The groups get random-effects weights
-(DerSimonian and Laird). As groups of one paper may be alike, the usual interval gives way to a t
-interval from the jackknife over papers, if that is wider.
-`--write` puts the figures into scenarios/published/metalab.yaml.
+The sign of MetaLab's g depends on how a row was worked out, so each row is first given the sign of
+its own means. Rows from one group of infants are then averaged. The groups get random-effects
+weights (DerSimonian and Laird). As groups of one paper may be alike, the usual interval gives way
+to a t interval from the jackknife over papers, if that is wider.
+
+`--write` puts the figures into scenarios/published/metalab.yaml. `--signs` prints how each effect's
+rows got their signs, and what is pooled from those with means alone.
 """
 
 import argparse
@@ -21,20 +24,41 @@ AGES = [0, 9, 12, 18, 24, 36]  # months; a band includes its upper end
 PASSAGES = "dataset == 'segmentation' and linguistic == 'match' and native == 1 and "
 PASSAGES += "words_to_passage == 'yes' and "
 NAMED = "dataset == 'mispronunciation' and is_correct == "
-# Each effect's rows, in the order of the study's file, and -1 where MetaLab's sign is turned.
-EFFECTS = [
-    (PASSAGES + "indexical in ['not.manipulated', 'match']", 1),
-    (PASSAGES + "indexical == 'voice'", 1),
-    (PASSAGES + "indexical == 'sex'", 1),
-    ("dataset == 'familiar-words'", 1),
-    ("dataset == 'statistical' and stimuli_type == 'artificial'", -1),
-    (NAMED + "1", 1),
-    (NAMED + "0", 1),
-    ("dataset == 'switch' and minimal_pairs == 'dissimilar sounding'", -1),
-    ("dataset == 'switch' and minimal_pairs == 'minimal pairs'", -1),
-    ("dataset == 'cross-situational'", 1),
-    ("dataset == 'mutual-exclusivity' and trial_type == 'FN'", 1),
-]
+SWITCH = "dataset == 'switch' and minimal_pairs == "
+# Each effect's rows, in the order of the study's file.
+EFFECTS = {
+    "passages, same voice": PASSAGES + "indexical in ['not.manipulated', 'match']",
+    "passages, new voice": PASSAGES + "indexical == 'voice'",
+    "passages, other sex": PASSAGES + "indexical == 'sex'",
+    "familiar words": "dataset == 'familiar-words'",
+    "syllable stream": "dataset == 'statistical' and stimuli_type == 'artificial'",
+    "named picture": NAMED + "1",
+    "mispronounced": NAMED + "0",
+    "switch, dissimilar": SWITCH + "'dissimilar sounding'",
+    "switch, minimal pair": SWITCH + "'minimal pairs'",
+    "cross-situational": "dataset == 'cross-situational'",
+    "mutual exclusivity": "dataset == 'mutual-exclusivity' and trial_type == 'FN'",
+}
+# Rows in which the effect is that the second mean, x_2, is higher. In all others it is x_1.
+SECOND_IS_HIGHER = (
+    "dataset == 'statistical'"  # words, and part-words
+    " or dataset == 'switch'"  # the same pairing, and the switch
+    " or dataset == 'mispronunciation' and es_method == 'group_means_two'"  # before naming, after
+)
+# A row without means has the sign of its t or d. Only here does the effect make that negative.
+NEGATIVE_WITHOUT_MEANS = "dataset == 'statistical'"
+
+
+def signed(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows with a g that is above 0 for the effect. `has_means` marks those that show it."""
+    lead = table["x_1"] - table["x_2"]
+    lead = lead.mask(table.eval(SECOND_IS_HIGHER), -lead)
+    has_means = lead.abs() > 0
+    from_means = np.sign(lead) * table["g"].abs()
+    as_given = table["g"].mask(table.eval(NEGATIVE_WITHOUT_MEANS), -table["g"])
+    return table.assign(
+        g=from_means.where(has_means, as_given), given=table["g"], has_means=has_means
+    )
 
 
 def mean(groups: pd.DataFrame) -> tuple[float, float]:
@@ -64,15 +88,37 @@ def pooled(rows: pd.DataFrame) -> dict[str, float] | None:
     return figures | {"months": round(float(groups["months"].median()), 1), "groups": len(groups)}
 
 
+def typical_infants(path: Path) -> pd.DataFrame:
+    return signed(pd.read_csv(path).query("infant_type in ['typical', 'NT'] and months <= 36"))
+
+
 def effects(path: Path) -> list[tuple[dict | None, list[dict]]]:
-    """Each effect over all ages, and in each band, for typical infants of up to three years."""
-    table = pd.read_csv(path).query("infant_type in ['typical', 'NT'] and months <= 36")
+    """Each effect over all ages, and in each band."""
+    table = typical_infants(path)
     found = []
-    for rows, sign in EFFECTS:
-        own = table.query(rows).assign(g=lambda x, sign=sign: sign * x["g"])
-        bands = own.groupby(pd.cut(own["months"], AGES), observed=True)
-        found.append((pooled(own), [x for _, band in bands if (x := pooled(band))]))
+    for chosen in EFFECTS.values():
+        rows = table.query(chosen)
+        bands = rows.groupby(pd.cut(rows["months"], AGES), observed=True)
+        by_age = [pooled(band) for _, band in bands]
+        found.append((pooled(rows), [figures for figures in by_age if figures]))
     return found
+
+
+def signs(path: Path) -> pd.DataFrame:
+    table = typical_infants(path)
+    found = {}
+    for effect, chosen in EFFECTS.items():
+        rows = table.query(chosen)
+        with_means = rows[rows["has_means"]]
+        found[effect] = {
+            "rows": len(rows),
+            "with means": len(with_means),
+            "turned": (rows["g"] * rows["given"] < 0).sum(),
+            "against their d": (rows["g"] * rows["d"] < 0).sum(),
+            "pooled": pooled(rows),
+            "pooled from those with means": pooled(with_means),
+        }
+    return pd.DataFrame.from_dict(found, orient="index")
 
 
 def as_yaml(overall: dict | None, by_age: list[dict]) -> str:
@@ -83,13 +129,21 @@ def as_yaml(overall: dict | None, by_age: list[dict]) -> str:
     return f"    overall: {flow(overall)}\n    by_age:{bands}\n"
 
 
+def study_with_figures(path: Path) -> str:
+    blocks = (as_yaml(overall, by_age) for overall, by_age in effects(path))
+    figures = r" +overall:.*\n +by_age:.*\n( +- \{g:.*\n)*"
+    return re.sub(figures, lambda _: next(blocks), STUDY.read_text())
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path)
     parser.add_argument("--write", action="store_true")
+    parser.add_argument("--signs", action="store_true")
     given = parser.parse_args()
-    blocks = (as_yaml(*x) for x in effects(given.table))
-    text = re.sub(
-        r" +overall:.*\n +by_age:.*\n( +- \{g:.*\n)*", lambda _: next(blocks), STUDY.read_text()
-    )
-    STUDY.write_text(text) if given.write else print(text)
+    if given.signs:
+        print(signs(given.table).to_string())
+    elif given.write:
+        STUDY.write_text(study_with_figures(given.table))
+    else:
+        print(study_with_figures(given.table))

@@ -69,11 +69,11 @@ effects:
     measure: looking
     compare: [correct, chance]
     when: *home
-    overall: {g: 0.66, low: 0.22, high: 1.1, months: 19.6, groups: 63}
+    overall: {g: 0.98, low: 0.76, high: 1.2, months: 19.6, groups: 63}
     by_age:
-      - {g: 0.54, low: -0.16, high: 1.23, months: 14.7, groups: 18}
-      - {g: 0.63, low: 0.11, high: 1.16, months: 20.1, groups: 30}
-      - {g: 0.97, low: -0.25, high: 2.19, months: 25.0, groups: 13}
+      - {g: 0.87, low: 0.55, high: 1.19, months: 14.7, groups: 18}
+      - {g: 0.96, low: 0.73, high: 1.18, months: 20.1, groups: 30}
+      - {g: 1.36, low: 0.66, high: 2.06, months: 25.0, groups: 13}
   - effect: Looks at a mispronounced name's picture
     link: >-
       Infants still look at it when one sound of its name is changed, though less. The learner's looks
@@ -82,11 +82,11 @@ effects:
     measure: looking
     compare: [mispronounced, chance]
     when: *home
-    overall: {g: 0.18, low: -0.03, high: 0.39, months: 19.6, groups: 62}
+    overall: {g: 0.31, low: 0.15, high: 0.47, months: 19.6, groups: 62}
     by_age:
-      - {g: 0.14, low: -0.08, high: 0.36, months: 14.6, groups: 18}
-      - {g: 0.17, low: -0.17, high: 0.52, months: 20.0, groups: 29}
-      - {g: 0.27, low: -0.17, high: 0.7, months: 25.0, groups: 13}
+      - {g: 0.16, low: -0.04, high: 0.36, months: 14.6, groups: 18}
+      - {g: 0.37, low: 0.12, high: 0.62, months: 20.0, groups: 29}
+      - {g: 0.41, low: 0.1, high: 0.72, months: 25.0, groups: 13}
   - effect: Switch, dissimilar words
     link: >-
       Infants look longer when a word comes with the other word's object. MetaLab gives that a
@@ -94,18 +94,18 @@ effects:
     probe: switch-dissimilar
     measure: surprise
     compare: [switch, same]
-    overall: {g: 0.11, low: -0.09, high: 0.31, months: 16.9, groups: 50}
+    overall: {g: 0.31, low: 0.19, high: 0.44, months: 16.9, groups: 50}
     by_age:
-      - {g: 0.1, low: -0.15, high: 0.36, months: 14.6, groups: 41}
-      - {g: 0.12, low: -0.12, high: 0.36, months: 19.5, groups: 9}
+      - {g: 0.35, low: 0.21, high: 0.5, months: 14.6, groups: 41}
+      - {g: 0.18, low: 0.05, high: 0.32, months: 19.5, groups: 9}
   - effect: Switch, minimal pair
     link: The same, with words that differ in one sound.
     probe: switch-minimal
     measure: surprise
     compare: [switch, same]
-    overall: {g: 0.17, low: 0.07, high: 0.28, months: 15.3, groups: 80}
+    overall: {g: 0.24, low: 0.16, high: 0.31, months: 15.3, groups: 80}
     by_age:
-      - {g: 0.17, low: 0.06, high: 0.28, months: 14.8, groups: 74}
+      - {g: 0.23, low: 0.16, high: 0.31, months: 14.8, groups: 74}
       - {g: 0.21, low: -0.42, high: 0.84, months: 19.8, groups: 5}
   - effect: Cross-situational learning
     link: >-
