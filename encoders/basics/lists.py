@@ -55,9 +55,12 @@ def items_in(table: Table, column: str, between: str, known: Collection[str]) ->
         faults,
     )
     for clues in filter(None, map(table.columns.get, ("file", "text"))):
-        named |= {
+        hinted = {
             x for own, clue in zip(cells, clues, strict=True) for x in read[own] if _occurs(x, clue)
         }
+        if table.excerpt and hinted - named:
+            table.excerpt.stands_alone = False
+        named |= hinted
     distinct = {x for items in read.values() for x in items}
     missing = {x for x in distinct - named if is_missing(x)}
     doubtful = set() if known else {x for x in missing if not is_missing(x, words=True)}

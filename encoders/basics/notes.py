@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+_WHEN_SAVED = "<when saved"
+
 
 @dataclass(frozen=True)
 class Note:
@@ -25,6 +27,15 @@ class Note:
 
     def __str__(self) -> str:
         return self.worded()
+
+    def saved_with(self, **values: Any) -> "Note":
+        """The note for the screen. A folder, which may be shared, gets it with these values."""
+        return Note(self.wording, {**self.values, _WHEN_SAVED: values}, self.what)
+
+    def as_saved(self) -> "Note":
+        values = dict(self.values)
+        in_their_place = values.pop(_WHEN_SAVED, {})
+        return Note(self.wording, values | in_their_place, self.what)
 
     def worded(self, cite: Callable[[str, bool], str] | None = None) -> str:
         return "".join(

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import PureWindowsPath
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-_FOLDERS = re.compile(
-    r"""(?<![^\s'"(=])(?:[A-Za-z]:)?(?:[/\\]+(?! )[^/\\'":,()\n]+)+[/\\]+(?=[\w.])"""
-)
+_START = r"""(?<![^\s'"“(\[{=,])"""  # a path follows none but these
+_ROOT = re.compile(rf"{_START}(?:[A-Za-z]:[/\\]|/)")
+# Those of another machine: a drive, or two names or more. Phonemes such as /ba/ have only one.
+_FOLDER = r"""(?:(?! )[^/\\'":,()\n]+(?<! )[/\\]+)"""
+_FOLDERS = re.compile(rf"{_START}(?:[A-Za-z]:[/\\]+{_FOLDER}*|[/\\]+{_FOLDER}{{2,}})(?=\.?\w)")
 
 
 def is_absolute(value: str) -> bool:
@@ -48,6 +51,38 @@ def shortened(value: Any, names: Mapping[str, str]) -> Any:
     return value
 
 
-def without_folders(message: str) -> str:
-    """For the text of an exception, which may name any path."""
-    return _FOLDERS.sub("", message)
+def existing(text: str, start: Path | None = None) -> Path | None:
+    """The file or folder that any text may name, from `start` or else the working folder."""
+    with suppress(OSError, ValueError, RuntimeError):  # it is too long or odd to be a path
+        path = (start or Path.cwd()) / Path(text).expanduser()
+        if path.exists():
+            return path
+    return None
+
+
+def without_folders(text: str) -> str:
+    """Text that may name any path, with only the last part of each."""
+    for start in reversed([found.start() for found in _ROOT.finditer(text)]):
+        text = text[:start] + _from_last_local_folder(text[start:])
+    return _FOLDERS.sub("", text)
+
+
+def _from_last_local_folder(text: str) -> str:
+    """Only the disk can tell where a name such as `Ann's lab, 2` ends."""
+    end = 0
+    for separator in re.finditer(r"(?<=[^/\\:])[/\\]+(?=\.?\w)", text):
+        if not existing(text[: separator.start()]):
+            break
+        end = separator.end()
+    return re.sub(f"^{_FOLDER}*", "", text[end:]) if end else text
+
+
+def anonymous(value: Any) -> Any:
+    """Data without the folders of any path, wherever text holds one."""
+    if isinstance(value, Mapping):
+        return {anonymous(key): anonymous(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [anonymous(item) for item in value]
+    if isinstance(value, str) and ("/" in value or "\\" in value):
+        return without_folders(value)
+    return value

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from firstwords.encoders.basics import workbook
+from firstwords.encoders.basics import excerpts, workbook
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.notes import Note, note
@@ -18,6 +18,7 @@ from firstwords.encoders.basics.notes import Note, note
 WORKBOOKS = (".xlsx", ".xlsm")
 TABLES = (".csv", ".tsv", *WORKBOOKS)
 UNNAMED = "columns with no header"
+MOST_BYTES = 10**9  # of a text file
 _HEADER_WITHIN = 30  # lines
 _UNUSED = "Nothing uses these columns of {file}: {columns:q}."
 # How R, pandas, JavaScript, Excel and databases write a missing value.
@@ -44,8 +45,14 @@ def decode(content: bytes, name: object, encoding: str = "utf-8", key: str | Non
     raise InputError(f"{cause} Save it as UTF-8 (in Excel: 'CSV UTF-8'){naming}.")
 
 
-def read_text(path: Path, encoding: str = "utf-8", key: str | None = None) -> str:
+def read_text(
+    path: Path, encoding: str = "utf-8", key: str | None = None, most_bytes: int = MOST_BYTES
+) -> str:
     try:
+        if (size := path.stat().st_size) > most_bytes:
+            raise InputError(
+                f"{path}: the file has {size:,} bytes, and the limit is {most_bytes // 10**6:,} MB."
+            )
         return decode(path.read_bytes(), path, encoding, key)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
@@ -60,11 +67,27 @@ class Table:
     lines: list[int]
     left_out: dict[str, int] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    header: tuple[str, ...] = ()  # with "" for a column that has no name
+    excerpt: excerpts.Excerpt | None = field(default=None, compare=False, repr=False)
 
-    def unused(self, known: Collection[str], wording: str = _UNUSED) -> list[Note]:
-        """A note that names the other columns, since one may have been meant for something."""
+    def hand_over(self, used: Collection[str], lines: Iterable[int] | None = None) -> None:
+        """Let a results folder keep these columns, on these lines or all. It gets nothing else."""
+        if self.excerpt:
+            # A reader may have made its columns from others, as `foils` from `foil1` and `foil2`.
+            consumed = self.excerpt.cells.keys() - self.columns.keys()
+            self.excerpt.use({*used, *consumed}, self.lines if lines is None else lines)
+
+    def unused(
+        self, known: Collection[str], wording: str = _UNUSED, lines: Iterable[int] | None = None
+    ) -> list[Note]:
+        """Hand over the `known` columns. A note names the others, since one may have been meant
+        for something. In a folder, it gives only their places."""
+        self.hand_over(known, lines)
         others = [name for name in self.columns if name not in known]
-        return [note(wording, file=self.path.name, columns=others)] if others else []
+        if not others:
+            return []
+        places = [f"column {i}" for i, name in enumerate(self.header, 1) if name in others]
+        return [note(wording, file=self.path.name, columns=others).saved_with(columns=places)]
 
 
 def read_table(
@@ -96,7 +119,8 @@ def read_table(
         [f"line {line}" for line, row in rows if any(row[len(header) :])],
     )
     above = sum(any(map(str.isalnum, line)) for line in lines[:first])
-    return _table(path, header, rows, {"lines above the header": above})
+    table = _table(path, header, rows, {"lines above the header": above})
+    return replace(table, excerpt=excerpts.begin(path, "", table.columns, table.lines, encoding))
 
 
 def _read_workbook(path: Path, required: Sequence[str]) -> Table:
@@ -127,7 +151,9 @@ def _read_workbook(path: Path, required: Sequence[str]) -> Table:
     wording = "{{file}} has {{n:#hidden {}}}, read like the rest. Delete any that should not count."
     notes = [note(wording.format(x), file=path.name, n=n) for x, n in hidden.items() if n]
     header += [""] * (max(len(row) for _, row in rows) - len(header))
-    return replace(_table(path, header, rows, left_out), notes=tuple(notes))
+    table = _table(path, header, rows, left_out)
+    excerpt = excerpts.begin(path, fitting[0], table.columns, table.lines, "")
+    return replace(table, notes=tuple(notes), excerpt=excerpt)
 
 
 def _filled(path: Path, header: list[str], rows: Rows) -> Rows:
@@ -154,7 +180,7 @@ def _table(path: Path, header: list[str], rows: Rows, left_out: dict[str, int]) 
         else:
             unnamed += any(cells)
     counts = {what: n for what, n in (left_out | {UNNAMED: unnamed}).items() if n}
-    return Table(path, columns, [line for line, _ in rows], counts)
+    return Table(path, columns, [line for line, _ in rows], counts, header=tuple(header))
 
 
 def _are_row_names(name: str, cells: list[str]) -> bool:

@@ -1,11 +1,15 @@
 """The cells of an Excel workbook, as the text that a CSV of it would hold."""
 
 import datetime
+import io
 import warnings
+import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from firstwords.encoders.basics.errors import InputError
+
+MOST_UNPACKED = 100 * 10**6  # bytes. openpyxl needs some 25 times as much memory.
 
 
 class Sheet(NamedTuple):
@@ -20,12 +24,42 @@ def sheets(path: Path) -> dict[str, Sheet]:
 
     try:
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:  # about styles
+            _refuse_large(path)
             values = openpyxl.load_workbook(file, data_only=True)
             formulas = openpyxl.load_workbook(file)
+    except InputError:
+        raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(f"{path}: the file cannot be read as a workbook ({error}).") from None
     found = {x.title: _sheet(x, formulas[x.title]) for x in values.worksheets}
     return {name: sheet for name, sheet in found.items() if sheet.rows}
+
+
+def _refuse_large(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        size = sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml"))
+    if size > MOST_UNPACKED:
+        raise InputError(
+            f"{path}: the workbook unpacks to {size / 10**6:,.0f} MB, and the limit is "
+            f"{MOST_UNPACKED // 10**6} MB. Save the sheet that you mean as 'CSV UTF-8'."
+        )
+
+
+def holding(tables: list[dict[int, list[str]]]) -> bytes:
+    """A new workbook with a sheet for each table, whose rows come by their numbers."""
+    import openpyxl  # type: ignore[import-untyped,unused-ignore]
+
+    book = openpyxl.Workbook()
+    book.remove(book.worksheets[0])
+    for rows in tables:
+        sheet = book.create_sheet()
+        for row, cells in rows.items():
+            for column, text in enumerate(cells, 1):
+                if text:
+                    sheet.cell(row, column, text).data_type = "s"  # and so never a formula
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
 
 
 def _sheet(sheet: Any, formulas: Any) -> Sheet:
