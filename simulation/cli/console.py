@@ -70,7 +70,7 @@ def show_stored(stored: "Results | Fit") -> None:
     several = [name for name, _ in sources] != [data]
     lines = (x for name, counts in sources for x in _left_out(counts, name if several else ""))
     _notes(console, dict.fromkeys(lines), most=None)
-    _notes(console, remarks.remarks(record))
+    _notes(console, remarks.remarks(record.as_shown()))
     if isinstance(stored, Fit):
         _show_fit(console, stored)
     else:

@@ -1,7 +1,7 @@
 """The observations of a trials file, from each participant's session."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -10,11 +10,12 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing
 from firstwords.encoders.basics.names import digest, natural
-from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.manifest import ONE_SPEAKER
 from firstwords.encoders.corpora.responses import SHARES
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.fitting.observations import (
+    Cued,
     Names,
     Observation,
     People,
@@ -38,6 +39,7 @@ class _Row(NamedTuple):
     foils: Names
     train: bool
     participant: str
+    cued: Cued
     chosen: Names
     human: float
     human_mean: float
@@ -56,7 +58,9 @@ def rows_of(corpus: Corpus) -> dict[str, list[_Row]]:
         numbers = (float(shares and cells.get(x) or "nan") for x in (*SHARES, "participants"))
         foils, chosen = (tuple(cells[x].split("|")) if cells.get(x) else () for x in _LISTS)
         train, who = cells["split"] == "train", cells.get("participant", "")
-        row = _Row(corpus.symbols[i], corpus.keywords[i], foils, train, who, chosen, *numbers)
+        picks = corpus.cued[i] if corpus.cues else {}
+        cued = tuple((cue, tuple(objects)) for cue, objects in picks.items())
+        row = _Row(corpus.symbols[i], corpus.keywords[i], foils, train, who, cued, chosen, *numbers)
         conditions[cells.get("condition") or "all"].append(row)
     return conditions
 
@@ -71,7 +75,7 @@ def in_file(corpus: Corpus, alternatives: int | None) -> People:
         )
     notes = [x for x in corpus.notes if x is not ONE_SPEAKER]
     if corpus.cues:
-        notes.append("A fit does not use the social cues: every object in view counts alike.")
+        notes.append("Only learners that learn which cues to trust heed the social cues.")
     loss, left_out = SQUARED_ERROR if shares else LIKELIHOOD, Counter(corpus.left_out)
     people, new = People(corpus.source, [], notes=notes, loss=loss), dict[str, None]()
     for condition, rows in rows_of(corpus).items():
@@ -81,11 +85,13 @@ def in_file(corpus: Corpus, alternatives: int | None) -> People:
         shared = [] if any(x.train and x.participant for x in rows) else _objects(rows)
         for who, own in _sessions(rows).items():
             trials = tuple((x.words, x.objects) for x in own if x.train)
-            if trials not in trainings:
-                trainings[trials] = Training(condition, trials, digest(condition, trials))
+            cued = tuple(row.cued for row in own if row.train and corpus.cues)
+            if (trials, cued) not in trainings:
+                key = digest(condition, trials)
+                trainings[trials, cued] = Training(condition, trials, key, cued)
             place = f"{corpus.source}, condition {condition}"
             with blaming(f"{place}, participant {who}" if who else place):
-                session = trainings[trials], own, shared or _objects(own), who, alternatives
+                session = trainings[trials, cued], own, shared or _objects(own), who, alternatives
                 found = list(_shares(*session) if shares else _answers(*session))
             left_out["test rows with no result"] += sum(not x.train for x in own)
             heard = {word for said, _ in trials for word in said}
@@ -102,10 +108,20 @@ def in_file(corpus: Corpus, alternatives: int | None) -> People:
         if len(trainings) > 1 and _OWN_TRIALS not in notes:
             notes.append(_OWN_TRIALS)
     if new:
-        notes.append(f"These words are tested where they were never heard: {listing(new)}.")
+        notes.append(_never_heard(new, people))
     if not people.observations:
         raise InputError(f"{corpus.source}: no {'test row' if shares else 'row'} has a result.")
     return replace(people, left_out=dict(+left_out))
+
+
+def _never_heard(words: Collection[str], people: People) -> Note:
+    """The new words of a test's sentence would spell it out, so a folder gets only lone ones."""
+    alone = {each.word for each in people.observations}
+    saved = [word for word in words if word in alone]
+    if len(saved) < len(words):
+        saved.append(f"{len(words) - len(saved)} in sentences")
+    wording = "These words are tested where they were never heard: {which}."
+    return note(wording, which=listing(words)).saved_with(which=listing(saved))
 
 
 def _sessions(rows: list[_Row]) -> dict[str, list[_Row]]:

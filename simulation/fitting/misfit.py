@@ -10,7 +10,7 @@ from firstwords.simulation.fitting.particles import Filter
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import Candidate
 from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD, PARTICLES, Loss
-from firstwords.simulation.scenario.plugins import explain
+from firstwords.simulation.workers.pools import Failure
 
 _TOLERANCE = 0.0075  # of the loss, for the bias and three standard errors from simulation
 _LARGER_CROWD = 4  # times as many particles, once the search is over
@@ -45,7 +45,7 @@ class Misfit:
         self.draws = range(2 if self.stochastic and not self.of_answers else 1)
         self.human = np.array([x.human for x in observations])
         self.evaluations = 0
-        self.failures: list[str] = []
+        self.failures: list[Failure] = []
         self._last: tuple[tuple, np.ndarray] = (), self.human
 
     def predictions(self, places: np.ndarray, draws: range) -> np.ndarray:
@@ -59,8 +59,11 @@ class Misfit:
             except Exception as error:
                 free = zip(self.candidate.parameters, places, strict=True)
                 values = listing(f"{x.label} {x.at(place):.3g}" for x, place in free)
-                cause = " ".join(explain(error).split())
-                self.failures.append(f"{values}: {cause}" if values else cause)
+                setting_was = f"{values}: " if values else ""
+                failure = Failure.of(error)
+                self.failures.append(
+                    Failure(setting_was + failure.cause, summary=setting_was + failure.summary)
+                )
                 predicted = np.full((len(draws), len(self.human)), np.nan)
             self._last = (places.tobytes(), draws), predicted
         return self._last[1]

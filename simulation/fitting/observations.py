@@ -9,6 +9,7 @@ from firstwords.encoders.basics.notes import Note
 from firstwords.simulation.folders.losses import SQUARED_ERROR, Loss
 
 Names = tuple[str, ...]
+Cued = tuple[tuple[str, Names], ...]  # each social cue, with the objects that it picks out
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,7 @@ class Training:
     condition: str
     trials: tuple[tuple[Names, Names], ...]
     key: str  # from which its simulated participants get their seeds
+    cued: tuple[Cued, ...] = ()  # of each trial, if there are cues
 
 
 class Question(NamedTuple):

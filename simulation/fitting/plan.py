@@ -11,6 +11,9 @@ from firstwords.simulation.fitting.observations import Observation, People, fing
 from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.scenario import FitScenario
 from firstwords.simulation.fitting.search import Search
+from firstwords.simulation.folders.watching import Watched
+
+MOST_SEARCHES = 100_000
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class FitPlan:
     observations: list[Observation]
     folds: dict[str, int]  # of each condition or participant, from 1
     searches: dict[str, Search]  # by their keys
+    files: dict[str, str]  # the digest of each that a learner's option names
 
     def among(self, numbers: list[int]) -> list[Observation]:
         return [self.observations[i] for i in numbers]
@@ -45,6 +49,12 @@ def plan_fit(scenario: FitScenario) -> FitPlan:
             f"{place(('each_participant',))}: each_participant needs results that name a "
             f"`participant`, and {people.source} has none."
         )
+    people_apart = len(people.each) if spec.each_participant else 0
+    if (count := len(spec.learners) * (1 + spec.folds + people_apart)) > MOST_SEARCHES:
+        raise InputError(
+            f"{scenario.document.name} asks for {count:,} searches, and the limit is "
+            f"{MOST_SEARCHES:,}. Fit fewer learners, folds or participants at a time."
+        )
     folds = {name: i % spec.folds + 1 for i, name in enumerate(units) if spec.folds}
     observations, group = list(people.observations), range(len(people.observations))
     cuts = [(0, "", list(group), list(group))]
@@ -57,11 +67,15 @@ def plan_fit(scenario: FitScenario) -> FitPlan:
         cuts.append((0, who, rows, rows))
 
     data = [[fingerprint([observations[i] for i in rows]) for rows in cut[2:]] for cut in cuts]
+    trainings = dict.fromkeys(asked.training for each in observations for asked in each.questions)
+    cues = digest([training.cued for training in trainings if training.cued])
     effort, searches = (spec.seed, spec.replicates, spec.starts), {}
     software = versions()
+    watched = Watched(scenario.document)
     for x in scenario.candidates:
-        learner = x.name, x.memory.identity, x.choice, [asdict(each) for each in x.parameters]
+        parameters = [asdict(each) for each in x.parameters]
+        learner = x.name, watched.identity(x.memory), x.choice, parameters
         for (fold, who, used, predicted), given in zip(cuts, data, strict=True):
-            key = digest(software, learner, effort, people.loss.column, given, who, fold)
+            key = digest(software, learner, effort, people.loss.column, given, cues, who, fold)
             searches[key] = Search(x, used, predicted, people.loss, *effort, fold, who)
-    return FitPlan(scenario, people, observations, folds, searches)
+    return FitPlan(scenario, people, observations, folds, searches, watched.by_name())

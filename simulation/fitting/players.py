@@ -157,7 +157,11 @@ class _Script:
         said = Symbols.of(words for words, _ in training.trials)
         rows = np.arange(len(said))
         visuals = [MappingProxyType(dict.fromkeys(in_view, 1.0)) for _, in_view in training.trials]
-        self._passage = Passage([Encoding(said, words=True)], rows, 0 * rows, visuals, rows >= 0)
+        cues = [
+            {cue: dict.fromkeys(objects, 1.0) for cue, objects in cued} for cued in training.cued
+        ]
+        encodings = [Encoding(said, words=True)]
+        self._passage = Passage(encodings, rows, 0 * rows, visuals, rows >= 0, cues)
         # Every evaluation shares these utterances, so a learner must not be able to change them.
         trials = [
             replace(x, visual=in_view) for x, in_view in zip(self._passage, visuals, strict=True)

@@ -1,6 +1,7 @@
 """From a scenario to a folder of fitted learners. Each search is saved as it ends."""
 
 import json
+import logging
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
@@ -64,11 +65,21 @@ def fit(
                 key: Task(search.perform, x, (plan.among(x.used), plan.among(x.predicted)))
                 for key, x in lacking.items()
             }
-            folder.do(tasks, workers, "Fitting")
+            _show_failures(plan, folder.do(tasks, workers, "Fitting"))
             _conclude(plan, folder, study)
             if report:
                 write_report(Fit(path, record), Here() if scheduler else workers)
     return Fit(path, record)
+
+
+def _show_failures(plan: FitPlan, causes: Mapping[str, str]) -> None:
+    """Each learner's first, in full. The folder will have only its kind and place."""
+    first: dict[str, str] = {}
+    for key, each in plan.searches.items():
+        if key in causes:
+            first.setdefault(each.candidate.name, causes[key])
+    for learner, cause in first.items():
+        logging.getLogger("firstwords").warning("The first failure of %s was %s", learner, cause)
 
 
 def _conclude(plan: FitPlan, folder: Folder[FitRecord], study: Portable) -> None:
@@ -104,7 +115,7 @@ def _record(plan: FitPlan, study: Portable) -> FitRecord:
         "choice": Choice(**fixed).model_dump(),
         "free": {x.name: {y.label: (y.low, y.high) for y in x.parameters} for x in candidates},
     }
-    notes = [x.model_dump() for x in noted([people.notes])]
+    notes = [each.for_sharing(study.shortened) for each in noted([people.notes])]
     return FitRecord(
         format=FitRecord.FORMAT,
         name=scenario.name,
@@ -117,5 +128,7 @@ def _record(plan: FitPlan, study: Portable) -> FitRecord:
         versions=versions(),
         digest=fingerprint(people.observations),
         searches=list(plan.searches),
-        **study.shortened({"source": people.source, "notes": notes, "scenario": design}),
+        notes=notes,
+        files=plan.files,
+        **study.shortened({"source": people.source, "scenario": design}),
     )

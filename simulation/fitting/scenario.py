@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, ValidationError
 
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
-from firstwords.encoders.basics.settings import Count, Settings, Several
+from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.corpora.trials import Trials
 from firstwords.simulation.folders.losses import LOSSES
 from firstwords.simulation.probes.recognition.choice import Alternatives, Choice
@@ -67,7 +67,7 @@ class FitSpec(Settings):
     replicates: Annotated[int, Field(ge=1, le=10_000)] = 60
     """How many people a stochastic learner plays in each condition while it is searched, or a
     quarter of its particles. Its predictions then use as many more as they need."""
-    starts: Count = 3
+    starts: Annotated[int, Field(ge=1, le=100)] = 3
     """From how many of the best settings of a first survey the search goes on."""
 
 

@@ -16,11 +16,11 @@ from scipy import optimize
 from scipy.stats import qmc
 
 from firstwords.encoders.basics.names import rng_for
-from firstwords.encoders.basics.paths import without_folders
 from firstwords.simulation.fitting.misfit import Misfit
 from firstwords.simulation.fitting.observations import Observation
 from firstwords.simulation.fitting.scenario import Candidate
 from firstwords.simulation.folders.losses import Loss
+from firstwords.simulation.folders.writing import Remarked
 
 _SURVEY = 16  # settings for each parameter, rounded up to a power of two
 _FINE, _COARSE = 1e-4, 0.04  # steps for a slope, where the error is smooth and where it is not
@@ -48,7 +48,7 @@ class Search:
         return f"learner {self.candidate.name}{fold}{who}"
 
 
-def perform(search: Search, observations: Sequence[Sequence[Observation]]) -> bytes:
+def perform(search: Search, observations: Sequence[Sequence[Observation]]) -> bytes | Remarked:
     """The file of a finished search, from the observations that it uses and that it predicts."""
     (used, predicted), how = observations, (search.loss, search.seed, search.replicates)
     misfit = Misfit(search.candidate, used, *how)
@@ -65,9 +65,10 @@ def perform(search: Search, observations: Sequence[Sequence[Observation]]) -> by
         "noise": noise,
         "evaluations": misfit.evaluations + 1,
         "failures": len(failures),
-        "failure": without_folders(failures[0]) if failures else "",
+        "failure": failures[0].summary if failures else "",
     }
-    return json.dumps(outcome).encode()
+    content = json.dumps(outcome).encode()
+    return Remarked(content, failures[0].cause) if failures else content
 
 
 def _best(search: Search, misfit: Misfit) -> tuple[np.ndarray, np.ndarray]:

@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from firstwords.encoders.basics.names import fold
 from firstwords.simulation.fitting.observations import Observation
 from firstwords.simulation.fitting.people import DESIGN
 from firstwords.simulation.fitting.plan import FitPlan
@@ -62,6 +63,8 @@ def _of_group(found: Found, candidate: Candidate) -> list[Search]:
 def _predictions(plan: FitPlan, found: Found) -> Iterator[pd.DataFrame]:
     observations, loss = plan.people.observations, plan.people.loss
     rows = pd.DataFrame(map(_answer if loss == LIKELIHOOD else _share, observations))
+    if "words" not in map(fold, plan.scenario.corpus.options.save_columns):
+        rows["word"] = _without_sentences(rows["word"])
     rows.insert(1, "fold", pd.array([plan.folds.get(x.unit) for x in observations], "Int64"))
     columns = ["learner", *rows, "predicted", "cv_predicted"]
     if loss == LIKELIHOOD:
@@ -80,6 +83,15 @@ def _predictions(plan: FitPlan, found: Found) -> Iterator[pd.DataFrame]:
         fitted = np.array(found[main]["predicted"], float)
         yield rows.assign(learner=candidate.name, predicted=fitted, cv_predicted=held_out)[columns]
     yield rows.assign(learner=loss.baseline, predicted=usual[0], cv_predicted=usual[1])[columns]
+
+
+def _without_sentences(asked: Iterable[str]) -> list[str]:
+    """A trial of several words is an utterance, so it gets a number."""
+    numbers: dict[str, str] = {}
+    return [
+        numbers.setdefault(words, f"#{len(numbers) + 1}") if " " in words else words
+        for words in asked
+    ]
 
 
 def _share(x: Observation) -> dict[str, Any]:

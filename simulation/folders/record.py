@@ -1,7 +1,7 @@
 """What a folder says of its study: run.json for runs, and fit.json for a fit."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import pandas as pd
@@ -20,6 +20,14 @@ class Noted(BaseModel):
 
     note: Note
     points: list[int] | None = None
+    shown: Note | None = Field(None, exclude=True)  # on the screen, if it says more there
+
+    def for_sharing(self, anonymous: Callable[[Any], Any]) -> "Noted":
+        """`anonymous` takes the paths out of data."""
+        saved = Noted(note=self.note.as_saved(), points=self.points)
+        saved = Noted(**anonymous(saved.model_dump()))
+        saved.shown = self.note if self.note != self.note.as_saved() else None
+        return saved
 
 
 def noted(by_point: Sequence[Iterable[Note | str]]) -> list[Noted]:
@@ -49,6 +57,7 @@ class Record(BaseModel):
     notes: list[Noted] = []
     versions: dict[str, str]
     failures: list[str] = []
+    files: dict[str, str] = {}  # the digest of each that an option names, by its name
     # Tables that the tasks' files alone do not give, as columns. The CSV files are copies.
     tables: dict[str, dict[str, list[Any]]] = {}
 
@@ -76,8 +85,17 @@ class Record(BaseModel):
     def differences(self, earlier: Self) -> str:
         keys = list(_changed(earlier.settings_tree(), self.settings_tree(), ""))
         keys += [] if earlier.inputs() & self.inputs() else ["the corpus"]
+        keys += self.changed_files(earlier)
         keys += _changed(earlier.versions, self.versions, "versions")
         return listing(keys) or "a file that it reads"
+
+    def changed_files(self, earlier: "Record") -> list[str]:
+        return [name for name, now in self.files.items() if earlier.files.get(name, now) != now]
+
+    def as_shown(self) -> Self:
+        """With the notes as the one who ran the study may see them."""
+        notes = [Noted(note=each.shown or each.note, points=each.points) for each in self.notes]
+        return self.model_copy(update={"notes": notes})
 
     def keep(self, name: str, table: pd.DataFrame) -> None:
         self.tables[name] = columns_of(table)

@@ -14,6 +14,7 @@ from firstwords.simulation.folders.record import FitRecord, Record
 from firstwords.simulation.folders.results import Results, load_results
 from firstwords.simulation.folders.stored import finished_record
 from firstwords.simulation.scenario.document import Document
+from firstwords.simulation.scenario.plugins import as_kept
 from firstwords.simulation.scenario.portable import PLUGINS, SAVED
 
 R = TypeVar("R", bound=Record)
@@ -34,7 +35,7 @@ def repeated(
         raise InputError(f"To run {document.repeats} again, give another folder with --out.")
     for name, source in document.plugins.items():
         kept = document.folder / PLUGINS / name
-        if not kept.is_file() or kept.read_bytes() != source:
+        if not kept.is_file() or as_kept(name, kept.read_bytes()) != as_kept(name, source):
             raise InputError(
                 f"Python found another {name} before {kept}. Run from another folder, or in an "
                 "environment without it."
@@ -55,6 +56,8 @@ def agreement(original: Results | Fit, again: Results | Fit) -> str:
     old, new = (x.predictions if isinstance(x, Fit) else x.measures for x in (original, again))
     differing = unlike(again.record.versions, original.record.versions)
     where, why = original.folder, f" That study had {differing}." if differing else ""
+    if changed := again.record.changed_files(original.record):
+        why += f" Since then, {listing(changed)} has changed."
     a, b = (x.select_dtypes("number").to_numpy(float) for x in (old, new))
     if a.shape != b.shape:
         return f"These results have other rows than those in {where}.{why}"

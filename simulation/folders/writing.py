@@ -8,11 +8,10 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from firstwords.encoders.basics.cache import checksum
 from firstwords.encoders.basics.errors import Damaged, InputError
-from firstwords.encoders.basics.paths import without_folders
 from firstwords.encoders.basics.progress import track
 from firstwords.simulation.folders.ledger import LEDGER, Ledger, locked
 from firstwords.simulation.folders.migration import kind_of, read_record
@@ -49,6 +48,13 @@ class RunsFailed(RuntimeError):
     def __init__(self, message: str, bad_input: bool = False) -> None:
         super().__init__(message)
         self.bad_input = bad_input
+
+
+class Remarked(NamedTuple):
+    """A task's file, with something to tell the user that must not be saved."""
+
+    content: bytes
+    remark: str
 
 
 @contextmanager
@@ -106,19 +112,26 @@ class Folder(Generic[R]):
     def read(self, key: str) -> bytes:
         return (self.ledger.folder / self.record.task_file(key)).read_bytes()
 
-    def do(self, tasks: Mapping[str, Task], workers: Here, doing: str) -> None:
-        """Do these tasks, by their keys. Each gives the bytes of its file."""
-        keys, failures = list(tasks), {}
+    def do(self, tasks: Mapping[str, Task], workers: Here, doing: str) -> dict[str, str]:
+        """Do these tasks, by their keys. Each gives the bytes of its file, which may be
+        `Remarked`. The remarks are returned, by the same keys."""
+        keys = list(tasks)
+        failures: dict[int, Failure] = {}
+        remarks = {}
         for i, outcome in track(workers.do(list(tasks.values())), doing, len(keys)):
             if isinstance(outcome, Failure):
                 failures[i] = outcome
-            else:
-                self.ledger.write(self.record.task_file(keys[i]), outcome)
+                continue
+            if isinstance(outcome, Remarked):
+                outcome, remarks[keys[i]] = outcome
+            self.ledger.write(self.record.task_file(keys[i]), outcome)
         if failures:
-            named = [f"{tasks[keys[i]].argument}: {failures[i].cause}" for i in sorted(failures)]
-            self.record.failures = [without_folders(x) for x in named]
+            failed = [(tasks[keys[i]].argument, failures[i]) for i in sorted(failures)]
+            self.record.failures = [f"{task}: {failure.summary}" for task, failure in failed]
             self._write_record("failed")
+            named = [f"{task}: {failure.cause}" for task, failure in failed]
             raise RunsFailed(self._failed(named), all(x.bad_input for x in failures.values()))
+        return remarks
 
     def _failed(self, named: list[str]) -> str:
         record = self.record
@@ -126,7 +139,7 @@ class Folder(Generic[R]):
         heading += f"The others are kept in {self.ledger.folder}."
         if self.ledger is not self.home:
             heading += f" The earlier results in {self.home.folder} are as they were."
-        rest = [f"and {len(named) - 10} more, which {record.FILE} lists"] if named[10:] else []
+        rest = [f"and {len(named) - 10} more, which {record.FILE} names"] if named[10:] else []
         return "\n  ".join([heading, *named[:10], *rest])
 
     def finish(self) -> None:

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, suggest
-from firstwords.encoders.basics.paths import without_folders
 from firstwords.encoders.basics.progress import track
 from firstwords.simulation.folders.ledger import Ledger
 from firstwords.simulation.report.charts import GREY
@@ -96,7 +95,7 @@ def draw_all(
     ):
         picture = pictures[i]
         if isinstance(outcome, Failure):
-            picture.caption += f" This figure could not be drawn: {without_folders(outcome.cause)}"
+            picture.caption += f" This figure could not be drawn: {outcome.summary}."
             warnings.warn(
                 f"The figure {picture.name} could not be drawn: {outcome.cause}", stacklevel=2
             )

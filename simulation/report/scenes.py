@@ -49,7 +49,7 @@ def _lexicon(view: View, probe: dict[str, Any]) -> Iterator[Element]:
         curves.append(pd.DataFrame({**labels, "line": "curve", **points}))
         mark = {key: [own[key]] for key in points}
         curves.append(pd.DataFrame({**labels, "line": "lexicon", **mark}))
-        entries.append({"condition": run["condition"], **_listed(x)})
+        entries.append({"condition": run["condition"], **_listed(x, own["lexicon_size"])})
     yield Picture(
         f"{name}-precision-recall",
         f"Precision against recall at the end of {view.replicate}, as the threshold falls to "
@@ -59,12 +59,12 @@ def _lexicon(view: View, probe: dict[str, Any]) -> Iterator[Element]:
     yield Grid(
         f"The lexicon at the end of {view.replicate}, as word = object, from the best pair down. A "
         "pair with * ties with others for the last places, and counts in part. lexicon.csv has "
-        "every run's, with the scores.",
+        "every run's, with the scores. Pairs that would give an utterance away are not listed.",
         pd.DataFrame(view.first(entries, 2 * MOST_PANELS)),
     )
 
 
-def _listed(x: Mapping[str, np.ndarray]) -> dict[str, str]:
+def _listed(x: Mapping[str, np.ndarray], size: float) -> dict[str, str]:
     believed, gold = x["in_lexicon"], x["in_gold"]
     entries = zip(
         x["word"], x["object"], np.where((believed > 0) & (believed < 1), "*", ""), strict=True
@@ -75,7 +75,12 @@ def _listed(x: Mapping[str, np.ndarray]) -> dict[str, str]:
         "wrong": (believed > 0) & ~gold,
         "missed": believed == 0,
     }
-    return {name: listing(pairs[which], _MOST_LISTED) or "none" for name, which in chosen.items()}
+    cells = {name: listing(pairs[which], _MOST_LISTED) for name, which in chosen.items()}
+    if unlisted := round(size - believed.sum()):
+        return {name: cell or "none listed" for name, cell in cells.items()} | {
+            "not listed": f"{unlisted:,} of {size:,.0f}"
+        }
+    return {name: cell or "none" for name, cell in cells.items()} | {"not listed": "none"}
 
 
 @dataclass

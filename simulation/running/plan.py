@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
+from firstwords.encoders.basics.excerpts import Excerpts, collecting
 from firstwords.encoders.basics.names import digest, seed_for
 from firstwords.encoders.basics.notes import Note, as_note
 from firstwords.encoders.basics.progress import track
@@ -14,9 +15,12 @@ from firstwords.encoders.basics.release import versions
 from firstwords.encoders.corpora.selection import children
 from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.folders.record import Noted, noted, run_table
+from firstwords.simulation.folders.watching import Watched
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.running import caveats, objections, sizing
 from firstwords.simulation.running.applying import draws_of, levels_at
+from firstwords.simulation.running.discretion import discreet_notes
+from firstwords.simulation.running.reading import SharingDatasets
 from firstwords.simulation.scenario.choosing import with_dev_probes
 from firstwords.simulation.scenario.hypothesis import match
 from firstwords.simulation.scenario.loading import Scenario, refuse_above_limits
@@ -52,6 +56,8 @@ class Planned:
 class Plan:
     scenario: Scenario
     settings: list[str]
+    watched: Watched
+    tables: Excerpts = field(default_factory=dict)  # what a folder may keep of those it read
     runs: list[Planned] = field(default_factory=list)
     # What the runs at each point bring with them, by the repr of each note.
     notes: dict[Point, dict[str, Note | str]] = field(default_factory=dict)
@@ -73,17 +79,21 @@ class Plan:
     def factors(self) -> list[str]:
         return ["learner", "schedule", *self.settings]
 
+    @property
+    def shown_columns(self) -> set[str]:
+        return {name for point in self.notes for name in point.shown_columns}
+
     def encode(self) -> "Plan":
         """Encode the corpora, which can take long, and name each run by what it will hear."""
         for planned in self.runs:
             with running_users_code():
                 planned.dataset.encode(planned.noise)
-            planned.key = _key(planned)
+            planned.key = _key(planned, self.watched)
             self.note(planned.point, planned.dataset.encodings[None].notes)
         return self
 
 
-def _key(planned: Planned) -> str:
+def _key(planned: Planned, watched: Watched) -> str:
     """Names a run's file. It changes with all that could change its results."""
     run, point, spec = planned.run, planned.run.point, planned.run.point.spec
     learner, speaking = point.learners[run.learner], (run.partner or run).schedule
@@ -95,21 +105,23 @@ def _key(planned: Planned) -> str:
         (dataset.heard_key(learner.cls), planned.facts["stream"]),
         [dataset.played_key(x, learner.cls) for x in played],
         run.code.digest,
-        (run.learner, learner.identity, point.extras[run.learner].heeding),
+        (run.learner, watched.identity(learner), point.extras[run.learner].heeding),
         (run.schedule, speaking, spec.schedules[speaking].model_dump()),
-        [policy.identity for policy in policies.values()],
+        [watched.identity(policy) for policy in policies.values()],
+        (watched.contents(point.corpus), watched.contents(point.encoder)),
         planned.probes,
     )
 
 
 def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     """If the runs are `local`, one that this machine cannot hold is refused."""
-    datasets = Datasets()
+    datasets = SharingDatasets()
+    known: dict[tuple, Planned] = {}
     with running_users_code():
         plan, points = _begin(scenario, datasets)
-        known: dict[tuple, Planned] = {}
-        for point in points:
-            _plan_point(plan, point, datasets, known, local)
+        with collecting(plan.tables):
+            for point in points:
+                _plan_point(plan, point, datasets, known, local)
     plan.runs = sorted(known.values(), key=lambda planned: planned.run.replicate)
     first, runs = plan.runs[0], run_table([x.facts for x in plan.runs], scenario.spec.vary)
     objections.check_hypotheses(
@@ -138,7 +150,7 @@ def _plan_point(
             shelved = datasets.shelved(own, replicate)
             streams = _streams(scenario, own, dataset := shelved.get(), replicate)
             read = files.of(own, dataset)
-            plan.note(point, [*sized, *dataset.notes, *read[0].notes])
+            plan.note(point, [*sized, *discreet_notes(dataset), *read[0].notes])
             for run in _runs(plan, own, list(streams), replicate, read):
                 label = run.learner, run.schedule, replicate, *run.settings.values()
                 if label not in known:
@@ -214,7 +226,7 @@ def _begin(scenario: Scenario, datasets: Datasets) -> tuple[Plan, list[Point]]:
     points = [each for point in scenario.points for each in _each_child(point, datasets)]
     refuse_above_limits(scenario.name, scenario.spec, len(points))
     settings = list(dict.fromkeys(name for point in points for name in point.labels))
-    return Plan(scenario, settings), points
+    return Plan(scenario, settings, Watched(scenario.document)), points
 
 
 def _each_child(point: Point, datasets: Datasets) -> Iterator[Point]:
@@ -268,10 +280,11 @@ class _Files:
         return self._read[key]
 
 
-def _addressee(run: Run) -> tuple:
+def _addressee(run: Run, watched: Watched) -> tuple:
     """All that decides how the caregivers react, besides their script."""
     point, name = run.point, (run.partner or run).schedule
-    learner = run.learner, point.learners[run.learner].identity, point.extras[run.learner].heeding
+    memory = watched.identity(point.learners[run.learner])
+    learner = run.learner, memory, point.extras[run.learner].heeding
     return run.replicate, learner, point.spec.schedules[name].model_dump(), run.code.digest
 
 
@@ -303,13 +316,14 @@ def _plan_run(
     gazes = run.point.extras[run.learner].chooses and any(len(x) > 1 for x in stream.scenes)
     alike = bool(memory.deterministic) and not gazes  # whatever its seed
     notes += caveats.of_learner(run, memory, stream, gazes)
+    addressee = () if stream.scripted else _addressee(run, plan.watched)
     facts = {
         "learner": run.learner,
         "schedule": run.schedule,
         **run.settings,
         "replicate": run.replicate,
         "corpus": dataset.key,
-        "stream": stream.digest if stream.scripted else digest(stream.digest, *_addressee(run)),
+        "stream": stream.digest if stream.scripted else digest(stream.digest, *addressee),
         "utterances": len(stream),
         "distinct_utterances": len(np.unique(stream.rows)),
         "tokens": int(stream.tokens[-1]),
@@ -323,7 +337,7 @@ def _plan_run(
     }
     deciding = {
         name: (
-            run.point.probes_of(run.learner)[name].changing(learners=[]).identity,
+            plan.watched.identity(run.point.probes_of(run.learner)[name].changing(learners=[])),
             digest(run.materials[name], x.depends_on()),
         )
         for name, x in probes.items()

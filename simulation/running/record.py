@@ -7,6 +7,8 @@ import numpy as np
 
 from firstwords.encoders.basics.notes import as_note, note, span
 from firstwords.encoders.basics.release import versions
+from firstwords.encoders.corpora.rarity import keyword_aliases
+from firstwords.encoders.corpora.sharing import saved_columns
 from firstwords.encoders.corpora.split import PARTS
 from firstwords.simulation.folders.record import Noted, RunRecord, noted
 from firstwords.simulation.folders.results import Results
@@ -16,6 +18,7 @@ from firstwords.simulation.running.plan import Plan
 from firstwords.simulation.scenario.components import sampled
 from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.scenario.portable import Portable
+from firstwords.simulation.schedules.dataset import Dataset
 
 
 def record_of(plan: Plan, study: Portable) -> RunRecord:
@@ -26,13 +29,7 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
     written = {
         "scenario": _described(plan, points[0]),
         "points": [_point(plan, point) for point in points],
-        "notes": [x.model_dump() for x in (*plan.noted(), *idle)],
-        "corpora": {
-            x.key: census(x.corpus)
-            | {"digest": x.corpus.digest, "seed": x.seed}
-            | {"parts": {part: len(x.rows(part)) for part in PARTS}}
-            for x in plan.datasets()
-        },
+        "corpora": {each.key: _census(each, plan.shown_columns) for each in plan.datasets()},
     }
     # Levels, and the hypotheses that name them, are short already.
     written = study.shortened(written)
@@ -44,9 +41,25 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
         measures={name: x.cls.declared() for name, x in points[0].probes.items()},
         declared=[hypothesis.gist for hypothesis in scenario.spec.hypotheses],
         versions=versions(),
+        notes=[each.for_sharing(study.shortened) for each in (*plan.noted(), *idle)],
+        files=plan.watched.by_name(),
         runs=runs,  # type: ignore[arg-type]
         **written,
     )
+
+
+def _census(dataset: Dataset, shown: set[str]) -> dict[str, Any]:
+    corpus = dataset.corpus
+    found = census(corpus)
+    aliases = keyword_aliases(corpus)
+    return found | {
+        "keywords": {aliases.get(name, name): count for name, count in found["keywords"].items()},
+        "columns": saved_columns(corpus, shown),
+        "notes": [str(as_note(each).as_saved()) for each in corpus.notes],
+        "digest": corpus.digest,
+        "seed": dataset.seed,
+        "parts": {part: len(dataset.rows(part)) for part in PARTS},
+    }
 
 
 def _described(plan: Plan, point: Point) -> dict[str, Any]:

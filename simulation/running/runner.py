@@ -17,6 +17,8 @@ from firstwords.simulation.folders.writing import Folder, RunsFailed, claimed
 from firstwords.simulation.methods import write_methods
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.report.page import DRAWING_MODULES, write_report
+from firstwords.simulation.results.runfile import pack
+from firstwords.simulation.running.discretion import discreet
 from firstwords.simulation.running.plan import Plan, Planned, make_plan, plan_one
 from firstwords.simulation.running.record import record_of, record_reactions
 from firstwords.simulation.scenario.loading import Scenario, load_scenario
@@ -62,7 +64,7 @@ def run(
         jobs = jobs if scheduler else jobs_for(plan, jobs)
         modules = [__name__, "firstwords.simulation.model.simulation"]
         with claimed(path, RunRecord), closing(workers_for(jobs, scheduler, modules)) as workers:
-            study = Portable(scenario.name, scenario.document)
+            study = Portable(scenario.name, scenario.document, plan.tables)
             record = record_of(plan.encode(), study)
             if original:
                 record.follow(original, replacing=False)
@@ -87,13 +89,14 @@ def _perform(run: Run, shelved: Shelved) -> bytes:
 
     with closing(Simulation([run], shelved.get())) as simulation:
         simulation.advance()
-        return simulation.run_file(run.learner)
+        watch = simulation.watches[run.learner]
+        return pack(*discreet(watch.measures, watch.arrays(), watch.record.corpus))
 
 
 def _do_runs(plan: Plan, folder: Folder[RunRecord], workers: Here) -> None:
-    shown = {name for point in plan.notes for name in point.shown_columns}
     for dataset in plan.datasets():
-        folder.ledger.write_table(f"corpora/{dataset.key}.csv.gz", [dataset.utterance_table(shown)])
+        table = dataset.utterance_table(plan.shown_columns)
+        folder.ledger.write_table(f"corpora/{dataset.key}.csv.gz", [table])
     lacking = {x.key: x for x in plan.runs if not folder.has(x.key)}
     # Runs that share a dataset go together, since a worker keeps one at a time.
     first = {planned.shelved: i for i, planned in reversed(list(enumerate(lacking.values())))}

@@ -13,6 +13,7 @@ from firstwords.agents import caregivers, memories
 from firstwords.encoders import corpora
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
 from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.paths import existing
 from firstwords.encoders.basics.settings import Typed
 from firstwords.simulation import probes
 from firstwords.simulation.scenario.document import Document, Keys
@@ -60,18 +61,29 @@ class Component:
 
     @cached_property
     def identity(self) -> str:
-        """Changes with the options, the source, and the content of files that options name."""
-        return digest(self.kind, self.source, _by_content(self.options.model_dump()))
+        """Changes with the options and the source. The files that it reads count apart."""
+        return digest(self.kind, self.source, _without_paths(self.options.model_dump()))
+
+    @cached_property
+    def own_options(self) -> set[str]:
+        """The options that a user's class adds to ours. Only it knows what they mean."""
+        return _own_options(self.cls.Options) if self.source else set()
 
 
-def _by_content(value: Any) -> Any:
+def _own_options(options: Any) -> set[str]:
+    ours = (base for base in options.__mro__ if base.__module__.startswith("firstwords."))
+    inherited = {name for base in ours for name in base.model_fields}
+    return set(options.model_fields) - inherited
+
+
+def _without_paths(value: Any) -> Any:
     if isinstance(value, dict):
-        return {str(key): _by_content(item) for key, item in value.items()}
+        return {str(key): _without_paths(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_by_content(item) for item in value]
+        return [_without_paths(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(str, value))
-    return digest(value.read_bytes()) if isinstance(value, Path) and value.is_file() else value
+    return "a path" if isinstance(value, Path) else value
 
 
 def built_in(family: str, kind: str) -> Any:
@@ -125,14 +137,41 @@ def component(written: dict[str, Any], document: Document, keys: Keys) -> Compon
     found, source = class_of(kind, document, keys)
     options = validate(found.Options, values, document, keys)
     given = options.model_dump(exclude_unset=True)
+    for name in given.keys() & _own_options(found.Options) if source else ():
+        given[name] = _located(given[name], values.get(name), name, document)
     for name, path in given.items():
-        if isinstance(path, Path) and not path.is_absolute():  # a plug-in's plain Path
-            near = document.folder / path
-            is_near = near.exists() and not isinstance(values.get(name), Typed)
-            given[name] = (near if is_near else path).resolve()
         if isinstance(path, Path):
-            document.paths.setdefault((name, str(values.get(name))), given[name])
+            document.paths.setdefault((name, str(values.get(name))), path)
     return Component(_family(keys), str(kind), given, _folders(str(kind), document), source)
+
+
+def _located(value: Any, written: Any, name: str, document: Document) -> Any:
+    """A plug-in's option with each `Path` in it made whole. The document learns what it names."""
+    if isinstance(value, dict):
+        parts = written if isinstance(written, dict) else {}
+        return {
+            key: _located(item, parts.get(str(key)), str(key), document)
+            for key, item in value.items()
+        }
+    if isinstance(value, list | tuple | set | frozenset):
+        in_step = isinstance(value, list | tuple) and isinstance(written, list | tuple)
+        items = written if in_step and len(written) == len(value) else [written] * len(value)
+        pairs = zip(value, items, strict=True)
+        return [_located(item, given, name, document) for item, given in pairs]
+    option = name, str(written if isinstance(written, str | Path) else value)
+    if isinstance(value, Path):
+        near = document.folder / value.expanduser()
+        is_near = near.exists() and not isinstance(written, Typed)
+        value = document.paths[option] = (near if is_near else value.expanduser()).resolve()
+    elif isinstance(value, str) and (path := _plainly_named(value)):
+        document.paths[option] = path.resolve()
+    document.read_by_plugins.add(option)
+    return value
+
+
+def _plainly_named(text: str) -> Path | None:
+    """A bare word may be a label, even if a folder has that name."""
+    return existing(text) if Path(text).suffix or Path(text).parts[1:] else None
 
 
 def _folders(kind: str, document: Document) -> tuple[str, ...]:

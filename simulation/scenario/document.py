@@ -17,6 +17,7 @@ from firstwords.encoders.basics.settings import Typed
 from firstwords.encoders.basics.tables import read_text
 
 Keys = tuple[str | int, ...]
+_MOST_BYTES = 10**6
 _MOST_VALUES = 200_000  # aliases can make a small file huge
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -28,20 +29,22 @@ class Document:
     tree: dict[str, Any]
     lines: dict[Keys, int] = field(default_factory=dict)
     changed: dict[Keys, str] = field(default_factory=dict)  # by --set, or by a sweep
-    # What validation has come across, shared by every changed copy: the file that each option's
-    # written value names, the files to keep in place of one, the source of plug-ins by
-    # its path from where it is imported, and folders of code that came with results.
-    paths: dict[tuple[str, str], Path] = field(default_factory=dict)
-    excerpts: dict[Path, dict[str, bytes]] = field(default_factory=dict)
-    plugins: dict[str, bytes] = field(default_factory=dict)
-    shipped: list[Path] = field(default_factory=list)
+    # What validation has come across, shared by every changed copy. An option goes by its last
+    # key and its written value.
+    paths: dict[tuple[str, str], Path] = field(default_factory=dict)  # the file that each names
+    read_by_plugins: set[tuple[str, str]] = field(default_factory=set)  # some of those options
+    excerpts: dict[Path, Any] = field(default_factory=dict)  # what was taken from a YAML file
+    plugins: dict[str, bytes] = field(default_factory=dict)  # source, by its path as imported
+    shipped: list[Path] = field(default_factory=list)  # folders of code that came with results
+    # In a results folder: where each file that stayed behind lay.
+    places: dict[tuple[str, str], Path] = field(default_factory=dict)
     repeats: Path | None = None  # the results folder that it came from
     trusted: bool = False  # whether shipped code may be run
 
     @classmethod
     def read(cls, path: Path) -> "Document":
         lines: dict[Keys, int] = {}
-        tree = _parse(read_text(path), str(path), lines)
+        tree = parsed(path, lines)
         if not isinstance(tree, dict):
             raise InputError(f"{path}: a scenario has keys such as `corpus:` and `learners:`.")
         return cls(str(path), path.resolve().parent, tree, lines)
@@ -61,6 +64,11 @@ class Document:
         for dotted, value in changes.items():
             new.changed[_assign(new.tree, dotted, value, f"{by} {dotted}")] = f"{by} {dotted}"
         return new
+
+
+def parsed(path: Path, lines: dict[Keys, int]) -> Any:
+    """A YAML file that is within the limits, with every value as text."""
+    return _parse(read_text(path, most_bytes=_MOST_BYTES), str(path), lines)
 
 
 def assignments(texts: list[str], flag: str = "--set") -> dict[str, Any]:

@@ -12,7 +12,14 @@ from firstwords.encoders.basics.settings import Settings, UserPath
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.scenario.components import class_of
 from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.portable import FITTED, INPUTS, PLUGINS, as_yaml
+from firstwords.simulation.scenario.portable import (
+    FITTED,
+    INPUTS,
+    PLUGINS,
+    in_their_places,
+    opened,
+    refuse_lost_files,
+)
 from firstwords.simulation.scenario.validation import validate
 
 _REVISED = ("propose-but-verify",)  # since fits of format 2
@@ -54,21 +61,25 @@ def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict
     assert folder is not None
     with blaming(f"{document.place((*keys, 'fitted'))}: learners.{name}.fitted"):
         file = folder if folder.is_file() else folder / FITTED
-        learners = fitted_learners(Document.read(file))
+        fit = opened(file)[1]
+        learners = in_their_places(fitted_learners(fit), document)
         document.paths["fitted", str(written["fitted"])] = file
-        named = (str(x) for options in learners.values() for x in options.values())
-        read = {x: file.parent / x for x in named if x.startswith(f"{INPUTS}/")}
-        read = {name: path for name, path in read.items() if path.is_file()}
-        document.excerpts[file] = {name: path.read_bytes() for name, path in read.items()}
-        document.excerpts[file][file.name] = as_yaml({"learners": learners})
         document.shipped.append(file.with_name(PLUGINS))
         kind = own.get("kind")
         alike = {k: x for k, x in learners.items() if kind in (None, x.get("kind"))}
         if name not in alike and not (kind and len(alike) == 1):
             what = f"'{name}'" + (f" of kind {kind}" if kind else "")
             raise InputError(f"{folder} has no learner {what}. {suggest(name, learners)}")
-    fitted = alike.get(name) or next(iter(alike.values()))
-    fitted = {key: str(read[x]) if str(x) in read else x for key, x in fitted.items()}
+    namesake = name if name in alike else next(iter(alike))
+    fitted = dict(alike[namesake])
+    for key, value in fitted.items():
+        # Release 0.3.0 copied a plug-in's files into the fit's folder.
+        if str(value).startswith(f"{INPUTS}/") and (file.parent / value).is_file():
+            fitted[key] = str(file.parent / value)
+    document.excerpts.setdefault(file, {"learners": {}})["learners"][namesake] = fitted
+    taken = {key: value for key, value in fitted.items() if key not in own}
+    for source in (fit, document):
+        refuse_lost_files(taken, source, keys)
     if isinstance(own.get("choice"), dict):
         own["choice"] = fitted.get("choice", {}) | own["choice"]
     return fitted | own

@@ -25,7 +25,13 @@ from firstwords.simulation.scenario.point import (
     check_probes_alike,
     point_of,
 )
-from firstwords.simulation.scenario.portable import FITTED, opened, reopened, with_corpus_found
+from firstwords.simulation.scenario.portable import (
+    FITTED,
+    opened,
+    refuse_lost_files,
+    reopened,
+    with_corpus_found,
+)
 from firstwords.simulation.scenario.sweep import check_keys, levels_of
 from firstwords.simulation.scenario.validation import validate
 from firstwords.simulation.scenario.vary import plain
@@ -115,7 +121,9 @@ def read_scenario(
         document = with_corpus_found(document, corpus)
     elif corpus is not None:
         document = _with_corpus(document, Path(corpus).expanduser(), changes, notes)
-    return name, document.changing(changes, "--set"), notes
+    document = document.changing(changes, "--set")
+    refuse_lost_files(document.tree, document)
+    return name, document, notes
 
 
 def is_for_fitting(document: Document) -> bool:

@@ -3,7 +3,9 @@
 import ast
 import importlib
 import importlib.util
+import io
 import sys
+import tokenize
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +14,7 @@ from pkgutil import resolve_name
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.paths import without_folders
 
 _digests: dict[str, str] = {}  # of each class's source when it was first imported
 _files: set[str] = set()  # all that source
@@ -21,13 +24,21 @@ def explain(error: BaseException) -> str:
     """An exception in one line, with the place where it was raised."""
     if isinstance(error, InputError):
         return str(error)
+    return f"{type(error).__name__}: {error}{_where(error)}"
+
+
+def without_its_text(error: BaseException) -> str:
+    """What a folder may keep of an exception, whose text could quote an utterance."""
+    return without_folders(f"{type(error).__name__}{_where(error)}")
+
+
+def _where(error: BaseException) -> str:
     frames = [
         x for x in traceback.extract_tb(error.__traceback__) if not x.filename.startswith("<")
     ]
     own = [x for x in frames if x.filename in _files] or frames
     imported = isinstance(error, ImportError | SyntaxError)
-    where = f" ({own[-1].filename}, line {own[-1].lineno})" if own and not imported else ""
-    return f"{type(error).__name__}: {error}{where}"
+    return f" ({own[-1].filename}, line {own[-1].lineno})" if own and not imported else ""
 
 
 @contextmanager
@@ -94,6 +105,19 @@ def sources_of(kind: type) -> dict[str, bytes]:
     for base in kind.__mro__:
         visit(base.__module__, None)
     return {names[module]: source for module, source in sources.items()}
+
+
+def as_kept(file: str, source: bytes) -> bytes:
+    """For a results folder: the code without its comments, each statement on its own line still."""
+    if not file.endswith(".py"):
+        return source
+    text = importlib.util.decode_source(source)
+    lines = text.split("\n")
+    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+        if token.type == tokenize.COMMENT:
+            line, column = token.start
+            lines[line - 1] = lines[line - 1][:column].rstrip()
+    return "\n".join(lines).encode()
 
 
 def _load_local(name: str, root: Path, installed: bool) -> None:

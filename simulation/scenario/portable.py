@@ -1,28 +1,32 @@
 """A scenario as a results folder keeps it, so that its study can be run again anywhere.
 
-Small files that it names are copied, and so is the source of any plug-in. A corpus or a recording
-never is. The scenario keeps only its name, and this machine notes where it lay, outside the folder.
+No file is copied. What a reader took from one is written afresh. Any other file stays where it
+lies: the scenario keeps only its name, and this machine notes where that is, outside the folder.
 """
 
 import json
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-import platformdirs
 import yaml
 
-from firstwords.encoders import audio
-from firstwords.encoders.basics.cache import atomically, cache_folder
-from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.basics.names import digest
-from firstwords.encoders.basics.paths import is_absolute, paths_in, short_names, shortened
+from firstwords.encoders.basics.errors import InputError, refuse
+from firstwords.encoders.basics.excerpts import Excerpts, afresh
+from firstwords.encoders.basics.paths import (
+    anonymous,
+    existing,
+    is_absolute,
+    paths_in,
+    short_names,
+    shortened,
+)
 from firstwords.encoders.basics.settings import Typed
-from firstwords.encoders.basics.tables import TABLES, headers
 from firstwords.simulation.scenario.document import Document, Keys
+from firstwords.simulation.scenario.places import recall, remember
+from firstwords.simulation.scenario.plugins import as_kept
 from firstwords.simulation.scenario.sweep import named_levels
 
 SAVED, FITTED, PLUGINS, INPUTS = "scenario.yaml", "fitted.yaml", "plugins", "inputs"
@@ -48,9 +52,12 @@ def as_yaml(tree: Any, heading: str = "") -> bytes:
 class Portable:
     """`files` are what to keep, by their names in the folder. `tree` is the scenario among them."""
 
-    def __init__(self, name: str, document: Document) -> None:
+    def __init__(self, name: str, document: Document, tables: Excerpts | None = None) -> None:
         self.document = document
-        self.files = {f"{PLUGINS}/{path}": source for path, source in document.plugins.items()}
+        self.files = {
+            f"{PLUGINS}/{path}": as_kept(path, source) for path, source in document.plugins.items()
+        }
+        self._tables = tables or {}
         self._taken: dict[str, Path] = {}
         self._places: dict[tuple[str, str], str] = {}
         paths = [text for (_, given), x in document.paths.items() for text in (given, str(x))]
@@ -60,82 +67,104 @@ class Portable:
             # A swept path is also its level's name, which must stay when the path changes.
             if _with_values(levels, self._moved, (key,)) != _with_values(levels, lambda _, x: x):
                 tree["sweep"] = sweep = sweep | {key: named_levels(key, levels)}
-        self.tree = self.shortened(_with_values(tree, self._moved))
+        self.tree = shortened(_with_values(tree, self._moved), self._short)
+        if "description" in self.tree:
+            self.tree["description"] = anonymous(self.tree["description"])
         noted = {"name": name, "paths": [[*given, x] for given, x in self._places.items()]}
         self.files |= {SAVED: as_yaml(self.tree, _HEADING), _PLACES: json.dumps(noted).encode()}
 
     def shortened(self, data: Any) -> Any:
-        """The data without the folders of any path that the scenario names."""
-        return shortened(data, self._short)
+        """The data without the folders of any path."""
+        return anonymous(shortened(data, self._short))
 
     def kept(self, options: dict[str, Any]) -> dict[str, Any]:
         """Validated options, with each file by the name that it has in the folder."""
-        names = {str(path): short for short, path in self._taken.items()}
-        return _with_values(options, lambda _, value: names.get(value, value))
+        return _with_values(options, self._moved)
 
     def _moved(self, keys: Keys, value: str) -> str:
-        names, paths = [name for key in keys for name in str(key).split(".")], self.document.paths
-        path = next((paths[x, value] for x in names if (x, value) in paths), None)
-        if path is None and is_absolute(value) and Path(value).exists():  # a plug-in's text option
-            self._places[names[-1], self._short[value]] = _remember(Path(value))
-        if path is None or not path.exists():
+        """What the folder's scenario has in place of this value."""
+        names = [name for key in keys for name in str(key).split(".")]
+        path = self._named(names, value)
+        if path is None:
             return value
-        copied = path.is_file() and not ({"corpus", "encoder"} & set(names) or _is_recorded(path))
-        folder, count = f"{INPUTS}/" if copied else "", 1
+        content = self._excerpt(names, value, path)
+        folder = "" if content is None else f"{INPUTS}/"
         short = folder + path.name
+        count = 1
         while self._taken.setdefault(short, path) != path:
-            short = f"{folder}{(count := count + 1)}/{path.name}"
-        if copied:
-            kept = self.document.excerpts.get(path) or {path.name: path.read_bytes()}
-            self.files |= {short.removesuffix(path.name) + name: x for name, x in kept.items()}
+            count += 1
+            short = f"{folder}{count}/{path.name}"
+        if content is None:
+            self._places[names[-1], short] = remember(path)
         else:
-            self._places[names[-1], short] = _remember(path)
+            self.files[short] = content
         return short
 
+    def _named(self, names: list[str], value: str) -> Path | None:
+        """The file or folder that a value names, if it does."""
+        paths = self.document.paths
+        path = next((paths[name, value] for name in names if (name, value) in paths), None)
+        if path is None and is_absolute(value):
+            path = Path(value)
+        return path if path and path.name and existing(str(path)) else None
 
-def _is_recorded(path: Path) -> bool:
-    """Recordings stay where they are, and a copy of a table of them would not find them."""
-    if path.suffix.lower() in (*TABLES, ".txt"):
-        with suppress(InputError):
-            return any("file" in names for names in headers(path))
-    return path.suffix.lower() in audio.SUFFIXES
-
-
-def _shelves() -> list[Path]:
-    """The cache may be cleared, and a home may be read-only, so both keep a note."""
-    return [platformdirs.user_state_path("firstwords") / "places", cache_folder() / "places"]
-
-
-def _remember(path: Path) -> str:
-    token = digest(str(path))
-    for shelf in _shelves():
-        with suppress(OSError):
-            shelf.mkdir(parents=True, exist_ok=True)
-            with atomically(shelf / token) as draft:
-                draft.write_bytes(os.fsencode(path))
-    return token
-
-
-def _recall(token: str) -> Path:
-    notes = [x / token for x in _shelves() if token.isalnum() and (x / token).is_file()]
-    return Path(os.fsdecode(notes[0].read_bytes()) if notes else token)  # 0.2.0 wrote the path
+    def _excerpt(self, names: list[str], value: str, path: Path) -> bytes | None:
+        """Only our own readers are known to have said all that they need of a file."""
+        document = self.document
+        if any((name, value) in document.read_by_plugins for name in names):
+            return None
+        if names[-1] in ("fitted", "published") and path in document.excerpts:
+            tree = document.excerpts[path]
+            tree = self.kept(tree) if names[-1] == "fitted" else tree
+            return yaml.safe_dump(self.shortened(tree), sort_keys=False).encode()
+        if {"corpus", "encoder"} & set(names[:-1]):
+            return None
+        return afresh(self._tables.get(path, {}))
 
 
 def opened(file: Path) -> tuple[str, Document]:
-    """A scenario file. If it lies in a results folder, its corpus is sought where that lay."""
-    document, name, places = Document.read(file), "", {}
+    """A scenario file. If it lies in a results folder, its files are sought where they lay."""
+    document = Document.read(file)
+    name = ""
     for noted in (file.with_name(_PLACES), file.with_name(f".{_PLACES}")):
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             content = json.loads(noted.read_bytes())
-            places = {(key.split(".")[-1], x): _recall(token) for key, x, token in content["paths"]}
+            document.places = {
+                (key.split(".")[-1], short): recall(token) for key, short, token in content["paths"]
+            }
             name = str(content["name"])
+    tree = in_their_places(document.tree, document)
+    return name, replace(document, tree=tree, shipped=[document.folder / PLUGINS])
+
+
+def in_their_places(tree: Any, document: Document) -> Any:
+    """With the whole path of each file that stayed behind, if it is still there."""
 
     def found(keys: Keys, value: str) -> str:
-        path = places.get((str(keys[-1]).split(".")[-1], value))
+        path = document.places.get((str(keys[-1]).split(".")[-1], value))
         return str(path) if path and path.exists() else value
 
-    tree = _with_values(document.tree, found)
-    return name, replace(document, tree=tree, shipped=[document.folder / PLUGINS])
+    return _with_values(tree, found)
+
+
+def refuse_lost_files(tree: Any, document: Document, keys: Keys = ()) -> None:
+    """Of a scenario from a results folder, once the user has had a say."""
+    refuse(
+        f"{document.folder} was made with files that are never copied with results. Say where "
+        "they are:",
+        list(_lost(tree, document, keys)),
+    )
+
+
+def _lost(value: Any, document: Document, keys: Keys) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _lost(item, document, (*keys, key))
+    elif isinstance(value, str) and not isinstance(value, Typed) and keys != ("corpus", "path"):
+        option = next(key for key in reversed(keys) if isinstance(key, str)).split(".")[-1]
+        stayed = (option, value) in document.places
+        if stayed and not (existing(value, document.folder) or existing(value)):
+            yield f"--set {'.'.join(map(str, keys))}=PATH for {value}"
 
 
 def reopened(folder: Path) -> tuple[str, Document]:

@@ -7,8 +7,9 @@ import yaml
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from firstwords import scenarios
-from firstwords.encoders.basics.errors import suggest
+from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.settings import Count, Settings, Several, beside_scenario
+from firstwords.simulation.scenario.document import parsed
 from firstwords.simulation.scenario.hypothesis import Hypothesis
 
 
@@ -157,7 +158,15 @@ def _named(name: Any, info: ValidationInfo) -> Any:
     if not path.is_file():
         hint = suggest(str(name), bundled).rstrip(".")
         raise ValueError(f"'{name}' is neither a file nor a bundled study. {hint}")
-    return read_study(path)
+    if str(name) in bundled:
+        return read_study(path)
+    try:
+        parsed(path, {})  # which refuses a file that is too large, or whose aliases make it so
+    except InputError as error:
+        raise ValueError(str(error).rstrip(".")) from None
+    study = read_study(path)
+    (info.context or {}).get("excerpts", {})[path] = study
+    return study
 
 
 # Read with the scenario, so that a results folder holds the figures themselves.

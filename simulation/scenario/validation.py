@@ -26,10 +26,9 @@ _EXPECTED = {
 
 
 def validate(model: type[Model], values: Any, document: Document, keys: Keys = ()) -> Model:
+    context = {"folder": document.folder, "paths": document.paths, "excerpts": document.excerpts}
     try:
-        return model.model_validate(
-            values, context={"folder": document.folder, "paths": document.paths}
-        )
+        return model.model_validate(values, context=context)
     except ValidationError as error:
         found = error.errors()
     # A misspelt key also goes missing, and the misspelling is the cause.

@@ -24,7 +24,7 @@ from threadpoolctl import ThreadpoolController
 
 from firstwords.encoders.basics.errors import InputError, blaming, refuse
 from firstwords.encoders.basics.release import unlike, versions
-from firstwords.simulation.scenario.plugins import explain
+from firstwords.simulation.scenario.plugins import explain, without_its_text
 from firstwords.simulation.workers.shipping import (
     Checksums,
     Lacking,
@@ -53,8 +53,15 @@ class Task:
 
 @dataclass(frozen=True)
 class Failure:
+    """The `cause` may quote an utterance or a path, so a folder gets only the `summary`."""
+
     cause: str
     bad_input: bool = False
+    summary: str = "it failed"
+
+    @classmethod
+    def of(cls, error: Exception) -> "Failure":
+        return cls(explain(error), isinstance(error, InputError), without_its_text(error))
 
 
 Outcomes = Iterator[tuple[int, Any]]  # the number of a task, with its result or a Failure
@@ -76,7 +83,7 @@ def _attempt(task: Task) -> Any:
         with one_thread():
             return task.work(task.argument, task.shared)
     except Exception as error:
-        return Failure(explain(error), isinstance(error, InputError))
+        return Failure.of(error)
 
 
 _unpacked = lru_cache(maxsize=1)(pickle.loads)
@@ -86,7 +93,8 @@ def _attempt_batch(packed: bytes, shared: list[bytes], release: dict[str, str]) 
     """The outcomes of as many as are soon done, and the mean of their seconds."""
     start, outcomes = time.perf_counter(), []
     if differing := unlike(release, versions()):  # it may have joined since the cluster was checked
-        return [Failure(f"its worker has {differing}", bad_input=True)] * len(shared), 0
+        cause = f"its worker has {differing}"
+        return [Failure(cause, bad_input=True, summary=cause)] * len(shared), 0
     for task, own in zip(pickle.loads(packed), shared, strict=True):
         outcomes.append(_attempt(replace(task, shared=_unpacked(own))))
         if (seconds := time.perf_counter() - start) > 4 * _BATCH:
@@ -220,7 +228,7 @@ class Processes(Here):
                     if deaths[i] < _DEATHS:
                         waiting.appendleft(i)
                     else:
-                        yield i, Failure(_DIED)
+                        yield i, Failure(_DIED, summary=_DIED)
                 running.clear()
                 self.close()
 
@@ -314,7 +322,8 @@ class Cluster(Here):
                     running.add(submit(i, workers=[outcome.worker], allow_other_workers=True))
                     continue
             except Exception as error:
-                outcome = Failure(f"the cluster could not do it ({type(error).__name__}: {error})")
+                summary = "the cluster could not do it"
+                outcome = Failure(f"{summary} ({type(error).__name__}: {error})", summary=summary)
             yield i, outcome
             future.release()
 

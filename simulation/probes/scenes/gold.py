@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from firstwords.encoders.basics.describing import Sentences, Told, advice
 from firstwords.encoders.basics.errors import InputError, listing, refuse
@@ -15,6 +16,7 @@ from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import read_table
 from firstwords.encoders.corpora.meanings import meaning_of
+from firstwords.encoders.corpora.rarity import presence, word_aliases, wordings, words_in
 from firstwords.encoders.corpora.responses import BETWEEN
 from firstwords.encoders.corpora.wordlists import find_words
 from firstwords.encoders.corpus import Corpus
@@ -28,6 +30,7 @@ from firstwords.simulation.probes.recognition.accuracy import require_keywords
 class Gold(NamedTuple):
     pairs: list[tuple[str, str]]  # as the corpus spells them, where it has them
     notes: list[Note]
+    from_speech: bool = False  # whether it lists the words that were said, one by one
 
 
 def read_gold(path: Path | None, corpus: Corpus) -> Gold:
@@ -40,7 +43,7 @@ def read_gold(path: Path | None, corpus: Corpus) -> Gold:
                 f"{corpus.source} does not say which words name which objects. Set `gold` to a "
                 "table with the columns word and object."
             )
-        return Gold(list(corpus.lexicon), [])
+        return Gold(list(corpus.lexicon), [], corpus.has_meanings)
     table = read_table(path, ["word", "object"])
     between = ",;" if corpus.tagged else BETWEEN  # with parts of speech, a bar is part of a name
     said = names_in(table, "word", between, corpus.symbols.vocabulary)
@@ -93,6 +96,22 @@ class WordQuestions:
         )
         return np.bincount(situation.corpus.symbols.take(rows).ids, minlength=len(self.words))
 
+    def meetings(self) -> sparse.csr_array:
+        """Words x objects: in how many differently worded utterances the two were together."""
+        stream = self.situation.stream
+        said = self.situation.corpus.symbols.take(stream.rows)
+        wording = wordings(said)
+        place = {name: i for i, name in enumerate(self.objects)}
+        seen = np.array([place[name] for scene in stream.scenes for name in scene], int)
+        seen_with = np.repeat(wording, [len(scene) for scene in stream.scenes])
+        in_view = presence(seen_with, seen, (len(said), len(self.objects)))
+        return (words_in(said, wording).T @ in_view).tocsr()
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """For the rare words of a gold lexicon that is the corpus's own vocabulary."""
+        return word_aliases(self.situation.corpus) if self.situation.materials.from_speech else {}
+
     @cached_property
     def _alone(self) -> Encoding:
         return Encoding(Symbols.of([word] for word in self.words), words=True)
@@ -114,11 +133,13 @@ class WordQuestions:
             (0, words, "{count:#word} never heard"),
             (1, objects, "{count:#object} never in view"),
         ):
-            if names := dict.fromkeys(
-                x[side] for x, y in zip(self.pairs, met, strict=True) if not y
-            ):
+            lacking = [pair for pair, is_met in zip(self.pairs, met, strict=True) if not is_met]
+            if names := dict.fromkeys(pair[side] for pair in lacking):
+                # These could be the words of the one utterance that was not said.
+                told = dict.fromkeys(pair[side] for pair in lacking if pair[0] not in self.aliases)
+                which = listing([*told, "rare ones"] if len(told) < len(names) else told)
                 wording = f"The gold lexicon has {what} in {{schedule:q}}: {{which:|it varies}}."
-                yield note(f"{wording} {outcome}", "test", count=len(names), which=listing(names))
+                yield note(f"{wording} {outcome}", "test", count=len(names), which=which)
 
 
 def describe_gold(o: Told) -> Sentences:

@@ -9,7 +9,7 @@ from firstwords.agents.memory import KeywordScores, Load
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import UserPath
-from firstwords.encoders.corpora.meanings import meaning_of
+from firstwords.encoders.corpora.rarity import FEW
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import ItemProbe
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
@@ -17,7 +17,6 @@ from firstwords.simulation.probes.scenes.gold import Gold, WordQuestions, descri
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
-_RARE = 5  # times. In transcripts as scenes, a rarer word's wrong pairs spell out its utterance.
 
 
 class Ranking(NamedTuple):
@@ -89,6 +88,8 @@ class Lexicon(ItemProbe):
         threshold: float | None = None
         """The least score of a pair in the lexicon. Each learner has its own scale, so by default
         the lexicon is the best pairs, as many as there have been objects in view."""
+        list_rare_pairs: bool = False
+        """Also list the pairs that met in under five utterances, though they spell those out."""
 
     @classmethod
     def prepare(cls, options: Any, corpus: Corpus) -> Gold:
@@ -97,18 +98,22 @@ class Lexicon(ItemProbe):
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
         self.vocabulary = WordQuestions(situation)
-        self.names = [f"{word} = {name}" for word, name in self.vocabulary.pairs]
+        self._withholds = not (options.list_rare_pairs or situation.corpus.synthetic)
+        self._aliases = self.vocabulary.aliases if self._withholds else {}
+        self.names = [
+            self._aliases.get(word) or f"{word} = {name}" for word, name in self.vocabulary.pairs
+        ]
         self.speakers, self.groups = [""] * len(self.names), {}
         self.notes.append(
             note("The gold lexicon has {pairs:#pair}.", "test", pairs=len(self.names))
         )
         self.notes += self.vocabulary.lacking("Such pairs count as missed.")
-        if situation.corpus.has_meanings:
+        if self._withholds:
             wording = (
-                "Wrong pairs of words heard under {times} times are counted but not listed, since "
-                "they would give utterances away."
+                "A wrong pair is listed only if it met in {few} differently worded utterances, "
+                "since rarer ones would give those away. All pairs count in the scores."
             )
-            self.notes.append(note(wording, times=_RARE))
+            self.notes.append(note(wording, few=FEW))
         self._final: dict[str, Any] = {}
 
     def usual_interval(self, total: int) -> int:
@@ -152,12 +157,10 @@ class Lexicon(ItemProbe):
         """The lexicon and the gold pairs that it lacks, from the best down."""
         known = self.vocabulary
         rows, columns = np.nonzero(scores >= (ranking.ranked[-size] if size else np.inf))
-        if self.situation.corpus.has_meanings:
-            heard = known.counts()
-            meant = dict(zip(map(meaning_of, known.words), heard.tolist(), strict=True))
-            common = np.array([meant[known.objects[i]] for i in objects]) >= _RARE
-            safe = (heard[words] >= _RARE)[rows] & common[columns]
-            rows, columns = rows[safe], columns[safe]
+        if self._withholds and len(rows):
+            common = known.meetings()[words[rows], objects[columns]] >= FEW
+            rows = rows[common]
+            columns = columns[common]
         # Ties go by spelling, since the order in which words were first heard tells what was said.
         spelling = np.argsort(np.argsort(np.array(known.words)[words]))
         best = np.lexsort((spelling[rows], -scores[rows, columns]))[: size + _MOST_TIED]
@@ -166,14 +169,16 @@ class Lexicon(ItemProbe):
             for i, j in zip(rows[best], columns[best], strict=True)
         }
         entries |= dict(zip(known.pairs, gold, strict=True))
+        # The words of one utterance have like scores, and so would stand side by side.
+        entries = {pair: score for pair, score in entries.items() if pair[0] not in self._aliases}
         entries = dict(sorted(entries.items(), key=lambda entry: (-entry[1], entry[0])))
         values, right = np.array(list(entries.values())), set(known.pairs)
         return {
-            "word": np.array([word for word, _ in entries]),
-            "object": np.array([name for _, name in entries]),
+            "word": np.array([word for word, _ in entries], str),
+            "object": np.array([name for _, name in entries], str),
             "score": np.where(np.isfinite(values), values, np.nan),
             "in_lexicon": ranking.chances(values, size),
-            "in_gold": np.array([pair in right for pair in entries]),
+            "in_gold": np.array([pair in right for pair in entries], bool),
         }
 
     def arrays(self) -> Mapping[str, Any]:

@@ -202,10 +202,28 @@ def test_a_plug_ins_file_goes_wherever_its_learner_does(
     scenario["learners"] = {"r": {"kind": "reads_a_file:Reads", "file": "w.txt"}}
     how = {"jobs": 1, "report": False, "trust_plugins": True}
     first = fit(scenario, "F", **how).ranking
-    (tmp_path / "w.txt").unlink()
+    (tmp_path / "elsewhere").mkdir()
     assert fit("F/scenario.yaml", "F", overwrite=True, **how).ranking.equals(first)
     assert not first["failures"].any()
     elsewhere = {"replicates": 1, "learners": {"r": {"fitted": "F"}}}
     ran = quick_run(load_scenario("F/fitted.yaml", overrides=elsewhere, trust_plugins=True))
     shutil.rmtree("F")
     assert quick_run(load_scenario(ran.folder, trust_plugins=True)).measures.equals(ran.measures)
+    (tmp_path / "w.txt").rename("elsewhere/w.txt")
+    with pytest.raises(InputError, match=r"--set learners.r.file=PATH for w.txt"):
+        load_scenario(ran.folder, trust_plugins=True)
+    moved = {"learners.r.file": "elsewhere/w.txt"}
+    again = quick_run(load_scenario(ran.folder, overrides=moved, trust_plugins=True))
+    assert again.measures.equals(ran.measures)
+
+
+def test_a_learner_that_learns_its_trust_heeds_the_cues_in_a_fit_as_in_a_run(quick_run, tmp_path):
+    rows = ["words,keywords,cue_gaze,split,human"]
+    rows += ["a,A|B,A,train,", "c,C|D,C,train,", "b,A|B,B,train,", "d,C|D,D,train,"] * 3
+    (tmp_path / "t.csv").write_text("\n".join([*rows, "a,A,,test,0.9"]))
+    scenario = {"corpus": {"path": tmp_path / "t.csv"}, "folds": 0, "learners": {"contingency": {}}}
+    done = fit(scenario, tmp_path / "fit", jobs=1, report=False)
+    predicted = done.predictions.query("learner == 'contingency'")["predicted"].item()
+    ran = quick_run(load_scenario(done.folder / "fitted.yaml", overrides={"replicates": 1}))
+    assert predicted > 0.6  # without the cues, A and B cannot be told apart
+    assert ran.responses("forced-choice")["value"].item() == pytest.approx(predicted)

@@ -88,9 +88,7 @@ def test_a_users_whole_option_is_found_and_failures_and_idle_options_are_flagged
     assert list(found["undetermined"]) == [False, False, True]
     assert found["at_bound"]["choice.lapse"] == "lower" and found["at_bound"]["span"] == ""
     assert 0 < row["failures"] < row["evaluations"]
-    assert (
-        "OverflowError: too far" in row["first_failure"] and "my_window.py" in row["first_failure"]
-    )
+    assert "OverflowError (my_window.py" in row["first_failure"]
 
 
 def test_a_learner_that_always_fails_comes_last_with_no_values(quick_fit, experiment, mine):

@@ -1,6 +1,15 @@
+import base64
+import gzip
+import io
 import itertools
+import re
+import zipfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from firstwords.simulation import fit, load_fit, load_results, load_scenario, run
 
@@ -58,3 +67,41 @@ class Fits(Runs):
 @pytest.fixture(params=[Runs, Fits])
 def study(request, speech, tmp_path):
     return request.param(speech, tmp_path)
+
+
+def _unpacked(content):
+    """The bytes, and all that is packed or encoded in them."""
+    yield content
+    inner = []
+    if content.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            inner = [archive.read(name) for name in archive.namelist()]
+    elif content.startswith(b"\x1f\x8b"):
+        inner = [gzip.decompress(content)]
+    elif content.startswith(b"\x89PNG"):
+        inner = [str(Image.open(io.BytesIO(content)).text).encode()]
+    elif content.startswith(b"%PDF"):
+        for stream in re.findall(rb"stream\r?\n(.*?)endstream", content, re.S):
+            with suppress(zlib.error):
+                inner.append(zlib.decompress(stream))
+    else:
+        inner = map(base64.b64decode, re.findall(rb"base64,([\w+/=]+)", content))
+    for part in inner:
+        yield from _unpacked(part)
+
+
+@pytest.fixture
+def holding():
+    """Find which of some secrets each file of a folder holds, in its name or however packed."""
+
+    def find(folder, *secrets):
+        found = set()
+        for file in filter(Path.is_file, folder.glob("**/*")):
+            name = file.relative_to(folder).as_posix()
+            for part in (name.encode(), *_unpacked(file.read_bytes())):
+                # Arrays hold their text as UTF-32.
+                text = part.replace(b"\0", b"").decode("utf-8", "ignore").casefold()
+                found |= {(name, secret) for secret in secrets if secret.casefold() in text}
+        return found
+
+    return find

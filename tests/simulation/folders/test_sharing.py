@@ -1,9 +1,6 @@
 """A folder can be shared: none of its files has a path of this machine, or what was said."""
 
-import gzip
-import io
 import shutil
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -12,35 +9,20 @@ import pytest
 from firstwords.simulation import InputError, compare, fit, load_scenario, run
 
 
-def texts(folder):
-    """Every file, unpacked. Arrays hold their text as UTF-32."""
-    for file in filter(lambda x: x.is_file(), folder.glob("**/*")):
-        content = file.read_bytes()
-        if file.suffix == ".npz":
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                content = b"".join(map(archive.read, archive.namelist()))
-        content = gzip.decompress(content) if file.suffix == ".gz" else content
-        yield file.name, content.replace(b"\0", b"").decode("utf-8", "ignore")
-
-
-def holding(folder, *secrets):
-    return {name for name, text in texts(folder) if any(x in text for x in secrets)}
-
-
 @pytest.fixture
 def lab(tmp_path):
     (tmp_path / "private lab").mkdir()
     return tmp_path / "private lab"
 
 
-def test_neither_kind_of_folder_names_a_folder_of_this_machine(study, lab, units_file):
+def test_neither_kind_of_folder_names_a_folder_of_this_machine(study, lab, units_file, holding):
     folder = study(report=True).folder
     assert not holding(folder, str(lab.parent), str(units_file.parent), lab.parent.name)
     shutil.move(folder, lab / "moved")
     assert study.figures(study(scenario=lab / "moved").folder) == study.figures(lab / "moved")
 
 
-def test_recordings_keep_their_sentences_and_paths_to_themselves(lab, tone, tmp_path):
+def test_recordings_keep_their_sentences_and_paths_to_themselves(lab, tone, tmp_path, holding):
     rows = [
         {
             "file": tone(lab / f"{i}.wav", i, seconds=0.3),
@@ -63,13 +45,13 @@ def test_recordings_keep_their_sentences_and_paths_to_themselves(lab, tone, tmp_
     assert not holding(results.folder, "secret", "秘密", "private lab", str(tmp_path))
     heard = results.order()
     assert set(heard["register"]) == {"to adults", "to infants"} and heard["text"].nunique() == 3
-    assert heard["id"].str.fullmatch(r"\d+\.wav").all() and "room_0b" in set(heard["room"])
+    assert heard["id"].str.fullmatch(r"\d+\.wav").all() and "room" not in heard
     corpus["save_columns"] = "text"
     assert run(scenario, results.folder, jobs=1).order()["text"].str.startswith("secret").all()
 
 
 def test_paths_that_are_levels_stay_apart_and_can_be_named_in_full(
-    lab, speech, units_file, tmp_path
+    lab, speech, units_file, tmp_path, holding
 ):
     paths = []
     for name in "ab":
@@ -100,7 +82,7 @@ def test_a_corpus_is_found_after_the_cache_is_cleared_but_not_on_another_machine
         study(scenario=folder)
 
 
-def test_a_failure_in_a_users_learner_is_saved_without_its_folder(lab, tmp_path):
+def test_a_failure_in_a_users_learner_is_saved_without_its_folder(lab, tmp_path, holding):
     source = "from firstwords.agents.memories.delta import Delta\n\nclass Mine(Delta):\n"
     source += "    def learn(self, utterance):\n        open(__file__ + '.absent')\n"
     (lab / "unlucky_model.py").write_text(source)
@@ -116,7 +98,7 @@ def test_a_failure_in_a_users_learner_is_saved_without_its_folder(lab, tmp_path)
     )
 
 
-def test_neither_ids_nor_a_users_text_options_give_anything_away(lab, quick_run):
+def test_neither_ids_nor_a_users_text_options_give_anything_away(lab, quick_run, holding):
     rows = [f"look at the zebra {i},{i % 2} {i + 2} 1,k{i % 2}" for i in range(20)]
     (lab / "u.csv").write_text("\n".join(["id,units,keywords", *rows]))
     source = "from firstwords.agents.memories.delta import Delta\n\nclass Logs(Delta):\n"

@@ -143,12 +143,12 @@ def test_an_interrupted_first_attempt_never_looks_finished(study, tmp_path, monk
 def test_failed_tasks_are_named_and_the_old_results_stay(study, monkeypatch):
     folder = study().folder
     before = contents(folder)
-    monkeypatch.setattr(pools, "_attempt", lambda _: pools.Failure("no /home/ann/x.csv"))
+    monkeypatch.setattr(pools, "_attempt", lambda _: pools.Failure.of(KeyError("a secret")))
     with pytest.raises(RunsFailed, match=f"4 of 4 {study.tasks} failed.*as they were"):
         study(folder, seed=2, overwrite=True)
     assert contents(folder) == before
     assert json.loads((folder / ".unfinished" / study.record).read_text())["failures"][0].endswith(
-        ": no x.csv"
+        ": KeyError"
     )
 
 

@@ -70,7 +70,9 @@ def test_a_learner_with_no_idea_has_an_empty_lexicon(study):
 
 def test_the_gold_lexicon_does_not_decide_which_pairs_are_believed(study, quick_run):
     first, other = (
-        quick_run(study(gold)).lexicon.query("in_lexicon > 0")[["word", "object", "in_lexicon"]]
+        quick_run(study(gold, {"list_rare_pairs": True})).lexicon.query("in_lexicon > 0")[
+            ["word", "object", "in_lexicon"]
+        ]
         for gold in (GOLD, "word,object\nthe,hat")
     )
     assert len(first) and first.equals(other)
@@ -192,20 +194,6 @@ def test_a_folder_of_transcripts_as_scenes_gives_no_utterance_away(text, quick_r
     tables += [gzip.decompress(x.read_bytes()).decode() for x in results.folder.glob("corpora/*")]
     assert not any("det:" in x for x in [*tables, *(str(x.tolist()) for x in stored.values())])
     assert results.turns()["said"].equals(results.turns()["attended"])
-
-
-def test_a_lexicon_of_transcripts_shows_neither_the_order_nor_the_company_of_rare_words(
-    text, quick_run, tmp_path
-):
-    (tmp_path / "t.txt").write_text("zoe owes money\n" + "hello there\ngood day\nbye now\n" * 6)
-    corpus = {"path": str(tmp_path / "t.txt"), "meanings": "all"}
-    results = quick_run(
-        text(corpus=corpus, learners={"tally": {}}, probes=[{"kind": "lexicon"}], replicates=1)
-    )
-    rare = results.lexicon.query("word in ['zoe', 'owes', 'money']")
-    assert list(rare["word"]) == list(rare["object"]) == ["money", "owes", "zoe"]
-    items = list(results.responses("lexicon", "recall").query("checkpoint == 19")["item"])
-    assert items == sorted(items)
 
 
 def test_the_curve_falls_with_each_wrong_pair_and_rises_with_each_gold_one():
