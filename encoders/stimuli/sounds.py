@@ -20,7 +20,7 @@ from firstwords.encoders.corpora.wordlists import find_words, is_phonetic
 from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.stimuli.saying import said
 from firstwords.encoders.stimuli.trials import Trial
-from firstwords.encoders.stimuli.word_starts import PUNCTUATION, Onsets, Timing, paced, word_starts
+from firstwords.encoders.stimuli.word_starts import PUNCTUATION, Onset, Timing, paced, word_starts
 from firstwords.encoders.symbols import Symbols
 
 _CUTTING = "start", "end", "duration", "channel"
@@ -34,6 +34,7 @@ COLUMNS = {
 class Sounds(NamedTuple):
     corpus: Corpus  # a row for each of the table's
     word_starts: list[float]
+    as_written: list[str]  # what the table asks for
     notes: list[Note]
 
 
@@ -50,18 +51,26 @@ def sounds_of(rows: Table, corpus: Corpus, trials: list[Trial], pace: float | No
         sounds, onsets = _audio(rows, sounds)
         pairs = zip(sounds.clips, onsets, strict=True)
         timings = [Timing(x.start or 0.0, x.seconds, words) for x, words in pairs]
+    elif corpus.medium == "units":
+        units = units_in(rows)
+        sounds, _ = _with_symbols(sounds, units, corpus)
+        timings = [Timing(0, len(own) * pace, []) for own in units] if pace else []
     else:
-        written = units_in(rows) if corpus.medium == "units" else _words(rows, corpus)
-        sounds = _with_symbols(sounds, written, corpus)
-        timings = [paced(x, pace, corpus.medium == "text") for x in written] if pace else []
+        words = _words(rows, corpus)
+        sounds, new = _with_symbols(sounds, words, corpus)
+        if corpus.tagged:
+            _refuse_inflected(rows, words, new, corpus)
+        timings = [paced(own, pace, new) for own in words] if pace else []
     for column in ("id", "speaker"):
         own = zip(given(rows, column), table[column], strict=True)
         table[column] = [x or otherwise for x, otherwise in own]
-    starts, notes = word_starts(rows, trials, timings, needed=pace is not None)
-    return Sounds(sounds, starts, [*map(as_note, sounds.notes), *notes])
+    things = {*corpus.keyword_names, *(name for trial in trials for name in trial.in_view)}
+    starts = word_starts(rows, trials, timings, things, needed=pace is not None)
+    cells = zip(*(given(rows, column) for column in needed), strict=True)
+    return Sounds(sounds, starts, list(map("".join, cells)), list(map(as_note, sounds.notes)))
 
 
-def _audio(rows: Table, sounds: Corpus) -> tuple[Corpus, list[Onsets]]:
+def _audio(rows: Table, sounds: Corpus) -> tuple[Corpus, list[list[Onset]]]:
     files, texts = given(rows, "file"), given(rows, "say")
     refuse(
         f"{rows.path}: each row needs a `file` to play or something to `say`, and not both.",
@@ -82,7 +91,7 @@ def _audio(rows: Table, sounds: Corpus) -> tuple[Corpus, list[Onsets]]:
         f"line {n} ({x})" if x else f"line {n}" for n, x in zip(rows.lines, files, strict=True)
     ]
     clips = clips_of(rows, list(map(locator(rows.path.parent), files)), places)
-    onsets: list[Onsets] = [[] for _ in clips]
+    onsets: list[list[Onset]] = [[] for _ in clips]
     table, voices = sounds.table, given(rows, "voice")
     table["speaker"] = voices
     for row, (name, clip) in enumerate(zip(files, clips, strict=True)):
@@ -105,20 +114,47 @@ def _words(rows: Table, corpus: Corpus) -> list[list[str]]:
     return words
 
 
-def _with_symbols(sounds: Corpus, written: list[list[str]], corpus: Corpus) -> Corpus:
-    """A word is heard as the corpus's token for it, such as `n|dog` for `Dog`."""
-    distinct, known = dict.fromkeys(x for own in written for x in own), corpus.symbols.vocabulary
+def _refuse_inflected(rows: Table, words: list[list[str]], new: list[str], corpus: Corpus) -> None:
+    """Learners of lemmas have never heard `dogs`, however well they know `dog`."""
+    stems = {word: _stems(word) for word in new if "|" not in word}
+    tokens = find_words([stem for own in stems.values() for stem in own], corpus)
+    faults = [
+        f"line {line}: '{word}'. Did you mean '{stem}'?"
+        for line, own in zip(rows.lines, words, strict=True)
+        for word in own
+        if (stem := next(filter(tokens.get, stems.get(word, ())), None))
+    ]
+    refuse(
+        f"{rows.path}: the corpus has lemmas, and these would be new words. Write the lemma or, "
+        "for a word that is new on purpose, give it a part of speech, as in n|dogs.",
+        faults,
+    )
+
+
+def _stems(word: str) -> list[str]:
+    """The word less an ending of up to three letters, with at least three left."""
+    return [word[:-ending] for ending in (1, 2, 3) if len(word) - ending >= 3]
+
+
+def _with_symbols(
+    sounds: Corpus, written: list[list[str]], corpus: Corpus
+) -> tuple[Corpus, list[str]]:
+    """A word is heard as the corpus's token for it, such as `n|dog` for `Dog`. Also gives those
+    that the corpus lacks, as they are written."""
+    distinct = dict.fromkeys(symbol for own in written for symbol in own)
     if corpus.medium == "text":
         plain = str if is_phonetic(corpus) else fold
-        heard = {word: x or plain(word) for word, x in find_words(distinct, corpus).items()}
+        tokens = find_words(distinct, corpus)
+        heard = {word: token or plain(word) for word, token in tokens.items()}
     else:
-        heard = {x: x for x in distinct}
-    sounds = replace(sounds, symbols=Symbols.of([heard[x] for x in own] for own in written))
-    new = sorted(set(heard.values()).difference(known))
-    wording = "In {file}, these are not in the corpus, and so are new to the learners: {new}."
-    wording += " The corpus has lemmas, so write `dog` for `dogs`." if corpus.tagged else ""
-    return (
-        sounds.noting(note(wording, file=Path(sounds.source).name, new=listing(new)))
-        if new
-        else sounds
-    )
+        heard = {unit: unit for unit in distinct}
+    symbols = Symbols.of([heard[symbol] for symbol in own] for own in written)
+    sounds = replace(sounds, symbols=symbols)
+    known = set(corpus.symbols.vocabulary)
+    new = [symbol for symbol in distinct if heard[symbol] not in known]
+    if new:
+        wording = "In {file}, these are not in the corpus, and so are new to the learners: {new}."
+        wording += " The corpus has lemmas, so write `go` for `went`." if corpus.tagged else ""
+        names = listing(sorted({heard[symbol] for symbol in new}))
+        sounds = sounds.noting(note(wording, file=Path(sounds.source).name, new=names))
+    return sounds, new

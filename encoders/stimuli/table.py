@@ -12,11 +12,13 @@ from firstwords.encoders.basics.tables import NO_VALUE_OR_WORD, Table, one_spell
 from firstwords.encoders.corpora.manifest import given, refuse_near_misses, unique
 from firstwords.encoders.corpora.responses import BETWEEN, with_foils_joined
 from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.stimuli.lists import check_lists, lists_in, refuse_unnamed_lists
 from firstwords.encoders.stimuli.sounds import COLUMNS, Sounds, sounds_of
 from firstwords.encoders.stimuli.trials import Phase, Stimuli, Trial
 
 _LABELS = ("phase", "condition", "list", "keywords", "foils", "word_start", "speaker", "id")
 _FAMILIARISE = {f"familiari{x}{y}" for x in "sz" for y in ("e", "ation")}
+_TAKEN = ("chance", "all")
 _LOOK_ALIKES = {
     "list": r"lists|list[ _.-]?(id|no|number|name)|counterbalanc.*",
     "keywords": r"keyword|targets?|objects?",
@@ -38,7 +40,7 @@ def read_stimuli(path: Path, corpus: Corpus, pace: float | None = None) -> Stimu
     rows = read_table(path, ["phase", "condition"])
     rows.columns.setdefault("keywords", [""] * len(rows.lines))
     rows = with_foils_joined(rows)
-    tested, conditions, lists = _phases(rows), _conditions(rows), _lists(rows)
+    tested, conditions, lists = _phases(rows), _conditions(rows), lists_in(rows)
     refuse_near_misses(rows, COLUMNS[corpus.medium], _LOOK_ALIKES)
     keywords, foils = _in_view(rows, corpus)
     labels = zip(rows.lines, tested, conditions, lists, keywords, foils, strict=True)
@@ -51,13 +53,26 @@ def read_stimuli(path: Path, corpus: Corpus, pace: float | None = None) -> Stimu
         f"{path}: a foil must differ from its target.",
         [f"line {x.line}: '{name}'" for x in trials for name in x.foils if name in x.keywords],
     )
+    refuse(
+        f"{path}: a condition has a name that hypotheses need: `chance` is the level of guessing, "
+        "and `all` is every condition. Call it something else.",
+        [
+            f"line {x.line}: '{x.condition}'"
+            for x in trials
+            if x.test and fold(x.condition) in _TAKEN
+        ],
+    )
+    read = {*_LABELS, *COLUMNS[corpus.medium]}
+    refuse_unnamed_lists(rows, trials, [name for name in rows.columns if name not in read])
     names = list(dict.fromkeys(name for own in lists for name in own))
-    _check_lists(path, trials, names)
+    check_lists(path, trials, names)
     sounds = sounds_of(rows, corpus, trials, pace)
     familiarisation, test = (_phase(sounds, trials, x) for x in (False, True))
-    notes = *rows.notes, *sounds.notes, *rows.unused({*_LABELS, *COLUMNS[corpus.medium]})
+    notes = *rows.notes, *sounds.notes, *rows.unused(read)
     synthetic = sum(map(bool, given(rows, "say"))) if sounds.corpus.synthetic else 0
-    return Stimuli(path, trials, names, familiarisation, test, synthetic, notes)
+    stimuli = Stimuli(path, trials, names, familiarisation, test, synthetic, notes)
+    _refuse_lost_contrasts(stimuli, sounds.as_written)
+    return stimuli
 
 
 def _phases(rows: Table) -> list[bool]:
@@ -79,14 +94,6 @@ def _conditions(rows: Table) -> list[str]:
     return [spelling[x] for x in cells]
 
 
-def _lists(rows: Table) -> list[tuple[str, ...]]:
-    if "list" not in rows.columns:
-        return [()] * len(rows.lines)
-    named = names_in(rows, "list", BETWEEN)
-    spelling = one_spelling(name for names in named for name in names)
-    return [tuple(spelling[name] for name in names) for names in named]
-
-
 def _in_view(rows: Table, corpus: Corpus) -> list[list[tuple[str, ...]]]:
     """The keywords and the foils of each row, as the corpus spells those that it has."""
     known = [x for x in corpus.keyword_names if x in NO_VALUE_OR_WORD]
@@ -102,18 +109,26 @@ def _in_view(rows: Table, corpus: Corpus) -> list[list[tuple[str, ...]]]:
     ]
 
 
-def _check_lists(path: Path, trials: list[Trial], names: list[str]) -> None:
-    untested, used = [], set()
-    for name in names or [""]:
-        own = [x for x in trials if not x.lists or name in x.lists]
-        if not (last := max((x.line for x in own if x.test), default=0)):
-            first = next((x for x in own if x.lists), own[0]).line
-            untested.append(f"line {first}" + (f" begins the list '{name}'" if name else " on"))
-        used |= {x.line for x in own if x.line <= last}
-    refuse(f"{path}: {'a list has' if names else 'there is'} no test row.", untested)
+def _refuse_lost_contrasts(stimuli: Stimuli, as_written: list[str]) -> None:
+    """Two conditions would be found alike, if their tests are one sound with the same pictures."""
+    written = {trial.line: text for trial, text in zip(stimuli.trials, as_written, strict=True)}
+    clashes = {}
+    for trials in stimuli.each_list:
+        firsts: dict[tuple, Trial] = {}
+        for trial in trials:
+            if not trial.test:
+                firsts.clear()  # the same sound may fare otherwise after more familiarisation
+                continue
+            first = firsts.setdefault((trial.sound, trial.in_view, trial.word_start), trial)
+            if first.condition != trial.condition and written[first.line] != written[trial.line]:
+                clashes[first.line, trial.line] = first.condition, trial.condition
     refuse(
-        f"{path}: rows are heard in order, and no test follows these. Move them up.",
-        [f"line {x.line}" for x in trials if x.line not in used],
+        f"{stimuli.path}: tests of two conditions are written differently, and a learner would "
+        "hear the very same in both. Give them stimuli that differ.",
+        [
+            f"lines {first} and {second}: '{one}' and '{other}'"
+            for (first, second), (one, other) in clashes.items()
+        ],
     )
 
 

@@ -23,6 +23,10 @@ class Trial(NamedTuple):
     # The rows that hold its sound up to each of some moments; -1 where that is nothing yet.
     openings: tuple[int, ...] = ()
 
+    @property
+    def in_view(self) -> tuple[str, ...]:
+        return *self.keywords, *self.foils
+
 
 @dataclass(frozen=True, eq=False)
 class Phase:
@@ -56,7 +60,7 @@ class Stimuli:
 
     @property
     def objects(self) -> list[str]:
-        return list(dict.fromkeys(name for x in self.trials for name in (*x.keywords, *x.foils)))
+        return list(dict.fromkeys(name for x in self.trials for name in x.in_view))
 
     def list_of(self, infant: int) -> str:
         """Infants are counted from 1, and take the lists in turn."""

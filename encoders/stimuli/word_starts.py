@@ -1,89 +1,153 @@
 """When the word of each test begins."""
 
-from collections import Counter
+import re
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import Table, is_missing, number
 from firstwords.encoders.speech.decoding import SLACK
 from firstwords.encoders.stimuli.trials import Trial
 
 PUNCTUATION = '.,;:!?…"“”'
-Onsets = list[tuple[str, float | None]]  # each word as written, and when it starts if that is known
+
+
+class Onset(NamedTuple):
+    word: str  # as written
+    time: float | None  # None for a word that runs on from the one before
+    stands_out: bool = False  # as the word that the stimulus was made for
 
 
 class Timing(NamedTuple):
     first: float  # where the stimulus starts in its file
     seconds: float
-    words: Onsets
+    words: list[Onset]  # none in a recording, or in units
+
+    @property
+    def text(self) -> list[str]:
+        return [_bare(onset.word) for onset in self.words]
 
 
-def paced(symbols: list[str], pace: float, are_words: bool) -> Timing:
-    words: Onsets = [(x, i * pace) for i, x in enumerate(symbols) if are_words]
-    return Timing(0, len(symbols) * pace, words)
+def paced(words: list[str], pace: float, new: Collection[str]) -> Timing:
+    """A last word stands out if it is the only one that is `new` to the corpus."""
+    onsets = [Onset(word, place * pace) for place, word in enumerate(words)]
+    if [word for word in words if word in new] == words[-1:]:
+        onsets[-1] = onsets[-1]._replace(stands_out=True)
+    return Timing(0, len(words) * pace, onsets)
 
 
 def word_starts(
-    rows: Table, trials: list[Trial], timings: list[Timing], needed: bool
-) -> tuple[list[float], list[Note]]:
-    """In seconds of each stimulus. Unless they are `needed`, those that are given are checked."""
-    cells = ["" if is_missing(x) else x for x in rows.columns.get("word_start", [""] * len(trials))]
-    starts, faults, guesses = [0.0] * len(trials), [], Counter[str]()
-    for row, (trial, cell, timing) in enumerate(zip(trials, cells, timings, strict=False)):
-        if not trial.test or not (cell or needed):
-            continue
+    rows: Table, trials: list[Trial], timings: list[Timing], things: Collection[str], needed: bool
+) -> list[float]:
+    """In seconds of each stimulus. Unless they are `needed`, those that are given are checked.
+
+    `things` are the names of all the objects that a word may name.
+    """
+    cells = rows.columns.get("word_start", [""] * len(trials))
+    tests = {row: timing for row, timing in enumerate(timings) if trials[row].test}
+    given = {row: cells[row] for row in tests if not is_missing(cells[row])}
+    places = {
+        row: _place_of(given[row], timing) if row in given else _evident(trials[row], timing)
+        for row, timing in tests.items()
+    }
+    carriers = {_carrier(tests[row], place) for row, place in places.items() if place is not None}
+
+    starts = [0.0] * len(trials)
+    faults = []
+    for row, timing in tests.items():
         try:
-            if cell:
-                starts[row] = _given(cell, timing)
-            elif timing.words:
-                starts[row], guess = _of_keyword(trial, timing.words)
-                guesses[guess] += 1
-            elif any(cells):
-                raise ValueError("it has none, though other rows have")
-            else:
-                guesses["start with the sound"] += 1
+            if row in given:
+                starts[row] = _as_given(given[row], timing)
+            elif needed and places[row] is not None:
+                starts[row] = _time_of(places[row], timing)
+            elif needed:
+                starts[row] = _time_of(_by_elimination(timing, carriers, things), timing)
         except ValueError as fault:
-            faults.append(f"line {trial.line}: {fault}")
+            faults.append(f"line {trials[row].line}: {fault}")
     refuse(
-        f"{rows.path}: word_start must lie within its stimulus. Give seconds from the start of the "
-        "file or, for what is written, the word itself.",
+        f"{rows.path}: each test needs a word_start within its stimulus. Give seconds from the "
+        "start of the file (0 for a word alone) or, for what is written, the word itself.",
         faults,
     )
-    wording = "{{file}} gives no word_start for {{tests:#test row}}, so the word was taken to {}."
-    return starts, [
-        note(wording.format(guess), "test", file=rows.path.name, tests=count)
-        for guess, count in guesses.items()
-        if guess
-    ]
+    return starts
 
 
-def _given(cell: str, timing: Timing) -> float:
+def _as_given(cell: str, timing: Timing) -> float:
     try:
         start = number(cell) - timing.first
     except ValueError:
-        if not (found := [time for word, time in timing.words if _bare(word) == _bare(cell)]):
+        if (place := _place_of(cell, timing)) is None:
             raise ValueError(f"'{cell}' is no number, and no word of the stimulus") from None
-        return _known(found[0])
+        return _time_of(place, timing)
     if not -SLACK <= start < timing.seconds:
         last = timing.first + timing.seconds
         raise ValueError(f"it is {cell}, and the stimulus runs from {timing.first:g} to {last:.2f}")
     return max(start, 0.0)
 
 
-def _of_keyword(trial: Trial, words: Onsets) -> tuple[float, str]:
-    """The start of the target's name, or else of the last word, and what was guessed."""
-    names = set(map(fold, trial.keywords))
-    if named := [time for word, time in words if _bare(word) in names]:
-        return _known(named[0]), ""
-    return _known(words[-1][1]), "be the last one" if words[1:] else ""
+def _evident(trial: Trial, timing: Timing) -> int | None:
+    """The place of the target's name, of a foil's, of a lone word, of the one that stands out,
+    or of the target's name with an ending, as in `doggie`."""
+    for names in (trial.keywords, trial.foils):
+        if named := _places_of(names, timing):
+            return min(named)
+    if len(timing.words) == 1:
+        return 0
+    standing_out = [place for place, onset in enumerate(timing.words) if onset.stands_out]
+    stems = tuple(fold(name) for name in trial.keywords if len(name) >= 3)
+    inflected = [place for place, word in enumerate(timing.text) if word.startswith(stems)]
+    places = standing_out or inflected
+    return places[0] if len(places) == 1 else None
 
 
-def _known(time: float | None) -> float:
+def _by_elimination(timing: Timing, carriers: set[tuple], things: Collection[str]) -> int:
+    """The place that another test's carrier phrase leaves open, or else of the only name."""
+    if not timing.words:
+        raise ValueError("it has none")
+    open_places = [
+        place for place in range(len(timing.words)) if _carrier(timing, place) in carriers
+    ]
+    places = open_places or _places_of(things, timing)
+    if len(places) != 1:
+        raise ValueError("it has none, and names no picture, so we cannot tell which word is meant")
+    return places[0]
+
+
+def _carrier(timing: Timing, place: int) -> tuple:
+    text = timing.text
+    return tuple(text[:place]), tuple(text[place + 1 :])
+
+
+def _places_of(names: Collection[str], timing: Timing) -> list[int]:
+    places = {_place_of(name, timing) for name in names}
+    return [place for place in places if place is not None]
+
+
+def _place_of(name: str, timing: Timing) -> int | None:
+    """Where a name first comes. `teddy bear`, `teddy_bear` and `teddybear` are one name."""
+    wanted = _joined(map(_bare, name.split()))
+    text = timing.text
+    for place in range(len(text)):
+        said = ""
+        for word in text[place:]:
+            said += _joined([word])
+            if not (said and wanted.startswith(said)):
+                break
+            if said == wanted:
+                return place
+    return None
+
+
+def _time_of(place: int | None, timing: Timing) -> float:
+    time = None if place is None else timing.words[place].time
     if time is None:
         raise ValueError("its word runs on from the one before, so its start must be in seconds")
     return time
+
+
+def _joined(words: Iterable[str]) -> str:
+    return re.sub(r"[_+-]", "", "".join(words))
 
 
 def _bare(word: str) -> str:

@@ -145,6 +145,12 @@ def select(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> list
     )
     labels = set(map(level_key, _distinct(tables, "group")))
     guessing = [x for x in named if level_key(x) == CHANCE and CHANCE not in labels and named[1:]]
+    could_be_guessing = quantity.chance is not None and named[1:] and not hypothesis.group_by
+    if could_be_guessing and CHANCE in labels and CHANCE in map(level_key, named):
+        raise Untestable(
+            f"'{CHANCE}' is the level of guessing, and also a group of these results. For the "
+            "group, name its 'group_by'. For guessing, rename the group."
+        )
     if guessing and quantity.chance is None:
         raise Untestable(f"{measure} has no chance level. Compare two groups of items.")
     groups = _groups(tables, hypothesis.group_by, [x for x in named if x not in guessing[:1]])

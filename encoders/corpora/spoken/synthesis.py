@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,11 +10,13 @@ from typing import Any, NamedTuple
 import espeakng_loader
 from filelock import FileLock
 
+from firstwords.encoders import audio
 from firstwords.encoders.basics.cache import cache_file, checksum
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest, seed_for
 from firstwords.encoders.basics.progress import track
 from firstwords.encoders.corpora.spoken import espeak
+from firstwords.encoders.corpora.spoken.espeak_voices import is_english
 
 VOICES = {
     "f1": "en+f2",
@@ -27,7 +28,7 @@ VOICES = {
     "f4": "en+f5",
     "m4": "en-us+m2",
 }
-_VERSION = 3  # raise it when the same sentences give other files
+_VERSION = 4  # raise it when the same sentences give other files
 _SNR = 30.0
 
 
@@ -55,23 +56,14 @@ def synthesise(
     return folder, [Spoken(*x) for x in json.loads((folder / "spoken.json").read_text())]
 
 
-@cache
-def is_voice(name: str) -> bool:
-    """Of the form `language` or `language+variant`. espeak-ng passes over a variant it lacks."""
-    language, plus, variant = name.partition("+")
-    data = Path(espeakng_loader.get_data_path())
-    languages = {x.name.lower() for x in (data / "lang").rglob("*") if x.is_file()}
-    variants = {x.name for x in (data / "voices" / "!v").iterdir()}
-    return language.lower() in languages and (not plus or variant in variants)
-
-
 def _speak(sentences: list[dict[str, Any]], folder: Path, seed: int, apart: bool) -> None:
     folder.mkdir(exist_ok=True)
     (folder / "complete").unlink(missing_ok=True)
-    job = {"sentences": sentences, "folder": str(folder), "snr": _SNR, "seed": seed_for(seed)}
+    sentences = [each | {"english": is_english(each["voice"])} for each in sentences]
+    job = espeak.Job(sentences, str(folder), _SNR, seed_for(seed), audio.LONGEST)
     spoken = subprocess.run(
         [sys.executable, "-P", espeak.__file__],
-        input=json.dumps(job | {"apart": apart}),
+        input=json.dumps(job._asdict() | {"apart": apart}),
         cwd=espeakng_loader.get_data_path(),
         capture_output=True,
         text=True,

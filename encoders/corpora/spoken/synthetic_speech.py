@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.settings import Count, Several
 from firstwords.encoders.basics.tables import Table
@@ -66,6 +67,12 @@ class SyntheticSpeech(Reader):
     def read(self) -> Corpus:
         sentences = self._script()
         folder, spoken = synthesise(sentences, self.seed)
+        faults = {
+            f"'{sentence['keywords']}': {outcome.fault}"
+            for sentence, outcome in zip(sentences, spoken, strict=True)
+            if outcome.fault
+        }
+        refuse("corpus.keywords: English voices cannot say these.", sorted(faults))
         shown = ("file", "keywords", "speaker", "sex", "split", "text", "carrier")
         columns = {name: [sentence[name] for sentence in sentences] for name in shown}
         spans = list(map(_span, sentences, spoken))

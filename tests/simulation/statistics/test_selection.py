@@ -71,6 +71,14 @@ def test_a_users_label_is_theirs_whatever_we_call_our_groups(study, label, group
     assert row.estimate == pytest.approx(0.1)
 
 
+def test_chance_is_refused_where_it_could_be_a_keyword_or_guessing(study):
+    made = study().add([0.6, 0.2] + JITTER, groups={"keyword": ["ball", "Chance"]})
+    asked = {"compare": {"group": ["ball", "chance"]}}
+    with pytest.raises(InputError, match="'chance' is the level of guessing, and also a group"):
+        made.row(**asked)
+    assert made.row(**asked, group_by="keyword").estimate == pytest.approx(0.4)
+
+
 def test_all_is_refused_where_it_could_be_a_keyword_or_every_item(study):
     made = study([0.6, 0.2] + JITTER, np.zeros((3, 1, 2)), groups={"keyword": ["all", "gone"]})
     with pytest.raises(InputError, match="'all' is a group by all, keyword"):
