@@ -45,11 +45,22 @@ class AttentionOptions(Settings):
         """Whether the learner's gaze is its own."""
         return self.attention in ("random", "least-known")
 
+    @property
+    def needs_answers(self) -> bool:
+        """Whether its gaze depends on what the learner has named rightly."""
+        return self.attention == "least-known"
+
 
 class Attention:
     def __init__(self, options: AttentionOptions, rng: np.random.Generator) -> None:
         self.options, self._rng = options, rng
         self._recognised: Counter[str] = Counter()
+
+    def copy(self, rng: np.random.Generator) -> "Attention":
+        """One that knows what this one does, and leaves it as it is."""
+        twin = Attention(self.options, rng)
+        twin._recognised = self._recognised.copy()
+        return twin
 
     def pick(self, scene: Keywords, shown: Keywords) -> Keywords:
         if self.options.attention is None or len(scene) < 2:

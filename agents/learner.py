@@ -1,5 +1,6 @@
 """The agent who listens."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from firstwords.agents.memory import Memory
 from firstwords.agents.saving import save_learner
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.referents import Referents
-from firstwords.encoders.utterance import Cues, Passage, Visual
+from firstwords.encoders.utterance import Cues, Passage, Utterance, Visual
 from firstwords.encoders.visual import Viewer
 
 if TYPE_CHECKING:
@@ -35,12 +36,26 @@ class Learner(mesa.Agent):
         see: Viewer,
     ) -> None:
         super().__init__(model)
-        self.name, self.memory = name, memory
+        self.name = name
+        self._memory = memory
+        # Whoever watches the learner is asked before its memory is replaced, and may refuse.
+        self.on_new_memory: Callable[[Memory], None] | None = None
         self.attention = Attention(attention, rng_for(memory.seed, "attention"))
         self.attended: Keywords = ()
         self.answered: Keywords = ()
-        self._referents, self._see, self._words = referents, see, list(referents.vectors)
+        self._referents = referents
+        self._see = see
         self._ties = rng_for(memory.seed, "answers")
+
+    @property
+    def memory(self) -> Memory:
+        return self._memory
+
+    @memory.setter
+    def memory(self, memory: Memory) -> None:
+        if self.on_new_memory:
+            self.on_new_memory(memory)
+        self._memory = memory
 
     def hear(self, passage: Passage) -> None:
         """Take in many utterances at once, with everything in view."""
@@ -56,14 +71,15 @@ class Learner(mesa.Agent):
         self.attended = self.attention.pick(self.caregiver.line.scene, self.caregiver.line.keywords)
 
     def respond(self) -> None:
-        """Name as many things as were asked about, from the sound alone; none if it has no idea."""
-        asked, self.answered = len(self.caregiver.line.keywords), ()
-        if asked and (recognise := getattr(self.memory, "keyword_scores", None)):
-            answer = recognise(self.caregiver.utterance)
-            scores = self._referents.read(answer, self.caregiver.line.row)
-            if scores.max() > scores.min():
-                best = np.lexsort((self._ties.random(len(scores)), -scores))[:asked]
-                self.answered = tuple(sorted(self._words[i] for i in best))
+        line = self.caregiver.line
+        self.answered = things_named(
+            self.memory,
+            self.caregiver.utterance,
+            len(line.keywords),
+            self._referents,
+            self._ties,
+            line.row,
+        )
         self.attention.notice(self.attended, self.answered)
 
     def learn(self) -> None:
@@ -75,3 +91,23 @@ class Learner(mesa.Agent):
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         save_learner(self.memory, path, overwrite=overwrite)
+
+
+def things_named(
+    memory: Memory,
+    utterance: Utterance,
+    count: int,
+    referents: Referents,
+    ties: np.random.Generator,
+    row: int = -1,
+) -> Keywords:
+    """The `count` things that the memory takes the sound to name; none if it has no idea."""
+    recognise = getattr(memory, "keyword_scores", None)
+    if not (count and recognise):
+        return ()
+    scores = referents.read(recognise(utterance), row)
+    if scores.max() == scores.min():
+        return ()
+    best = np.lexsort((ties.random(len(scores)), -scores))[:count]
+    things = list(referents.vectors)
+    return tuple(sorted(things[place] for place in best))

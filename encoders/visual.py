@@ -128,26 +128,48 @@ class VisualCode:
         rng: np.random.Generator,
         cued: Sequence[Mapping[str, Sequence[str]]] = (),
     ) -> Viewer:
-        """Gives the vector of one scene after another, and the part of it that each cue of the
-        row picks out. Noise falls on what it has shown so far."""
-        shown: dict[str, None] = {}
-        look, (speaker, names) = self.looks(rng), corpus.factor("speaker")
+        """Gives the vector of one scene of the corpus after another, and the part of it that each
+        cue of the row picks out."""
+        sight = Sight(self, rng)
+        speakers, names = corpus.factor("speaker")
 
         def view(scene: tuple[str, ...], row: int) -> tuple[Visual, Cues]:
-            visual = {SPEAKER + names[speaker[row]]: 1.0} if self.shows_speaker and scene else {}
-            things = {thing: look(thing, row) for thing in scene}
-            visual |= together(things.values())
-            cues = {
-                cue: together(things[x] for x in picked if x in things)
-                for cue, picked in (cued[row].items() if cued else ())
-            }
-            if self.noise and scene:
-                shown.update(dict.fromkeys(visual))
-                added = zip(shown, rng.uniform(0, self.noise, len(shown)).tolist(), strict=True)
-                visual = {name: visual.get(name, 0.0) + more for name, more in added}
-            return visual, cues
+            return sight.of(scene, names[speakers[row]], row, cued[row] if cued else {})
 
         return view
+
+
+class Sight:
+    """How one scene after another looks. Noise falls on every feature that has been `seen`."""
+
+    def __init__(self, code: VisualCode, rng: np.random.Generator, seen: Iterable[str] = ()):
+        self._code = code
+        self._rng = rng
+        self._look = code.looks(rng)
+        self._seen = dict.fromkeys(seen)
+
+    def of(
+        self,
+        scene: tuple[str, ...],
+        speaker: str | None,
+        row: int,
+        cued: Mapping[str, Sequence[str]],
+    ) -> tuple[Visual, Cues]:
+        """`row` is -1 for an utterance that is not of the corpus."""
+        shows_speaker = self._code.shows_speaker and scene and speaker is not None
+        visual = {f"{SPEAKER}{speaker}": 1.0} if shows_speaker else {}
+        things = {thing: self._look(thing, row) for thing in scene}
+        visual |= together(things.values())
+        cues = {
+            cue: together(things[thing] for thing in picked if thing in things)
+            for cue, picked in cued.items()
+        }
+        if self._code.noise and scene:
+            self._seen.update(dict.fromkeys(visual))
+            noise = self._rng.uniform(0, self._code.noise, len(self._seen)).tolist()
+            added = zip(self._seen, noise, strict=True)
+            visual = {name: visual.get(name, 0.0) + more for name, more in added}
+        return visual, cues
 
 
 def together(looks: Iterable[Visual]) -> dict[str, float]:

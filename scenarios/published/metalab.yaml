@@ -5,7 +5,8 @@ cite: bergmann2018
 who: infants
 note: >-
   The infants' figures are random-effects means of Hedges' g, which we pooled from MetaLab's data
-  (CC BY 4.0) for typically developing infants of up to three years. Each group of infants counts once.
+  (CC BY 4.0) for typically developing infants of up to three years. Each row has the sign of its own
+  means, and each group of infants counts once.
   The learners heard stimuli of our own, and not those of any of these experiments. No setting was
   fitted to the infants, and no amount heard stands for any age.
 effects:
@@ -53,7 +54,7 @@ effects:
       - {g: 0.6, low: 0.41, high: 0.79, months: 13.8, groups: 4}
   - effect: Words in a syllable stream
     link: >-
-      Here infants listen longer to what is new, the part-words, so MetaLab's sign is turned. The
+      Here infants listen longer to what is new, the part-words, and that counts as above 0. The
       learner must find the words more familiar than the part-words.
     probe: stream
     measure: listening
@@ -89,8 +90,8 @@ effects:
       - {g: 0.41, low: 0.1, high: 0.72, months: 25.0, groups: 13}
   - effect: Switch, dissimilar words
     link: >-
-      Infants look longer when a word comes with the other word's object. MetaLab gives that a
-      negative sign, which is turned. The learner must be more surprised by the switch.
+      Infants look longer when a word comes with the other word's object. The learner must be more
+      surprised by the switch.
     probe: switch-dissimilar
     measure: surprise
     compare: [switch, same]
@@ -120,12 +121,11 @@ effects:
       - {g: 0.47, low: -0.01, high: 0.96, months: 31.2, groups: 7}
   - effect: Mutual exclusivity
     link: >-
-      Infants take a new word to name the new one of two objects. The learner must look at the new
-      object more after a new word than after the name of the other. That it can look at a new object
-      at all is our rule, and no learner's own doing.
+      Infants take a new word to name the new one of two objects. The learner's looks at the new object
+      must be above chance. Our probe does the excluding, and the learner must know the other's name.
     probe: exclusivity
     measure: looking
-    compare: [new word, known word]
+    compare: [new word, chance]
     when: *home
     overall: {g: 0.8, low: 0.52, high: 1.07, months: 24.6, groups: 60}
     by_age:

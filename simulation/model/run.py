@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from firstwords.agents.attention import Attention
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.errors import blaming
 from firstwords.encoders.basics.names import rng_for, seed_for
@@ -65,8 +66,16 @@ class Run:
     def stream(self, dataset: Dataset, schedule: str | None = None) -> Stream:
         return build_stream(self.point, dataset, schedule or self.schedule, self.replicate)
 
-    def probes(self, dataset: Dataset, stream: Stream, watched: bool = True) -> dict[str, Probe]:
+    def probes(
+        self,
+        dataset: Dataset,
+        stream: Stream,
+        watched: bool = True,
+        attention: Attention | None = None,
+    ) -> dict[str, Probe]:
+        """Without the learner's own `attention`, they get one that has noticed nothing yet."""
         spec = self.point.spec
+        attention = attention or Attention(self.point.extras[self.learner], rng_for(spec.seed))
         probes = {}
         for name, probe in self.point.probes_of(self.learner).items():
             if watched or not probe.cls.needs_history:
@@ -84,6 +93,7 @@ class Run:
                     replicates=spec.replicates,
                     code=self.code,
                     stimuli=dataset.stimuli_of(self.point.probes[name]),
+                    attention=attention,
                 )
                 with blaming(f"probes.{name}"):
                     probes[name] = probe.cls(probe.options, situation)

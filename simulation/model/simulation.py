@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import mesa
 import pandas as pd
@@ -49,8 +50,9 @@ class Simulation(mesa.Model):
             self.families[first.learner].caregivers[0] if self.by_turn else Caregiver(self, script)
         )
         self.watches: dict[str, Watch] = {}
-        for name in self.learners:
-            self._start(name)
+        for name, learner in self.learners.items():
+            self._start(name, learner.memory)
+            learner.on_new_memory = partial(self._follow, name)
 
     def step(self) -> None:
         if not self.running:
@@ -84,28 +86,57 @@ class Simulation(mesa.Model):
         """Let a learner start from this memory. The partner of a yoked one starts from a copy."""
         if self.heard:
             raise InputError("A learner can be given a memory only before the first step.")
-        run = self._run_of(learner)
-        self._admit(memory)
-        if run.partner:
-            self.families[learner].addressee.memory = memory.copy()
+        self._run_of(learner)
         self.learners[learner].memory = memory
-        self._start(learner)
+
+    def _follow(self, learner: str, memory: Memory) -> None:
+        """Turn a learner's probes to the memory that it is about to have."""
+        watch = self.watches[learner]
+        if memory is watch.memory and self.heard:
+            return
+        self._admit(memory)
+        for name, probe in watch.probes.items():
+            objection = probe.objection(memory)
+            if objection:
+                raise InputError(
+                    f"A {type(memory).__name__} memory {objection}, so the probe '{name}' cannot "
+                    "look at it."
+                )
+            if self.heard and probe.keeps_to_one_memory:
+                raise InputError(
+                    f"The probe '{name}' follows one memory from the start, so {learner} can be "
+                    "given another only before the first step."
+                )
+        if self.heard:
+            self._let_preview(memory)
+            watch.memory = memory
+            return
+        if self._runs[learner].partner:
+            self.families[learner].addressee.memory = memory.copy()
+        self._start(learner, memory)
 
     def _admit(self, memory: Memory) -> None:
+        if not isinstance(memory, Memory):
+            raise InputError(f"A learner needs a Memory, and was given a {type(memory).__name__}.")
         self._dataset.check_audible(memory)
         if isinstance(memory, KeywordScores) and not memory.reads_ahead:
             questions = (replace(x, visual={}, cues={}) for x in self.caregiver.script.part(0, 20))
             answered = next(filter(None, map(memory.keyword_scores, questions)), ())
             next(iter(self._runs.values())).code.check_familiar(answered)
 
-    def _start(self, learner: str) -> None:
-        run, memory = self._runs[learner], self.learners[learner].memory
-        for each in [memory, self.families[learner].addressee.memory] if run.partner else [memory]:
-            if not each.incremental:
-                each.preview(self.caregiver.script)
+    def _start(self, learner: str, memory: Memory) -> None:
+        run = self._runs[learner]
+        self._let_preview(memory)
+        if run.partner:
+            self._let_preview(self.families[learner].addressee.memory)
         record = self.stream.copy() if self.by_turn else self.stream
-        self.watches[learner] = Watch(memory, record, run.probes(self._dataset, record))
+        probes = run.probes(self._dataset, record, attention=self.learners[learner].attention)
+        self.watches[learner] = Watch(memory, record, probes)
         self.watches[learner].look(0)
+
+    def _let_preview(self, memory: Memory) -> None:
+        if not memory.incremental:
+            memory.preview(self.caregiver.script)
 
     def probe(self, memory: Memory, learner: str | None = None) -> pd.DataFrame:
         """What the probes find in this memory as it is. Nothing is taught, and no clock moves.

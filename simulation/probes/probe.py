@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
+from firstwords.agents.attention import Attention
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.describing import Described, Sentences, Told
@@ -64,6 +65,7 @@ class Situation:
     replicates: int = 1
     code: VisualCode = field(default_factory=lambda: VisualCode({}))
     stimuli: Stimuli | None = None  # from `Probe.stimuli_for`
+    attention: Attention | None = None  # the learner's own, which a probe must leave as it is
 
     @property
     def corpus(self) -> Corpus:
@@ -215,6 +217,11 @@ class Probe(Described, ABC):
     def start(self, memory: Any) -> None:
         """Meet the memory before it hears anything."""
         return
+
+    @property
+    def keeps_to_one_memory(self) -> bool:
+        """Whether its looks build on what it found at the `start`."""
+        return type(self).start is not Probe.start
 
     @abstractmethod
     def look(self, memory: Any, moment: Moment) -> Iterable[Measure]: ...

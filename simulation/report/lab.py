@@ -24,8 +24,8 @@ KINDS = {"head-turn": "listening", "looking": "looking", "switch": "surprise"}
 _COLOURS = ("#004488", "#BB5566", "#DDAA33", "#117733", "#AA4499", "#88CCEE", "#661100", "#777777")
 _MOST_ROWS, _MOST_VISITS = 6, 4
 _NEW = (
-    " By our rule, a new object is level with a familiar one until the word is heard, and then "
-    "gets what that one lacks. So the flat start and the first jump come from the rule."
+    " A new object has no score. It is at chance until the word is heard, and then gains as far as "
+    "the learner can tell that the word is not a familiar picture's name."
 )
 
 

@@ -64,7 +64,11 @@ class HeadTurn(Visit):
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         # Sounds differ far more in how familiar they are to begin with than a visit can change.
         before = [self._familiarity(memory, x) for x in self.tests] if self.familiarises else 0
-        after = [self._familiarity(x, test) for tests, x in self.visit(memory) for test in tests]
+        after = [
+            self._familiarity(block.memory, test)
+            for block in self.visit(memory, moment)
+            for test in block.tests
+        ]
         scores = {"listening": np.subtract(after, before), "familiarity": np.array(after)}
         yield from self.record(scores)
 

@@ -1,7 +1,8 @@
 """Looking while listening: which picture does the learner look at, moment by moment?"""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -16,15 +17,16 @@ from firstwords.encoders.stimuli.openings import with_openings
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.items import means
-from firstwords.simulation.probes.lab.support import NEW_OBJECT, Pictures, support_of
-from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit, VisitOptions
+from firstwords.simulation.probes.lab import new_objects
+from firstwords.simulation.probes.lab.support import Experience, shares, support_of
+from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Block, Visit, VisitOptions
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.choice import Choice, chances
 from firstwords.simulation.results.quantity import Quantity
 
 TIMES = np.arange(-10, 31) / 20  # seconds from the word's start
 _PACE = {"units": 0.01, "text": 0.3}
-_NAMING = 10  # utterances from which an object's usual share is taken
+_NAMINGS = 10  # utterances from which an object's usual lead is taken
 _LOOKS_AHEAD = (
     "In {probe:q}, the features were computed from whole recordings. If whatever made them looks "
     "ahead, so do the looks."
@@ -40,7 +42,6 @@ class Looking(Visit):
         "1.5 s after, the learner scored the pictures from the sound so far, less a delay of "
         "{delay} s for moving the eyes."
     )
-    tuned = "include a rule for new objects that was chosen among two, on spoken digits"
     needs = (KeywordScores,)
     sweepable = ("snr", "rule", "exponent", "lapse")
     measures = {
@@ -82,7 +83,6 @@ class Looking(Visit):
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
-        self.things = list(self.code.referents.vectors)
         self._courses: list[np.ndarray] = []
         self._in_corpus = cache(self._naming_in_corpus)
         if situation.corpus.clips and not situation.dataset.front_end.hears_samples:
@@ -90,60 +90,90 @@ class Looking(Visit):
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         courses = []
-        for tests, visitor in self.visit(memory):
-            naming = partial(self._naming, tests[0].line)
-            pictures = Pictures(visitor, self.code.referents, naming)
-            hear = cache(partial(self._hear, visitor, tests[0]))
-            courses += [self._looks(self._through(x, pictures, hear)) for x in tests]
+        for block in self.visit(memory, moment):
+            hear = cache(partial(self._hear, block.memory, block.tests[0]))
+            experience = self._experience(block)
+            for test in block.tests:
+                course = self._course(test, hear)
+                looks = new_objects.looks_among(test.in_view, course, experience, self._choose)
+                lapse = float(self.options.lapse)
+                courses.append((1 - lapse) * looks[:, 0] + lapse / len(test.in_view))
         self._courses.append(np.transpose(courses))
         yield from self.record({"looking": self._courses[-1][_within(self.options.window)].mean(0)})
         chance = np.array([1 / (1 + len(x.foils)) for x in self.tests])
         yield from means("chance", chance, self.groups)
 
     def shown(self, test: Trial) -> tuple[str, ...]:
-        return *test.keywords, *test.foils
+        return test.in_view
 
     def _hear(self, memory: Any, test: Trial, row: int) -> np.ndarray:
-        if row < 0:
-            return np.zeros(len(self.things))
-        return support_of(memory, self.code.referents, self.sound(test, row))
+        """All things' support. `row` is one of the test phase's sounds, or -1 for silence."""
+        answer = memory.keyword_scores(self.sound(test, row)) if row >= 0 else {}
+        return support_of(answer, self.code.referents)
 
-    def _through(
-        self, test: Trial, pictures: Pictures, hear: Callable[[int], np.ndarray]
-    ) -> np.ndarray:
-        """The support of each picture at each moment."""
-        shown = [self.things.index(name) for name in self.shown(test)]
-        heard = list(map(hear, test.openings))
-        last = np.count_nonzero(self.options.delay >= TIMES) - 1  # before any of the word is heard
-        return np.array(
-            [
-                pictures.support(shown, x, heard[last] if i > last else None)
-                for i, x in enumerate(heard)
-            ]
+    def _course(self, test: Trial, hear: Callable[[int], np.ndarray]) -> new_objects.Course:
+        support = np.array([hear(row) for row in test.openings])
+        seconds_heard = (TIMES - self.options.delay).round(9).clip(0)
+        before_the_word = support[np.count_nonzero(seconds_heard == 0) - 1]
+        rise = (support - before_the_word).clip(0) * (seconds_heard > 0)[:, None]
+        return new_objects.Course(support, rise, self._word_heard(test, seconds_heard))
+
+    def _word_heard(self, test: Trial, seconds_heard: np.ndarray) -> np.ndarray:
+        """The share of a word's usual length that has been heard since the word's start."""
+        sounds = self.stimuli.test.sounds
+        if sounds.medium == "text":  # a word is heard whole as soon as it starts
+            return (seconds_heard > 0).astype(float)
+        if sounds.clips:
+            length = sounds.clips[test.sound].seconds
+        else:
+            length = len(sounds.symbols[test.sound]) * (self.options.pace or _PACE["units"])
+        return (seconds_heard.clip(max=length - test.word_start) / new_objects.WORD_SECONDS).clip(
+            0, 1
         )
 
-    def _looks(self, support: np.ndarray) -> np.ndarray:
-        """From moments x pictures, of which the target is the first."""
-        (moments, shown), lapse = support.shape, float(self.options.lapse)
+    def _choose(self, support: np.ndarray) -> np.ndarray:
+        """The looks at each picture, from the support of each (rows x pictures), with no lapse."""
         if self.options.rule == "best":
-            best = support == support.max(axis=1, keepdims=True)
-            return (1 - lapse) * best[:, 0] / best.sum(axis=1) + lapse / shown
-        offsets, offered = shown * np.arange(moments + 1), np.full(moments, shown)
-        return chances(support.ravel(), offsets, offered, float(self.options.exponent), lapse)
+            return shares(support == support.max(axis=1, keepdims=True))
+        rows, pictures = support.shape
+        rotations = np.add.outer(range(pictures), range(pictures)) % pictures  # each comes first
+        offsets = pictures * np.arange(rows * pictures + 1)
+        offered = np.full(rows * pictures, pictures)
+        exponent = float(self.options.exponent)
+        looks = chances(support[:, rotations].ravel(), offsets, offered, exponent, 0.0)
+        return looks.reshape(rows, pictures)
 
-    def _naming(self, line: int, thing: int) -> list[Utterance]:
-        """The last that named it in the lab before this line, or else some of the corpus's."""
-        name = self.things[thing]
-        heard = [x for x in self.trials if not x.test and x.line < line and name in x.keywords]
-        return [self.sound(x) for x in heard[-_NAMING:]] or self._in_corpus(name)
+    def _experience(self, block: Block) -> Experience:
+        """A thing's namings are the last in the lab, or else some of the corpus's."""
+        in_the_lab = defaultdict(list)
+        for trial in self.familiarised(block.tests[0]):
+            for thing in trial.keywords:
+                in_the_lab[thing].append(trial)
 
-    def _naming_in_corpus(self, name: str) -> list[Utterance]:
-        situation = self.situation
-        if name not in situation.corpus.keyword_names:
-            return []
-        training, keywords = situation.dataset.rows("train").tolist(), situation.corpus.keywords
-        rows = np.array([row for row in training if name in keywords[row]], int)
-        return situation.utterances(rng_for(situation.seed, name).permutation(rows)[:_NAMING])
+        def namings(thing: str) -> list[Utterance]:
+            if thing in in_the_lab:
+                return [self.sound(trial) for trial in in_the_lab[thing][-_NAMINGS:]]
+            return self._in_corpus(thing)
+
+        things = list(dict.fromkeys([*self._naming_rows, *in_the_lab]))
+        rng_for(self.situation.seed, "stand-ins").shuffle(things)  # to break ties
+        named = {thing: block.in_view[thing] for thing in things}
+        seen = self.features_of(block.in_view)
+        tests = [self.sound(test) for test in block.tests]
+        return Experience(block.memory, self.code.referents, seen, tests, namings, named)
+
+    @cached_property
+    def _naming_rows(self) -> dict[str, list[int]]:
+        """The training rows that name each keyword."""
+        rows = defaultdict(list)
+        for row in self.situation.dataset.rows("train").tolist():
+            for thing in self.situation.corpus.keywords[row]:
+                rows[thing].append(row)
+        return rows
+
+    def _naming_in_corpus(self, thing: str) -> list[Utterance]:
+        rows = rng_for(self.situation.seed, thing).permutation(self._naming_rows[thing])
+        return self.situation.utterances(rows[:_NAMINGS])
 
     def item_arrays(self) -> Mapping[str, np.ndarray]:
         courses = np.array(self._courses, np.float32)
@@ -166,7 +196,7 @@ class Looking(Visit):
             yield "Looks were shared in proportion to the positive scores, to the power {exponent}."
         if o.lapse:
             yield "A share of {lapse} of the looks were at random."
-        yield NEW_OBJECT
+        yield new_objects.ABOUT
         first, last = o.window
         yield note("Looking was the mean from {first} to {last} s.", first=first, last=last)
 

@@ -8,7 +8,7 @@ import numpy as np
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
-from firstwords.simulation.probes.lab.support import shares, support_of
+from firstwords.simulation.probes.lab.support import likest, support_of
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
 from firstwords.simulation.probes.probe import Measure, Moment
 from firstwords.simulation.results.quantity import Quantity
@@ -41,13 +41,33 @@ class Switch(Visit):
         return test.keywords
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
-        visit = self.visit(memory)
-        surprise = [self._surprise(x, test) for tests, x in visit for test in tests]
+        surprise = [
+            self._surprise(block.memory, test)
+            for block in self.visit(memory, moment)
+            for test in block.tests
+        ]
         yield from self.record({"surprise": np.array(surprise)})
 
     def _surprise(self, memory: Any, test: Trial) -> float:
         referents = self.code.referents
-        support = support_of(memory, referents, self.sound(test))
-        if not np.nansum(support):  # it has no idea
-            support = np.ones(len(support))
-        return shares(support)[[x not in self.shown(test) for x in referents.vectors]].sum()
+        support = support_of(memory.keyword_scores(self.sound(test)), referents)
+        is_shown = np.array([thing in test.keywords for thing in referents.vectors])
+        rivalry = self._rivalry(test)
+        elsewhere = support @ [rivalry.get(thing, 0.0) for thing in referents.vectors]
+        total = elsewhere + support[is_shown].sum()
+        if not total:  # it has no idea
+            return 1 - is_shown.mean()
+        return elsewhere / total
+
+    def _rivalry(self, test: Trial) -> dict[str, float]:
+        """How far each thing that has been met is another than those shown. A new object is taken
+        for the one that it looks most like, as far as it does."""
+        in_the_lab = [thing for trial in self.familiarised(test) for thing in trial.in_view]
+        met = dict.fromkeys([*self.situation.corpus.keyword_names, *in_the_lab], 1.0)
+        rivalry = {thing: 1.0 for thing in met if thing not in test.keywords}
+        for thing in test.keywords:
+            if thing not in met:
+                other, cosine = likest(thing, met, self.code.referents)
+                if other in rivalry:
+                    rivalry[other] = 1 - cosine**2
+        return rivalry

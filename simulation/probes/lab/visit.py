@@ -1,27 +1,31 @@
 """A visit to the lab: a copy of the learner hears the familiarisation, and is tested."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import groupby
-from typing import Annotated, Any, ClassVar, Self
+from itertools import chain, groupby
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from firstwords.agents.attention import Attention, AttentionOptions
+from firstwords.agents.learner import things_named
 from firstwords.agents.memory import KeywordScores, Load, Memory
 from firstwords.encoders import audio
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing, refuse
-from firstwords.encoders.basics.names import rng_for
+from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.notes import Note, note, span
-from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.basics.settings import Several, UserPath
 from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.stimuli.table import read_stimuli
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.encoders.utterance import Utterance, Visual, encoded
-from firstwords.encoders.visual import together
+from firstwords.encoders.visual import Sight
 from firstwords.simulation.probes.items import ItemProbe, grouping
-from firstwords.simulation.probes.probe import ProbeOptions, Situation
+from firstwords.simulation.probes.lab.spelling import refuse_misspelt
+from firstwords.simulation.probes.probe import Moment, ProbeOptions, Situation
 
 INFANTS = "simulated infants"
 IN_CONDITION = {"condition": "the condition '{}'"}
@@ -34,12 +38,22 @@ class VisitOptions(ProbeOptions):
     """Add noise to the test stimuli, this many dB below the speech."""
     noise: UserPath | None = None
     """A recording to take that noise from. By default it is white."""
+    new_objects: Several[str] = []
+    """Objects that are new on purpose, though they are spelt nearly as known ones."""
 
     @model_validator(mode="after")
     def _noise_has_a_level(self) -> Self:
         if self.noise and self.snr is None:
             raise ValueError("`noise` needs `snr`, to say how far below the speech it is")
         return self
+
+
+class Block(NamedTuple):
+    """Tests that follow each other, with no familiarisation between them."""
+
+    tests: list[Trial]
+    memory: Any
+    in_view: Counter[str]  # how often each thing has been, at home and in the lab
 
 
 class Visit(ItemProbe):
@@ -75,6 +89,8 @@ class Visit(ItemProbe):
         conditions = stimuli.conditions  # in one order for all infants
         codes, _ = grouping([*conditions, *(x.condition for x in self.tests)])
         self.groups = {"condition": (codes[len(conditions) :], conditions)}
+        meant = {*map(fold, options.new_objects), *self.code.listed}
+        refuse_misspelt(stimuli, situation.corpus.keyword_names, meant)
         self.notes += [*self._account(), *stimuli.notes]
 
     def _account(self) -> Iterator[Note]:
@@ -103,7 +119,7 @@ class Visit(ItemProbe):
         if gallery and (bare := [x for x in stimuli.objects if x not in gallery.keywords]):
             wording = "In {probe:q}, these objects had a symbol each, and no pictures: {bare}."
             yield note(wording, "test", bare=listing(bare))
-        shown = {name for x in stimuli.trials if not x.test for name in (*x.keywords, *x.foils)}
+        shown = {name for x in stimuli.trials if not x.test for name in x.in_view}
         known = {*self.situation.corpus.keyword_names, *shown}
         tested = dict.fromkeys(name for x in stimuli.tests for name in self.shown(x))
         if new := [name for name in tested if name not in known]:
@@ -119,22 +135,48 @@ class Visit(ItemProbe):
             return "needs its whole input beforehand, and can hear no familiarisation"
         return super().objection(memory)
 
-    def visit(self, memory: Any) -> Iterator[tuple[list[Trial], Any]]:
+    def visit(self, memory: Any, moment: Moment) -> Iterator[Block]:
         """Each block of tests, with the learner as it is by then. Nothing is learned from a test,
         so the learner itself will do until there is something to learn."""
-        visitor, look = memory, self.code.looks(rng_for(self.situation.seed, "lab"))
-        for test, block in groupby(self.trials, lambda x: x.test):
+        seed = self.situation.seed
+        in_view = self._in_view_at_home(moment)
+        sight = Sight(self.code, rng_for(seed, "lab"), self.features_of(in_view))
+        gaze = rng_for(seed, "gaze")
+        own = self.situation.attention
+        attention = own.copy(gaze) if own else Attention(AttentionOptions(), gaze)
+        visitor = memory
+        for test, trials in groupby(self.trials, lambda trial: trial.test):
             if test:
-                yield list(block), visitor
+                yield Block(list(trials), visitor, in_view.copy())
                 continue
             if visitor is memory:
                 if KeywordScores in self.needs:
                     # Work that a memory puts off until it is asked would fall to each copy anew.
                     memory.keyword_scores(self.sound(self.tests[0]))
                 visitor = memory.visitor()
-            for trial in block:
-                scene = together(look(thing, -1) for thing in trial.keywords + trial.foils)
-                visitor.learn(self.sound(trial, visual=scene))
+            for trial in trials:
+                attended = attention.pick(trial.in_view, trial.keywords)
+                if attention.options.needs_answers:
+                    sound = self.sound(trial)
+                    count = len(trial.keywords)
+                    named = things_named(visitor, sound, count, self.code.referents, gaze)
+                    attention.notice(attended, named)
+                visual, _ = sight.of(attended, trial.speaker or None, -1, {})
+                visitor.learn(self.sound(trial, visual=visual))
+                in_view.update(attended)
+
+    def _in_view_at_home(self, moment: Moment) -> Counter[str]:
+        """A learner whose input is unknown is taken to have had the whole schedule."""
+        scenes = self.situation.stream.scenes
+        past = scenes[: moment.utterances] if self.situation.watched else scenes
+        return Counter(chain.from_iterable(past))
+
+    def features_of(self, things: Iterable[str]) -> list[str]:
+        vectors = [self.code.vectors[thing] for thing in things]
+        return [feature for vector in vectors for feature, value in vector.items() if value]
+
+    def familiarised(self, before: Trial) -> list[Trial]:
+        return [trial for trial in self.trials if not trial.test and trial.line < before.line]
 
     def sound(
         self, trial: Trial, row: int | None = None, visual: Visual | None = None
@@ -161,8 +203,9 @@ class Visit(ItemProbe):
         yield cls.about
         yield (
             "Each replicate stood for an infant, and infants took any lists in {stimuli} in turn. "
-            "A copy of the learner heard any familiarisation, and took in all that was shown with "
-            "it. Nothing was learned from a test, and the learner itself went on unchanged."
+            "A copy of the learner heard any familiarisation, and attended to and saw what was "
+            "shown with it as it did at home. Nothing was learned from a test, and the learner "
+            "itself went on unchanged."
         )
         if o.snr is not None:
             noise = "Noise from a recording ({noise})" if o.noise else "White noise"

@@ -73,7 +73,14 @@ def test_looks_follow_the_words_and_a_new_object_gets_what_a_known_one_lacks(lab
     assert (course.loc[:0.2].drop(columns="among three") == 0.5).all(axis=None)
     assert course.loc[0.2, "among three"] == pytest.approx(1 / 3, abs=1e-6)
     # `look ball` gives the ball 10 and each other thing 5, and only the ball rises at `ball`.
-    after = {"named": 2 / 3, "among three": 0.5, "new word": 1, "known word": 0, "both new": 0.5}
+    # A new word leaves the ball short of the lead of 1/6 that its name gives it.
+    after = {
+        "named": 2 / 3,
+        "among three": 0.5,
+        "new word": 2 / 3,
+        "known word": 0,
+        "both new": 0.5,
+    }
     assert course.loc[0.25].to_dict() == pytest.approx(after, abs=1e-6)
     assert by_condition(results, "looking") == pytest.approx(after)
     saved = pd.read_csv(results.folder / "timecourse.csv")
@@ -206,7 +213,7 @@ def test_time_courses_are_compared_with_each_other_and_with_chance(lab, quick_ru
     plotted = pd.read_csv(results.folder / "figures/looking-timecourse.csv")
     shown = plotted.query("checkpoint == 12 and condition == 'new word'")["mean"]
     assert shown.tolist() == pytest.approx(curve.tolist())
-    assert "come from the rule" in (results.folder / "report.html").read_text()
+    assert "A new object has no score" in (results.folder / "report.html").read_text()
 
 
 def scorecard(folder, *effects):

@@ -1,0 +1,113 @@
+"""Looks among pictures of which some are new to the learner, and so have no score.
+
+Familiar things that are not shown stand in for the new ones. The rule treats every picture's scores
+alike, so a learner whose scores say nothing of what is named looks at a new object just at chance.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from firstwords.simulation.probes.lab.support import Experience, shares
+
+STAND_INS = 3
+WORD_SECONDS = 0.3
+ABOUT = (
+    "An object whose features the learner had never seen had no score. Three objects that had been "
+    "in view about as often as the familiar pictures stood in for it in turn, and each was scored "
+    "by its rise since the word began. The new object gained what the familiar pictures fell short "
+    "of their usual lead when they were named. This exclusion was the probe's rule, and the "
+    "learner supplied its knowledge of the familiar names."
+)
+Choose = Callable[[np.ndarray], np.ndarray]  # from support to looks, along the last axis
+
+
+class Course(NamedTuple):
+    """A trial, moment by moment."""
+
+    support: np.ndarray  # moments x all things
+    rise: np.ndarray  # the same, since the word began
+    word_heard: np.ndarray  # the share of the word that has been heard
+
+
+def looks_among(
+    shown: Sequence[str], course: Course, experience: Experience, choose: Choose
+) -> np.ndarray:
+    """Moments x pictures. One that is partly familiar counts as familiar in that proportion."""
+    familiarity = np.array([experience.familiarity(thing) for thing in shown])
+    looks = np.zeros((len(course.support), len(shown)))
+    for low, high in pairwise(sorted({0.0, *familiarity, 1.0})):
+        is_familiar = familiarity >= high
+        familiar = [thing for thing, is_so in zip(shown, is_familiar, strict=True) if is_so]
+        at_new = _at_new_objects(shown, familiar, course, experience, choose)[:, None]
+        if familiar:
+            among_familiar = choose(experience.of(familiar, course.support))
+            looks[:, is_familiar] += (high - low) * (1 - at_new) * among_familiar
+        if new := len(shown) - len(familiar):
+            looks[:, ~is_familiar] += (high - low) * at_new / new
+    return looks
+
+
+def _at_new_objects(
+    shown: Sequence[str],
+    familiar: list[str],
+    course: Course,
+    experience: Experience,
+    choose: Choose,
+) -> np.ndarray:
+    """The share of looks that the new objects get together, at each moment."""
+    new = len(shown) - len(familiar)
+    stand_ins = _stand_ins(familiar, experience) if familiar and new else []
+    if not stand_ins:
+        return np.full(len(course.support), new / len(shown))
+    at_new = []
+    for first in range(len(stand_ins)):
+        standing = [stand_ins[(first + step) % len(stand_ins)] for step in range(new)]
+        looks = _with_exclusion(familiar, standing, course, experience, choose)
+        at_new.append(looks[:, len(familiar) :].sum(axis=1))
+    return np.mean(at_new, axis=0)
+
+
+def _stand_ins(familiar: list[str], experience: Experience) -> list[str]:
+    """Those that were seen most nearly as often, since frequent things score higher anyway."""
+
+    def frequency(thing: str) -> float:
+        return math.log1p(experience.named.get(thing, 0))
+
+    shown = [experience.taken_for(thing) or thing for thing in familiar]
+    usual = np.mean([frequency(thing) for thing in shown])
+    others = [thing for thing in experience.named if thing not in shown]
+    others.sort(key=lambda thing: abs(frequency(thing) - usual))
+    known = (thing for thing in others if experience.familiarity(thing) == 1)
+    return list(islice(known, STAND_INS))
+
+
+def _with_exclusion(
+    familiar: list[str],
+    stand_ins: list[str],
+    course: Course,
+    experience: Experience,
+    choose: Choose,
+) -> np.ndarray:
+    """Moments x pictures, with the familiar ones first."""
+    pictures = familiar + stand_ins
+    rise = experience.of(pictures, course.rise)
+    namings = [experience.when_named(thing) for thing in pictures]
+    if any(support is None for support in namings):
+        return choose(rise)  # nothing excludes a thing that has no name
+
+    # A row for each picture that is named, and a column for the looks at each.
+    when_named = np.array(
+        [choose(experience.of(pictures, np.asarray(support))).mean(axis=0) for support in namings]
+    )
+    usual = when_named.mean(axis=0)
+    lead_when_named = when_named[: len(familiar)].mean(axis=0) - usual
+    tells_them_apart = ~np.isclose(rise.min(axis=1), rise.max(axis=1), rtol=1e-6, atol=0)
+    lead = (choose(rise) - usual) * tells_them_apart[:, None]
+    # The stand-ins share what all the familiar pictures fall short.
+    exclusion = (lead - lead_when_named) * len(familiar) / len(stand_ins)
+    looks = 1 / len(pictures) + lead + course.word_heard[:, None] * exclusion
+    return shares(looks.clip(0))
