@@ -10,12 +10,13 @@ _START = r"""(?<![^\s'"“(\[{=,])"""  # a path follows none but these
 _ROOT = re.compile(rf"{_START}(?:[A-Za-z]:[/\\]|/)")
 # Those of another machine: a drive, or two names or more. Phonemes such as /ba/ have only one.
 _FOLDER = r"""(?:(?! )[^/\\'":,()\n]+(?<! )[/\\]+)"""
-_FOLDERS = re.compile(rf"{_START}(?:[A-Za-z]:[/\\]+{_FOLDER}*|[/\\]+{_FOLDER}{{2,}})(?=\.?\w)")
+_LAST = r"\.?\w[^/\\\s]*(?!\S)"
+_FOLDERS = re.compile(rf"{_START}(?:[A-Za-z]:[/\\]+{_FOLDER}*|[/\\]+{_FOLDER}{{2,}})(?={_LAST})")
 
 
 def is_absolute(value: str) -> bool:
     """On whichever system it was written. Phonemes such as /ba/ are no path."""
-    return bool(re.match(r"([A-Za-z]:)?[/\\]", value)) and not re.fullmatch(r"(/[^/]*/ ?)+", value)
+    return bool(re.match(r"([A-Za-z]:)?[/\\]", value)) and not re.match(r"/[^/]*/([ /-]|$)", value)
 
 
 def paths_in(value: Any) -> Iterator[str]:

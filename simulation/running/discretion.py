@@ -1,11 +1,12 @@
 """What a run found, without the names that would give an utterance or a path away."""
 
 from collections.abc import Iterator
+from pathlib import PureWindowsPath
 
 import numpy as np
 
 from firstwords.encoders.basics.notes import Note
-from firstwords.encoders.basics.paths import is_absolute, short_names
+from firstwords.encoders.basics.paths import existing, is_absolute, short_names
 from firstwords.encoders.corpora.rarity import FEW, keyword_aliases, word_aliases
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.schedules.dataset import Dataset
@@ -25,7 +26,7 @@ def discreet(measures: list[tuple], arrays: Arrays, corpus: Corpus) -> tuple[lis
     labels = {str(measure[-2]) for measure in measures}
     for array in texts.values():
         labels.update(array.ravel().tolist())
-    paths = short_names(label for label in labels if _may_be_a_path(label))
+    paths = short_names(label for label in labels if _is_path(label))
     keywords = keyword_aliases(corpus)
 
     renamed = {}
@@ -57,8 +58,11 @@ def _seldom_heard(corpus: Corpus) -> dict[str, str]:
     return {word: alias for word, alias in word_aliases(corpus).items() if times[word] < FEW}
 
 
-def _may_be_a_path(label: str) -> bool:
-    return ("/" in label or "\\" in label) and is_absolute(label)
+def _is_path(label: str) -> bool:
+    """A condition may be called /ba/_same, and hypotheses need its name."""
+    if label[:1] not in "/\\" and label[1:2] != ":":
+        return False
+    return is_absolute(label) and bool(PureWindowsPath(label).suffix or existing(label))
 
 
 def _renamed(array: np.ndarray, names: dict[str, str]) -> np.ndarray:

@@ -7,7 +7,7 @@ from firstwords.encoders.basics.errors import InputError, blaming, listing, sugg
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpus import CUE, Corpus
 from firstwords.simulation.model.run import Run
-from firstwords.simulation.probes.probe import Probe
+from firstwords.simulation.probes.probe import MOST_CHECKPOINTS, Probe
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.hypothesis import CHANCE, match
 from firstwords.simulation.scenario.point import Point
@@ -64,6 +64,24 @@ def _check_interaction(run: Run, memory: Memory, corpus: Corpus) -> None:
     if asking and not isinstance(memory, KeywordScores):
         kind = point.learners[run.learner].kind
         raise InputError(f"its memory, {kind}, cannot name keywords, which {asking[0]} needs.")
+
+
+def check_checkpoints(point: Point) -> None:
+    """Where the scenario itself says how many there are, before a long schedule is drawn."""
+    lengths = [
+        sum(part.utterances or 0 for part in schedule.inputs)
+        for schedule in point.spec.schedules.values()
+        if not schedule.shorten
+    ]
+    for name, probe in point.probes.items():
+        if not (probe.options.every and probe.options.unit == "utterances"):
+            continue
+        count = int(max(lengths, default=0) // probe.options.every)
+        if count > MOST_CHECKPOINTS:
+            raise InputError(
+                f"probes.{name}: it would look at {count:,} checkpoints; the limit is "
+                f"{MOST_CHECKPOINTS:,}. Raise every."
+            )
 
 
 def check_size(run: Run, memory_bytes: int) -> None:

@@ -120,8 +120,14 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     with running_users_code():
         plan, points = _begin(scenario, datasets)
         with collecting(plan.tables):
-            for point in points:
-                _plan_point(plan, point, datasets, known, local)
+            # What is wrong at the last point shows before many replicates of the first are planned.
+            planners = []
+            for point in track(points, "Checking"):
+                planners.append(_PointPlanner(plan, point, datasets))
+                planners[-1].add(1, known, local)
+            for planner in planners:
+                for replicate in track(range(2, scenario.spec.replicates + 1), "Planning"):
+                    planner.add(replicate, known, local)
     plan.runs = sorted(known.values(), key=lambda planned: planned.run.replicate)
     first, runs = plan.runs[0], run_table([x.facts for x in plan.runs], scenario.spec.vary)
     objections.check_hypotheses(
@@ -135,28 +141,37 @@ def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     return plan
 
 
-def _plan_point(
-    plan: Plan, written: Point, datasets: Datasets, known: dict[tuple, Planned], local: bool
-) -> None:
-    """`known` has the runs so far, since a run belongs to every level that does not apply to it."""
-    scenario, files = plan.scenario, _Files(datasets)
-    point, sized = _ready(written, datasets)
-    own = point
-    plan.extremes[point] = _extremes(scenario, written, datasets)
-    for replicate in track(range(1, scenario.spec.replicates + 1), "Planning"):
+class _PointPlanner:
+    """Plans the replicates of one point of the sweep."""
+
+    def __init__(self, plan: Plan, written: Point, datasets: Datasets) -> None:
+        self._plan = plan
+        self._written = written
+        self._datasets = datasets
+        self._files = _Files(datasets)
+        self._point, self._sized = _ready(written, datasets)
+        plan.extremes[self._point] = _extremes(plan.scenario, written, datasets)
+
+    def add(self, replicate: int, known: dict[tuple, Planned], local: bool) -> None:
+        """`known` has the runs so far, since a run belongs to every level that does not apply."""
+        plan = self._plan
+        scenario = plan.scenario
+        point = self._point
+        own, sized = point, self._sized
         if scenario.spec.vary:
-            own, sized = _ready(scenario.varying.of_replicate(written, replicate), datasets)
+            drawn = scenario.varying.of_replicate(self._written, replicate)
+            own, sized = _ready(drawn, self._datasets)
         with drawing(scenario.document, own.drawn):
-            shelved = datasets.shelved(own, replicate)
-            streams = _streams(scenario, own, dataset := shelved.get(), replicate)
-            read = files.of(own, dataset)
+            shelved = self._datasets.shelved(own, replicate)
+            dataset = shelved.get()
+            streams = _streams(scenario, own, dataset, replicate)
+            read = self._files.of(own, dataset)
             plan.note(point, [*sized, *discreet_notes(dataset), *read[0].notes])
             for run in _runs(plan, own, list(streams), replicate, read):
                 label = run.learner, run.schedule, replicate, *run.settings.values()
                 if label not in known:
-                    known[label] = _plan_run(
-                        plan, run, point, shelved, streams[run.schedule], local
-                    )
+                    stream = streams[run.schedule]
+                    known[label] = _plan_run(plan, run, point, shelved, stream, local)
                 plan.note(point, known[label].notes)
         plan.note(point, caveats.of_streams(own, streams))
 
@@ -223,6 +238,8 @@ def plan_one(
 
 
 def _begin(scenario: Scenario, datasets: Datasets) -> tuple[Plan, list[Point]]:
+    for point in scenario.points:
+        objections.check_checkpoints(point)
     points = [each for point in scenario.points for each in _each_child(point, datasets)]
     refuse_above_limits(scenario.name, scenario.spec, len(points))
     settings = list(dict.fromkeys(name for point in points for name in point.labels))

@@ -82,14 +82,19 @@ def load_scenario(
     swept = {name: sorted({k for edit in x.values() for k in edit}) for name, x in levels.items()}
     varied = {name: draw.sets or [name] for name, draw in spec.vary.items()}
     check_keys({"sweep": swept, "vary": varied}, document, typed(overrides or {}))
-    refuse_above_limits(document.name, spec, math.prod(map(len, levels.values())))
+    combinations = math.prod(map(len, levels.values()))
+    refuse_above_limits(document.name, spec, combinations)
+    one_corpus = not any(key.startswith("corpus") for keys in swept.values() for key in keys)
     points = []
     for chosen in itertools.product(*(setting.items() for setting in levels.values())):
         edits = {key: value for _, edit in chosen for key, value in edit.items()}
         labels = dict(zip(levels, (label for label, _ in chosen), strict=True))
         with drawing(document, {name: plain(x.ends[0]) for name, x in spec.vary.items()}):
             point = point_of(at_ends(document.changing(edits, "sweep"), spec.vary), labels)
-        points += _apart(replace(point, edits=edits), notes)
+        parts = _apart(replace(point, edits=edits), notes)
+        points += parts
+        at_least = combinations * len(parts) if one_corpus else len(points)
+        refuse_above_limits(document.name, spec, at_least)
     check_probes_alike(points, document.place(("sweep",)), "a sweep")
     varying = Varying.checked(document, points[0])
     return Scenario(

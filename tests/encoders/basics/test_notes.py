@@ -1,7 +1,7 @@
 import pytest
 
 from firstwords.encoders.basics.notes import as_note, merged, note
-from firstwords.encoders.basics.paths import short_names, without_folders
+from firstwords.encoders.basics.paths import paths_in, short_names, without_folders
 
 
 def test_notes_that_differ_only_in_numbers_become_one():
@@ -26,3 +26,10 @@ def test_paths_keep_only_what_tells_them_apart():
     assert list(map(short_names(paths).get, paths)) == ["a/x.csv", "b/x.csv", "y.csv", "x.csv"]
     message = r"No '/home/my lab/x.csv' for /ba/ in 1/2/3 (C:\a\b.py, line 3)"
     assert without_folders(message) == "No 'x.csv' for /ba/ in 1/2/3 (b.py, line 3)"
+
+
+def test_phonemes_are_no_path_and_the_disk_tells_where_a_folder_with_an_odd_name_ends(tmp_path):
+    for label in ("/ba/", "/ba/ /da/", "/ba/-/da/", "/ba/ same", "new: /ba/.", "and/or a/b/c"):
+        assert without_folders(label) == label and not list(paths_in(label))
+    (folder := tmp_path / "Ann's lab, (2)").mkdir()
+    assert without_folders(f"“{folder}/gone/x.png” and ({folder}/y)") == "“x.png” and (y)"
