@@ -95,7 +95,8 @@ def _conclude(plan: FitPlan, folder: Folder[FitRecord], study: Portable) -> None
         ledger.write_table(f"{name}.csv", [table])
     ledger.write_table("fit.csv", [Fit(ledger.folder, record).ranking])
     heading = "# Fitted learners, each with its choice rule\n"
-    ledger.write(FITTED, as_yaml(fitted_scenario(plan, found, study), heading))
+    fitted = study.shortened(fitted_scenario(plan, found, study))
+    ledger.write(FITTED, as_yaml(fitted, heading))
     write_methods(Fit(ledger.folder, record), ledger)
     folder.finish()
 

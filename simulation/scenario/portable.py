@@ -31,6 +31,7 @@ from firstwords.simulation.scenario.sweep import named_levels
 
 SAVED, FITTED, PLUGINS, INPUTS = "scenario.yaml", "fitted.yaml", "plugins", "inputs"
 _PLACES = "places.json"
+_PROSE = ("description", "tuned")
 _HEADING = "# What was run. To run it again: firstwords run THIS_FOLDER --out NEW_FOLDER\n"
 
 
@@ -68,8 +69,6 @@ class Portable:
             if _with_values(levels, self._moved, (key,)) != _with_values(levels, lambda _, x: x):
                 tree["sweep"] = sweep = sweep | {key: named_levels(key, levels)}
         self.tree = shortened(_with_values(tree, self._moved), self._short)
-        if "description" in self.tree:
-            self.tree["description"] = anonymous(self.tree["description"])
         noted = {"name": name, "paths": [[*given, x] for given, x in self._places.items()]}
         self.files |= {SAVED: as_yaml(self.tree, _HEADING), _PLACES: json.dumps(noted).encode()}
 
@@ -86,7 +85,7 @@ class Portable:
         names = [name for key in keys for name in str(key).split(".")]
         path = self._named(names, value)
         if path is None:
-            return value
+            return anonymous(value) if names[-1] in _PROSE else value
         content = self._excerpt(names, value, path)
         folder = "" if content is None else f"{INPUTS}/"
         short = folder + path.name

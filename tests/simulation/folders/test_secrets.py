@@ -163,7 +163,7 @@ def test_a_fit_and_a_run_of_its_learner_keep_no_file_and_no_sentence(lab, tmp_pa
     for name, human in (("x", 0.6), ("y", 0.8)):
         rows += [[name, f"{SECRET}heard a", "A|B", "train", ""], [name, "a c", "A|C", "train", ""]]
         rows += [[name, f"{SECRET}asked a", "A", "test", human], [name, "c", "C", "test", human]]
-    learners = {"mine": with_plugin(lab), "delta": {"tuned": "not taken"}}
+    learners = {"mine": with_plugin(lab), "delta": {"tuned": f"not taken from {lab}/log.txt"}}
     corpus = {"path": write_workbook(lab / "people.xlsx", padded(rows))}
     done = fit({"corpus": corpus, "folds": 2, "learners": learners}, tmp_path / "fit", jobs=1)
     assert set(done.predictions["word"]) == {"#1", "c"} and not done.ranking["failures"].any()

@@ -19,19 +19,19 @@ from firstwords.simulation.workers import pools as workers
 # NMF, but the process is killed in its third run while the file `kill` exists.
 MORTAL = """
     import os
+    from collections import Counter
     from pathlib import Path
     from firstwords.agents.memories.nmf import NMF
 
     HERE = Path(__file__).parent
-    begun = 0
+    begun = Counter()  # by process, since a forked worker inherits it
 
     class Mortal(NMF):
         def learn(self, utterance):
-            global begun
-            begun += self.heard == 0
+            begun[os.getpid()] += self.heard == 0
             if (HERE / "always").exists() and self.options.columns == 3:
                 os._exit(1)
-            if begun == 3 and self.heard == 50:
+            if begun[os.getpid()] == 3 and self.heard == 50:
                 try:
                     (HERE / "kill").unlink()
                 except FileNotFoundError:
