@@ -24,23 +24,32 @@ SUFFIXES = (
     *(".3gp", ".avi", ".mkv", ".mov", ".mp4", ".mpg", ".webm", ".wmv"),
 )
 SHORTEST, LONGEST = 0.025, 300.0  # seconds in one utterance
+_TOO_LONG = (
+    f"it lasts over the limit of {LONGEST:.0f} s for one utterance; "
+    "cut it with `start` and `end` columns"
+)
 _SILENCE = 1e-4  # peak to peak: three steps of 16-bit audio
 _CANCELLED = 0.1  # of the power that the mean of unrelated channels would have
 
 Sound = tuple[np.ndarray, int]  # mono samples, and their rate
 
 
+def is_cut_too_long(clip: Clip) -> bool:
+    """Whether its own start and end put it past the limit, whatever its file holds."""
+    return clip.end is not None and clip.end - (clip.start or 0.0) > LONGEST + SLACK
+
+
 def _cut(recording: Recording, clip: Clip) -> Sound:
     start, rate = clip.start or 0.0, recording.rate
+    runs_on = clip.end is None and recording.stated - start > LONGEST + SLACK
+    if runs_on or is_cut_too_long(clip):
+        raise InputError(_TOO_LONG)
     too_long = start + LONGEST + SLACK
     first, last = round(start * rate), round(min(clip.end or too_long, too_long) * rate)
     channels = recording.read(first, last)
     seconds, length = len(channels) / rate, recording.reached / rate
     if seconds > LONGEST:
-        raise InputError(
-            f"it lasts over the limit of {LONGEST:.0f} s for one utterance; "
-            "cut it with `start` and `end` columns"
-        )
+        raise InputError(_TOO_LONG)
     if start >= length or (clip.end or 0) > length + SLACK:
         raise InputError(f"the segment passes the end of the file, which lasts {length:.3f} s")
     if seconds < SHORTEST:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import combinations
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from firstwords.encoders.corpus import Corpus
 
 _SHORTEST_RECORDING = 30  # shorter strings of units, such as phones, can be said again
 _TOUCHING = 1e-6  # seconds
+_PADDING = 0.1  # seconds that compression may add to a recording
 
 
 def same_speech(corpus: Corpus, certain: bool = False) -> list[tuple[int, int]]:
@@ -18,7 +20,7 @@ def same_speech(corpus: Corpus, certain: bool = False) -> list[tuple[int, int]]:
     if corpus.medium == "units":
         rows = np.flatnonzero(corpus.symbols.lengths >= (_SHORTEST_RECORDING if certain else 0))
         contents = {row: corpus.symbols.ids_of(row).tobytes() for row in rows.tolist()}
-    return repeats(contents.items()) + _overlaps(corpus)
+    return repeats(contents.items()) + _overlaps(corpus) + _converted(corpus)
 
 
 def repeats(contents: Iterable[tuple[int, object]]) -> list[tuple[int, int]]:
@@ -42,6 +44,25 @@ def linked(count: int, pairs: np.ndarray | list[tuple[int, int]]) -> np.ndarray:
 
     links = coo_array((np.ones(len(pairs)), tuple(np.array(pairs, np.int32).T)), (count, count))
     return np.asarray(connected_components(links, directed=False)[1], int)
+
+
+def _converted(corpus: Corpus) -> list[tuple[int, int]]:
+    """`a.wav` and `a.mp3` have other samples, but are one recording if all else agrees."""
+    if len({clip.path.suffix for clip in corpus.clips}) < 2:
+        return []
+    speakers = corpus.factor("speaker")[0]
+    namesakes = defaultdict(list)
+    for row, clip in enumerate(corpus.clips):
+        namesakes[clip.path.stem, clip.start, speakers[row], corpus.keywords[row]].append(row)
+    pairs = []
+    for rows in namesakes.values():
+        for one, other in combinations(rows, 2):
+            first = corpus.clips[one]
+            second = corpus.clips[other]
+            as_long = abs(first.seconds - second.seconds) < _PADDING
+            if as_long and first.path.suffix != second.path.suffix:
+                pairs.append((one, other))
+    return pairs
 
 
 def _overlaps(corpus: Corpus) -> list[tuple[int, int]]:

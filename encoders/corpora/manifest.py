@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,9 +17,11 @@ from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import (
     NO_VALUE_OR_WORD,
     Table,
+    headers,
     is_missing,
     number,
     one_spelling,
+    read_table,
 )
 from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpora.split import PARTS
@@ -29,11 +32,27 @@ SPAN_COLUMNS = ("word_start", "word_end")
 _OURS = ("keyword", "tokens")  # columns that results have for every corpus
 _NAMING = ("id", "speaker", "sex", "text", "child", "transcript", "condition", "participant")
 _SEXES = {"f": "female", "woman": "female", "m": "male", "man": "male"}
+_KEYWORDS = r"(key[ _.-]?word|word|label|target|object|referent|tag|class|category|item)s?"
 _SPEAKER = re.compile(r"(speaker|talker|spkr?)(s|[ _.-]?(id|name))?")
 _START = re.compile(r"(start|begin|onset|tmin|xmin).*|.*[ _.](start|begin|onset)")
 _END = re.compile(r"(end|stop|offset|tmax|xmax).*|.*[ _.](end|stop|offset)")
 _DURATION = re.compile(r"(dur|duration|length)([ _.(].*)?")
 _CHANNEL = re.compile(r"(ch|chan|channel)([ _.]?(id|no|number))?")
+
+
+def read_manifest(path: Path, column: str, encoding: str) -> Table:
+    """A table that has this column. If it has no `keywords`, it is given empty ones."""
+    key = "corpus.encoding"
+    if any({column, "keywords"} <= names for names in headers(path, encoding, key)):
+        return read_table(path, [column, "keywords"], encoding, key)
+    table = read_table(path, [column], encoding, key)
+    refuse_near_misses(table, [column], {"keywords": _KEYWORDS})
+    unlabelled = note("There is no keywords column, so nothing is in view with any utterance.")
+    return replace(
+        table,
+        columns=table.columns | {"keywords": [""] * len(table.lines)},
+        notes=(*table.notes, unlabelled),
+    )
 
 
 def numbers(table: Table, column: str, read: Callable[[str], float] = number) -> list[float | None]:

@@ -17,6 +17,8 @@ _BY_COLUMNS = {
     "trials": {"words", "keywords"},
     "childes-db": {"gloss", "transcript_id"},
 }
+# Any table may have such a column, so these count only where nothing else could be meant.
+_UNLABELLED = {"recordings": {"file"}, "units": {"units"}}
 
 
 def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
@@ -27,6 +29,8 @@ def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
         return _folder(path, encoding)
     suffix = path.suffix.lower()
     if suffix in (*TABLES, ".txt") and (kind := _manifest_kind(path, encoding)):
+        return kind, path
+    if suffix in TABLES and (kind := _manifest_kind(path, encoding, _UNLABELLED)):
         return kind, path
     if suffix == ".zip":
         return _zipped(path), path
@@ -55,9 +59,11 @@ def _zipped(path: Path) -> str:
     )
 
 
-def _manifest_kind(path: Path, encoding: str) -> str | None:
+def _manifest_kind(
+    path: Path, encoding: str, columns: dict[str, set[str]] = _BY_COLUMNS
+) -> str | None:
     found = headers(path, encoding, "corpus.encoding")
-    kinds = (kind for kind, names in _BY_COLUMNS.items() if any(names <= x for x in found))
+    kinds = (kind for kind, names in columns.items() if any(names <= x for x in found))
     return next(kinds, None)
 
 
@@ -82,4 +88,6 @@ def _folder(folder: Path, encoding: str) -> tuple[str, Path]:
         return "recordings", folder
     if ".txt" in suffixes:
         return "text", folder
+    if len(tables) == 1 and (kind := _manifest_kind(tables[0], encoding, _UNLABELLED)):
+        return kind, tables[0]
     raise InputError(f"{folder} holds no .cha, .conllu or .txt files, no manifest and no audio.")

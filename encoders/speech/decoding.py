@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import soundfile
@@ -25,6 +25,13 @@ _UNDERSTATED = re.compile(r"data : \d+\n\*\*\* Unknown chunk marker")  # audio p
 _STATE_THEIR_LENGTH = {"flac", "aiff", "mov", "caf", "au"}
 
 
+class _Piece(NamedTuple):
+    start: int  # its first sample, on the file's clock
+    samples: np.ndarray  # x channels
+    rate: int
+    stated: float  # the file's seconds by its header, or 0
+
+
 class Recording:
     """An open audio file, for reading stretches in order of their starts.
 
@@ -41,6 +48,7 @@ class Recording:
         self._held: deque[tuple[int, np.ndarray]] = deque()  # blocks, each after its first sample
         self._fault = ""
         self.rate = self.reached = self.channels = 0
+        self.stated = 0.0  # its seconds, if they are known without decoding it
         self._wav, log = _libsndfile(path)
         self._blocks = _blocks(path, log)
         self.seekable = self._wav is not None
@@ -49,6 +57,7 @@ class Recording:
         else:
             self.rate, self.channels = self._wav.samplerate, self._wav.channels
             self.reached = self._wav.frames
+            self.stated = self.reached / self.rate
 
     def close(self) -> None:
         self._blocks.close()
@@ -77,7 +86,7 @@ class Recording:
         if self._fault:
             raise InputError(self._fault)
         try:
-            start, block, self.rate = next(self._blocks)
+            start, block, self.rate, self.stated = next(self._blocks)
         except StopIteration:
             return False
         except InputError as fault:
@@ -113,8 +122,7 @@ def _libsndfile(path: Path) -> tuple[soundfile.SoundFile | None, str]:
     return None, log
 
 
-def _blocks(path: Path, log: str) -> Generator[tuple[int, np.ndarray, int], None, None]:
-    """The file in pieces: the first sample of each, its samples x channels, and the rate."""
+def _blocks(path: Path, log: str) -> Generator[_Piece, None, None]:
     import av
 
     if "end-of-stream" in log:
@@ -134,27 +142,36 @@ def _blocks(path: Path, log: str) -> Generator[tuple[int, np.ndarray, int], None
                 raise InputError("the file holds no audio")
             # The track that a player would play.
             stream = max(file.streams.audio, key=lambda x: x.disposition.value & _DEFAULT_TRACK)
+            in_header = _stated_seconds(path, file, stream)
             for start, samples, rate in Clock(file).place(_decoded(file, stream)):
                 begins = start if begins is None else begins
                 seconds = (start + len(samples) - begins) / rate
-                yield start, samples, rate
+                yield _Piece(start, samples, rate, in_header)
             if not seconds:
                 raise InputError("the file is empty")
-            kind, stated = file.format.name.split(",")[0], seconds * overstated
-            # FFmpeg guesses other lengths. An MP3 states its length where it states its delay.
-            if kind in _STATE_THEIR_LENGTH or (kind == "mp3" and stream.start_time):
-                stated = float((stream.duration or 0) * (stream.time_base or 0))
-            elif kind == "nistsphere":
-                stated = _sphere_samples(path) / rate
+            stated = in_header or seconds * overstated
     except (av.FFmpegError, OSError) as error:
         raise InputError(f"the file cannot be read as audio ({error.strerror})") from None
     if stated > seconds + SLACK:
         raise InputError(f"the file is truncated: it holds {seconds:.2f} s of {stated:.2f} s")
 
 
+def _stated_seconds(path: Path, file: "InputContainer", stream: "AudioStream") -> float:
+    """The length in the header, or 0 where FFmpeg would only guess it."""
+    kind = file.format.name.split(",")[0]
+    # An MP3 states its length where it states its delay.
+    if kind in _STATE_THEIR_LENGTH or (kind == "mp3" and stream.start_time):
+        return float((stream.duration or 0) * (stream.time_base or 0))
+    if kind == "nistsphere" and stream.codec_context and stream.rate:
+        return _sphere_samples(path) / stream.rate
+    return 0.0
+
+
 def _decoded(file: "InputContainer", stream: "AudioStream") -> Iterator[Block]:
     import av
 
+    if stream.codec_context is None:
+        raise InputError("FFmpeg has no decoder for the file's audio")
     stream.codec_context.thread_count = 1
     seconds, form, broken = 0.0, None, False
     for packet in file.demux(stream):

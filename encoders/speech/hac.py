@@ -81,14 +81,24 @@ class Hac(Encoder):
                 fitted_on = np.flatnonzero(
                     [x.content in same or x.path.resolve() in same for x in corpus.clips]
                 )
-        encoding, lag = self.encode_new(corpus, books, snr), self.options.lags[0]
-        refuse(
-            f"{corpus.source}: utterances are too short to hold a pair of codes at lag {lag}. "
-            "Remove them, or add a shorter lag to encoder.lags.",
-            list(corpus.table["id"][encoding.symbols.lengths <= lag * encoding.streams]),
-        )
-        notes = *self.front_end.notes(), heard
+        encoding = self.encode_new(corpus, books, snr)
+        notes = *self.front_end.notes(), heard, *self._without_pairs(corpus, encoding)
         return replace(encoding, notes=notes, fitted_on=fitted_on, other_audio=other)
+
+    def _without_pairs(self, corpus: Corpus, encoding: Encoding) -> list[Note]:
+        """Any corpus has a few utterances such as "oh". If most are, the lags do not suit it."""
+        lag = min(self.options.lags)
+        short = np.count_nonzero(encoding.symbols.lengths <= lag * encoding.streams)
+        if short > len(corpus) / 2:
+            raise InputError(
+                f"{corpus.source}: {short:,} of {len(corpus):,} utterances are too short to hold "
+                f"a pair of codes at lag {lag}. Add a shorter lag to encoder.lags."
+            )
+        wording = (
+            "No pair of codes at lag {lag} fits in {short:#utterance}, in which a learner that "
+            "counts pairs hears nothing."
+        )
+        return [note(wording, lag=lag, short=int(short))] if short else []
 
     def encode_new(
         self, stimuli: Corpus, fitted: list[np.ndarray] | None, snr: float | None = None

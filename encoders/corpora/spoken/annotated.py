@@ -15,9 +15,10 @@ from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.reader import AudioOptions, Reader
 from firstwords.encoders.corpora.spoken import utterances
 from firstwords.encoders.corpora.spoken.elan import read_elan
-from firstwords.encoders.corpora.spoken.folders import fields_in_names, files_under, unlisted
+from firstwords.encoders.corpora.spoken.folders import files_under, unlisted
 from firstwords.encoders.corpora.spoken.media import Media, Source
 from firstwords.encoders.corpora.spoken.mentions import Keywords
+from firstwords.encoders.corpora.spoken.patterns import fields_in_names
 from firstwords.encoders.corpora.spoken.recordings import recorded
 from firstwords.encoders.corpora.spoken.textgrid import read_textgrid
 from firstwords.encoders.corpora.spoken.tiers import SUFFIXES, Annotation, Interval, Tier
@@ -79,6 +80,7 @@ class Annotated(Reader):
         }
         self._note_doubts()
         heard = self._heard()
+        self._count_untimed(heard)
         self.words = {x.words: self._words(x.words) for each in heard.values() for x in each}
         self._check_keywords()
         media = Media({self.folder / k: x for k, x in self.annotations.items()}, self.options.audio)
@@ -149,6 +151,11 @@ class Annotated(Reader):
             roles.check(self.options.path)
         return heard
 
+    def _count_untimed(self, heard: dict[str, list[Voice]]) -> None:
+        voices = [voice for each in heard.values() for voice in each]
+        tiers = {voice.words for voice in voices} | {voice.utterances for voice in voices}
+        self.left_out["annotations with no time"] = sum(tier.untimed for tier in tiers if tier)
+
     def _words(self, tier: Tier, count: bool = True) -> list[Interval]:
         each = [self.keywords.words(interval) for interval in tier.intervals]
         self.left_out[NON_SPEECH_LABELS] += each.count([]) if count else 0
@@ -206,7 +213,9 @@ class Annotated(Reader):
     ) -> tuple[str, list[Interval]]:
         """How the voice's speech is divided, and into what."""
         if voice.utterances:
-            return "tier", voice.utterances.intervals
+            # Utterances that were never aligned share one stretch, which is heard once.
+            stretches = {(each.start, each.end): each for each in voice.utterances.intervals}
+            return "tier", list(stretches.values())
         alone = sum(bool(x.words.intervals) for x in self.voices[name]) == 1
         alone &= not passed_over(self.annotations[name].tiers, self.voices[name])
         whole = alone and utterances.as_one(self.annotations[name], voice, words)

@@ -1,22 +1,13 @@
-"""Finding recordings in folders, and reading labels from their names."""
+"""Finding recordings in folders."""
 
 import os
-import re
-import unicodedata
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.cache import cache_folder
-from firstwords.encoders.basics.errors import InputError, listing, refuse
-from firstwords.encoders.basics.names import fold, natural, tidy
-from firstwords.encoders.basics.tables import Table
-from firstwords.encoders.corpora.spoken import tiers
-
-FIELD = re.compile(r"\{(\w+)\}")
-USUAL_PATTERN = "{keyword}_{speaker}_{take}.wav"
+from firstwords.encoders.basics.names import fold, natural
 
 
 def locator(folder: Path) -> Callable[[str], Path]:
@@ -100,57 +91,3 @@ def unlisted(folder: Path, listed: set[Path]) -> int:
         near |= {folder / name for name in audio_files(folder)}
     recordings = {os.path.realpath(x) for x in near if x.suffix.lower() in audio.SUFFIXES}
     return len(recordings - set(map(os.path.realpath, listed)))
-
-
-def fields_in_names(folder: Path, files: list[str], pattern: str, key: str) -> dict[str, list[str]]:
-    """What each `{field}` of the pattern is in each file's name. `key` is the pattern's setting."""
-    pieces = FIELD.split(unicodedata.normalize("NFC", pattern.replace("\\", "/")))
-    fields = [fold(name).replace("keyword", "keywords") for name in pieces[1::2]]
-    if Path(pattern).suffix.lower() in (*audio.SUFFIXES, *tiers.SUFFIXES):
-        pieces[-1] = pieces[-1].rpartition(".")[0]
-    # A field never holds the character that parts fields, so no name can be read in two ways.
-    parting = re.escape(
-        "/" + "".join(piece[:1] for piece in pieces[2:-1:2] if not piece[:1].isalnum())
-    )
-    body = f"([^{parting}]+)".join(re.escape(piece) for piece in pieces[::2])
-    form = re.compile(rf"(?:.*/)?{body}\.\w+", re.IGNORECASE)
-    matches = [form.fullmatch(unicodedata.normalize("NFC", name)) for name in files]
-    refuse(
-        f"{folder}: file names do not fit the pattern {pattern}. Change {key}, move these "
-        "files away, or list the recordings in a CSV.",
-        [name for name, match in zip(files, matches, strict=True) if not match],
-        most=10,
-    )
-    return {name: [tidy(x[i]) for x in matches if x] for i, name in enumerate(fields, 1)}
-
-
-def name_table(folder: Path, pattern: str) -> Table:
-    files = audio_files(folder)
-    if not files:
-        raise InputError(f"{folder} holds no audio files ({listing(audio.SUFFIXES)}).")
-    columns = {"file": files, **fields_in_names(folder, files, pattern, "corpus.pattern")}
-    if pattern == USUAL_PATTERN:
-        _refuse_unread_folders(folder, columns)
-    others = Counter(Path(name).suffix.lower() for name in set(files_under(folder)) - set(files))
-    left_out = {
-        f"files that are not read as audio ({suffix or 'no extension'})": count
-        for suffix, count in sorted(others.items())
-    }
-    return Table(folder, columns, list(range(1, len(files) + 1)), left_out)
-
-
-def _refuse_unread_folders(folder: Path, columns: dict[str, list[str]]) -> None:
-    """Subfolders that do not repeat a label in the names may be the true labels."""
-    parents = [Path(name).parent.as_posix() for name in columns["file"]]
-    repeats = (
-        all(fold(label) in fold(parent) for label, parent in zip(columns[x], parents, strict=True))
-        for x in ("keywords", "speaker", "take")
-    )
-    if len(set(parents)) > 1 and not any(repeats):
-        raise InputError(
-            f"{folder}: the recordings are sorted into folders ({listing(dict.fromkeys(parents))}),"
-            " and corpus.pattern does not say what those mean. Choose one:\n"
-            "  keywords:  --set 'corpus.pattern=\"{keyword}/{speaker}_{other}_{take}.wav\"'\n"
-            f"  the split: --set 'corpus.pattern=\"{{split}}/{USUAL_PATTERN}\"'\n"
-            f"  any other: --set 'corpus.pattern=\"{{folder}}/{USUAL_PATTERN}\"'"
-        )

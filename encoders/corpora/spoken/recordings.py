@@ -8,17 +8,11 @@ from pydantic import field_validator
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
-from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.tables import Table, read_table
-from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, labels_of, only_labels
+from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, labels_of, only_labels, read_manifest
 from firstwords.encoders.corpora.reader import AudioOptions, FileOptions, Reader
-from firstwords.encoders.corpora.spoken.folders import (
-    FIELD,
-    USUAL_PATTERN,
-    locator,
-    name_table,
-    unlisted,
-)
+from firstwords.encoders.corpora.spoken.folders import locator, unlisted
+from firstwords.encoders.corpora.spoken.patterns import USUAL_PATTERN, field_names, name_table
 from firstwords.encoders.corpora.spoken.segments import clip_name, clips_of, refuse_other_durations
 from firstwords.encoders.corpora.spoken.spans import refuse_spans_outside, spans_of
 from firstwords.encoders.corpus import Clip, Corpus
@@ -27,18 +21,19 @@ _USED = ("file", "units", "start", "end", *SPAN_COLUMNS)
 
 
 class Recordings(Reader):
-    """A table with `file` and `keywords`, or a folder of audio files named by their labels."""
+    """A table with `file` and any `keywords`, or a folder of audio files named by their labels."""
 
     about = "The corpus was recorded speech ({path}), labelled with keywords."
 
     class Options(FileOptions, AudioOptions):
         pattern: str = USUAL_PATTERN
-        """For a folder: how its files are named. Each `{field}` becomes a column."""
+        """For a folder: how its files are named. Each `{field}` becomes a column. With `+`, as in
+        `{keyword+}`, it may hold the mark that parts it from the next."""
 
         @field_validator("pattern")
         @classmethod
         def _names_the_keyword(cls, pattern: str) -> str:
-            fields = [fold(name) for name in FIELD.findall(pattern)]
+            fields = field_names(pattern)
             if "keyword" not in fields or len(set(fields)) < len(fields):
                 raise ValueError("the pattern needs {keyword}, and no field twice")
             return pattern
@@ -54,7 +49,7 @@ class Recordings(Reader):
                 f"corpus.pattern is for a folder with no manifest, but {path} gives the labels. "
                 "Remove the pattern, or give the folder and set corpus.kind=recordings."
             )
-        rows = read_table(path, ["file", "keywords"], self.options.encoding, "corpus.encoding")
+        rows = read_manifest(path, "file", self.options.encoding)
         places = [f"line {n} ({x})" for n, x in zip(rows.lines, rows.columns["file"], strict=True)]
         left_out = {
             "audio files that the manifest does not list": unlisted(
@@ -108,6 +103,12 @@ def _checked(corpus: Corpus, rows: Table, places: list[str], options: AudioOptio
     """Open the recordings, but for those that `where` is going to leave out."""
     with blaming("corpus.where"):
         wanted = np.flatnonzero(corpus.matching(options.where)).tolist()
+    if not options.skip_unusable:  # the table shows these, so no file need be opened
+        refuse(
+            f"{corpus.source}: segments last over the limit of {audio.LONGEST:.0f} s for one "
+            "utterance. Cut them shorter, or leave them out with --set corpus.skip_unusable=true.",
+            [places[row] for row in wanted if audio.is_cut_too_long(corpus.clips[row])],
+        )
     found = dict(zip(wanted, audio.examine([corpus.clips[row] for row in wanted]), strict=True))
     sound = {row: x for row, x in found.items() if isinstance(x, Clip)}
     faults = {row: f"{places[row]}: {x}" for row, x in found.items() if isinstance(x, str)}

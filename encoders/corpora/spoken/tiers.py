@@ -20,6 +20,7 @@ class Tier:
     name: str
     intervals: list[Interval]  # in order of time, without blank ones
     participant: str = ""
+    untimed: int = 0  # further labels, which the file gives no time
 
 
 class Link(NamedTuple):

@@ -6,6 +6,7 @@ import soundfile
 
 from firstwords.encoders.audio import samples
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.corpora.copies import same_speech
 from firstwords.encoders.corpora.leakage import refuse_shared_recordings, what_is_shared
 from firstwords.encoders.corpora.recognise import recognise
 from firstwords.encoders.corpora.selection import select
@@ -280,3 +281,30 @@ def test_an_unusable_recording_can_be_left_out_and_is_counted(tmp_path, tone):
     ]:
         corpus = select(read(tmp_path, **options), Recordings.Options(path=tmp_path, **options))
         assert ([x.seconds for x in corpus.clips], corpus.left_out) == ([1], {why: 1})
+
+
+def test_a_manifest_needs_no_keywords_but_another_table_is_no_manifest(tmp_path, tone):
+    tone(tmp_path / "cup_ann_1.wav")
+    assert manifest(tmp_path, "file,room", "cup_ann_1.wav,2").keywords == [()]
+    assert recognise(tmp_path / "m.csv") == ("recordings", tmp_path / "m.csv")
+    assert recognise(tmp_path) == ("recordings", tmp_path)
+
+
+def test_a_segment_past_the_limit_is_refused_before_any_file_is_opened(tmp_path):
+    with pytest.raises(InputError, match=r"limit of 300 s.*\n  line 3 \(b.wav\)$"):
+        manifest(tmp_path, "file,keywords,start,end", "a.wav,cup,0,1", "b.wav,cup,10,400")
+
+
+@pytest.mark.parametrize("name", ["long.wav", "long.flac"])
+def test_a_file_whose_header_is_past_the_limit_is_not_decoded(tmp_path, tone, monkeypatch, name):
+    tone(tmp_path / name, rate=1000, seconds=301)
+    monkeypatch.delattr("firstwords.encoders.speech.decoding.Recording.read")
+    with pytest.raises(InputError, match="over the limit of 300 s"):
+        manifest(tmp_path, "file,keywords", f"{name},cup")
+
+
+def test_a_recording_in_two_formats_is_one_recording(tmp_path, tone):
+    tone(tmp_path / "cup_ann_1.wav")
+    tone(tmp_path / "cup_ann_1.ogg", rate=8000)
+    tone(tmp_path / "cup_ann_2.ogg", seed=1)
+    assert same_speech(read(tmp_path), certain=True) == [(0, 1)]
