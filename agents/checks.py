@@ -1,6 +1,7 @@
 """What every memory must do, ours or a user's."""
 
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache
 from typing import Any, cast
@@ -15,6 +16,8 @@ from firstwords.agents.memory import (
     Memory,
     WordVectors,
 )
+from firstwords.agents.snapshot import restore, snapshot_of, untrained
+from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.encoder import Encoding
 from firstwords.encoders.speech.frames import Frames
@@ -31,25 +34,55 @@ Make = Callable[[int], Memory]
 
 
 def check_memory(kind: type[Memory], **options: Any) -> None:
-    """Raise an AssertionError that says which rule a memory class breaks, if any."""
+    """Raise an AssertionError that says which rule a memory class breaks, if any.
+
+    A memory need not be one that can be saved. If it is not, a warning says why.
+    """
 
     def make(seed: int) -> Memory:
-        memory = kind(kind.Options.model_validate(options), seed)
-        if not memory.incremental:
-            memory.preview(_script())
-        return memory
+        return _ready(kind(kind.Options.model_validate(options), seed))
 
     _require(
         isinstance(make(1), KeywordScores | WordVectors | Columns | Familiarity),
         f"{kind.__name__} answers no probe: give it keyword_scores or word_vectors.",
     )
-    checks = _finite, _seeding, _probing, _copying, _passages, _latecomers, _empty_utterances
-    for check in checks:
+    for check in _CHECKS:
         try:
             check(make)
         except Exception as error:
             cause = error if isinstance(error, AssertionError) else repr(error)
             raise AssertionError(f"{kind.__name__} fails '{check.__doc__}': {cause}") from error
+    try:
+        snapshot_of(_trained(make(1), _script()))
+    except InputError as refusal:
+        warnings.warn(str(refusal), stacklevel=2)
+
+
+def loses_learning(memory: Memory, kept: Collection[str] | None = None) -> bool:
+    """Whether one of its kind is seen to answer differently once it is saved and loaded.
+
+    With `kept`, only those attributes are saved. The memory itself is left as it is.
+    """
+    try:
+        original = _trained(_ready(untrained(memory)), _script().part(0, 50))
+        _answers(original)
+    except Exception:  # it needs other input than ours, so nothing can be seen
+        return False
+    try:
+        if kept is None:
+            values = snapshot_of(original).values()
+        else:
+            twin = original.copy()
+            values = {name: getattr(twin, name) for name in kept if hasattr(twin, name)}
+        return not _go_on_alike(original, restore(untrained(memory), values))
+    except Exception:  # as when it looks for what was left out
+        return True
+
+
+def _ready(memory: Memory) -> Memory:
+    if not memory.incremental:
+        memory.preview(_script())
+    return memory
 
 
 def _require(holds: object, otherwise: str) -> None:
@@ -112,6 +145,23 @@ def _answers(memory: Memory) -> np.ndarray:
         answers += [memory.activations(questions[0]), memory.acoustic_rows(questions[0].features)]
         answers += [memory.concepts()[1], memory.column_mass()]
     return np.concatenate([np.ravel(answer) for answer in answers])
+
+
+def _go_on_alike(one: Memory, other: Memory) -> bool:
+    """Whether two memories answer alike, now and after the script's last utterances."""
+    if not np.array_equal(_answers(one), _answers(other), equal_nan=True):
+        return False
+    rest = _script().part(50, 90)
+    later = [_answers(_trained(memory, rest)) for memory in (one, other)]
+    return np.array_equal(later[0], later[1], equal_nan=True)
+
+
+def _apart(make: Make) -> None:
+    """each memory learns by itself"""
+    before = _answers(make(1))
+    if np.array_equal(before, _answers(make(1))):  # else it breaks a later rule
+        _trained(make(1), _script())
+        _require(np.array_equal(before, _answers(make(1))), "a new one knows what another learned")
 
 
 def _finite(make: Make) -> None:
@@ -177,3 +227,29 @@ def _empty_utterances(make: Make) -> None:
     if isinstance(memory, KeywordScores):
         scores = list(memory.keyword_scores(empty).values())
         _require(np.isfinite(scores).all(), "it scores an empty utterance as NaN or infinite")
+
+
+def _saving(make: Make) -> None:
+    """a saved memory loads whole"""
+    memory = _trained(make(1), _script().part(0, 50))
+    _answers(memory)  # which fills its caches
+    try:
+        snapshot = snapshot_of(memory)
+    except InputError:  # then it is never saved
+        return
+    loaded = restore(untrained(memory), snapshot.values())
+    _require(_go_on_alike(memory, loaded), "it answers or learns differently once it is loaded")
+
+
+# `_apart` comes first, while no memory of the class has learned anything.
+_CHECKS = (
+    _apart,
+    _finite,
+    _seeding,
+    _probing,
+    _copying,
+    _passages,
+    _latecomers,
+    _empty_utterances,
+    _saving,
+)

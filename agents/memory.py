@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 import numpy as np
 from pydantic import Field
 
+from firstwords.agents.state import watch_shared_state
 from firstwords.encoders.basics.describing import Described, Facts, Sentences, Told
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.utterance import Passage, Utterance
@@ -37,13 +38,15 @@ class Load:
 class Memory(Described, ABC):
     """Learns from one utterance at a time. All its randomness must come from `seed`.
 
-    Attributes are what is saved, except those that start with an underscore, which are caches.
+    Its attributes are what is saved, except those that it names as `caches`.
     """
 
     Options: ClassVar[type[Settings]] = Settings
     options: Settings  # a subclass narrows this to its own Options
-    # Attributes that a saved file must hold, besides any that `__init__` sets.
+    # Attributes or properties that a saved file must hold, besides any that `__init__` sets.
     saved_state: ClassVar[tuple[str, ...]] = ()
+    # Attributes that are not saved, since the memory makes them again from the others.
+    caches: ClassVar[tuple[str, ...]] = ()
     # Whether every seed gives the same memory.
     deterministic: ClassVar[bool] = False
     # Whether it hears `utterance.speech` in place of symbols, and so needs no codebook.
@@ -61,6 +64,7 @@ class Memory(Described, ABC):
     def __init__(self, options: Any = None, seed: int = 0) -> None:
         self.options = self.Options.model_validate(options or {})
         self.seed = seed
+        watch_shared_state(type(self))
 
     @classmethod
     def defaults_for(cls, load: Load) -> dict[str, Any]:

@@ -65,11 +65,15 @@ def test_nothing_is_overwritten_half_saved_or_half_loaded(tmp_path):
         load_learner(path, Mine)
 
 
-def test_a_renamed_attribute_cannot_load_as_untrained(tmp_path):
-    memory = Mine()
-    memory.counts = vars(memory).pop("pairs")
-    save_learner(memory, tmp_path / "mine.npz")
-    with pytest.raises(InputError, match="it lacks pairs"):
+def test_a_renamed_attribute_cannot_load_as_untrained(tmp_path, monkeypatch):
+    save_learner(Mine(), tmp_path / "mine.npz")
+
+    def as_edited(self, options, seed):
+        Memory.__init__(self, options, seed)
+        self.counts = {}
+
+    monkeypatch.setattr(Mine, "__init__", as_edited)
+    with pytest.raises(InputError, match="it lacks counts"):
         load_learner(tmp_path / "mine.npz", Mine)
 
 
