@@ -12,6 +12,7 @@ from scipy.special import expit
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.corpora.checklist_items import alternatives, senses
 from firstwords.encoders.corpora.norm_tables import NormTable, read_norm_table
 from firstwords.encoders.corpora.tags import is_function_word
 from firstwords.encoders.corpora.wordlists import find_words
@@ -23,18 +24,19 @@ _LOWEST_MEDIAN = 13  # months; a lower median is more likely in years
 # The CDI's categories, and the senses that it puts in brackets, for each part of speech.
 _SIGNS = {
     "n": "animals body_parts clothing food_drink furniture_rooms household outside places toys "
-    "vehicles animal beverage food object place noun nouns",
+    "outside_places vehicles animal beverage food object place noun nouns",
     "v": "action_words action verb verbs",
-    "adj": "descriptive_words description adjective adjectives",
+    "adj": "descriptive_words descriptive_words_(adjectives) description adjective adjectives",
     "aux": "auxiliary",
 }
 _POS = {sign: pos for pos, signs in _SIGNS.items() for sign in signs.split()}
 _CLASSES = {"n": "nouns", "v": "verbs", "adj": "adjectives"}
 _FUNCTION_CATEGORIES = (
     "connecting_words helping_verbs locations prepositions pronouns quantifiers question_words "
-    "function_words"
+    "function_words articles classifiers final_particles negation_words"
 )
-_BRACKETS = re.compile(r"\(([^()]*)\)")
+# Wordbank numbers an item that it lists again: `peix2`, `SWING_2`, `cap...645`.
+_NUMBERED = re.compile(r"(\D+?)(_|\.\.\.)?\d+")
 
 
 class AgeNorms(NamedTuple):
@@ -108,7 +110,9 @@ def _half_say_it(shares: pd.DataFrame) -> float:
 def matched(norms: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     """The norms with each item's `token`, or "", and its `word_class`."""
     tags = list(map(_part_of_speech, norms["item"], norms["category"]))
-    forms = list(map(_forms, norms["item"], tags))
+    # A corpus of surface words has no use for parts of speech, and keeps its plurals.
+    wanted = tags if corpus.tagged else [""] * len(tags)
+    forms = list(map(_forms, _unnumbered(list(norms["item"])), wanted))
     found = find_words({x for item in forms for spellings in item for x in spellings}, corpus)
     frequency = dict(zip(corpus.symbols.vocabulary, corpus.symbols.frequencies, strict=True))
     tokens = []
@@ -124,17 +128,32 @@ def matched(norms: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
 
 
 def _part_of_speech(item: str, category: str) -> str:
-    signs = (fold(sign) for sign in (*_BRACKETS.findall(item), category))
+    signs = (fold(sign) for sign in (*senses(item), category))
     return next((_POS[sign] for sign in signs if sign in _POS), "")
 
 
+def _unnumbered(items: list[str]) -> list[str]:
+    """A number may also be a tone, as in `ma1`, so it goes only where it marks a second listing."""
+    # Where most items end in a number, it is part of their spelling.
+    matches = [_NUMBERED.fullmatch(item) for item in items]
+    if sum(map(bool, matches)) > len(items) / 2:
+        return items
+    listed = set(items)
+    return [
+        match[1] if match and (match[2] or match[1] in listed) else item
+        for item, match in zip(items, matches, strict=True)
+    ]
+
+
 def _forms(item: str, pos: str) -> list[list[str]]:
-    """For each alternative in `soda/pop`, the spellings to try in turn."""
+    """For each alternative in `soda/pop`, the tokens to try in turn."""
     forms = []
-    for word in filter(None, (x.strip(" *!?") for x in _BRACKETS.sub("", item).split("/"))):
+    for spellings in alternatives(item):
+        word = spellings[0]
         # The CDI lists some nouns in the plural, and lemmas are singular.
-        singular = [word[:-1], word.removesuffix("es")] if pos == "n" and word[-1] == "s" else []
-        forms.append([f"{pos}|{x}" if pos and "|" not in x else x for x in (word, *singular)])
+        if pos == "n" and word.endswith("s"):
+            spellings = [*spellings, word[:-1], word.removesuffix("es")]
+        forms.append([f"{pos}|{each}" if pos and "|" not in each else each for each in spellings])
     return forms
 
 

@@ -148,6 +148,65 @@ def test_items_find_the_token_of_their_sense():
     assert list(zip(found["token"], found["word_class"], strict=True)) == list(items.values())
 
 
+def tokens_of(items, words, category=""):
+    symbols = Symbols.of([words.split()])
+    corpus = Corpus("toy", "text", pd.DataFrame({"id": ["1"]}), [()], symbols)
+    return list(matched(pd.DataFrame({"item": items, "category": category}), corpus)["token"])
+
+
+@pytest.mark.parametrize(
+    ("item", "words", "token"),
+    [
+        # The ending is the commonest word of its corpus.
+        ("nonno/a", "a a a nonno", "nonno"),
+        ("nonno/a", "a a a nonno nonna nonna", "nonna"),
+        ("nonno/a", "a a a", ""),
+        ("Obrigado / a!", "a a obrigado", "obrigado"),
+        ("todo/a/os/as", "a a os os as as todas", "todas"),
+        ("gentil/le", "le le gentille", "gentille"),
+        ("sec/che", "che che sec", "sec"),
+        ("sistemare/si", "si si sistemare", "sistemare"),
+        ("Lehrer/in", "in in lehrer", "lehrer"),
+        ("audzinātāja/-s", "s s audzinātāja", "audzinātāja"),
+        ("κυρία/ος", "ος ος κυρίος", "κυρίος"),
+        ("pie/s", "pis pis pie", "pie"),
+        ("tío(a)", "a a tía", "tía"),
+        # A short alternative is still a word.
+        ("inside/in", "in in inside", "in"),
+        ("televisione/TV", "tv", "tv"),
+        ("le/la/les", "le la la", "la"),
+        ("爸爸／爸", "爸", "爸"),
+        ("ところ・とこ", "とこ", "とこ"),
+        ("soma, somiņa", "somiņa", "somiņa"),
+        ("uno, dos, tres", "uno dos tres", ""),
+        # Brackets and marks.
+        ("汪汪（狗的叫声）", "汪汪", "汪汪"),
+        ("クック（靴)", "クック", "クック"),
+        ("喝【奶】", "喝", "喝"),
+        ("好吗？", "好吗", "好吗"),
+        ("ser [soy/eres/es]", "es es ser", "ser"),
+        ("گل (a (b) c)", "گل", "گل"),
+        ("glaoch(gutháin", "glaoch", "glaoch"),
+        ("(air)plane", "airplane", "airplane"),
+        ("¿por qué?", "por_qué", "por_qué"),
+        ('"aujourd´hui…"', "aujourd'hui", "aujourd'hui"),
+        ("SWING_2", "swing", "swing"),
+        ("-가(엄마가)", "가", ""),
+        ("(pet's name)", "name", ""),
+    ],
+)
+def test_items_are_read_as_wordbanks_languages_write_them(item, words, token):
+    assert tokens_of([item, "other"], words)[0] == token
+
+
+def test_a_number_is_dropped_only_from_an_item_that_is_listed_again():
+    assert tokens_of(["sol", "sol2", "ma1", "other"], "sol ma") == ["sol", "sol", "", ""]
+
+
+def test_a_noun_that_ends_in_s_is_not_cut_down_to_another_surface_word():
+    assert tokens_of(["mes"], "me", "household") == [""]
+
+
 def test_the_bundled_ages_are_those_of_rs_logistic_regression():
     ages = read_norms(scenarios.FOLDER / "cdi/english-american.csv").items.set_index("item").age
     assert (len(ages), ages["bubbles"]) == (680, pytest.approx(17.923, abs=0.01))
