@@ -9,16 +9,16 @@ PUNCTUATION = "punct"
 _SPELLINGS = {
     "n": "noun",
     "propn": "n:prop n:name",
-    "v": "verb n:gerund ger imp",
+    "v": "verb n:gerund ger imp vpres vpret",
     "aux": "cop mod v:aux v:cop v:mod",
     "adj": "adjective",
     "adv": "adverb post int",
     "pron": "pronoun pro rel det:poss",
     "det": "determiner art qn quant",
     "num": "numeral det:num",
-    "prep": "preposition adp",
-    "conj": "conjunction cconj sconj coord",
-    "part": "particle neg inf poss ptl sfp asp",
+    "prep": "preposition adp prepart",
+    "conj": "conjunction cconj sconj coord comp",
+    "part": "particle neg inf poss ptl sfp asp cl cleft nom stative",
     "intj": "interjection co on",
     OTHER: "? n:let sym unk bab chi dia fam l2 meta neo phon sing test uni wplay",
     PUNCTUATION: "cm beg end bq eq bq2 eq2",
@@ -42,16 +42,27 @@ def spelling(word: str) -> str:
     return unicodedata.normalize("NFC", "_".join(word.lower().translate(_PLAIN).split()))
 
 
-def token_of(pos: str, word: str) -> str:
-    """The token for a coarse part of speech and a lemma."""
+def token_of(pos: str, word: str, gloss: str = "") -> str:
+    """The token for a coarse part of speech and a lemma, with any gloss after `=`."""
     token = f"{pos}|{spelling(word)}"
+    if gloss := spelling(gloss).replace("|", ""):
+        return f"{token}={gloss}"
     # %mor cannot write the apostrophe of the English possessive.
     return "part|'s" if token == "part|s" else token
 
 
 def lemma(token: str) -> str:
-    """`dog`, from `n|dog` or from `dog`."""
-    return token.split("|", 1)[-1]
+    """`dog`, from `n|dog` or from `dog`; and `shu1`, from `n|shu1=book`."""
+    return without_gloss(token).split("|", 1)[-1]
+
+
+def without_gloss(token: str) -> str:
+    """`n|shu1`, from `n|shu1=book`. In an untagged word, `=` may be a phonetic symbol."""
+    return token.partition("=")[0] if "|" in token else token
+
+
+def gloss_of(token: str) -> str:
+    return token[len(without_gloss(token)) + 1 :]
 
 
 def is_function_word(token: str) -> bool:

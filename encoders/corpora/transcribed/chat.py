@@ -17,6 +17,7 @@ from firstwords.encoders.corpora.transcribed.chat_file import Transcript, parse_
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import OTHER_CHILDREN, ChildFrom, identify
 from firstwords.encoders.corpora.transcribed.files import TextFile
+from firstwords.encoders.corpora.transcribed.homophones import keep_needed_glosses, with_characters
 from firstwords.encoders.corpora.transcribed.main_tier import count_marks, is_excluded, spoken_words
 from firstwords.encoders.corpora.transcribed.mor import as_in_mor, read_tiers
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
@@ -79,20 +80,23 @@ class Chat(TranscriptReader):
         for optional in ("sex", OTHER_CHILDREN):
             if not any(columns[optional]):
                 del columns[optional]
+        own = _own_utterances(sessions)
+        if tagged:
+            said = read_tiers(own["mor"], Counter(), [])
+            symbols, said = keep_needed_glosses(symbols, said, self.notes)
+        else:
+            said = Symbols.of(map(spoken_words, own["main"]))
         heard = turns(dict(columns), symbols, own=False)
         del columns["place"]
         corpus = text_corpus(
             path, columns, symbols, tagged=tagged, left_out=self.left_out, notes=self.notes
         )
-        own = _own_utterances(sessions)
         if not own["main"]:
             return corpus
         if not tagged:
-            said = Symbols.of(map(spoken_words, own["main"]))
             return with_child_speech(corpus, heard, turns(own, said, own=True))
         tiers = zip(own["main"], own["mor"], strict=True)
         untagged = sum("|" not in mor and bool(spoken_words(main)) for main, mor in tiers)
-        said = read_tiers(own["mor"], Counter(), [])
         return with_child_speech(corpus, heard, turns(own, said, own=True), untagged)
 
     def _without_sub_corpora(self, files: list[TextFile]) -> list[TextFile]:
@@ -183,7 +187,7 @@ class Chat(TranscriptReader):
             columns["folder"] += [_folder(transcript)] * len(people)
             columns[OTHER_CHILDREN] += [json.dumps(others) if others else ""] * len(people)
             columns["main"] += compress(transcript.main, chosen)
-            columns["mor"] += compress(as_in_mor(transcript.mor, transcript.main), chosen)
+            columns["mor"] += compress(_mor_tiers(transcript), chosen)
             self.left_out["transcripts with no speech by the chosen speakers"] += not people
         roles.check(self.options.path)
         self.left_out.update(roles.left_out())
@@ -208,7 +212,8 @@ def _own_utterances(sessions: Sequence[tuple[Transcript, str]]) -> dict[str, lis
     for session, (transcript, child) in enumerate(sessions):
         targets = {x.code: (x.own_name, x.age) for x in transcript.targets[1:] if x.own_name}
         targets[transcript.child.code] = child, transcript.age
-        name, tiers = str(transcript.name), as_in_mor(transcript.mor, transcript.main)
+        name = str(transcript.name)
+        tiers = _mor_tiers(transcript)
         for line, code, main, mor in zip(
             transcript.lines, transcript.speakers, transcript.main, tiers, strict=True
         ):
@@ -218,6 +223,10 @@ def _own_utterances(sessions: Sequence[tuple[Transcript, str]]) -> dict[str, lis
                 for column, value in zip(_OWN_COLUMNS, values, strict=True):
                     columns[column].append(value)
     return columns
+
+
+def _mor_tiers(transcript: Transcript) -> list[str]:
+    return with_characters(as_in_mor(transcript.mor, transcript.main), transcript.main)
 
 
 def _place(session: int, line: int) -> int:

@@ -12,6 +12,8 @@ from firstwords.encoders.corpora.transcribed.files import TextFile
 from firstwords.encoders.corpora.transcribed.roles import ADULTS, CHILDREN, is_target, role_key
 
 _NOT_NAMES = {"chi", "child", "target", "target_child", "anonymous", "unknown", "xxx", "name"}
+_OF_ANY_AGE = ("relative", "visitor", "family_friend")
+_GROWN_UP = 18 * 12  # months
 _INDENTED_TIER = re.compile(r"\s+([*%]\w+ ?:|@[A-Z])")
 
 
@@ -111,8 +113,17 @@ def parse_chat(file: TextFile, encoding: str) -> Transcript:
             f"{file.place}, line {transcript.stray_lines[0]}: this is not a CHAT transcript. "
             "It has no @Participants header and no line such as '*MOT:'."
         )
+    _tell_young_visitors(transcript)
     transcript.cut_short = "begin" in labels and "end" not in labels
     return transcript
+
+
+def _tell_young_visitors(transcript: Transcript) -> None:
+    """Some roles say nothing of age. Some corpora give every speaker the target child's."""
+    for person in transcript.participants.values():
+        is_young = person.age < _GROWN_UP and person.age != transcript.age
+        if is_young and role_key(person.role) in _OF_ANY_AGE:
+            person.role = "Child"
 
 
 def _read_header(header: str, transcript: Transcript) -> str:

@@ -15,6 +15,7 @@ from firstwords.encoders.basics.tables import is_missing, number, read_table
 from firstwords.encoders.corpora.tags import OTHER
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
+from firstwords.encoders.corpora.transcribed.homophones import keep_needed_glosses, with_characters
 from firstwords.encoders.corpora.transcribed.main_tier import spoken_words
 from firstwords.encoders.corpora.transcribed.mor import read_tiers
 from firstwords.encoders.corpora.transcribed.roles import Roles, is_target, role_key
@@ -32,7 +33,8 @@ _REQUIRED = ("gloss", "speaker_role", "transcript_id")
 _NUMBERS = ("id", "utterance_id", "utterance_order", "token_order", "target_child_age")
 _LABELS = ("stem", "part_of_speech", "speaker_code", "corpus_name", "type", "utterance_type")
 _OF_CHILD = ("target_child_name", "target_child_id", "target_child_sex")
-_WORDS = ("gloss", "stem")
+_OF_TOKEN = ("prefix", "clitic", "english")  # only a table of tokens has these
+_WORDS = ("gloss", "stem", "english")
 _NO_INTEGER = str(-(2**31))  # R's missing integer, once it has been through another program
 _UNIVERSAL_TAG = r"(?i)(?:^| )(?:noun|verb|pron|propn|adp|[cs]conj|intj)\|"
 _MOR_TAG = r"(?:^| )(?:n|v|pro|prep|co|cop|mod|qn|neg|inf|conj|coord|\w+:[\w:]+)\|"
@@ -79,8 +81,11 @@ class ChildesDb(TranscriptReader):
             if kept := (heard["mor"].str.count(r"\|") - heard["pairs"].str.count(r"\|")).sum():
                 self.notes.append(f"Compounds with no tag have the part of speech x: {kept:,}.")
             symbols = read_tiers(heard["mor"].tolist(), self.left_out, self.notes)
+            said = read_tiers(own["mor"].tolist(), Counter(), [])
+            symbols, said = keep_needed_glosses(symbols, said, self.notes)
         else:
             symbols = Symbols.of(map(spoken_words, heard["gloss"]))
+            said = Symbols.of(map(spoken_words, own["gloss"]))
         # Only labels are passed on: the table is saved with the results.
         columns = [
             "id",
@@ -102,10 +107,6 @@ class ChildesDb(TranscriptReader):
         )
         if own.empty:
             return corpus
-        if lemmas:
-            said = read_tiers(own["mor"].tolist(), Counter(), [])
-        else:
-            said = Symbols.of(map(spoken_words, own["gloss"]))
         lost = sum(bool(spoken_words(x)) for x in own["gloss"][own["mor"] == ""]) if lemmas else 0
         return with_child_speech(
             corpus, turns(heard, symbols, own=False), turns(own, said, own=True), lost
@@ -116,6 +117,7 @@ class ChildesDb(TranscriptReader):
         rows = self._rows()
         rows["pairs"] = list(map(_pairs, rows["part_of_speech"], rows["stem"]))
         if rows["utterance_id"].notna().all():
+            rows["pairs"] = list(map(_whole_item, rows["pairs"], *(rows[x] for x in _OF_TOKEN)))
             rows = _joined(rows)
         rows["mor"] = _as_mor(rows)
         # These describe a whole transcript, so a gap in one row is filled from the others.
@@ -158,7 +160,7 @@ class ChildesDb(TranscriptReader):
         table = read_table(path, _REQUIRED, self.options.encoding, "corpus.encoding")
         self.left_out.update(table.left_out)
         blank = [""] * len(table.lines)
-        names = (*_REQUIRED, *_NUMBERS, *_LABELS, *_OF_CHILD)
+        names = (*_REQUIRED, *_NUMBERS, *_LABELS, *_OF_CHILD, *_OF_TOKEN)
         self.notes += map(str, [*table.notes, *table.unused(names)])
         rows = pd.DataFrame({name: table.columns.get(name, blank) for name in names})
         for name in names:
@@ -221,13 +223,27 @@ def _as_mor(rows: pd.DataFrame) -> list[str]:
     for within in ("transcript_id", "corpus_name"):
         leaning = leaning.where(leaning != 0, votes.groupby(rows[within]).transform("sum"))
     tiers = rows["pairs"].where(leaning > 0, rows["pairs"].str.replace(_PART, "v|", regex=True))
-    return list(map(_with_compounds, tiers, rows["gloss"]))
+    said = rows["gloss"].tolist()
+    return with_characters(list(map(_with_compounds, tiers, said)), said)
 
 
 def _pairs(tags: str, stems: str) -> str:
     """`det|the n|dog`, or "" if the tags and stems do not pair up."""
     a, b = tags.split(), _HYPHEN.sub("–", stems).split()
     return " ".join(map("{}|{}".format, a, b)) if len(a) == len(b) else ""
+
+
+def _whole_item(pair: str, prefix: str, clitic: str, english: str) -> str:
+    """A token's tag and stem, with the parts of its %mor item that have columns of their own."""
+    if not pair or " " in pair:  # a replacement of several words, whose parts do not pair up
+        return pair
+    item = pair.replace("|", "|" + "".join(prefix.split()), 1)
+    if english:
+        item += "=" + "_".join(english.split())
+    # The database has the clitic of `it's` as `cop be 3S`.
+    if len(parts := clitic.split()) > 1:
+        item += f"~{parts[0]}|{parts[1]}"
+    return item
 
 
 def _with_compounds(tier: str, gloss: str) -> str:

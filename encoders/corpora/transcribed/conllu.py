@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from firstwords.encoders.basics.ages import recorded_age
 from firstwords.encoders.basics.errors import InputError, listing
@@ -15,6 +16,11 @@ from firstwords.encoders.corpora.tags import OTHER, PUNCTUATION, coarse, spellin
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
 from firstwords.encoders.corpora.transcribed.files import TextFile
+from firstwords.encoders.corpora.transcribed.homophones import (
+    characters_of,
+    is_romanised,
+    keep_needed_glosses,
+)
 from firstwords.encoders.corpora.transcribed.mor import NO_WORD_GIVEN, UNINTELLIGIBLE
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
 from firstwords.encoders.corpora.transcribed.roles import Roles, is_target, role_key
@@ -32,7 +38,15 @@ from firstwords.encoders.symbols import Symbols
 _COLUMNS = 10
 _ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
 _FIRST_WORD = re.compile(r"1(-[0-9]+)?\s")
+_LEMMA_ID = re.compile(r"\bLId=([^|]+)")
+_GLOSS = re.compile(r"\bGloss=([^|]+)")
 _ORIGINAL = "original_sent_id"  # UD_English-CHILDES shuffles sent_id
+
+
+class Word(NamedTuple):
+    tag: str
+    lemma: str
+    gloss: str  # what tells it from other words with this lemma, or ""
 
 
 @dataclass(eq=False)
@@ -42,7 +56,7 @@ class Sentence:
     document: int = 0  # how many `# newdoc` lines the file has had
     about: dict[str, str] = field(default_factory=dict)
     forms: list[str] = field(default_factory=list)
-    words: list[tuple[str, str]] = field(default_factory=list)  # tag and lemma
+    words: list[Word] = field(default_factory=list)
     not_given: int = 0  # words such as `xxx`
     fault: int = 0  # the first line that is not CoNLL-U
 
@@ -53,7 +67,7 @@ class Sentence:
     @property
     def tagged(self) -> bool:
         """Whether it has words with a tag and a lemma. Treebanks leave a few lemmas out."""
-        return any(tag != "_" and lemma != "_" for tag, lemma in self.words)
+        return any(word.tag != "_" and word.lemma != "_" for word in self.words)
 
     def of_child(self, fact: str) -> str:
         # Files exported from CHILDES give the child's age and sex as the speaker's.
@@ -115,7 +129,8 @@ class Conllu(TranscriptReader):
             "transcript": [transcript for _, _, transcript in rows],
             SENTENCE_TYPE: [by_name(x.about.get("type", "")) for x in sentences],
         }
-        symbols = self._lemmas(sentences) if lemmas else Symbols.of(x.forms for x in sentences)
+        self.tokens = self._spell(sentences, own) if lemmas else None
+        symbols = self._symbols(sentences)
         corpus = text_corpus(
             self.options.path,
             columns,
@@ -142,8 +157,7 @@ class Conllu(TranscriptReader):
                 "transcript": [rows[i][2] for i in places],
                 "age": [x.age for x in said],
             }
-            symbols = self._lemmas(said) if corpus.tagged else Symbols.of(x.forms for x in said)
-            sides.append(turns(columns, symbols, own=side is own))
+            sides.append(turns(columns, self._symbols(said), own=side is own))
         untagged = sum(bool(x.forms) and not x.tagged for x in own) if corpus.tagged else 0
         return with_child_speech(corpus, sides[0], sides[1], untagged)
 
@@ -211,19 +225,33 @@ class Conllu(TranscriptReader):
             )
         return told_apart(names, clues)
 
-    def _lemmas(self, sentences: Sequence[Sentence]) -> Symbols:
+    def _spell(self, heard: Sequence[Sentence], own: Sequence[Sentence]) -> dict[Word, str]:
+        """The token of each word that has one. Only the input's faults are counted."""
+        times_heard = Counter(word for sentence in heard for word in sentence.words)
+        said = [word for sentence in own for word in sentence.words]
         tokens = {}
         unknown: Counter[str] = Counter()
-        for (tag, lemma), times in Counter(word for x in sentences for word in x.words).items():
-            pos = coarse(tag)
-            if "_" in (tag, lemma) or not spelling(lemma):
-                self.left_out["words with no lemma or no tag"] += times
+        for word in dict.fromkeys([*times_heard, *said]):
+            pos = coarse(word.tag)
+            lemma = word.lemma.replace("=", "")  # here it joins the parts of a word
+            if "_" in (word.tag, lemma) or not spelling(lemma):
+                self.left_out["words with no lemma or no tag"] += times_heard[word]
                 continue
             if pos is None:
-                unknown[tag] += times
-            tokens[tag, lemma] = token_of(pos or OTHER, lemma)
-        self.notes += unknown_tags_note(unknown)
-        return Symbols.of([tokens[word] for word in x.words if word in tokens] for x in sentences)
+                unknown[word.tag] += times_heard[word]
+            tokens[word] = token_of(pos or OTHER, lemma, word.gloss)
+        self.notes += unknown_tags_note(+unknown)
+        glossed = Symbols.of([list(tokens.values())])
+        spelt, _ = keep_needed_glosses(glossed, Symbols.of([]), self.notes)
+        return dict(zip(tokens, spelt[0], strict=True))
+
+    def _symbols(self, sentences: Sequence[Sentence]) -> Symbols:
+        tokens = self.tokens
+        if tokens is None:
+            return Symbols.of(sentence.forms for sentence in sentences)
+        return Symbols.of(
+            [tokens[word] for word in sentence.words if word in tokens] for sentence in sentences
+        )
 
 
 def _sentences(file: TextFile, encoding: str) -> list[Sentence]:
@@ -278,7 +306,7 @@ def _restarts(row: str, before: str) -> bool:
 
 def _add_words(sentence: Sentence, rows: Sequence[Sequence[str]]) -> None:
     contraction_ends = 0
-    for index, form, lemma, tag, *_ in rows:
+    for index, form, lemma, tag, *_, misc in rows:
         if "." in index:  # a word that was not said
             continue
         first, _, last = index.partition("-")
@@ -289,4 +317,13 @@ def _add_words(sentence: Sentence, rows: Sequence[Sequence[str]]) -> None:
         if last:  # `don't`, whose parts follow
             contraction_ends = int(last)
         elif is_word:
-            sentence.words.append((tag or "_", lemma or "_"))
+            sentence.words.append(Word(tag or "_", lemma or "_", _gloss(form, lemma, misc)))
+
+
+def _gloss(form: str, lemma: str, misc: str) -> str:
+    if found := _LEMMA_ID.search(misc):
+        return found[1]
+    if not is_romanised(lemma):  # a `Gloss` then translates the inflected form
+        return ""
+    translation = _GLOSS.search(misc)
+    return characters_of(lemma, form) or (translation[1] if translation else "")

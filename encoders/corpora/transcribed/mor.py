@@ -18,6 +18,7 @@ NOT_WORDS = ("x", "fp")  # the special forms of excluded words and filled pauses
 
 # prefix#tag|stem, then &fused and -suffixed features, then =gloss.
 _WORD = re.compile(r"(?P<prefixes>(?:[^|#]+#)*)(?P<tag>[^|#]+)\|(?P<stem>[^-&=]+)(?P<marks>[^=]*)")
+_GLOSS = re.compile(r"=([^=~$]+?)(?:[-&][A-Z\d:]+)*$")
 _COMPOUND_PART = re.compile(r"(?:[-&=][^+|]*)?\+[^+|]+\|")
 # MOR writes features in capitals (-PRESP); Universal Dependencies does not (-Neg).
 _MOR_FEATURE = re.compile(r"&|-[A-Z]{2,}\b")
@@ -68,10 +69,13 @@ def as_in_mor(tiers: list[str], main: Sequence[str] = ()) -> list[str]:
 
 
 def read_tiers(tiers: Sequence[str], left_out: Counter[str], notes: list[str]) -> Symbols:
-    """The tokens of each tier. What could not be read is added to `left_out` and `notes`."""
+    """The tokens of each tier, with all their glosses.
+
+    What could not be read is added to `left_out` and `notes`.
+    """
     # A corpus has few distinct items, so each is read once. Item 0 marks the end of a tier.
     numbers: dict[str, int] = defaultdict(count(1).__next__, {"\0": 0})
-    batches = []
+    batches = [np.zeros(0, np.int64)]
     for start in range(0, len(tiers), _BATCH):
         text = " \0 ".join([*tiers[start : start + _BATCH], ""])
         if "[" in text or "\x15" in text:
@@ -82,7 +86,7 @@ def read_tiers(tiers: Sequence[str], left_out: Counter[str], notes: list[str]) -
 
     unknown: Counter[str] = Counter()
     ambiguous = 0
-    for reading, times in zip(readings, np.bincount(items).tolist(), strict=True):
+    for reading, times in zip(readings, np.bincount(items, minlength=1).tolist(), strict=True):
         left_out["%mor items that could not be read"] += times * reading.unreadable
         left_out[NO_WORD_GIVEN] += times * reading.not_given
         ambiguous += times * reading.ambiguous
@@ -105,7 +109,11 @@ def read_item(item: str) -> Reading:
     first, *alternatives = item.split("^")
     tokens, unknown = [], []
     not_given = 0
-    for clitic in re.split(r"[~$]", first):
+    parts = re.split(r"[~$]", first)
+    # The gloss of `imp|da~pro:clit|1S=give` stands last, but is that of the host.
+    host = first.partition("~")[0].count("$")
+    gloss = _GLOSS.search(_join_compound(parts[host])) or _GLOSS.search(parts[-1])
+    for place, clitic in enumerate(parts):
         word = _WORD.match(_join_compound(clitic))
         if not word or "|" in word["stem"] or not spelling(word["stem"]):
             return Reading(unreadable=True)
@@ -120,7 +128,8 @@ def read_item(item: str) -> Reading:
             unknown.append(tag)
         if _DERIVED.search(marks):
             stem = _derive(stem, marks)
-        tokens.append(token_of(pos or OTHER, word["prefixes"].replace("#", "") + stem))
+        stem = word["prefixes"].replace("#", "") + stem
+        tokens.append(token_of(pos or OTHER, stem, gloss[1] if gloss and place == host else ""))
     return Reading(tuple(tokens), tuple(unknown), ambiguous=bool(alternatives), not_given=not_given)
 
 

@@ -13,6 +13,7 @@ from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
 from firstwords.encoders.corpora.transcribed.files import TextFile
+from firstwords.encoders.corpora.transcribed.homophones import keep_needed_glosses
 from firstwords.encoders.corpora.transcribed.mor import (
     NO_WORD_GIVEN,
     UNINTELLIGIBLE,
@@ -38,6 +39,9 @@ _SPEAKER = re.compile(r"\w+:\s")
 _CHAT_SPEAKER = re.compile(r"[A-Z]{3}:\s")
 # What phonetic alphabets have and ordinary spelling seldom does: `sIp`, `DIs`, `k{t`, `;eword`.
 _PHONETIC = re.compile(r"[a-z][A-Z]|^[A-Z]{2}[a-z]|[{}@\\^~]|[a-zA-Z][:&][a-zA-Z]|^;[a-z]")
+# Thai, Lao, Myanmar, Khmer, kana and Chinese characters, which are written without spaces.
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")
+_LONGEST_WORDS = 3  # characters, on average, in Chinese; a sentence has more
 _TAGGED = re.compile(r"\w\|[\w+]")
 
 
@@ -50,7 +54,7 @@ class Text(Reader):
         split_at: Literal["auto", "punctuation", "spaces"] = "auto"
         """`punctuation` splits words at spaces and punctuation, and puts them in lower case.
         `spaces` keeps them as written, for phonetic text. `auto` is `punctuation`, but stops at
-        text that looks phonetic."""
+        text that looks phonetic, or has no spaces between words."""
 
     options: Options
 
@@ -78,6 +82,7 @@ class Text(Reader):
         elif tagged:
             notes.append("The words are written as pos|lemma, and are read as a %mor tier is.")
             symbols = read_tiers(as_in_mor(lines), left_out, notes)
+            symbols, _ = keep_needed_glosses(symbols, Symbols.of([]), notes)
         else:
             for name, number, line in utterances:
                 if _TAGGED.search(line):
@@ -131,6 +136,20 @@ def _refuse_phonetic(file: TextFile, lines: dict[int, str]) -> None:
         )
 
 
+def _refuse_unspaced(file: TextFile, lines: dict[int, str]) -> None:
+    sample = list(islice(lines.values(), 1000))
+    runs = [run for line in sample for run in _UNSPACED.findall(line)]
+    letters = sum(map(len, runs))
+    unbroken = sum(len(line.split()) == 1 for line in sample)
+    mostly_unspaced = letters > sum(map(len, sample)) / 2 and unbroken > 0.9 * len(sample)
+    if mostly_unspaced and letters > _LONGEST_WORDS * len(runs):
+        raise InputError(
+            f"{file.place}: the text has no spaces between its words, so each sentence would be "
+            "learned as one word. Segment it first. If its lines are single words, use "
+            "--set corpus.split_at=punctuation."
+        )
+
+
 def _lines(file: TextFile, options: Text.Options) -> dict[int, str]:
     """The lines that are not blank, by number."""
     numbered = enumerate(map(str.strip, file.text(options.encoding).split("\n")), 1)
@@ -141,6 +160,7 @@ def _lines(file: TextFile, options: Text.Options) -> dict[int, str]:
                 raise InputError(f"{file.place}, line {number}: {cause}")
     if options.split_at == "auto":
         _refuse_phonetic(file, lines)
+        _refuse_unspaced(file, lines)
     # In phonetic text, a colon marks a long vowel.
     label = _CHAT_SPEAKER if options.split_at == "spaces" else _SPEAKER
     labelled = [number for number, line in lines.items() if label.match(line)]

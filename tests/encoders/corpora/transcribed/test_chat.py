@@ -397,3 +397,10 @@ def test_every_reference_file_is_read_and_every_utterance_accounted_for(real_dat
     left_out = sum(n for what, n in corpus.left_out.items() if what.startswith("utterances"))
     assert len(corpus) + left_out == written
     assert "lines that are not CHAT" not in corpus.left_out
+
+
+@pytest.mark.parametrize(("age", "heard"), [("4;00.", 1), ("30;", 2), ("", 2), ("2;00.", 2)])
+def test_a_visitor_whom_the_header_shows_to_be_a_child_is_not_heard(read, age, heard):
+    # The last age is the target child's, which some corpora give to every speaker.
+    visitor = f"@ID:\teng|Test|VIS|{age}||||Visitor|||\n"
+    assert len(read(chat(TAGGED + TAGGED.replace("MOT", "VIS"), headers=visitor))) == heard

@@ -18,7 +18,7 @@ from firstwords.encoders.corpora.transcribed.mor import read_item, read_tiers
         ("mod|do~neg|not", "aux|do-Fin~part|not-Neg", "aux|do part|not"),
         ("cop|look-3S", "verb|look-Fin", "v|look"),
         ("inf|to", "part|to", "part|to"),
-        ("inf|come-INF=eat", "verb|come-Inf", "v|come"),
+        ("inf|come-INF", "verb|come-Inf", "v|come"),
         ("n|+n|jig+n|saw-PL", "noun|jigsaw-Plur", "n|jigsaw"),
         ("n|+n|hair+n|dry&dv-AGT", "noun|hair+drier", "n|hairdrier"),
         ("grand#n|ma", "noun|grandma", "n|grandma"),
@@ -37,6 +37,21 @@ from firstwords.encoders.corpora.transcribed.mor import read_item, read_tiers
 )
 def test_both_tag_sets_give_the_same_tokens(old, new, tokens):
     assert read_item(old).tokens == read_item(new).tokens == tuple(tokens.split())
+
+
+@pytest.mark.parametrize(
+    ("item", "tokens"),
+    [
+        ("n:relat|ge1&DIM=older_brother", "n|ge1=older_brother"),
+        ("n|shu1=Book-PL", "n|shu1=book"),
+        ("imp|da-2S&IMP~pro:clit|1S=give", "v|da=give pron|1s"),
+        ("det:art|le$n|porte&f=door", "det|le n|porte=door"),
+        ("n|+n|huo3=fire+n|che1=train", "n|huo3che1=train"),
+        ("cl|zuo4=", "part|zuo4"),
+    ],
+)
+def test_a_gloss_goes_with_the_host_word(item, tokens):
+    assert read_item(item).tokens == tuple(tokens.split())
 
 
 def test_doubtful_items_are_counted_and_their_neighbours_kept():

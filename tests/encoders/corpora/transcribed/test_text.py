@@ -68,3 +68,10 @@ def test_the_cache_is_no_part_of_a_corpus_that_it_lies_in(read, tmp_path, monkey
     monkeypatch.setenv("FIRSTWORDS_CACHE", str(tmp_path / "cache"))
     assert [read(a="a dog").left_out for _ in range(2)] == [{}, {}]
     assert list((tmp_path / "cache").rglob("*.npz"))
+
+
+def test_sentences_with_no_spaces_are_not_taken_for_words(read):
+    with pytest.raises(InputError, match="a.txt: the text has no spaces between its words"):
+        read(a="你看小狗在跑。\n这是什么东西？")
+    assert read(a="你 看 小狗\n小狗").symbols.lengths.tolist() == [3, 1]
+    assert read(a="小狗\n看").symbols.lengths.tolist() == [1, 1]
