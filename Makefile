@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST ?= .venv-lowest
+EXTRAS ?= cluster,pretrained
 
-.PHONY: setup demo test lint typing-path bench reference
+.PHONY: setup demo test test-lowest lint typing-path bench reference
 
 setup: $(VENV)/.product
 
@@ -20,6 +22,15 @@ demo: setup
 
 test: $(VENV)/.dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+
+# The tests, on the lowest version of each requirement that setup.cfg allows. The `pretrained` extra
+# takes some gigabytes, and EXTRAS=cluster leaves it out. The tools of `dev` are the newest.
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[$(EXTRAS)]"
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --editable ".[dev]"
+	OPENBLAS_NUM_THREADS=1 $(LOWEST)/bin/pytest $(TESTS)
 
 lint: $(VENV)/.dev typing-path
 	$(BIN)/ruff check .

@@ -167,6 +167,5 @@ def test_a_model_in_a_folder_is_used_and_never_stale(folder):
         heard(4)
     small.num_hidden_layers = 4
     small.save_pretrained(folder / "model")
-    pretrained._configuration.cache_clear()
     with pytest.raises(InputError, match="lacks the weights"):
         heard()
