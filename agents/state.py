@@ -34,7 +34,7 @@ def declared_caches(kind: type) -> set[str]:
 
 def _our_caches(kind: type) -> set[str]:
     """In the bundled memories, whatever starts with an underscore is a cache."""
-    names = set()
+    names: set[str] = set()
     for base in filter(is_ours, kind.__mro__):
         names.update(vars(base))
         for method in filter(inspect.isfunction, vars(base).values()):
@@ -88,7 +88,7 @@ def changed_shared_state(kind: type) -> list[str]:
 
 def _shared_state(kind: type) -> dict[str, bytes | None]:
     """Fingerprints of its class attributes, and of the outer variables that its methods use."""
-    shared = {}
+    shared: dict[str, Any] = {}
     for base in reversed(kind.__mro__):
         if is_ours(base):
             continue
