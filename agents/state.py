@@ -1,11 +1,12 @@
 """Where a memory keeps what it has learned, so that none of it is lost when it is saved."""
 
+import dis
 import hashlib
 import inspect
 import pickle
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from contextlib import suppress
-from types import FunctionType, SimpleNamespace
+from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -107,8 +108,18 @@ def _shared_state(kind: type) -> dict[str, bytes | None]:
 def _outer_variables(method: FunctionType) -> dict[str, Any]:
     parameters = inspect.signature(method).parameters
     found = {name: parameter.default for name, parameter in parameters.items()}
-    with suppress(ValueError):  # a variable that is not bound yet
-        outer = inspect.getclosurevars(method)
-        found |= {**outer.globals, **outer.nonlocals}
+    found |= {name: method.__globals__.get(name) for name in _global_names(method.__code__)}
+    for name, cell in zip(method.__code__.co_freevars, method.__closure__ or (), strict=True):
+        with suppress(ValueError):  # it is not bound yet
+            found[name] = cell.cell_contents
     # A notebook may well set a number anew between two learners.
     return {name: value for name, value in found.items() if not isinstance(value, _CONSTANTS)}
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    # inspect.getclosurevars would take `self.words` for a global `words`.
+    for instruction in dis.get_instructions(code):
+        if instruction.opname == "LOAD_GLOBAL":
+            yield instruction.argval
+        elif isinstance(instruction.argval, CodeType):  # a comprehension, say
+            yield from _global_names(instruction.argval)

@@ -26,7 +26,7 @@ def blocks(page, language):
 
 
 # Each folder may import those before it.
-LAYERS = """scenarios encoders.basics encoders agents.memory agents.memories agents
+LAYERS = """scenarios encoders.basics encoders agents.state agents.memory agents.memories agents
     simulation.results simulation.schedules simulation.probes simulation.scenario simulation.model
     simulation.workers simulation.folders simulation.statistics simulation.methods
     simulation.report simulation.running simulation.fitting simulation.live simulation.cli

@@ -206,6 +206,20 @@ def test_state_that_all_of_a_class_share_is_refused(tmp_path, name):
         check_memory(sharing_classes()[name])
 
 
+def test_a_global_counts_only_if_a_method_uses_it(tmp_path, monkeypatch):
+    monkeypatch.setitem(globals(), "words", [])  # Votes has `utterance.words`
+    monkeypatch.setitem(globals(), "LOG", [])
+
+    class Logging(Votes):
+        def learn(self, utterance):
+            globals()["words"].append("changed")
+            super().learn(utterance)
+            [LOG.append(word) for word in utterance.words]  # noqa: F821
+
+    with pytest.raises(InputError, match="it has changed LOG, which"):
+        save_learner(taught(Logging), tmp_path / "m.npz")
+
+
 def test_generators_queues_and_narrow_floats_go_on_as_they_were(tmp_path):
     memory = Votes()
     memory._drawn = [

@@ -176,6 +176,9 @@ class ChildesDb(TranscriptReader):
             # The cell is not quoted: in a row that has slipped, it may hold a sentence.
             faults += [f"line {x}: {name} is not a number of 0 or more." for x in wrong]
             rows[name] = values
+        if rows["utterance_id"].notna().any():  # else its tokens would pass for utterances
+            loose = rows["line"][rows["utterance_id"].isna()]
+            faults += [f"line {line}: there is no utterance_id." for line in loose]
         refuse(f"{path}: the table cannot be read as an export of childes-db.", faults)
         # Exports that overlap are often bound together.
         again = rows["id"].notna() & rows.drop(columns="line").duplicated()

@@ -135,3 +135,10 @@ def test_no_gloss_or_stem_reaches_the_results(read, tmp_path, quick_run):
     (table,) = quick_run(scenario).folder.glob("corpora/*")
     saved = gzip.decompress(table.read_bytes()).decode()
     assert "Mother" in saved and "zebra" not in saved
+
+
+def test_one_token_with_no_utterance_does_not_make_every_token_an_utterance(tmp_path):
+    rows = ["transcript_id,utterance_id,speaker_role,gloss", "1,1,Mother,a", "1,,Mother,ball"]
+    (tmp_path / "tokens.csv").write_text("\n".join(rows))
+    with pytest.raises(InputError, match="line 3: there is no utterance_id"):
+        ChildesDb(ChildesDb.Options(path=tmp_path / "tokens.csv")).read()
