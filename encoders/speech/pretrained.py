@@ -24,6 +24,7 @@ from firstwords.encoders.speech.front_end import (
 _LONGEST = 30 * RATE  # samples at once: attention needs memory in the square of the length
 _SHORTEST = RATE // 10  # samples, to which a shorter piece is padded
 _STRIDES = 2**12 * 15  # samples: a multiple of the usual steps, so that it measures them exactly
+_VERSION = 1  # raise it when the same model would give other frames
 _KEY = "encoder.front_end.model"
 
 
@@ -47,7 +48,7 @@ class Pretrained(FrontEnd):
 
     def identity(self, clips: Sequence[Clip]) -> object:
         layer = self._layer()
-        return hub.weights_of(self.model, _KEY), layer, version("transformers")
+        return hub.weights_of(self.model, _KEY), layer, version("transformers"), _VERSION
 
     def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         configuration, layer = _configuration(self.model), self._layer()
@@ -60,6 +61,8 @@ class Pretrained(FrontEnd):
         network, _ = hub.network_of(self.model, _KEY, unused="masked_spec_embed")
         if extractor.sampling_rate != RATE:
             raise InputError(f"encoder.front_end.model: {self.model} does not hear 16 kHz audio.")
+        if getattr(extractor, "dither", 0):
+            extractor.dither = 0.0  # random noise, which would differ at each hearing
         if configuration.model_type == "whisper":
             network = network.get_encoder()
 
@@ -67,6 +70,9 @@ class Pretrained(FrontEnd):
             inputs = extractor(piece, sampling_rate=RATE, return_tensors="pt")
             with torch.inference_mode():
                 return network(**inputs, output_hidden_states=True).hidden_states[layer][0].numpy()
+
+        tone = np.sin(np.arange(RATE // 2, dtype=np.float32) / 10)
+        hub.refuse_random(lambda: states_of(tone), self.model, _KEY)
 
         # A configuration gives the step of the model's output, which need not be this layer's.
         few, more = (len(states_of(np.zeros(RATE + x, np.float32))) for x in (0, _STRIDES))
@@ -109,7 +115,7 @@ class Pretrained(FrontEnd):
             + "A learner that hears it does not start from nothing, and its speakers or words "
             "may not be new to the model."
         )
-        return (note(wording, "layer", layer=self._layer(), model=self.model),)
+        return (note(wording, "layer", layer=self._layer(), model=hub.name_of(self.model)),)
 
     @classmethod
     def describe(cls, o: Told, facts: Facts) -> Sentences:

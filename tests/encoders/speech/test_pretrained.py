@@ -69,6 +69,14 @@ def test_frames_span_the_utterance_at_the_layers_own_step(hear, kind, sizes, ste
     np.testing.assert_allclose(speech.frames[: count - 2], states[: count - 2], atol=1e-5)
 
 
+def test_the_same_sound_gives_the_same_frames_though_the_extractor_dithers(hear):
+    frames = []
+    for dither in (0.0, 0.1):
+        transformers.set_seed(0)
+        frames.append(hear("whisper", WHISPER, 2, dither=dither)[0].frames)
+    assert np.array_equal(*frames)
+
+
 def test_a_model_that_hears_only_part_of_an_utterance_is_refused(hear):
     with pytest.raises(InputError, match=r"gives 50 frames for 2\.00 s, though its step is 0\.02"):
         hear("whisper", WHISPER | {"max_source_positions": 50}, 1, chunk_length=1)
