@@ -1,33 +1,28 @@
-"""Pictures as numbers. They are read one at a time, and what is made of them is cached."""
+"""The usable pictures as numbers, with which of them show one thing."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import groupby
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from firstwords.encoders.basics.cache import cached
+from firstwords.encoders.basics import hub
 from firstwords.encoders.basics.errors import InputError, listing, refuse
-from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.progress import track
 from firstwords.encoders.corpora.copies import repeats
-from firstwords.encoders.pictures import decoding
-from firstwords.encoders.pictures.copies import copies_among
-from firstwords.encoders.pictures.decoding import THUMBNAIL, Unusable
+from firstwords.encoders.pictures import decoding, masks
+from firstwords.encoders.pictures.decoding import Unusable
+from firstwords.encoders.pictures.images import PIXELS, read_images
 from firstwords.encoders.pictures.options import PictureOptions
 from firstwords.encoders.pictures.pretrained import VisionModel
 from firstwords.encoders.pictures.sources import Source, Sources
+from firstwords.encoders.pictures.things import copies_and_things
 
-SHELF = "pictures"
-_VERSION = 2  # raise it when a picture's thumbnail or features, or the cached file, change
-_SIDE = THUMBNAIL // 2  # of the pixels that are features
 _PIXELS = note(
     "A picture's features were its red, green and blue values, scaled to {side} by {side} pixels.",
-    "pictures", side=_SIDE,
+    "pictures", side=PIXELS,
 )  # fmt: skip
 _OWN = note(
     "A picture's features had been computed beforehand. Whatever made them may have learned from "
@@ -35,8 +30,9 @@ _OWN = note(
     "pictures",
 )
 _PRETRAINED = (
-    "A picture's features came from the vision model {model:q}. It had been trained beforehand on "
-    "other pictures, perhaps with their labels, so a learner's sight did not start from nothing."
+    "A picture's features came from the vision model {model:q}, which saw all of it, stretched to "
+    "the model's size. It had been trained beforehand on other pictures, perhaps with their "
+    "labels, so a learner's sight did not start from nothing."
 )
 
 
@@ -48,112 +44,118 @@ class Album:
     pictures: list[Source]
     features: np.ndarray  # pictures x dimensions
     thumbnails: np.ndarray | None  # pictures x 32 x 32 x RGB, unless some have only an array
-    copies: np.ndarray  # a number for each picture, which its copies share
+    copies: np.ndarray  # a number for each picture, which those that look the same share
+    things: np.ndarray  # another, which all the views of one thing share, copies included
+    public: bool  # whether anyone may see them, unasked
     notes: tuple[Note, ...]
 
     @cached_property
     def shared_by(self) -> tuple[tuple[int, int], ...]:
-        """Pairs of the corpus's rows that come with the same picture, or with copies."""
-        groups = zip(self.copies.tolist(), self.pictures, strict=True)
-        return tuple(repeats((row, copy) for copy, x in groups for row in x.rows))
+        """Pairs of the corpus's rows that come with pictures of one thing."""
+        groups = zip(self.things.tolist(), self.pictures, strict=True)
+        return tuple(repeats((row, thing) for thing, picture in groups for row in picture.rows))
 
 
 def read_album(sources: Sources, options: PictureOptions) -> Album:
-    pictures, faults = sources.pictures, dict[int, str]()
-    from_arrays = _has_arrays(sources, options)
-    model = VisionModel(options.model) if options.model else None
-    thumbnails, vectors = {}, {}
-    for i, small, vector in _images(pictures, model, faults):
-        thumbnails[i], vectors[i] = small, vector
-    for i in track(range(len(pictures)), "Reading features") if from_arrays else ():
-        try:
-            vectors[i] = decoding.features_in(pictures[i].array or Path())
-        except Unusable as fault:
-            faults[i] = str(fault)
-    kept = [i for i in range(len(pictures)) if i not in faults]
-    named = [f"{pictures[i].name}: {faults[i]}" for i in sorted(faults)]
-    if not (options.skip_unusable and kept):
-        advice = " Mend them, or leave them out with --set visual.skip_unusable=true."
-        heading = f"{sources.place}: {len(faults):,} of {len(pictures):,} pictures cannot be used."
-        refuse(heading + (advice if kept else ""), named)
-    usual = Counter(len(vectors[i]) for i in kept).most_common(1)[0][0]
-    refuse(
-        f"{sources.place}: each .npy file must hold one picture's features. Most have {usual:,}.",
-        [f"{pictures[i].name} has {len(vectors[i]):,}" for i in kept if len(vectors[i]) != usual],
-    )
-    looks = np.array([thumbnails[i] for i in kept]) if thumbnails.keys() >= set(kept) else None
-    pixels = None if looks is None else np.array(list(map(_pixels, looks)))
-    features = np.array([vectors.pop(i) for i in kept], np.float32)
-    if pixels is not None and not (model or from_arrays):
-        features = pixels
-    pictures = [pictures[i] for i in kept]
-    kind = note(_PRETRAINED, "pictures", model=options.model) if model else _PIXELS
-    notes = [sources.origin, _OWN if from_arrays else kind, *sources.notes]
-    if faults:
-        wording = "We left out {count:#picture} that could not be read ({which})."
-        notes.append(note(wording, "pictures", count=len(faults), which=listing(named, 5)))
-    copies = copies_among(features, pixels, [x.keywords for x in pictures])
-    return Album(sources.place, pictures, features, looks, copies, tuple(notes))
-
-
-def _has_arrays(sources: Sources, options: PictureOptions) -> bool:
-    arrays = [x.name for x in sources.pictures if x.array]
-    if options.model:
-        refuse(
-            f"{sources.place}: visual.model needs pictures, and these are features already.",
-            [x.name for x in sources.pictures if x.image is None],
-            most=5,
+    pictures = sources.pictures
+    model = _model_for(sources, options)
+    images, faults = read_images(pictures, model)
+    notes = list(sources.notes)
+    usable = [row for row in range(len(pictures)) if row not in faults]
+    if usable and options.masks != "keep":
+        found = masks.find_masks(
+            [pictures[row] for row in usable],
+            images.tones[usable].tolist(),
+            sources.place,
+            ask=options.masks == "ask",
         )
-    elif arrays and (others := [x.name for x in sources.pictures if not x.array]):
+        if found:
+            notes.append(masks.note_of([pictures[usable[place]] for place in sorted(found)]))
+        usable = [row for place, row in enumerate(usable) if place not in found]
+    arrays = {}
+    if not model and _has_arrays(sources.place, [pictures[row] for row in usable]):
+        for row in track(usable, "Reading features"):
+            try:
+                arrays[row] = decoding.features_in(pictures[row].array or Path())
+            except Unusable as fault:
+                faults[row] = str(fault)
+        usable = list(arrays)
+    notes += _left_out(sources, faults, skip=options.skip_unusable, others=bool(usable))
+    kept = [pictures[row] for row in usable]
+    sources.require_each_keyword(kept)
+    images = images.take(np.array(usable))
+    if arrays:
+        features = _stacked(sources, arrays)
+        kind = _OWN
+    elif model:
+        features = np.array(images.features, np.float32)
+        kind = note(_PRETRAINED, "pictures", model=hub.name_of(model.model))
+    else:
+        features = images.pixels
+        kind = _PIXELS
+    seen = images if all(picture.image is not None for picture in kept) else None
+    copies, things = copies_and_things(kept, features, seen, options)
+    return Album(
+        place=sources.place,
+        pictures=kept,
+        features=features,
+        thumbnails=seen.thumbnails if seen else None,
+        copies=copies,
+        things=things,
+        public=sources.public,
+        notes=(sources.origin, kind, *notes),
+    )
+
+
+def _model_for(sources: Sources, options: PictureOptions) -> VisionModel | None:
+    if not options.model:
+        return None
+    refuse(
+        f"{sources.place}: visual.model needs pictures, and these are features already.",
+        [picture.name for picture in sources.pictures if picture.image is None],
+        most=5,
+    )
+    return VisionModel(options.model)
+
+
+def _has_arrays(place: str, pictures: list[Source]) -> bool:
+    arrays = [picture.name for picture in pictures if picture.array]
+    others = [picture.name for picture in pictures if not picture.array]
+    if arrays and others:
         raise InputError(
-            f"{sources.place}: some pictures have .npy features ({listing(arrays, 3)}) and some "
+            f"{place}: some pictures have .npy features ({listing(arrays, 3)}) and some "
             f"have none ({listing(others, 3)}). The two cannot be compared, so give all or none."
         )
-    return bool(arrays) and not options.model
+    return bool(arrays)
 
 
-def _pixels(small: np.ndarray) -> np.ndarray:
-    blocks = small.reshape(_SIDE, 2, _SIDE, 2, 3).astype(np.float32)
-    return (
-        blocks[:, 0, :, 0] + blocks[:, 0, :, 1] + blocks[:, 1, :, 0] + blocks[:, 1, :, 1]
-    ).ravel() / 4
+def _left_out(sources: Sources, faults: dict[int, str], skip: bool, others: bool) -> list[Note]:
+    """A note of the pictures that cannot be used, or an error. `others` is whether any can."""
+    if not faults:
+        return []
+    unusable = {row: sources.pictures[row] for row in sorted(faults)}
+    if not (skip and others):
+        total = len(sources.pictures)
+        advice = " Mend them, or leave them out with --set visual.skip_unusable=true."
+        refuse(
+            f"{sources.place}: {len(faults):,} of {total:,} pictures cannot be used."
+            + (advice if others else ""),
+            [f"{picture.name}: {faults[row]}" for row, picture in unusable.items()],
+        )
+    # A note is saved, and a decoder's account of a fault may quote the file or its path.
+    wording = "We left out {count:#picture} that could not be read ({which})."
+    which = listing((picture.label for picture in unusable.values()), 5)
+    return [note(wording, "pictures", count=len(faults), which=which)]
 
 
-def _images(
-    pictures: list[Source], model: VisionModel | None, faults: dict[int, str]
-) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """The place, thumbnail and any model's features of each image. The others go to `faults`.
-
-    A keyword has a file of its own in the cache, so that a new picture costs only that keyword's.
-    """
-    contents = {}
-    for i, picture in enumerate(pictures):
-        try:
-            if picture.image is not None:
-                contents[i] = digest(decoding.content_of(picture.image))
-        except Unusable as fault:
-            faults[i] = str(fault)
-    ordered = sorted(contents, key=lambda i: pictures[i].keywords[0])
-    batches = [list(x) for _, x in groupby(ordered, lambda i: pictures[i].keywords[0])]
-    for batch in track(batches, "Reading pictures"):
-        name = digest(_VERSION, model and model.identity, [contents[i] for i in batch])
-        write = partial(_write, [pictures[i] for i in batch], model)
-        with np.load(cached(SHELF, f"{name}.npz", write)) as stored:
-            causes = dict(zip(batch, stored["faults"].tolist(), strict=True))
-            faults |= {i: cause for i, cause in causes.items() if cause}
-            read = (i for i in batch if not causes[i])
-            yield from zip(read, stored["thumbnails"], stored["features"], strict=True)
-
-
-def _write(pictures: list[Source], model: VisionModel | None, path: Path) -> None:
-    thumbnails, features, faults = [], [], []
-    for picture in pictures:
-        try:
-            image = decoding.as_it_looks(decoding.content_of(picture.image or b""))
-        except Unusable as fault:
-            faults.append(str(fault))
-            continue
-        thumbnails.append(decoding.thumbnail(image))
-        features.append(model.features(image) if model else np.zeros(0, np.float32))
-        faults.append("")
-    np.savez(path, thumbnails=thumbnails, features=features, faults=faults)
+def _stacked(sources: Sources, arrays: dict[int, np.ndarray]) -> np.ndarray:
+    [(usual, _)] = Counter(map(len, arrays.values())).most_common(1)
+    refuse(
+        f"{sources.place}: each .npy file must hold one picture's features. Most have {usual:,}.",
+        [
+            f"{sources.pictures[row].name} has {len(array):,}"
+            for row, array in arrays.items()
+            if len(array) != usual
+        ],
+    )
+    return np.array(list(arrays.values()), np.float32)

@@ -1,6 +1,6 @@
 """The coded pictures of a dataset: which is shown next, and which a test offers."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
-from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import digest, rng_for
-from firstwords.encoders.basics.notes import Note, note
-from firstwords.encoders.corpora.split import DEV, TEST, TRAIN
+from firstwords.encoders.basics.notes import Note
+from firstwords.encoders.corpora.split import TRAIN
 from firstwords.encoders.corpus import PICTURE, Corpus
+from firstwords.encoders.pictures import account
 from firstwords.encoders.pictures.features import Album
 from firstwords.encoders.pictures.options import PictureOptions
 from firstwords.encoders.pictures.prototypes import Prototypes, usual_count
@@ -21,7 +21,6 @@ from firstwords.encoders.pictures.split import Pools, divide_pictures
 from firstwords.encoders.utterance import Visual
 
 FEATURE = "prototype "  # starts the name of each
-_UNEVEN = 5  # times as many pictures of one keyword as of another
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +35,10 @@ class Gallery:
     parts: np.ndarray
     said: list[tuple[str, ...]]
     own: np.ndarray
-    thumbnails: dict[int, np.ndarray]  # of the held-out pictures, if there are images
+    # The next two are there only if there are images, and results may show them.
+    thumbnails: dict[int, np.ndarray]  # of the held-out pictures
     looks: np.ndarray | None  # of each prototype: a blend of the training pictures near it
+    withheld: bool  # whether there are images, which results may not show
     notes: tuple[Note, ...]
 
     @classmethod
@@ -45,7 +46,7 @@ class Gallery:
         cls, album: Album, corpus: Corpus, parts: np.ndarray, options: PictureOptions, seed: int
     ) -> "Gallery":
         keywords = corpus.keyword_names
-        side, pools = divide_pictures(album, keywords, parts, options.held_out, seed)
+        side, pools = divide_pictures(album, keywords, parts, options, seed)
         distinct = np.unique(album.copies, return_index=True)[1]
         training = np.sort(distinct[side[distinct] == TRAIN])
         count = options.prototypes or usual_count(len(keywords))
@@ -58,13 +59,20 @@ class Gallery:
             showing[album.copies[i]].update(picture.keywords)
         shows = [frozenset(showing[copy]) for copy in album.copies]
         thumbnails, looks = {}, None
-        if (small := album.thumbnails) is not None:
+        # A blend of a few pictures gives them away too, so it also waits to be asked for.
+        allowed = options.thumbnails or album.public
+        if allowed and (small := album.thumbnails) is not None:
             thumbnails = {i: small[i] for i in np.flatnonzero(side != TRAIN).tolist()}
             weights = starts[training].T.astype(np.float32)
             blends = weights @ small[training].reshape(len(training), -1)
             blends /= weights.sum(axis=1)[:, None].clip(1e-30)
             looks = blends.reshape(-1, *small.shape[1:])
-        notes = *album.notes, *_account(album, corpus, side, own, typical)
+        notes = (
+            *album.notes,
+            *account.split_notes(album, parts, side, options),
+            *account.showing_notes(album, corpus, side, own),
+            account.code_note(typical),
+        )
         mark = digest(album.features[training], count, seed)[:6]
         return cls(
             keywords,
@@ -78,6 +86,7 @@ class Gallery:
             own,
             thumbnails,
             looks,
+            album.thumbnails is not None and not allowed,
             notes,
         )
 
@@ -88,7 +97,7 @@ class Gallery:
     @cached_property
     def digest(self) -> str:
         pools = [x.tolist() for own in self.pools.values() for x in own]
-        arrays = self.codes.data, self.codes.indices, self.own, self.looks
+        arrays = self.codes.data, self.codes.indices, self.own, self.looks, self.withheld
         return digest(*arrays, pools, list(map(sorted, self.shows)))
 
     def typical(self) -> dict[str, dict[str, float]]:
@@ -163,67 +172,28 @@ class LineUps:
         return codes / (codes @ self.gallery.usual)[:, None]
 
 
-def _account(
-    album: Album, corpus: Corpus, side: np.ndarray, own: np.ndarray, typical: Prototypes
-) -> Iterator[Note]:
-    train, dev, test = np.bincount(side, minlength=3)[[TRAIN, DEV, TEST]].tolist()
-    wording = "There were {train} training" + (", {dev} development" if dev else "")
-    wording += " and {test} test pictures."
-    if copies := len(side) - len(np.unique(album.copies)):
-        wording += " That counts {copies:#copy/copies}, each on the same side as its original."
-    yield note(wording, "pictures", train=train, dev=dev, test=test, copies=copies)
-    if not (dev or test):
-        yield note("No picture was held out, so probes offered training pictures.", "none held out")
-    filed: dict[int, dict[tuple, str]] = defaultdict(dict)
-    for copy, picture in zip(album.copies.tolist(), album.pictures, strict=True):
-        filed[copy].setdefault(picture.keywords, picture.name)
-    if twice := [" = ".join(names.values()) for names in filed.values() if len(names) > 1]:
-        wording = "The same picture stands for different keywords. Check that it should: {which}."
-        yield note(wording, which=listing(twice, 5))
-    sizes = Counter(
-        word for i in np.flatnonzero(side == TRAIN) for word in album.pictures[i].keywords
-    )
-    (most, many), (least, few) = sizes.most_common()[0], sizes.most_common()[-1]
-    if many > _UNEVEN * few:
-        wording = (
-            "There were {many} training pictures of {most:q} and only {few} of {least:q}. A "
-            "keyword with few pictures gets few prototypes, and is harder to tell from the others."
-        )
-        yield note(wording, "pictures", most=most, many=many, least=least, few=few)
-    lacking = sum(
-        bool(words) and i < 0 for words, i in zip(corpus.keywords, own.tolist(), strict=True)
-    )
-    if lacking and any(x.rows for x in album.pictures):
-        wording = (
-            "For {count:#utterance}, the picture was missing or was also on the other side of the "
-            "split. Another picture of the keyword took its place."
-        )
-        yield note(wording, "pictures", count=lacking)
-    each = "which were training pictures themselves"
-    found = "found beforehand by k-means in the training pictures alone, without their labels"
-    wording = (
-        f"Pictures were coded by {{count}} prototypes, {found if typical.clustered else each}. A "
-        "picture had weights on its {nearest} nearest, which fell exponentially with squared "
-        "distance. These spread in {steps:#step} between prototypes that shared training pictures, "
-        "and the {kept} strongest were kept."
-    )
-    reach = {name: getattr(typical, name) for name in ("nearest", "steps", "kept")}
-    yield note(wording, "picture code", count=len(typical.points), **reach)
-
-
 def describe_pictures(o: Told, facts: Facts) -> Sentences:
-    o.skip("built_in", "model", "prototypes", "skip_unusable")  # the notes tell what came of them
+    # The notes tell what came of these.
+    o.skip("built_in", "model", "prototypes", "skip_unusable")
+    o.skip("subfolders", "find_altered", "masks")
+    o.skip("thumbnails")  # it changes no result
     yield "Keywords in view, distractors too, were shown as pictures, and learners got no label."
     yield from facts.noted("pictures")
-    if PICTURE in facts.columns:
-        o.skip("path", "held_out")
-        yield "A picture was held out unless a training utterance had it."
-    else:
-        yield "We held out about {held_out:%} of each keyword's pictures" + (
-            " ({path})." if o.path else "."
-        )
+    yield from (things := facts.noted("things"))
+    yield from (own_split := facts.noted("own split"))
+    held_out = "We held out about {held_out:%} of each keyword's "
+    held_out += "things" if things else "pictures"
+    if PICTURE not in facts.columns:
+        yield held_out + (" ({path})." if o.path else ".")
         yield "No training picture was shown again until all of that keyword's had been."
-    yield from (seen := facts.noted("none held out"))
+    elif own_split:
+        o.skip("path")
+        yield held_out + "."
+    else:
+        o.skip("path", "held_out")
+        thing = " or another of the same thing" if things else ""
+        yield f"A picture was held out unless a training utterance had it{thing}."
+    yield from (seen := facts.noted("none held out"))  # only in folders of release 0.3.0
     yield from facts.noted("picture code")
     yield (
         "Their square roots, scaled to sum to one, were the code. A probe offered one "

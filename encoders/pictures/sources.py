@@ -3,13 +3,14 @@
 import io
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.paths import is_absolute
 from firstwords.encoders.basics.tables import is_missing
 from firstwords.encoders.corpora.spoken.folders import files_under, locator
 from firstwords.encoders.corpus import PICTURE, Corpus
@@ -26,11 +27,30 @@ _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight
 class Source:
     """One picture: an image, its features in an array, or both."""
 
-    name: str
+    name: str  # its path as the user gave it, for errors
     keywords: tuple[str, ...]
     image: Path | bytes | None = None
     array: Path | None = None
     rows: list[int] = field(default_factory=list)  # the utterances that come with it
+
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return PureWindowsPath(self.name).parts[:-1]  # which takes either kind of slash
+
+    @property
+    def keyword_depth(self) -> int:
+        """How many of its `folders` lead to one that is named as its keyword, or 0 if none is."""
+        keywords = set(map(fold, self.keywords))
+        depths = (depth for depth, name in enumerate(self.folders, 1) if fold(name) in keywords)
+        return max(depths, default=0)
+
+    @property
+    def label(self) -> str:
+        """Its name for a note, which is saved: without the folders that lead to the study."""
+        if not (is_absolute(self.name) or self.name.startswith(("..", "~"))):
+            return self.name
+        first = self.keyword_depth - 1 if self.keyword_depth else len(self.folders)
+        return "/".join(PureWindowsPath(self.name).parts[first:])
 
 
 @dataclass
@@ -39,6 +59,15 @@ class Sources:
     pictures: list[Source]
     origin: Note  # for the Methods
     notes: list[Note] = field(default_factory=list)
+    public: bool = False
+
+    def require_each_keyword(self, kept: list[Source]) -> None:
+        every = {word for picture in self.pictures for word in picture.keywords}
+        shown = {word for picture in kept for word in picture.keywords}
+        refuse(
+            f"{self.place}: these keywords have only masks, or pictures that cannot be used.",
+            sorted(every - shown),
+        )
 
 
 def find_pictures(options: PictureOptions, corpus: Corpus, folder: Path) -> Sources:
@@ -47,9 +76,8 @@ def find_pictures(options: PictureOptions, corpus: Corpus, folder: Path) -> Sour
         raise InputError(f"visual.code is `pictures`, but {corpus.source} has no keywords to show.")
     if PICTURE in corpus.table:
         found = _listed(corpus, [folder, *filter(None, [options.path])])
-        if options.path or "held_out" in options.model_fields_set:
-            wording = "Only pictures in the corpus's column are used, and they follow its split."
-            found.notes.append(note(wording))
+        if options.path:
+            found.notes.append(note("Only the pictures in the corpus's column are used."))
         return found
     if options.path:
         return _sorted_into(options.path, corpus.keyword_names)
@@ -90,7 +118,12 @@ def _sorted_into(folder: Path, keywords: list[str]) -> Sources:
             f"visual.path: {folder} has no pictures of {listing(lacking)}. Each keyword needs a "
             f"subfolder of its name.{rest}"
         )
-    unused = note("These files among the pictures were not used: {which}.", which=listing(counted))
+    # A note is saved, so it names no file or folder that went unused.
+    unused = note(
+        "We did not use {count:#file} among the pictures, which were of another kind or in no "
+        "keyword's folder.",
+        count=others.total(),
+    )
     origin = note("The pictures came from a folder for each keyword.", "pictures")
     return Sources(str(folder), found, origin, [unused] if others else [])
 
@@ -135,4 +168,4 @@ def _handwritten_digits(keywords: list[str]) -> Sources:
         "The pictures were the handwritten digits that come with scikit-learn, which Alpaydin "
         "made for the UCI repository, with 8 by 8 pixels each."
     )
-    return Sources("the handwritten digits", found, note(wording, "pictures"))
+    return Sources("the handwritten digits", found, note(wording, "pictures"), public=True)

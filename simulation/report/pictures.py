@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation.report.charts import GREY
-from firstwords.simulation.report.elements import Picture
+from firstwords.simulation.report.elements import Element, Picture, Remark
 from firstwords.simulation.report.view import View
 
 if TYPE_CHECKING:
@@ -20,8 +20,14 @@ _LABELS = 2.2  # the room for the names of rows, in widths of an image
 Strip = tuple[str, list[tuple[str, np.ndarray]]]  # a row's name, and each image with its title
 
 
-def answers_as_pictures(view: View, probe: str) -> Iterator[Picture]:
-    insides = [(run["condition"], x) for run, x in view.insides(probe) if "expected" in x]
+def answers_as_pictures(view: View, probe: str) -> Iterator[Element]:
+    stored = view.insides(probe)
+    if any("pictures_withheld" in arrays for _, arrays in stored):
+        yield Remark(
+            "Reports get shared, so your pictures are left out of this one. To see what each "
+            "learner expects and confuses, run again with --set visual.thumbnails=true."
+        )
+    insides = [(run["condition"], arrays) for run, arrays in stored if "expected" in arrays]
     if not insides:
         return
     strips: list[Strip] = []

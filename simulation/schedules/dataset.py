@@ -21,6 +21,7 @@ from firstwords.encoders.corpus import PICTURE, SENTENCE_TYPE, Corpus
 from firstwords.encoders.encoder import Encoder, Encoding
 from firstwords.encoders.pictures.features import Album, read_album
 from firstwords.encoders.pictures.gallery import Gallery
+from firstwords.encoders.pictures.options import PictureOptions
 from firstwords.encoders.pictures.sources import find_pictures
 from firstwords.encoders.speech.frames import Frames
 from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from firstwords.agents.memory import Memory
     from firstwords.simulation.scenario.components import Component
     from firstwords.simulation.scenario.point import Point
+
+_OF_A_GALLERY = {"held_out", "prototypes", "thumbnails"}  # options that leave an album as it is
 
 
 @dataclass(eq=False)
@@ -293,7 +296,7 @@ class Datasets:
         if (options := point.spec.visual).code != "pictures":
             return None
         listed = corpus.digest if PICTURE in corpus.table else corpus.keyword_names
-        read = options.model_dump(include={"path", "built_in", "model", "skip_unusable"})
+        read = options.model_dump(include=set(PictureOptions.model_fields) - _OF_A_GALLERY)
         table = getattr(point.corpus.options, "path", None) or Path()
         if (key := digest(listed, read, table)) not in self._albums:
             folder = table if table.is_dir() else table.parent
@@ -303,7 +306,8 @@ class Datasets:
     def visual_code(self, point: "Point", dataset: Dataset) -> VisualCode:
         options, corpus, gallery = point.spec.visual, dataset.corpus, None
         if album := self._album(point, corpus):
-            key = album, dataset.key, dataset.seed, options.held_out, options.prototypes
+            chosen = digest(options.model_dump(include=_OF_A_GALLERY))
+            key = album, dataset.key, dataset.seed, chosen
             if key not in self._galleries:
                 self._galleries[key] = Gallery.of(
                     album, corpus, dataset.parts, options, dataset.seed

@@ -16,10 +16,13 @@ _MOST_WORDS, _MOST_CONFUSIONS = 20, 10
 def as_pictures(
     memory: Any, situation: Situation, rows: np.ndarray, questions: Sequence[Utterance]
 ) -> dict[str, np.ndarray]:
-    """Arrays for the report. There are none unless the learner saw images."""
+    """Arrays for the report. There are none unless the learner saw images that may be shown."""
     offers = situation.referents.line_up
-    if not isinstance(offers, LineUps) or (gallery := offers.gallery).looks is None:
+    if not isinstance(offers, LineUps):
         return {}
+    gallery = offers.gallery
+    if gallery.looks is None:
+        return {"pictures_withheld": np.array(True)} if gallery.withheld else {}
     expected: dict[str, list[list[float]]] = defaultdict(list)
     confused: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
     for row, question in zip(rows.tolist(), questions, strict=True):

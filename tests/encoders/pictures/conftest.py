@@ -1,6 +1,12 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PIL import Image
+
+from firstwords.encoders.pictures.features import read_album
+from firstwords.encoders.pictures.options import PictureOptions
+from firstwords.encoders.pictures.sources import find_pictures
 
 KEYWORDS = ["ball", "cup", "dog", "shoe"]
 
@@ -25,6 +31,16 @@ def folder(tmp_path, drawing):
         for take in range(10):
             drawing(keyword, take).save(tmp_path / "pictures" / keyword / f"{take}.png")
     return tmp_path / "pictures"
+
+
+@pytest.fixture
+def album():
+    def read(folder, keywords=KEYWORDS, **options):
+        options = PictureOptions(path=folder, **options)
+        corpus = SimpleNamespace(keyword_names=keywords, table=())
+        return read_album(find_pictures(options, corpus, folder), options)
+
+    return read
 
 
 @pytest.fixture

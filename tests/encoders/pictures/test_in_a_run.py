@@ -86,7 +86,7 @@ def test_a_memory_is_refused_where_its_prototypes_mean_nothing(pictured):
 def test_a_keyword_with_too_few_pictures_is_named(pictured, folder):
     for take in range(1, 10):
         shutil.copy(folder / "dog/0.png", folder / f"dog/{take}.png")
-    with pytest.raises(InputError, match="'dog' has 1 distinct, and none for test"):
+    with pytest.raises(InputError, match="'dog' has 1 in 10 pictures, and none for test"):
         simulate(pictured())
 
 
@@ -115,14 +115,92 @@ def test_a_drawn_split_keeps_the_utterances_of_a_picture_together(listed):
     assert (gallery.own >= 0).all() and (gallery.parts == TEST).sum() > 20
 
 
-def test_the_methods_say_so_if_no_picture_was_held_out(pictured, quick_run, tmp_path):
-    rows = [f"{x},{x},pictures/{x}/{i}.png" for i in range(3) for x in ("cup", "dog")]
+def test_pictures_are_held_out_though_no_utterance_is(pictured, quick_run, tmp_path):
+    rows = [f"{x},{x},pictures/{x}/{i}.png" for i in range(10) for x in ("cup", "dog")]
     (tmp_path / "t.csv").write_text("\n".join(["words,keywords,picture", *rows]))
     (tmp_path / "gold.csv").write_text("word,object\ncup,cup")
     probes = [{"kind": "lexicon", "gold": str(tmp_path / "gold.csv")}]
-    results = quick_run(pictured(corpus={"path": str(tmp_path / "t.csv")}, probes=probes))
-    said = (results.folder / "methods.md").read_text()
-    assert "offered one training picture" in said and "one held-out picture" not in said
+    scenario = pictured(corpus={"path": str(tmp_path / "t.csv")}, probes=probes)
+    gallery = gallery_of(scenario)
+    shown = {*gallery.own.tolist(), *np.concatenate(gallery.pools[TRAIN]).tolist()}
+    assert all(shown.isdisjoint(gallery.line_up(seed, -1)) for seed in range(10))
+    said = (quick_run(scenario).folder / "methods.md").read_text()
+    assert "16 training and 4 test pictures" in said and "held out about 20% of each" in said
+
+
+def test_keywords_that_share_pictures_each_have_some_held_out(pictured, tmp_path):
+    rows = [f"cup,{'cup|dog' if i < 3 else 'cup'},pictures/cup/{i}.png" for i in range(10)]
+    (tmp_path / "t.csv").write_text("\n".join(["words,keywords,picture", *rows]))
+    (tmp_path / "gold.csv").write_text("word,object\ncup,cup")
+    probes = [{"kind": "lexicon", "gold": str(tmp_path / "gold.csv")}]
+    scenario = pictured(corpus={"path": str(tmp_path / "t.csv")}, probes=probes)
+    for seed in range(4):
+        assert all(map(len, gallery_of(scenario, seed=seed).pools[TEST]))
+
+
+def into_subfolders(folder, each):
+    for file in sorted(folder.glob("*/*.png")):
+        toy = file.with_name(f"toy {int(file.stem) // each}")
+        toy.mkdir(exist_ok=True)
+        file.rename(toy / file.name)
+
+
+def test_a_subfolder_is_held_out_whole(pictured, folder, quick_run):
+    into_subfolders(folder, each=2)
+    for seed in range(3):
+        for held in gallery_of(pictured(), seed=seed).pools[TEST]:
+            assert len(held) == 2 and held[0] // 2 == held[1] // 2
+    said = (quick_run(pictured()).folder / "methods.md").read_text()
+    assert "20 things, of which 4 had" in said and "20% of each keyword's things" in said
+
+
+def test_a_keyword_with_one_subfolder_is_asked_about(pictured, folder):
+    into_subfolders(folder, each=10)
+    with pytest.raises(InputError, match=r"(?s)subfolders=ignored.*'ball' has 1 in 10 pictures"):
+        gallery_of(pictured())
+    assert len(gallery_of(pictured({"subfolders": "ignored"})).pools[TEST][0]) == 2
+
+
+@pytest.mark.parametrize("layout", ["pictures/{word}/toy {toy}", "pictures/{word}{toy}"])
+def test_a_drawn_split_keeps_the_utterances_of_a_subfolder_together(
+    pictured, units_file, folder, layout
+):
+    table = pd.read_csv(units_file)
+    takes = table.groupby("keywords").cumcount() % 10
+    toys = [
+        layout.format(word=word, toy=take // 2)
+        for word, take in zip(table["keywords"], takes, strict=True)
+    ]
+    table["picture"] = [f"{toy}/{take}.png" for toy, take in zip(toys, takes, strict=True)]
+    for word, take, name in zip(table["keywords"], takes, table["picture"], strict=True):
+        (folder.parent / name).parent.mkdir(exist_ok=True)
+        shutil.copy(folder / word / f"{take}.png", folder.parent / name)
+    table.to_csv(folder.with_name("u.csv"), index=False)
+    corpus = {"path": str(folder.with_name("u.csv")), "split": {"share": 0.2}}
+    parts = pd.Series(gallery_of(pictured({"path": None}, corpus=corpus)).parts)
+    assert parts.nunique() == 2 and parts.groupby(toys).nunique().max() == 1
+
+
+def test_notes_name_no_folder_that_leads_to_a_picture(pictured, units_file, folder):
+    table = pd.read_csv(units_file)
+    table["picture"] = [f"{folder}/{x}/{i % 10}.png" for i, x in enumerate(table["keywords"])]
+    table.loc[5, "picture"] = str(folder.with_name("lost.png"))
+    (folder / "cup/1.png").write_text("broken")
+    shutil.copy(folder / "ball/2.png", folder / "dog/2.png")
+    table.to_csv(folder.with_name("u.csv"), index=False)
+    corpus = {"path": str(folder.with_name("u.csv"))}
+    gallery = gallery_of(pictured({"path": None, "skip_unusable": True}, corpus=corpus))
+    said = " ".join(map(str, gallery.notes))
+    assert "(lost.png, cup/1.png)" in said and "ball/2.png = dog/2.png" in said
+    assert folder.parent.name not in repr(gallery.notes)
+
+
+def test_a_folder_holds_no_picture_unless_it_is_asked_to(pictured, quick_run):
+    results = quick_run(pictured(), report=True)
+    assert set(results.arrays("accuracy")) == {"keywords", "confusion", "pictures_withheld"}
+    assert not list(results.folder.glob("figures/*expected*"))
+    assert not list(results.folder.rglob("[0-9].png"))
+    assert "visual.thumbnails=true" in (results.folder / "report.html").read_text()
 
 
 def test_a_column_of_pictures_that_goes_unused_is_pointed_out(listed):
@@ -159,7 +237,7 @@ def test_attention_and_caregivers_work_and_shuffling_gives_chance(pictured, quic
 def test_the_report_shows_what_is_expected_and_a_new_picture_is_never_resumed(
     pictured, quick_run, folder, drawing
 ):
-    results = quick_run(pictured(), report=True)
+    results = quick_run(pictured({"thumbnails": True}), report=True)
     arrays = results.arrays("accuracy")
     gaps = np.abs(arrays["expected"][:, None] - arrays["examples"]).mean(axis=(2, 3, 4))
     assert gaps.argmin(axis=1).tolist() == [0, 1, 2, 3]
@@ -168,4 +246,4 @@ def test_the_report_shows_what_is_expected_and_a_new_picture_is_never_resumed(
     assert "32 training and 8 test pictures" in said and str(folder.parent) not in said
     drawing("cup", 77).save(folder / "cup/0.png")
     with pytest.raises(InputError, match="overwrite"):
-        quick_run(pictured(), results.folder)
+        quick_run(pictured({"thumbnails": True}), results.folder)

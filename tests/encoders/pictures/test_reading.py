@@ -1,58 +1,13 @@
-import io
-import shutil
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.pictures import decoding
-from firstwords.encoders.pictures.copies import copies_among
-from firstwords.encoders.pictures.features import read_album
-from firstwords.encoders.pictures.options import PictureOptions
 from firstwords.encoders.pictures.prototypes import Prototypes
-from firstwords.encoders.pictures.sources import find_pictures
 
 
-def album(folder, **options):
-    options = PictureOptions(path=folder, **options)
-    corpus = SimpleNamespace(keyword_names=["ball", "cup", "dog", "shoe"], table=())
-    return read_album(find_pictures(options, corpus, folder), options)
-
-
-def seen(image, kind="PNG", **saving):
-    content = io.BytesIO()
-    image.save(content, kind, **saving)
-    return decoding.thumbnail(decoding.as_it_looks(content.getvalue())).astype(float)
-
-
-@pytest.mark.parametrize(("tag", "turn"), [(3, "ROTATE_180"), (6, "ROTATE_90"), (8, "ROTATE_270")])
-def test_a_photograph_is_turned_as_its_tag_says_whatever_its_size(drawing, tag, turn):
-    upright, tags = drawing("cup", 0), Image.Exif()
-    tags[0x0112] = tag
-    stored = upright.resize((1600, 1200)).transpose(Image.Transpose[turn])
-    assert np.abs(seen(stored, "JPEG", exif=tags) - seen(upright)).mean() < 2
-    assert np.abs(seen(stored, "JPEG") - seen(upright)).mean() > 20
-
-
-def test_every_way_to_store_a_picture_looks_the_same():
-    ink = np.tril(np.full((32, 32), 200, np.uint8))
-    plain, black = Image.fromarray(255 - ink), Image.new("L", (32, 32))
-    palette = Image.fromarray(ink // 200).convert("P")
-    palette.putpalette([0, 0, 0, 55, 55, 55])
-    forms = [
-        seen(Image.merge("RGBA", [black] * 3 + [Image.fromarray(ink)])),
-        seen(Image.merge("LA", [black, Image.fromarray(ink)])),
-        seen(palette, transparency=0),
-        seen(Image.fromarray(257 * (255 - ink).astype(np.uint16))),
-        seen(Image.fromarray(257 * 55 * (ink // 200).astype(np.uint16)), transparency=0),
-        seen(plain.convert("CMYK"), "TIFF"),
-    ]
-    assert [np.abs(x - seen(plain)).max() for x in forms] == [0] * 6
-
-
-def test_unreadable_pictures_are_named_or_else_counted(folder):
+def test_unreadable_pictures_are_named_or_else_counted(folder, album):
     (folder / "cup/cut.png").write_bytes((folder / "cup/0.png").read_bytes()[:200])
     for name in ("dog/empty.jpg", "dog/phone.HEIC", "dog/notes.txt"):
         (folder / name).touch()
@@ -62,44 +17,25 @@ def test_unreadable_pictures_are_named_or_else_counted(folder):
         album(folder)
     kept = album(folder, skip_unusable=True)
     assert len(kept.features) == 40
-    assert "left out 3 pictures" in str(kept.notes[-1]) and "(.txt)" in str(kept.notes[-2])
+    assert "left out 3 pictures" in str(kept.notes[-1]) and "not use 1 file" in str(kept.notes[-2])
 
 
-def test_a_keyword_without_a_folder_is_named(folder):
+def test_a_keyword_without_a_folder_is_named(folder, album):
     (folder / "cup").rename(folder / "cups")
     with pytest.raises(InputError, match=r"no pictures of cup\..*10 in cups"):
         album(folder)
 
 
-def test_only_the_keyword_whose_pictures_changed_is_read_again(folder, drawing, monkeypatch):
+def test_only_the_keyword_whose_pictures_changed_is_read_again(folder, drawing, monkeypatch, album):
     before, opened, read = album(folder), [], decoding.as_it_looks
-    monkeypatch.setattr(decoding, "as_it_looks", lambda x: opened.append(1) or read(x))
+    monkeypatch.setattr(decoding, "as_it_looks", lambda *x: opened.append(1) or read(*x))
     assert np.array_equal(album(folder).features, before.features) and not opened
     drawing("cup", 78).save(folder / "cup/0.png")
     changed = (album(folder).features != before.features).any(axis=1)
     assert (len(opened), changed.sum()) == (10, 1)
 
 
-def test_copies_are_found_across_names_sizes_formats_and_keywords(folder):
-    shutil.copy(folder / "cup/0.png", folder / "dog/same.png")
-    with Image.open(folder / "cup/0.png") as image:
-        image.resize((300, 200)).save(folder / "cup/larger.jpg", quality=90)
-    found = album(folder)
-    groups = dict(zip((x.name for x in found.pictures), found.copies, strict=True))
-    assert groups["cup/0.png"] == groups["dog/same.png"] == groups["cup/larger.jpg"]
-    assert len(set(groups.values())) == 40
-
-
-def test_faint_drawings_have_copies_but_a_gradual_range_is_none():
-    rng = np.random.default_rng(0)
-    faint = 250 + rng.normal(0, 3.5, (20, 768))
-    both = np.concatenate([faint, faint + rng.normal(0, 0.9, faint.shape)])
-    assert copies_among(both, both, [("a",)] * 40).tolist() == [*range(20)] * 2
-    shades = np.repeat(np.arange(100.0)[:, None], 768, axis=1)
-    assert len(set(copies_among(shades, shades, [("a",)] * 100))) == 100
-
-
-def test_arrays_give_the_features_of_all_pictures_or_of_none(folder):
+def test_arrays_give_the_features_of_all_pictures_or_of_none(folder, album):
     np.save(folder / "ball/0.npy", [[-1.0, 2]])
     with pytest.raises(InputError, match=r"some pictures have \.npy features \(ball/0.png\)"):
         album(folder)
@@ -121,17 +57,48 @@ def test_a_code_is_sparse_sums_to_one_and_ignores_the_sign_and_size_of_features(
     assert np.diff(first.indptr).max() == 6
 
 
-@pytest.mark.filterwarnings("default")
-@pytest.mark.parametrize("head", ["AutoModel", "AutoModelForImageClassification"])
-def test_a_vision_model_gives_its_own_features_and_never_random_ones(folder, tmp_path, head):
-    transformers = pytest.importorskip("transformers", reason="needs the [pretrained] extra")
-    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "image_size": 32}
-    network = getattr(transformers, head).from_config(transformers.ViTConfig(**sizes)).eval()
-    prepare = transformers.ViTImageProcessor(size={"height": 32, "width": 32})
-    for part in (network, prepare):
-        part.save_pretrained(tmp_path / "model")
-    with Image.open(folder / "ball/0.png") as image:
-        output = network.base_model(**prepare(image, return_tensors="pt"))
-    own = output.pooler_output if head == "AutoModel" else output.last_hidden_state.mean(axis=1)
-    found = album(folder, model=str(tmp_path / "model")).features[0]
-    assert found == pytest.approx(own[0].detach().numpy(), abs=1e-5)
+def add_masks(folder, name, mode="L"):
+    """Gives each picture of a ball a mask, with this pattern for its name."""
+    for take in range(10):
+        mask = Image.new(mode, (64, 48))
+        colour = "white" if mode == "L" else "green"
+        ImageDraw.Draw(mask).ellipse([5 + take, 5, 30 + 3 * take, 40], colour)
+        file = folder / "ball" / name.format(take)
+        file.parent.mkdir(exist_ok=True)
+        mask.save(file)
+
+
+@pytest.mark.parametrize(
+    ("name", "mode"),
+    [
+        ("maps/{}-map.png", "L"),
+        ("masken/{}.jpg", "L"),
+        ("{}_umriss.png", "L"),
+        ("{}mask.png", "L"),
+        ("classes/{}.png", "RGB"),
+    ],
+)
+def test_masks_of_photographs_are_left_out_and_counted(folder, name, mode, album):
+    add_masks(folder, name, mode)
+    found = album(folder)
+    assert len(found.pictures) == 40 and "We left out 10 masks (10 in " in str(found.notes[-1])
+    assert len(album(folder, masks="keep").pictures) == 50
+
+
+def test_a_depth_map_is_known_by_its_name_but_a_keyword_is_no_such_name(folder, drawing, album):
+    (folder / "cup/depth").mkdir()
+    drawing("other", 0).convert("L").save(folder / "cup/depth/0.png")
+    assert len(album(folder).pictures) == 40
+    (folder / "dog").rename(folder / "map")
+    drawing("other", 1).save(folder / "map/0-map.png")
+    assert len(album(folder, keywords=["map", "ball"]).pictures) == 21
+
+
+def test_what_only_seems_a_mask_is_asked_about(folder, album):
+    add_masks(folder, "m{}.png")
+    with pytest.raises(InputError, match=r"(?s)are these masks\?.*ball/m0.png"):
+        album(folder)
+    assert len(album(folder, masks="leave-out").pictures) == 40
+    for take in range(10):  # with no photographs beside them, they are what is to be shown
+        (folder / f"ball/{take}.png").unlink()
+    assert len(album(folder).pictures) == 40
