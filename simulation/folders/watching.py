@@ -40,9 +40,9 @@ class Watched:
         ours_count = component.family not in ("corpus", "encoder")
         for name, option in component.options.model_dump().items():
             for value in () if name in outputs else _leaves(option):
-                if name in component.own_options:
-                    yield from self._meant(value, component)
-                elif ours_count and isinstance(value, Path) and value.exists():
+                if name in component.own_options and (found := self._meant(value, component)):
+                    yield from found
+                elif isinstance(value, Path) and (ours_count or name in component.own_options):
                     yield value
 
     def by_name(self) -> dict[str, str]:
@@ -65,7 +65,7 @@ class Watched:
         if path not in self._digests:
             files = self._files_under(path) if path.is_dir() else [path]
             contents = [(str(file.relative_to(path)), _content(file)) for file in files]
-            self._digests[path] = digest(contents)
+            self._digests[path] = digest(contents if path.exists() else path)
         return self._digests[path]
 
     def _files_under(self, folder: Path) -> list[Path]:

@@ -149,8 +149,8 @@ def in_their_places(tree: Any, document: Document) -> Any:
 def refuse_lost_files(tree: Any, document: Document, keys: Keys = ()) -> None:
     """Of a scenario from a results folder, once the user has had a say."""
     refuse(
-        f"{document.folder} was made with files that are never copied with results. Say where "
-        "they are:",
+        f"{document.folder} was made with files that are never copied with results. Put them in "
+        "that folder, or say where they are:",
         list(_lost(tree, document, keys)),
     )
 

@@ -92,6 +92,12 @@ def test_a_default_is_watched_and_the_refusal_names_the_file(tmp_path):
         run(scenario(), "out", **HOW)
 
 
+def test_paths_that_name_no_file_still_tell_two_learners_apart():
+    run(scenario(folder="prefix-a"), "out", **HOW)
+    with pytest.raises(InputError, match="would not give"):
+        run(scenario(folder="prefix-b"), "out", **HOW)
+
+
 def test_a_fit_notices_too(data):
     learners = {"mine": {"kind": "reading_parts:Learner", "text": "data/deep/w.txt"}}
     study = {"corpus": {"path": "t.csv"}, "folds": 0, "learners": learners}
