@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 SHELF = "pictures"
-_VERSION = 3  # raise it when what is made of an image, or the cached file, changes
+_VERSION = 4  # raise it when what is made of an image, or the cached file, changes
 THUMBNAIL = 32  # pixels along each side
 PIXELS = THUMBNAIL // 2  # along each side, where they are the features
 # A large picture is decoded at about this size, which is much quicker.

@@ -50,7 +50,9 @@ def tones_of(image: "Image") -> Tones:
         flat = (colours == 0).mean() > 0.1 and counts[-_FEW:].sum() >= 0.9 * counts.sum()
         if two_toned or flat:
             return Tones.MASK
-    return Tones.PHOTOGRAPH if between > 0.1 * len(sample) else Tones.OTHER
+    # Handwriting has greys too, and its boldest strokes must not pass for masks of the rest.
+    coloured = np.ptp(sample, axis=1) > _DARK // 2
+    return Tones.PHOTOGRAPH if coloured.mean() > 0.1 or between > 0.6 * len(sample) else Tones.OTHER
 
 
 def find_masks(pictures: list[Source], tones: list[Tones], place: str, ask: bool) -> set[int]:

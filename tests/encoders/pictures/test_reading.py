@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from sklearn.datasets import load_digits
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.pictures import decoding
@@ -102,3 +103,13 @@ def test_what_only_seems_a_mask_is_asked_about(folder, album):
     for take in range(10):  # with no photographs beside them, they are what is to be shown
         (folder / f"ball/{take}.png").unlink()
     assert len(album(folder).pictures) == 40
+
+
+@pytest.mark.parametrize("paper", [0, 255])
+def test_bold_handwriting_is_no_mask(tmp_path, album, paper):
+    digits = load_digits()
+    (tmp_path / "eight").mkdir()
+    for number, ink in enumerate(digits.images[digits.target == 8]):
+        greys = np.abs(paper - 255 * ink / 16).astype(np.uint8)
+        Image.fromarray(greys).save(tmp_path / f"eight/{number}.png")
+    assert len(album(tmp_path, ["eight"], find_altered=False).pictures) == 174
