@@ -56,7 +56,8 @@ class Lab:
         return keys | {"probes": probes, "replicates": replicates, "hypotheses": [*hypotheses]}
 
     def run(self, *arguments):
-        return run(self.scenario(*arguments), self.folder / "out", report=False, progress=False)
+        out = tempfile.mkdtemp(dir=self.folder)
+        return run(self.scenario(*arguments), out, report=False, progress=False)
 
     def passages(self, name: str, words, fillers, heard: dict, voices: list[str]) -> dict:
         """Two lists. One calls the first two `words` familiar, and the other the last two."""
@@ -107,7 +108,8 @@ def unrelated(lab: Lab, experiments: int) -> pd.DataFrame:
 
 
 def looking(lab: Lab, known: int = 8) -> None:
-    """Home is 300 single digits. A test is a third digit and then the target."""
+    """Home is 300 single digits. A test is a third digit and then the target. The control has
+    shuffled labels."""
     digits, rows = lab.rng.permutation(10), []
     for voice in VOICES * 8:
         a, b, carrier = lab.rng.choice(digits[:known], 3, replace=False)
@@ -121,12 +123,15 @@ def looking(lab: Lab, known: int = 8) -> None:
                 | {"keywords": target, "foils": foil}
             )
     probe = {"kind": "looking", "stimuli": lab.table("looking.csv", rows)}
-    results = lab.run(lab.home(digits[:known], 300, 1), [probe], 8)
-    course = results.timecourse.pivot_table("value", ["condition", "learner"], "time")
-    means = results.measures.query("measure == 'looking'").groupby(["group", "learner"])["value"]
-    table = course[[0.2, 0.3, 0.4, 0.6, 0.8]].assign(window=means.mean())
-    table.insert(0, "before", course.loc[:, :0].mean(axis=1))
-    print(table.round(2))
+    home = lab.home(digits[:known], 300, 1)
+    for shuffled, infants in ((False, 8), (True, 40)):
+        results = lab.run(home | {"shuffle_keywords": shuffled}, [probe], infants)
+        course = results.timecourse.pivot_table("value", ["condition", "learner"], "time")
+        rows = results.measures.query("measure == 'looking'")
+        means = rows.groupby(["group", "learner"])["value"]
+        table = course[[0.2, 0.3, 0.4, 0.6, 0.8]].assign(window=means.mean(), error=means.sem())
+        table.insert(0, "before", course.loc[:, :0].mean(axis=1))
+        print("Shuffled labels" if shuffled else "True labels", table.round(2), sep="\n")
 
 
 def cost(lab: Lab) -> None:
