@@ -28,6 +28,7 @@ from firstwords.encoders.corpora.split import PARTS
 from firstwords.encoders.corpus import PICTURE
 
 ONE_SPEAKER = note("There is no speaker column, so all utterances count as one speaker's.")
+_MERGED = "In a further column, spellings of one label were merged."
 SPAN_COLUMNS = ("word_start", "word_end")
 _OURS = ("keyword", "tokens")  # columns that results have for every corpus
 _NAMING = ("id", "speaker", "sex", "text", "child", "transcript", "condition", "participant")
@@ -209,7 +210,11 @@ def _respell(labels: list[str], column: str, notes: list[Note | str]) -> dict[st
     merged = [f"{old} as {new}" for old, new in spelling.items() if old != new]
     if merged and column != "text":
         which = f": {listing(merged)}" if holds_labels(column, spelling) else ""
-        notes.append(f"In {column}, spellings of one label were merged{which}.")
+        said = f"In {column}, spellings of one label were merged{which}."
+        if column in (*_NAMING, "keywords"):
+            notes.append(said)
+        else:  # a results folder may not hold this column
+            notes.append(note("{said}", said=said).saved_with(said=_MERGED))
     return spelling
 
 

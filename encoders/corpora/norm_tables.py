@@ -61,7 +61,7 @@ def read_norm_table(path: Path, encoding: str) -> NormTable:
         rows,
         word != "word",
         not cells.used.isdisjoint({"measure", "produce", "production", "prop_produces"}),
-        [*table.notes, *left_out, *table.unused(cells.used)],
+        [*table.notes, *left_out, *table.unused(cells.used, lines=cells.frame.index)],
     )
 
 

@@ -10,7 +10,14 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.tables import is_missing, one_spelling, read_table
-from firstwords.encoders.corpora.tags import PARTS_OF_SPEECH, coarse, lemma, spelling, token_of
+from firstwords.encoders.corpora.tags import (
+    PARTS_OF_SPEECH,
+    coarse,
+    lemma,
+    spelling,
+    token_of,
+    without_gloss,
+)
 from firstwords.encoders.corpus import Corpus
 
 _CONTENT = ("n", "v", "adj", "adv")
@@ -107,6 +114,11 @@ def is_phonetic(corpus: Corpus) -> bool:
     return not corpus.tagged and any(token != token.lower() for token in heard)
 
 
+def _names_of(token: str) -> list[str]:
+    """With and without its part of speech, and with and without any gloss."""
+    return [token, without_gloss(token), token.split("|", 1)[-1], lemma(token)]
+
+
 def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
     """The corpus's token for each word (`dog`, `Dog`, `n|dog`, `noun|dog`), or None.
 
@@ -123,7 +135,7 @@ def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
     tokens: dict[str, str] = {}
     joined: dict[str, str] = {}
     for token in heard:
-        for key in (spelling(token), spelling(lemma(token))):
+        for key in map(spelling, _names_of(token)):
             tokens.setdefault(key, token)
             joined.setdefault(_JOINS.sub("", key), token)
 
@@ -131,7 +143,7 @@ def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
         if "|" not in word or not corpus.tagged:
             key = spelling(lemma(word))
         elif pos := coarse(word.split("|")[0].strip()):
-            key = token_of(pos, lemma(word))
+            key = token_of(pos, word.partition("|")[2])
         else:
             return None
         return tokens.get(key) or joined.get(_JOINS.sub("", key))

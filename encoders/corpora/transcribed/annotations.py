@@ -55,6 +55,8 @@ def annotated(corpus: Corpus, path: Path, skip_unmatched: bool) -> Corpus:
     covered = len({row for _, row in pairs})
     wording = "{file} codes {covered} of the {size} utterances that were read, by {columns:q}."
     said = note(wording, file=path.name, covered=covered, size=len(corpus), columns=[*columns])
+    places = [f"column {table.header.index(name) + 1}" for name in columns]
+    said = said.saved_with(columns=places)
     left_out = table.left_out | (
         {"rows that match no utterance": len(unmatched)} if unmatched else {}
     )

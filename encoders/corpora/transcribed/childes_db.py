@@ -161,7 +161,7 @@ class ChildesDb(TranscriptReader):
         self.left_out.update(table.left_out)
         blank = [""] * len(table.lines)
         names = (*_REQUIRED, *_NUMBERS, *_LABELS, *_OF_CHILD, *_OF_TOKEN)
-        self.notes += map(str, [*table.notes, *table.unused(names)])
+        self.notes += (str(each.as_saved()) for each in (*table.notes, *table.unused(names)))
         rows = pd.DataFrame({name: table.columns.get(name, blank) for name in names})
         for name in names:
             gaps = [x for x in rows[name].unique() if is_missing(x, words=name in _WORDS)]

@@ -27,7 +27,11 @@ TRIALS += [[f"{SECRET}tested {thing}", thing, "test"] for thing in THINGS]
 TABLES = {
     "gold": [["word", "object"], *([thing, thing] for thing in THINGS)],
     "nouns": [["lemma", "category"], *zip(THINGS, ["toy", "tool"] * 2, strict=True)],
-    "norms": [["item_definition", "aoa"], *([f"w{i}", 16 + i] for i in range(16))],
+    "norms": [
+        ["item_definition", "aoa", "measure"],
+        [f"{SECRET}skipped", 12, "understands"],
+        *([f"w{i}", 16 + i, "produces"] for i in range(16)),
+    ],
     "stimuli": [
         ["phase", "condition", "words", "keywords", "foil1"],
         ["test", "=one", "look ball", "ball", "cup"],
@@ -109,6 +113,7 @@ def test_a_folder_has_what_was_used_of_each_table_and_repeats_from_that(
     form, lab, tmp_path, holding
 ):
     tables = {name: padded(rows) for name, rows in (TABLES | {"trials": TRIALS}).items()}
+    tables["trials"][3][0] = tables["trials"][3][0].upper()  # two spellings of one label
     if form == "csv":
         files = {name: write_csv(lab / f"{name}.csv", rows) for name, rows in tables.items()}
         files["features"] = write_csv(lab / "features.csv", padded(FEATURES, others=False))

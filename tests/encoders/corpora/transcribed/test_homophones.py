@@ -5,6 +5,7 @@ from firstwords.encoders.corpora.transcribed.chat import Chat
 from firstwords.encoders.corpora.transcribed.childes_db import ChildesDb
 from firstwords.encoders.corpora.transcribed.conllu import Conllu
 from firstwords.encoders.corpora.transcribed.text import Text
+from firstwords.encoders.corpora.wordlists import find_words
 
 HEADER = "@Begin\n@Participants:\tCHI Target_Child, MOT Mother\n"
 
@@ -94,3 +95,9 @@ def test_a_treebank_goes_by_lemma_ids_and_characters_and_not_by_inflected_glosse
 
 def test_a_lemma_has_no_gloss_but_a_phonetic_word_keeps_its_symbols():
     assert (lemma("n|shu1=book"), lemma("bVtn=")) == ("shu1", "bVtn=")
+
+
+def test_a_word_is_found_with_its_gloss_or_as_the_most_frequent(read):
+    corpus = read(Text, "a.txt", "n|banco=bank n|banco=bench n|banco=bench")
+    found = find_words(["n|banco=bank", "banco=bank", "n|banco", "banco"], corpus)
+    assert list(found.values()) == ["n|banco=bank"] * 2 + ["n|banco=bench"] * 2
