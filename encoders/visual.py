@@ -75,6 +75,7 @@ class VisualCode:
         code = cls({}, options.code == "one-hot+speaker", options.noise)
         if options.table:
             table = read_table(options.table, ["keyword"])
+            table.hand_over(table.columns)  # it is refused unless every column is a feature
             code = replace(code, notes=table.notes, listed=_features(table, keywords))
         if gallery:
             code = replace(code, vectors=gallery.typical(), notes=gallery.notes, gallery=gallery)

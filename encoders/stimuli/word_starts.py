@@ -11,6 +11,7 @@ from firstwords.encoders.speech.decoding import SLACK
 from firstwords.encoders.stimuli.trials import Trial
 
 PUNCTUATION = '.,;:!?…"“”'
+_LONE_WORD = 1.0  # seconds. A sound that is shorter has no room for a carrier phrase.
 
 
 class Onset(NamedTuple):
@@ -59,6 +60,8 @@ def word_starts(
         try:
             if row in given:
                 starts[row] = _as_given(given[row], timing)
+            elif needed and not timing.words:
+                _require_lone_word(timing, others_have_one=bool(given))
             elif needed and places[row] is not None:
                 starts[row] = _time_of(places[row], timing)
             elif needed:
@@ -86,6 +89,14 @@ def _as_given(cell: str, timing: Timing) -> float:
     return max(start, 0.0)
 
 
+def _require_lone_word(timing: Timing, others_have_one: bool) -> None:
+    """Only then can a recording, or a string of units, be taken to start with its word."""
+    if others_have_one:
+        raise ValueError("it has none, though other rows have")
+    if timing.seconds >= _LONE_WORD:
+        raise ValueError(f"it has none, and its word may be anywhere in {timing.seconds:.1f} s")
+
+
 def _evident(trial: Trial, timing: Timing) -> int | None:
     """The place of the target's name, of a foil's, of a lone word, of the one that stands out,
     or of the target's name with an ending, as in `doggie`."""
@@ -103,8 +114,6 @@ def _evident(trial: Trial, timing: Timing) -> int | None:
 
 def _by_elimination(timing: Timing, carriers: set[tuple], things: Collection[str]) -> int:
     """The place that another test's carrier phrase leaves open, or else of the only name."""
-    if not timing.words:
-        raise ValueError("it has none")
     open_places = [
         place for place in range(len(timing.words)) if _carrier(timing, place) in carriers
     ]

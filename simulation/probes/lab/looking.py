@@ -42,6 +42,10 @@ class Looking(Visit):
         "1.5 s after, the learner scored the pictures from the sound so far, less a delay of "
         "{delay} s for moving the eyes."
     )
+    tuned = (
+        "include a rule for new objects that was chosen among three, on spoken digits, synthetic "
+        "speech and synthetic text"
+    )
     needs = (KeywordScores,)
     sweepable = ("snr", "rule", "exponent", "lapse")
     measures = {

@@ -15,6 +15,7 @@ from firstwords.simulation.probes.lab.support import Experience, shares
 
 STAND_INS = 3
 WORD_SECONDS = 0.3
+_ROUNDING = 1e-6  # a gap between shares that is too small to mean anything
 ABOUT = (
     "An object whose features the learner had never seen had no score. Three objects that had been "
     "in view about as often as the familiar pictures stood in for it in turn, and each was scored "
@@ -94,19 +95,22 @@ def _with_exclusion(
 ) -> np.ndarray:
     """Moments x pictures, with the familiar ones first."""
     pictures = familiar + stand_ins
-    rise = experience.of(pictures, course.rise)
-    namings = [experience.when_named(thing) for thing in pictures]
-    if any(support is None for support in namings):
+    rise = experience.of(pictures, shares(course.rise))
+    found = [experience.when_named(thing) for thing in pictures]
+    namings = [experience.of(pictures, shares(support)) for support in found if support is not None]
+    if len(namings) < len(pictures):
         return choose(rise)  # nothing excludes a thing that has no name
 
     # A row for each picture that is named, and a column for the looks at each.
-    when_named = np.array(
-        [choose(experience.of(pictures, np.asarray(support))).mean(axis=0) for support in namings]
-    )
+    when_named = np.array([choose(support).mean(axis=0) for support in namings])
     usual = when_named.mean(axis=0)
     lead_when_named = when_named[: len(familiar)].mean(axis=0) - usual
-    tells_them_apart = ~np.isclose(rise.min(axis=1), rise.max(axis=1), rtol=1e-6, atol=0)
-    lead = (choose(rise) - usual) * tells_them_apart[:, None]
+
+    # A word that sets the pictures apart less than a name does is so much weaker evidence.
+    gap_when_named = np.ptp(np.vstack(namings[: len(familiar)]), axis=1).mean()
+    strength = (np.ptp(rise, axis=1) / max(gap_when_named, _ROUNDING)).clip(max=1)
+    lead = strength[:, None] * (choose(rise) - usual)
+
     # The stand-ins share what all the familiar pictures fall short.
     exclusion = (lead - lead_when_named) * len(familiar) / len(stand_ins)
     looks = 1 / len(pictures) + lead + course.word_heard[:, None] * exclusion

@@ -228,11 +228,14 @@ def test_a_word_that_would_be_a_guess_is_refused(read, words):
         starts(read, f"{words},ball,cup")
 
 
-def test_recordings_and_units_need_their_word_start(read):
-    with pytest.raises(InputError, match="word_start.*\n  line 2: it has none$"):
-        read(HEADER + "test,,x,a.wav,ball,cup")
-    with pytest.raises(InputError, match="word_start.*\n  line 2: it has none$"):
+def test_recordings_and_units_need_their_word_start_unless_they_are_short(read, tone, tmp_path):
+    tone(tmp_path / "long.wav", seconds=2.5)
+    with pytest.raises(InputError, match="word_start.*\n  line 2: it has none.* in 2.5 s$"):
+        read(HEADER + "test,,x,long.wav,ball,cup")
+    with pytest.raises(InputError, match="word_start.*\n  line 2: it has none.* in 3.0 s$"):
         read("phase,condition,units\ntest,x,b O l", "units")
+    tone(tmp_path / "word.wav", seconds=0.6)
+    assert read(HEADER + "test,,x,word.wav,ball,cup").tests[0].word_start == 0
 
 
 def test_a_name_of_two_words_starts_with_its_first_in_synthetic_speech(read):
