@@ -35,6 +35,7 @@ from firstwords.encoders.symbols import Symbols
 from firstwords.simulation import load_scenario
 from firstwords.simulation.model.simulation import Simulation
 from firstwords.simulation.running.plan import Planned, make_plan
+from firstwords.simulation.running.runner import run_file
 
 Row = tuple[str, str, str, str, str, str]  # work, peer, our time, its time, ratio, accuracies
 
@@ -50,7 +51,7 @@ def whole_run(planned: Planned) -> dict[tuple[str, str], float]:
     """From the schedule to the run's file. Gives the final measures."""
     with closing(Simulation([planned.run], planned.dataset)) as simulation:
         simulation.advance()
-        simulation.run_file(planned.run.learner)
+        run_file(simulation.watches[planned.run.learner])
         final = simulation.measures.query("final")
         return dict(
             zip(zip(final["measure"], final["group"], strict=True), final["value"], strict=True)

@@ -17,7 +17,7 @@ from firstwords.simulation.model.family import Family, learner_of
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Moment, Probe
 from firstwords.simulation.probes.watch import Watch
-from firstwords.simulation.results.runfile import MEASURE_COLUMNS, pack
+from firstwords.simulation.results.runfile import MEASURE_COLUMNS
 from firstwords.simulation.schedules.dataset import Dataset
 
 _LONGEST_PASSAGE = 20_000  # utterances handed over at once
@@ -174,9 +174,6 @@ class Simulation(mesa.Model):
             for name, x in self.watches.items()
         ]
         return pd.concat(frames, ignore_index=True)
-
-    def run_file(self, learner: str) -> bytes:
-        return pack(self.watches[learner].measures, self.watches[learner].arrays())
 
     def close(self) -> None:
         """Release the memories and the input: mesa 3.3 keeps every model alive."""

@@ -265,12 +265,12 @@ class Probe(Described, ABC):
             usual = vars(self).setdefault("_usual_interval", self.usual_interval(int(total)))
         every = options.every or (None if options.at else usual)
         first, stop = (math.ceil(x / every) if every else 0 for x in (clock.start, total))
-        _refuse_too_many(stop - first)
+        refuse_too_many_checkpoints(stop - first)
         # Rounded, since three times 0.1 is not quite 0.3.
         regular = (round(i * every, 9) for i in range(max(first, 1), stop)) if every else ()
         asked = {*regular, *options.at, *(clock.marks if options.stages else ())}
         places = {point: clock.heard_by(point) for point in asked if point < total}
-        _refuse_too_many(len(places) + 1)
+        refuse_too_many_checkpoints(len(places) + 1)
         # A control says another schedule's utterances in another order, so it has no such ends.
         if options.stages and stream.stages:
             places |= dict(zip(clock.marks, clock.ends, strict=True))
@@ -292,7 +292,7 @@ class Probe(Described, ABC):
         yield f"This was done{who} {series([*times, 'at the end of the input'])}."
 
 
-def _refuse_too_many(count: int) -> None:
+def refuse_too_many_checkpoints(count: int) -> None:
     if count > MOST_CHECKPOINTS:
         raise InputError(
             f"it would look at {count:,} checkpoints; the limit is {MOST_CHECKPOINTS:,}. Raise "

@@ -7,7 +7,7 @@ from firstwords.encoders.basics.errors import InputError, blaming, listing, sugg
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpus import CUE, Corpus
 from firstwords.simulation.model.run import Run
-from firstwords.simulation.probes.probe import MOST_CHECKPOINTS, Probe
+from firstwords.simulation.probes.probe import Probe, refuse_too_many_checkpoints
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.hypothesis import CHANCE, match
 from firstwords.simulation.scenario.point import Point
@@ -60,7 +60,7 @@ def _check_interaction(run: Run, memory: Memory, corpus: Corpus) -> None:
             f"it needs its whole input beforehand, but in {schedule} that depends on the learner."
         )
     asking = [x.kind for x in point.policies[schedule].values() if reacts and x.cls.needs_answers]
-    asking += ["attention: least-known"] if attention == "least-known" else []
+    asking += ["attention: least-known"] if point.extras[run.learner].needs_answers else []
     if asking and not isinstance(memory, KeywordScores):
         kind = point.learners[run.learner].kind
         raise InputError(f"its memory, {kind}, cannot name keywords, which {asking[0]} needs.")
@@ -76,12 +76,8 @@ def check_checkpoints(point: Point) -> None:
     for name, probe in point.probes.items():
         if not (probe.options.every and probe.options.unit == "utterances"):
             continue
-        count = int(max(lengths, default=0) // probe.options.every)
-        if count > MOST_CHECKPOINTS:
-            raise InputError(
-                f"probes.{name}: it would look at {count:,} checkpoints; the limit is "
-                f"{MOST_CHECKPOINTS:,}. Raise every."
-            )
+        with blaming(f"probes.{name}"):
+            refuse_too_many_checkpoints(int(max(lengths, default=0) // probe.options.every))
 
 
 def check_size(run: Run, memory_bytes: int) -> None:

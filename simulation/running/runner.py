@@ -16,6 +16,7 @@ from firstwords.simulation.folders.results import Results
 from firstwords.simulation.folders.writing import Folder, RunsFailed, claimed
 from firstwords.simulation.methods import write_methods
 from firstwords.simulation.model.run import Run
+from firstwords.simulation.probes.watch import Watch
 from firstwords.simulation.report.page import DRAWING_MODULES, write_report
 from firstwords.simulation.results.runfile import pack
 from firstwords.simulation.running.discretion import discreet
@@ -89,8 +90,11 @@ def _perform(run: Run, shelved: Shelved) -> bytes:
 
     with closing(Simulation([run], shelved.get())) as simulation:
         simulation.advance()
-        watch = simulation.watches[run.learner]
-        return pack(*discreet(watch.measures, watch.arrays(), watch.record.corpus))
+        return run_file(simulation.watches[run.learner])
+
+
+def run_file(watch: Watch) -> bytes:
+    return pack(*discreet(watch.measures, watch.arrays(), watch.record.corpus))
 
 
 def _do_runs(plan: Plan, folder: Folder[RunRecord], workers: Here) -> None:

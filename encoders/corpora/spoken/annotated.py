@@ -22,7 +22,13 @@ from firstwords.encoders.corpora.spoken.patterns import fields_in_names
 from firstwords.encoders.corpora.spoken.recordings import recorded
 from firstwords.encoders.corpora.spoken.textgrid import read_textgrid
 from firstwords.encoders.corpora.spoken.tiers import SUFFIXES, Annotation, Interval, Tier
-from firstwords.encoders.corpora.spoken.voices import SPEAKER, Voice, passed_over, voices_in
+from firstwords.encoders.corpora.spoken.voices import (
+    SPEAKER,
+    Voice,
+    passed_over,
+    spoken_by,
+    voices_in,
+)
 from firstwords.encoders.corpora.transcribed.roles import Roles
 from firstwords.encoders.corpora.words import NON_SPEECH_LABELS
 from firstwords.encoders.corpus import Corpus
@@ -74,9 +80,18 @@ class Annotated(Reader):
             raise InputError(f"{path}: there is no .TextGrid or .eaf file.")
         self.annotations = {name: _read(self.folder / name) for name in names}
         tiers = self.options.word_tier, self.options.utterance_tier
+        fields = fields_in_names(
+            self.folder, names, self.options.names or "{recording}", "corpus.names"
+        )
+        self.named_speakers = dict(
+            zip(names, fields.get("speaker", [""] * len(names)), strict=True)
+        )
         self.voices = {
-            name: voices_in(self.folder / name, x.tiers, *tiers)
-            for name, x in self.annotations.items()
+            name: [
+                spoken_by(voice, self.named_speakers[name])
+                for voice in voices_in(self.folder / name, annotation.tiers, *tiers)
+            ]
+            for name, annotation in self.annotations.items()
         }
         self._note_doubts()
         heard = self._heard()
@@ -85,9 +100,6 @@ class Annotated(Reader):
         self._check_keywords()
         media = Media({self.folder / k: x for k, x in self.annotations.items()}, self.options.audio)
         sources = self._sources(media, heard)
-        fields = fields_in_names(
-            self.folder, names, self.options.names or "{recording}", "corpus.names"
-        )
         rows, places = [], []
         for i, name in enumerate(names):
             labels = {field: cells[i] for field, cells in fields.items()}
@@ -135,12 +147,12 @@ class Annotated(Reader):
             for voice in voices:
                 if roles.admits(voice.role):
                     heard[name].append(voice)
-                elif named and len(voices) == 1:
+                elif named and len(voices) == 1 and voice.speaker:
                     heard[name].append(voice)
                     wording = "The speech of {x}, whose role is {role}, was part of the input."
                     self._note(wording, "tiers", x=voice.speaker, role=voice.role)
                 elif voice.words.intervals:
-                    unheard.add(voice.speaker)
+                    unheard.add(voice.speaker or self.named_speakers[name])
                     cuts = self._utterances(name, voice, self._words(voice.words, False))[1]
                     roles.count(voice.role, len(cuts))
         self.left_out.update(roles.left_out())

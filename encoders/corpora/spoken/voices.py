@@ -91,6 +91,11 @@ def voices_in(
     return voices
 
 
+def spoken_by(voice: Voice, speaker: str) -> Voice:
+    """A voice whose tiers name nobody has the role of the speaker in its file's name."""
+    return voice if voice.speaker else voice._replace(role=_role(speaker) or voice.role)
+
+
 def passed_over(tiers: list[Tier], voices: list[Voice]) -> list[str]:
     """Tiers that are not read, and could be further speakers'."""
     used = {x.words for x in voices} | {x.utterances for x in voices}

@@ -199,6 +199,15 @@ def test_files_and_speakers_may_differ_in_their_tiers(read, tmp_path, tone):
     assert list(read(names="{speaker}").table["speaker"]) == ["Ann", "Bob", "b"]
 
 
+@pytest.mark.parametrize("tier", [None, "words"])
+def test_a_child_whom_only_the_files_name_is_left_out(read, tmp_path, tone, tier):
+    tone(tmp_path / "CHI.wav", 1, seconds=2)
+    (tmp_path / "CHI.TextGrid").write_text(textgrid({"words": WORDS}))
+    corpus = read({"words": WORDS}, names="{speaker}", word_tier=tier)
+    assert list(corpus.table["speaker"]) == ["a"] and "CHI was left out" in methods(corpus)
+    assert list(read(names="{speaker}", roles="all").table["speaker"]) == ["a", "CHI"]
+
+
 def test_one_speakers_word_tier_is_not_cut_by_anothers_utterances(read):
     tiers = {"Ann - utterances": UTTERANCES, "Ann - words": WORDS}
     tiers |= {"Bob - utterances": [(0, 2, "x")], "Bob - words": WORDS}
