@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,6 +59,13 @@ def fingerprint(image: Path | bytes) -> str:
         raise Unusable(error.strerror) from None
 
 
+def size_fault(image: Path | bytes) -> str:
+    """Why its header puts it past the limit, or "". Any other fault shows when it is decoded."""
+    with suppress(Unusable), _opened(image) as opened:
+        return _past_the_limit(opened)
+    return ""
+
+
 def as_it_looks(image: Path | bytes, enough: int) -> "Image":
     """In sRGB, turned as its rotation tag says, and on white where it is transparent.
 
@@ -99,14 +106,19 @@ def _opened(image: Path | bytes) -> Iterator[Any]:
         Image.MAX_IMAGE_PIXELS = pillows_limit
 
 
+def _past_the_limit(opened: "Image") -> str:
+    limit = LARGEST_JPEG if opened.format in ("JPEG", "MPO") else LARGEST_OTHER
+    if opened.width * opened.height <= limit * 10**6:
+        return ""
+    return (
+        f"it has {opened.width:,} x {opened.height:,} pixels, and the limit for "
+        f"{opened.format} is {limit} megapixels. Make it smaller"
+    )
+
+
 def _check_header(opened: "Image") -> None:
-    is_jpeg = opened.format in ("JPEG", "MPO")
-    limit = LARGEST_JPEG if is_jpeg else LARGEST_OTHER
-    if opened.width * opened.height > limit * 10**6:
-        raise Unusable(
-            f"it has {opened.width:,} x {opened.height:,} pixels, and the limit for "
-            f"{opened.format} is {limit} megapixels. Make it smaller"
-        )
+    if fault := _past_the_limit(opened):
+        raise Unusable(fault)
     if opened.mode in ("I", "F") or _SIGNED in _tiff_tags(opened).get(_SAMPLE_FORMAT, ()):
         raise Unusable("its pixels have no fixed black and white. Save it as PNG")
 

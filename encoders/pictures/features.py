@@ -59,7 +59,7 @@ class Album:
 def read_album(sources: Sources, options: PictureOptions) -> Album:
     pictures = sources.pictures
     model = _model_for(sources, options)
-    images, faults = read_images(pictures, model)
+    images, faults = read_images(sources, model, options.skip_unusable)
     notes = list(sources.notes)
     usable = [row for row in range(len(pictures)) if row not in faults]
     if usable and options.masks != "keep":

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firstwords.encoders.basics.cache import cached
+from firstwords.encoders.basics.cache import cache_file, cached
+from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.progress import track
 from firstwords.encoders.pictures import alignment, decoding
 from firstwords.encoders.pictures.decoding import Unusable
 from firstwords.encoders.pictures.masks import tones_of
 from firstwords.encoders.pictures.pretrained import VisionModel
-from firstwords.encoders.pictures.sources import Source
+from firstwords.encoders.pictures.sources import Source, Sources
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -54,11 +55,14 @@ class Images:
         return pixels.reshape(len(pixels), -1)
 
 
-def read_images(pictures: list[Source], model: VisionModel | None) -> tuple[Images, dict[int, str]]:
+def read_images(
+    sources: Sources, model: VisionModel | None, skip_unusable: bool
+) -> tuple[Images, dict[int, str]]:
     """The images, and why any cannot be used. The row of such a one, or of an array, is blank.
 
     A keyword has a file of its own in the cache, so that a new picture costs only that keyword's.
     """
+    pictures = sources.pictures
     faults = {}
     batches: dict[str, dict[int, str]] = defaultdict(dict)
     for number, picture in enumerate(pictures):
@@ -67,12 +71,17 @@ def read_images(pictures: list[Source], model: VisionModel | None) -> tuple[Imag
                 batches[picture.keywords[0]][number] = decoding.fingerprint(picture.image)
         except Unusable as fault:
             faults[number] = str(fault)
+    files = [
+        (f"{digest(_VERSION, model and model.identity, list(batch.values()))}.npz", list(batch))
+        for batch in batches.values()
+    ]
+    if not skip_unusable:
+        unread = [rows for name, rows in files if not cache_file(SHELF, name).exists()]
+        _refuse_too_large(sources.place, [pictures[row] for rows in unread for row in rows])
     images = _blank(len(pictures))
-    for batch in track(list(batches.values()), "Reading pictures"):
-        rows = list(batch)
-        name = digest(_VERSION, model and model.identity, list(batch.values()))
+    for name, rows in track(files, "Reading pictures"):
         write = partial(_write, [pictures[row] for row in rows], model)
-        with np.load(cached(SHELF, f"{name}.npz", write)) as stored:
+        with np.load(cached(SHELF, name, write)) as stored:
             causes = dict(zip(rows, stored["faults"].tolist(), strict=True))
             faults |= {row: cause for row, cause in causes.items() if cause}
             images.thumbnails[rows] = stored["thumbnails"]
@@ -82,6 +91,19 @@ def read_images(pictures: list[Source], model: VisionModel | None) -> tuple[Imag
             for row, features in zip(read, stored["features"], strict=True):
                 images.features[row] = features
     return images, faults
+
+
+def _refuse_too_large(place: str, pictures: list[Source]) -> None:
+    """From their headers, before any is decoded."""
+    refuse(
+        f"{place}: pictures are too large. Shrink them, or leave them out with "
+        "--set visual.skip_unusable=true.",
+        [
+            f"{picture.name}: {fault}"
+            for picture in pictures
+            if (fault := decoding.size_fault(picture.image or b""))
+        ],
+    )
 
 
 def thumbnail(image: "Image", side: int = THUMBNAIL) -> np.ndarray:

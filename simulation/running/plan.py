@@ -20,7 +20,6 @@ from firstwords.simulation.model.run import Run
 from firstwords.simulation.running import caveats, objections, sizing
 from firstwords.simulation.running.applying import draws_of, levels_at
 from firstwords.simulation.running.discretion import discreet_notes
-from firstwords.simulation.running.reading import SharingDatasets
 from firstwords.simulation.scenario.choosing import with_dev_probes
 from firstwords.simulation.scenario.hypothesis import match
 from firstwords.simulation.scenario.loading import Scenario, refuse_above_limits
@@ -115,7 +114,7 @@ def _key(planned: Planned, watched: Watched) -> str:
 
 def make_plan(scenario: Scenario, local: bool = True) -> Plan:
     """If the runs are `local`, one that this machine cannot hold is refused."""
-    datasets = SharingDatasets()
+    datasets = Datasets()
     known: dict[tuple, Planned] = {}
     with running_users_code():
         plan, points = _begin(scenario, datasets)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
+from firstwords.encoders.basics.excerpts import collecting
 from firstwords.encoders.basics.names import digest, fold, seed_for
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.leakage import among, refuse_shared_recordings, what_is_shared
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from firstwords.simulation.scenario.components import Component
     from firstwords.simulation.scenario.point import Point
 
+_WHEN_IT_LOOKS = {"every", "at", "unit", "stages"}
 _OF_A_GALLERY = {"held_out", "prototypes", "thumbnails"}  # options that leave an album as it is
 
 
@@ -245,7 +247,9 @@ class Datasets:
         if key not in self._read:
             reader = source.cls(source.options, seed)
             reader.kept = self._kept
-            self._read[key] = coded(reader.read(), source.options)
+            # A folder keeps nothing of a corpus, though it may share a file with a gold lexicon.
+            with collecting(None):
+                self._read[key] = coded(reader.read(), source.options)
             self._keep(key, source, self._read[key])
         return self._read[key]
 
@@ -323,8 +327,9 @@ class Datasets:
 
 
 def _asking(probe: "Component") -> str:
-    """Unlike its `identity`, this opens no file, which a worker may not have."""
-    return digest(probe.kind, probe.values)
+    """What a probe plays does not depend on when it looks, which `watch` may change."""
+    values = {key: value for key, value in probe.values.items() if key not in _WHEN_IT_LOOKS}
+    return digest(probe.kind, values)
 
 
 def _hears(memory: type["Memory"]) -> str:

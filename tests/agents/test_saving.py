@@ -8,6 +8,7 @@ import pytest
 from firstwords.agents import Memory, Utterance, load_learner, save_learner
 from firstwords.agents.checks import _answers, _script, _trained
 from firstwords.agents.memories import KINDS
+from firstwords.agents.saving import FORMAT
 from firstwords.encoders.basics.errors import InputError
 
 STORED = Path(__file__).parents[1] / "stored" / "learners-format-1"
@@ -23,9 +24,11 @@ def test_a_loaded_learner_goes_on_as_if_never_saved(tmp_path, kind):
     assert np.array_equal(*(_answers(_trained(x, script[40:])) for x in (loaded, memory)))
 
 
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
 @pytest.mark.parametrize("kind", KINDS)
-def test_learners_stored_in_format_1_still_open_whole(kind):
-    loaded, script = load_learner(STORED / f"{kind}.npz"), list(_script())
+def test_stored_learners_of_each_format_still_open_whole(kind, version):
+    loaded = load_learner(STORED.with_name(f"learners-format-{version}") / f"{kind}.npz")
+    script = list(_script())
     fresh = _trained(type(loaded)(loaded.options, loaded.seed), script[:40])
     assert np.allclose(
         *(_answers(_trained(x, script[40:])) for x in (loaded, fresh)), rtol=1e-2, atol=1e-4

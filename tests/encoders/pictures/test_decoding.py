@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageOps
 
+from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.pictures import decoding
 from firstwords.encoders.pictures.decoding import Unusable, as_it_looks
 from firstwords.encoders.pictures.images import thumbnail
@@ -134,3 +135,10 @@ def test_size_is_checked_in_the_header_and_by_our_limit_alone(drawing, monkeypat
         row_of(vast)
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
     assert len(row_of(small)) == 64 and Image.MAX_IMAGE_PIXELS == 100
+
+
+def test_a_picture_past_the_limit_is_refused_before_any_is_decoded(album, folder, monkeypatch):
+    (folder / "shoe" / "vast.png").write_bytes(png(20_000, 10_000, 8, IDAT=b""))
+    monkeypatch.setattr(decoding, "as_it_looks", lambda *_: pytest.fail("one was decoded"))
+    with pytest.raises(InputError, match="too large.*\n  shoe/vast.png: it has 20,000 x 10,000"):
+        album(folder)

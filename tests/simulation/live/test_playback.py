@@ -73,3 +73,17 @@ def test_a_step_is_the_same_however_a_tab_comes_to_it(trials, plan_of):
     assert (at(99)["step"], at(99)["running"]) == (6, False)
     assert at(3) == third != at(3, learner="kalman")
     assert at(None) == {} and at(3) == third
+
+
+@pytest.mark.parametrize("kind", ["looking", "switch", "head-turn"])
+def test_a_visit_to_the_lab_that_has_no_times_of_its_own_gets_a_curve(
+    trials, watched, tmp_path, kind
+):
+    (tmp_path / "s.csv").write_text("phase,condition,words,keywords,foils\ntest,x,ball,ball,cup")
+    probes = [{"kind": kind, "stimuli": str(tmp_path / "s.csv")}]
+    playback = watched(trials | {"learners": {"nmf": {}}, "probes": probes}, schedule="script")
+    while playback.running:
+        playback.step()
+        panels(playback)
+    assert not playback.error
+    assert playback.simulation.measures["checkpoint"].nunique() == 6
