@@ -95,6 +95,9 @@ class Planted(Memory):
     def column_mass(self):
         return self.Wc.sum(axis=0)
 
+    def activations(self, utterance, only=None):
+        return self.column_mass()
+
 
 def test_planted_keyword_columns_are_found_with_their_clusters_and_times(speech):
     stages = [{"keywords": KEYWORDS[:3], "utterances": 20}, {"keywords": "shoe", "utterances": 10}]
