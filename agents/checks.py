@@ -79,6 +79,18 @@ def loses_learning(memory: Memory, kept: Collection[str] | None = None) -> bool:
         return True
 
 
+def answer_differently(memory: Memory, loaded: Memory) -> bool:
+    """Whether a memory and what would be loaded of it are seen to differ, as they are now."""
+    try:
+        answers = _answers(memory.copy())
+    except Exception:  # it needs other input than ours, so nothing can be seen
+        return False
+    try:
+        return not np.array_equal(answers, _answers(loaded), equal_nan=True)
+    except Exception:  # as when it looks for what was left out
+        return True
+
+
 def _ready(memory: Memory) -> Memory:
     if not memory.incremental:
         memory.preview(_script())

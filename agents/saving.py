@@ -2,13 +2,15 @@
 
 import json
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
+from pydantic import ValidationError
 
-from firstwords.agents.checks import loses_learning
+from firstwords.agents.checks import answer_differently, loses_learning
 from firstwords.agents.memories import FORMERLY, KINDS
 from firstwords.agents.memory import Memory
 from firstwords.agents.plain_data import Reader
@@ -29,13 +31,14 @@ def save_learner(memory: Memory, path: str | Path, *, overwrite: bool = False) -
     """Save everything that the memory needs to be probed or to learn on, or else nothing."""
     if Path(path).exists() and not overwrite:
         raise InputError(f"{path} exists. Pass overwrite=True to replace it.")
+    options = _options_of(memory)
     snapshot = snapshot_of(memory)
     if not is_ours(type(memory)):
         _refuse_what_would_not_load(memory, snapshot)
     header = {
         "format": FORMAT,
         "kind": kind_of(type(memory)),
-        "options": memory.options.model_dump(mode="json"),
+        "options": options,
         "seed": int(memory.seed),
         "state": snapshot.state,
         "unchanged": snapshot.unchanged,
@@ -46,6 +49,19 @@ def save_learner(memory: Memory, path: str | Path, *, overwrite: bool = False) -
             np.savez_compressed(file, *snapshot.arrays, header=text)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _options_of(memory: Memory) -> dict[str, Any]:
+    """As JSON. Those at their defaults are left out, if only that lets it be read back."""
+    for without_defaults in (False, True):
+        options = memory.options.model_dump(mode="json", exclude_defaults=without_defaults)
+        with suppress(ValidationError):
+            memory.Options.model_validate(options)
+            return options
+    raise InputError(
+        f"{type(memory).__name__} cannot be saved, since its options could not be read back. Use "
+        "finite numbers, text, and lists and mappings of those."
+    )
 
 
 def _refuse_what_would_not_load(memory: Memory, snapshot: Snapshot) -> None:
@@ -65,7 +81,7 @@ def _refuse_what_would_not_load(memory: Memory, snapshot: Snapshot) -> None:
             "sets. Set that to None instead."
         )
     caches = declared_caches(type(memory))
-    if caches and loses_learning(memory):
+    if caches and (loses_learning(memory) or answer_differently(memory, fresh)):
         raise InputError(
             f"{name} cannot be saved: it answers differently without its caches "
             f"({listing(sorted(caches))}). Name in `caches` only what it can make again."

@@ -1,7 +1,7 @@
 """How an answer is scored: the things to choose among, and how well it points at each."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
@@ -28,7 +28,7 @@ class Referents:
 
     def with_new(self, names: Iterable[str]) -> "Referents":
         """A thing that is not among these gets a feature of its own, which no learner has seen."""
-        new = {name: {name: 1.0} for name in names if name not in self.vectors}
+        new = {name: own_feature(name, self.features) for name in names if name not in self.vectors}
         return replace(self, vectors={**self.vectors, **new}) if new else self
 
     @cached_property
@@ -89,6 +89,11 @@ class Referents:
             table[: len(offered), : offered.shape[1]], lengths[: len(offered)] = offered, 1
         # Dividing last keeps exact ties exact.
         return table @ np.nan_to_num(given) / lengths, np.abs(table) @ known > 0
+
+
+def own_feature(thing: str, taken: Collection[str]) -> dict[str, float]:
+    """The look of a thing that is like no other, even if a feature has its name."""
+    return {f"{thing} itself" if thing in taken else thing: 1.0}
 
 
 def _finite(score: float) -> float:

@@ -17,7 +17,7 @@ from firstwords.encoders.basics.tables import UNNAMED, Table, number, read_table
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.pictures.gallery import FEATURE, Gallery, LineUps, describe_pictures
 from firstwords.encoders.pictures.options import PictureOptions
-from firstwords.encoders.referents import Referents
+from firstwords.encoders.referents import Referents, own_feature
 from firstwords.encoders.utterance import Cues, Visual
 
 SPEAKER = "speaker: "  # starts the name of a visual feature that shows who speaks
@@ -83,7 +83,12 @@ class VisualCode:
 
     def including(self, things: Sequence[str]) -> "VisualCode":
         """A thing that has no pictures, and that no table lists, gets a feature of its own."""
-        new = {x: self.listed.get(fold(x), {x: 1.0}) for x in things if x not in self.vectors}
+        taken = {feature for vector in self.listed.values() for feature in vector}
+        new = {
+            thing: self.listed.get(fold(thing)) or own_feature(thing, taken)
+            for thing in things
+            if thing not in self.vectors
+        }
         return replace(self, vectors=self.vectors | new)
 
     @cached_property

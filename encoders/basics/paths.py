@@ -10,8 +10,9 @@ _START = r"""(?<![^\s'"“(\[{=,])"""  # a path follows none but these
 _ROOT = re.compile(rf"{_START}(?:[A-Za-z]:[/\\]|/)")
 # Those of another machine: a drive, or two names or more. Phonemes such as /ba/ have only one.
 _FOLDER = r"""(?:(?! )[^/\\'":,()\n]+(?<! )[/\\]+)"""
-_LAST = r"\.?\w[^/\\\s]*(?!\S)"
-_FOLDERS = re.compile(rf"{_START}(?:[A-Za-z]:[/\\]+{_FOLDER}*|[/\\]+{_FOLDER}{{2,}})(?={_LAST})")
+_LAST = r"\.?[\w*][^/\\\s]*(?!\S)"
+_OUTER = r"(?:[A-Za-z]:|~|\.\.|\w+://(?=/))"  # a drive, a home, a parent, or a local address
+_FOLDERS = re.compile(rf"{_START}(?:{_OUTER}[/\\]+{_FOLDER}*|[/\\]+{_FOLDER}{{2,}})(?={_LAST})")
 
 
 def is_absolute(value: str) -> bool:
@@ -19,12 +20,17 @@ def is_absolute(value: str) -> bool:
     return bool(re.match(r"([A-Za-z]:)?[/\\]", value)) and not re.match(r"/[^/]*/([ /-]|$)", value)
 
 
+def has_outer_folders(value: str) -> bool:
+    """Whether it is a path through folders outside the study, whose names may be private."""
+    return is_absolute(value) or bool(re.match(r"(~|\.\.)[/\\]", value))
+
+
 def paths_in(value: Any) -> Iterator[str]:
     if isinstance(value, Mapping):
         value = list(value.values())
     if isinstance(value, list | tuple):
         yield from (path for item in value for path in paths_in(item))
-    elif isinstance(value, str) and is_absolute(value):
+    elif isinstance(value, str) and has_outer_folders(value):
         yield value
 
 

@@ -25,6 +25,7 @@ from firstwords.encoders.basics.tables import (
 )
 from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpora.split import PARTS
+from firstwords.encoders.corpora.telling_names import could_be_sentences
 from firstwords.encoders.corpus import PICTURE
 
 ONE_SPEAKER = note("There is no speaker column, so all utterances count as one speaker's.")
@@ -32,6 +33,7 @@ _MERGED = "In a further column, spellings of one label were merged."
 SPAN_COLUMNS = ("word_start", "word_end")
 _OURS = ("keyword", "tokens")  # columns that results have for every corpus
 _NAMING = ("id", "speaker", "sex", "text", "child", "transcript", "condition", "participant")
+_OF_A_ROW = ("speaker", "sex", "child", "condition", "participant", "split")
 _SEXES = {"f": "female", "woman": "female", "m": "male", "man": "male"}
 _KEYWORDS = r"(key[ _.-]?word|word|label|target|object|referent|tag|class|category|item)s?"
 _SPEAKER = re.compile(r"(speaker|talker|spkr?)(s|[ _.-]?(id|name))?")
@@ -117,11 +119,7 @@ def labels_of(
         wording = "{cells:q} is read as a keyword. If it stands for none, empty those cells."
         notes.append(note(wording, cells=doubtful))
     table = _without_missing(table)
-    own_ids = [x or y for x, y in zip(table.columns.get("id", ids), ids, strict=True)]
-    columns: dict[str, object] = {"id": unique(own_ids)}
-    if any(len(cell.split()) > 2 for cell in table.columns.get("id", ())):
-        notes.append("The ids could be sentences, so results call each utterance by its place.")
-        columns = {"id": unique(ids), "given_id": table.columns["id"]}
+    columns: dict[str, object] = {**_ids(table, ids, keywords, notes)}
     for name, cells in {"speaker": ["speaker"] * len(ids), **table.columns}.items():
         if name == "age":
             columns[name] = np.array(numbers(table, name, months), float)
@@ -141,6 +139,24 @@ def labels_of(
             [f"line {line}" for line in blank],
         )
     return pd.DataFrame(columns), keywords, notes
+
+
+def _ids(
+    table: Table, usual: list[str], keywords: list[tuple[str, ...]], notes: list[Note | str]
+) -> dict[str, list[str]]:
+    """What results call each row. That is the user's id, or else the `usual` one, unless those
+    could be sentences. Then they are the `given_id`, which a folder keeps only if it is asked."""
+    written = table.columns.get("id", [""] * len(usual))
+    given_ids = [own or otherwise for own, otherwise in zip(written, usual, strict=True)]
+    columns = [table.columns[name] for name in _OF_A_ROW if name in table.columns]
+    labels = [[*words, *cells] for words, *cells in zip(keywords, *columns, strict=True)]
+    has_sentences = any(len(cell.split()) > 2 for cell in written)
+    if not (has_sentences or could_be_sentences(given_ids, labels)):
+        return {"id": unique(given_ids)}
+    notes.append("The ids could be sentences, so results call each utterance by its place.")
+    if could_be_sentences(usual, labels):
+        usual = [f"row {number}" for number in range(1, len(usual) + 1)]
+    return {"id": unique(usual), "given_id": given_ids}
 
 
 def only_labels(table: Table, used: Collection[str]) -> list[Note]:

@@ -20,7 +20,9 @@ _CODE = re.compile(r"[\d_.:;+-]*([A-Za-z]{1,20}(?![A-Za-z])[\d_.:;+-]*){0,2}")
 
 def holds_labels(column: str, cells: Iterable[str]) -> bool:
     """Any column of a user's may hold sentences, whatever it is called."""
-    return column in _LABELS or (column != "text" and all(map(_CODE.fullmatch, cells)))
+    if column in ("text", "given_id"):
+        return False
+    return column in _LABELS or all(map(_CODE.fullmatch, cells))
 
 
 def saved_columns(corpus: Corpus, shown: Collection[str] = ()) -> list[str]:

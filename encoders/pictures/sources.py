@@ -10,7 +10,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
-from firstwords.encoders.basics.paths import is_absolute
+from firstwords.encoders.basics.paths import has_outer_folders
 from firstwords.encoders.basics.tables import is_missing
 from firstwords.encoders.corpora.spoken.folders import files_under, locator
 from firstwords.encoders.corpus import PICTURE, Corpus
@@ -47,7 +47,7 @@ class Source:
     @property
     def label(self) -> str:
         """Its name for a note, which is saved: without the folders that lead to the study."""
-        if not (is_absolute(self.name) or self.name.startswith(("..", "~"))):
+        if not has_outer_folders(self.name):
             return self.name
         first = self.keyword_depth - 1 if self.keyword_depth else len(self.folders)
         return "/".join(PureWindowsPath(self.name).parts[first:])

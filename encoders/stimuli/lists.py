@@ -17,7 +17,9 @@ _HEADERS = re.compile(
     r"(list|group|order|version|cohort|arm|subject|participant|infant|child|baby)s?"
     r"([ _.-]?(id|no|nr|number|name))?"
 )
-_EVERY_LIST = re.compile(r"(all|both|any|each|every)([ _-]?(one|body|lists?))?|shared|common|\*")
+# And those that divide the rows which one infant hears.
+_WITHIN = re.compile(r"(.*[ _.-])?(block|trial|round|rep|item|word|token|pair).*")
+_EVERY_LIST = re.compile(r"(all|both|any|each|every)(one|body|lists?|[ _-].*)?|shared|common|\*")
 _JOINTS = re.compile(r"\s*(?:\band\b|\bor\b|\bto\b|[+&/ -])\s*")
 
 
@@ -42,7 +44,8 @@ def refuse_unnamed_lists(rows: Table, trials: list[Trial], unread: list[str]) ->
 
 
 def _divides_infants(header: str, cells: list[str], trials: list[Trial]) -> bool:
-    """By its name, or because each of its values has a familiarisation and a test of its own."""
+    """By its name; or each of its values has a familiarisation and a test of its own; or it marks
+    only the familiarisation, with codes such as A and B."""
     labels = [fold(cell) for cell in cells]
     familiarised = {label for label, trial in zip(labels, trials, strict=True) if not trial.test}
     tested = {label for label, trial in zip(labels, trials, strict=True) if trial.test}
@@ -50,7 +53,12 @@ def _divides_infants(header: str, cells: list[str], trials: list[Trial]) -> bool
         written = list(filter(None, labels))
         numbers_the_rows = header == "order" and len(set(written)) == len(labels)
         return len(set(written)) > 1 and not numbers_the_rows
-    return len(familiarised - {""}) > 1 and familiarised - {""} == tested - {""}
+    familiarised.discard("")
+    tested.discard("")
+    if _WITHIN.fullmatch(header) or len(familiarised) < 2:
+        return False
+    are_codes = all(len(label) <= 2 for label in familiarised)
+    return familiarised == tested or (are_codes and not tested)
 
 
 def check_lists(path: Path, trials: list[Trial], names: list[str]) -> None:

@@ -63,13 +63,17 @@ def said(rows: Table, texts: list[str], voices: list[str]) -> dict[int, Said]:
         return {}
     heading = f"{rows.path}: rows cannot be synthesised."
     requests = _requests(rows, texts, voices, heading)
-    # Each word in phonemes is also said alone, as a contrast can be lost in unlike sentences too.
-    lone_words = [lone for request in requests.values() for lone in _words_alone(request)]
-    sentences = list(dict.fromkeys(each.sentence for each in [*requests.values(), *lone_words]))
-    if (size := sum(len(sentence.text) for sentence in sentences)) > MOST_IN_A_TABLE:
+    asked = {request.sentence for request in requests.values()}
+    if (size := sum(len(sentence.text) for sentence in asked)) > MOST_IN_A_TABLE:
         raise InputError(
             f"{rows.path} has {size:,} characters to synthesise; the limit is {MOST_IN_A_TABLE:,}."
         )
+    # Another voice or carrier phrase would hide a lost contrast. So each text is also said in one
+    # plain manner, and each word in phonemes alone.
+    plain = [_plainly(request) for request in requests.values()]
+    lone_words = [lone for request in plain for lone in _words_alone(request)]
+    renderings = [lone_words, plain, list(requests.values())]
+    sentences = list(dict.fromkeys(each.sentence for own in renderings for each in own))
 
     names = {sentence: f"{number}.wav" for number, sentence in enumerate(sentences)}
     jobs = [sentence._asdict() | {"file": name} for sentence, name in names.items()]
@@ -85,7 +89,7 @@ def said(rows: Table, texts: list[str], voices: list[str]) -> dict[int, Said]:
     )
 
     sounds = {sentence: checksum(folder / name) for sentence, name in names.items()}
-    clashes = dict(_clashes(lone_words, sounds)) | dict(_clashes(requests.values(), sounds))
+    clashes = {lines: what for own in renderings for lines, what in _clashes(own, sounds)}
     refuse(
         f"{rows.path}: rows are written differently, and espeak-ng says them exactly alike. If "
         "they should differ, use other phonemes or another voice. If not, write them alike.",
@@ -143,6 +147,11 @@ def _manner(key: str, value: float | None) -> int:
     if value is not None and not least <= value <= most:
         raise ValueError(f"{key} must be from {least} to {most}, not {value:g}")
     return usual if value is None else round(value)
+
+
+def _plainly(request: _Request) -> _Request:
+    language = request.sentence.voice.partition("+")[0]
+    return request._replace(voice="", sentence=_Sentence(request.sentence.text, language))
 
 
 def _words_alone(request: _Request) -> Iterator[_Request]:

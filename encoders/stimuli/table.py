@@ -112,7 +112,29 @@ def _in_view(rows: Table, corpus: Corpus) -> list[list[tuple[str, ...]]]:
 def _refuse_lost_contrasts(stimuli: Stimuli, as_written: list[str]) -> None:
     """Two conditions would be found alike, if their tests are one sound with the same pictures."""
     written = {trial.line: text for trial, text in zip(stimuli.trials, as_written, strict=True)}
-    clashes = {}
+    familiarised = {trial.condition for trial in stimuli.trials if not trial.test}
+    unlike = []
+    meant_for_two_groups = []
+    for one, other in _alike_in_two_conditions(stimuli):
+        fault = f"lines {one.line} and {other.line}: '{one.condition}' and '{other.condition}'"
+        if written[one.line] != written[other.line]:
+            unlike.append(fault)
+        elif {one.condition, other.condition} <= familiarised:
+            meant_for_two_groups.append(fault)
+    refuse(
+        f"{stimuli.path}: tests of two conditions are written differently, and a learner would "
+        "hear the very same in both. Give them stimuli that differ.",
+        unlike,
+    )
+    refuse(
+        f"{stimuli.path}: two conditions have the same test, and an infant would hear both their "
+        "familiarisations. To give each infant one of them, name it in a column called `list`.",
+        meant_for_two_groups,
+    )
+
+
+def _alike_in_two_conditions(stimuli: Stimuli) -> list[tuple[Trial, Trial]]:
+    pairs = []
     for trials in stimuli.each_list:
         firsts: dict[tuple, Trial] = {}
         for trial in trials:
@@ -120,16 +142,9 @@ def _refuse_lost_contrasts(stimuli: Stimuli, as_written: list[str]) -> None:
                 firsts.clear()  # the same sound may fare otherwise after more familiarisation
                 continue
             first = firsts.setdefault((trial.sound, trial.in_view, trial.word_start), trial)
-            if first.condition != trial.condition and written[first.line] != written[trial.line]:
-                clashes[first.line, trial.line] = first.condition, trial.condition
-    refuse(
-        f"{stimuli.path}: tests of two conditions are written differently, and a learner would "
-        "hear the very same in both. Give them stimuli that differ.",
-        [
-            f"lines {first} and {second}: '{one}' and '{other}'"
-            for (first, second), (one, other) in clashes.items()
-        ],
-    )
+            if first.condition != trial.condition:
+                pairs.append((first, trial))
+    return list(dict.fromkeys(pairs))
 
 
 def _phase(sounds: Sounds, trials: list[Trial], test: bool) -> Phase:

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.paths import is_absolute
+from firstwords.encoders.basics.paths import has_outer_folders
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.simulation.results.quantity import Quantity
 
@@ -37,7 +37,7 @@ def match(name: str, known: Iterable[str], what: str) -> str:
     alike = [label for label in known if level_key(label) == level_key(name)]
     # A level that is a path is called by its last parts.
     tails = [label for label in known if name.replace("\\", "/").endswith(f"/{label}")]
-    alike = alike or (sorted(tails, key=len)[-1:] if is_absolute(name) else [])
+    alike = alike or (sorted(tails, key=len)[-1:] if has_outer_folders(name) else [])
     if len(alike) == 1:
         return alike[0]
     if alike:

@@ -273,3 +273,35 @@ def test_a_file_of_format_1_opens_unless_it_left_learning_out(tmp_path):
     assert loaded.keyword_scores(BALL) == {"ball": 3}
     with pytest.raises(InputError, match="not a whole Votes"):
         load_learner(in_format_1(tmp_path / "b.npz", Votes, {}), Votes)
+
+
+def test_a_cache_that_holds_learning_only_after_many_utterances_is_refused(tmp_path):
+    class Consolidating(Memory):
+        caches = ("_long_term",)
+        heard = 0
+        _long_term = 0.0
+
+        def learn(self, utterance):
+            self.heard += 1
+            self._long_term += self.heard % 100 == 0
+
+        def keyword_scores(self, utterance):
+            return {"ball": self._long_term}
+
+    memory = Consolidating()
+    for _ in range(120):
+        memory.learn(Utterance.from_words("ball", ["ball"]))
+    with pytest.raises(InputError, match="answers differently without its caches"):
+        save_learner(memory, tmp_path / "it.npz")
+
+
+def test_an_option_that_is_infinite_by_default_loads(tmp_path):
+    class Unbounded(Memory):
+        class Options(Memory.Options):
+            capacity: float = float("inf")
+
+        def learn(self, utterance):
+            pass
+
+    save_learner(Unbounded(), tmp_path / "it.npz")
+    assert load_learner(tmp_path / "it.npz", Unbounded).options.capacity == float("inf")

@@ -43,7 +43,7 @@ class Looking(Visit):
         "{delay} s for moving the eyes."
     )
     tuned = (
-        "include a rule for new objects that was chosen among three, on spoken digits, synthetic "
+        "include a rule for new objects that was chosen among five, on spoken digits, synthetic "
         "speech and synthetic text"
     )
     needs = (KeywordScores,)

@@ -20,7 +20,8 @@ ABOUT = (
     "An object whose features the learner had never seen had no score. Three objects that had been "
     "in view about as often as the familiar pictures stood in for it in turn, and each was scored "
     "by its rise since the word began. The new object gained what the familiar pictures fell short "
-    "of their usual lead when they were named. This exclusion was the probe's rule, and the "
+    "of their usual lead when they were named, and looks strayed from chance by no more than "
+    "that lead. This exclusion was the probe's rule, and the "
     "learner supplied its knowledge of the familiar names."
 )
 Choose = Callable[[np.ndarray], np.ndarray]  # from support to looks, along the last axis
@@ -61,9 +62,12 @@ def _at_new_objects(
 ) -> np.ndarray:
     """The share of looks that the new objects get together, at each moment."""
     new = len(shown) - len(familiar)
-    stand_ins = _stand_ins(familiar, experience) if familiar and new else []
+    chance = np.full(len(course.support), new / len(shown))
+    if not (familiar and new):
+        return chance
+    stand_ins = _stand_ins(familiar, experience)
     if not stand_ins:
-        return np.full(len(course.support), new / len(shown))
+        return _without_stand_ins(familiar, chance, course, experience, choose)
     at_new = []
     for first in range(len(stand_ins)):
         standing = [stand_ins[(first + step) % len(stand_ins)] for step in range(new)]
@@ -86,6 +90,29 @@ def _stand_ins(familiar: list[str], experience: Experience) -> list[str]:
     return list(islice(known, STAND_INS))
 
 
+class _Comparison(NamedTuple):
+    """How some pictures fare in a trial, and when each is named."""
+
+    looks: np.ndarray  # moments x pictures, by the rise in their support
+    strength: np.ndarray  # at each moment: how far the word sets them apart, as a share of a name's
+    when_named: np.ndarray | None  # the named picture x the looks at each; None if one has no name
+
+
+def _compare(
+    pictures: list[str], familiar: int, course: Course, experience: Experience, choose: Choose
+) -> _Comparison:
+    """The first so many of the pictures are the `familiar` ones that are shown."""
+    rise = experience.of(pictures, shares(course.rise))
+    found = [experience.when_named(thing) for thing in pictures]
+    namings = [experience.of(pictures, shares(support)) for support in found if support is not None]
+    if len(namings) < len(pictures):
+        return _Comparison(choose(rise), np.ones(len(rise)), None)
+    gap_when_named = np.ptp(np.vstack(namings[:familiar]), axis=1).mean()
+    strength = (np.ptp(rise, axis=1) / max(gap_when_named, _ROUNDING)).clip(max=1)
+    when_named = np.array([choose(support).mean(axis=0) for support in namings])
+    return _Comparison(choose(rise), strength, when_named)
+
+
 def _with_exclusion(
     familiar: list[str],
     stand_ins: list[str],
@@ -95,23 +122,35 @@ def _with_exclusion(
 ) -> np.ndarray:
     """Moments x pictures, with the familiar ones first."""
     pictures = familiar + stand_ins
-    rise = experience.of(pictures, shares(course.rise))
-    found = [experience.when_named(thing) for thing in pictures]
-    namings = [experience.of(pictures, shares(support)) for support in found if support is not None]
-    if len(namings) < len(pictures):
-        return choose(rise)  # nothing excludes a thing that has no name
-
-    # A row for each picture that is named, and a column for the looks at each.
-    when_named = np.array([choose(support).mean(axis=0) for support in namings])
+    looks, strength, when_named = _compare(pictures, len(familiar), course, experience, choose)
+    if when_named is None:
+        return looks  # nothing excludes a thing that has no name
+    chance = 1 / len(pictures)
     usual = when_named.mean(axis=0)
     lead_when_named = when_named[: len(familiar)].mean(axis=0) - usual
-
-    # A word that sets the pictures apart less than a name does is so much weaker evidence.
-    gap_when_named = np.ptp(np.vstack(namings[: len(familiar)]), axis=1).mean()
-    strength = (np.ptp(rise, axis=1) / max(gap_when_named, _ROUNDING)).clip(max=1)
-    lead = strength[:, None] * (choose(rise) - usual)
+    lead = strength[:, None] * (looks - usual)
 
     # The stand-ins share what all the familiar pictures fall short.
     exclusion = (lead - lead_when_named) * len(familiar) / len(stand_ins)
-    looks = 1 / len(pictures) + lead + course.word_heard[:, None] * exclusion
-    return shares(looks.clip(0))
+    looks = shares((chance + lead + course.word_heard[:, None] * exclusion).clip(0))
+
+    # Looks stray no further from chance than a name makes them, so no knowledge means no effect.
+    furthest = np.abs(when_named[: len(familiar)] - usual).max()
+    straying = np.abs(looks - chance).max(axis=1, keepdims=True)
+    return chance + (looks - chance) * (furthest / np.maximum(straying, _ROUNDING)).clip(max=1)
+
+
+def _without_stand_ins(
+    familiar: list[str], chance: np.ndarray, course: Course, experience: Experience, choose: Choose
+) -> np.ndarray:
+    """Every familiar thing is shown. The new objects get the looks if the word sets none of those
+    apart, as far as their names do."""
+    if len(familiar) < 2:
+        return chance
+    _, strength, when_named = _compare(familiar, len(familiar), course, experience, choose)
+    if when_named is None:
+        return chance
+    guessing = 1 / len(familiar)
+    knowledge = (when_named.diagonal().mean() - guessing) / (1 - guessing)
+    unnamed = (1 - strength) * (chance + (1 - chance) * course.word_heard)
+    return (chance + knowledge * (unnamed - chance)).clip(0, 1)

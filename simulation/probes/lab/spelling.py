@@ -8,6 +8,9 @@ from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.stimuli.trials import Stimuli
 
+_PICTURE_SUFFIX = re.compile(r"\.(jpe?g|png|gif|bmp|tiff?|webp|mp4|mov)$")
+_NUMBERING = re.compile(r"[ _-]?\d+|[ _-]\w$|(?<=[a-z])[A-Z]$")
+
 
 def refuse_misspelt(stimuli: Stimuli, at_home: Collection[str], meant: Collection[str]) -> None:
     """`meant` has the folded names that the user has listed somewhere as objects of their own."""
@@ -32,13 +35,26 @@ def _near_misses(
             others |= taught
         if name not in tested:
             others |= tested & taught
-        if other := _spelt_nearly_as(name, others):
+        if other := _made_of(name, others) or _spelt_nearly_as(name, others):
             line = next(trial.line for trial in stimuli.trials if name in trial.in_view)
             yield f"line {line}: '{name}'. Did you mean '{other}'?"
 
 
+def _made_of(name: str, others: Collection[str]) -> str | None:
+    """A picture's file, as `cup.jpg` or `cup_2`; or several objects, as `cup and dog`."""
+    spellings = {fold(other): other for other in others}
+    bare = _PICTURE_SUFFIX.sub("", fold(name))
+    if bare in spellings:
+        return spellings[bare]
+    parts = [part for part in re.split(r"[\W\d_]+", bare) if part not in ("", "and")]
+    if parts and all(part in spellings for part in parts):
+        return "|".join(spellings[part] for part in parts)
+    return None
+
+
 def _spelt_nearly_as(name: str, others: Collection[str]) -> str | None:
-    """Within about one letter in four, or one in three. `toy 1` and `toy 2` are only numbered."""
+    """Within about one letter in four, or one in three. `toy 1` and `toy 2` are only numbered,
+    as are `toyA` and `toyB`."""
     spellings = {
         fold(other): other for other in sorted(others) if _letters(other) != _letters(name)
     }
@@ -50,4 +66,4 @@ def _spelt_nearly_as(name: str, others: Collection[str]) -> str | None:
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"[ _-]?\d+", "", fold(name))
+    return fold(_NUMBERING.sub("", name))

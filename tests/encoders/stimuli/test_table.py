@@ -145,6 +145,7 @@ def said(read, *rows, pace=None):
     ("rows", "difference"),
     [
         (["I see", "I sea"], "'i see' and 'i sea'"),
+        (["a car,f1,40", "a kar,m1,60"], "'a car' and 'a kar'"),
         (["/ˈbæd/", "/ˈbad/"], "'ˈbæd' and 'ˈbad'"),
         (["/ˈbɔːl/", "[[b'O:l]]"], "'ˈbɔːl' and 'b'O:l'"),
         (["A /ˈbɒd/,f2", "See the /ˈbɑːd/ now,f2"], "'bɒd' and 'bɑːd'"),
@@ -266,7 +267,13 @@ TWO_LISTS = "familiarise,A,,dax\nfamiliarise,B,,wug\ntest,{},x,dax\ntest,{},y,wu
 
 @pytest.mark.parametrize(
     ("header", "tests"),
-    [("group", ["", ""]), ("Subject ID", ["A|B", ""]), ("order", "AB"), ("Gruppe", "AB")],
+    [
+        ("group", ["", ""]),
+        ("Subject ID", ["A|B", ""]),
+        ("order", "AB"),
+        ("Gruppe", "AB"),
+        ("exposure", ["", ""]),
+    ],
 )
 def test_a_column_that_divides_the_infants_must_be_called_list(read, header, tests):
     rows = TWO_LISTS.format(*tests)
@@ -281,8 +288,19 @@ def test_a_column_that_only_numbers_or_describes_the_rows_is_passed_over(read):
     assert len(read("\n".join(["phase,order,remark,condition,words", *rows]), "text").trials) == 3
 
 
-@pytest.mark.parametrize("name", ["all", "Both", "*", "A+B", "AB", "A and B", "A/B"])
+@pytest.mark.parametrize("name", ["all", "all infants", "Both", "*", "A+B", "AB", "A and B", "A/B"])
 def test_a_list_that_stands_for_several_is_refused(read, name):
     rows = TWO_LISTS.format("A", "B") + f"\ntest,{name},z,look"
     with pytest.raises(InputError, match="stand for several.*\n  line 6"):
         read(f"phase,list,condition,words\n{rows}", "text")
+
+
+def test_blocks_are_not_taken_for_lists(read):
+    rows = TWO_LISTS.format("A", "B")
+    assert len(read(f"phase,block,condition,words\n{rows}", "text").heard_by(1)) == 4
+
+
+def test_two_groups_that_only_their_condition_tells_apart_are_refused(read):
+    rows = "familiarise,old,dax\nfamiliarise,new,wug\ntest,old,dax\ntest,new,dax"
+    with pytest.raises(InputError, match="column called `list`.\n  lines 4 and 5"):
+        read(f"phase,condition,words\n{rows}", "text")

@@ -104,7 +104,7 @@ def test_an_object_is_as_familiar_as_its_features(lab, table, learner):
         for foil in ("cup", "widget")
     ]
     looks = final(lab("looking", HEADER + "\n".join(rows), learner, visual=table))
-    assert looks["twin/widget"] == pytest.approx(looks["dog/widget"]) and looks["dog/widget"] > 0.95
+    assert looks["twin/widget"] == pytest.approx(looks["dog/widget"]) and looks["dog/widget"] > 0.66
     assert looks["twin/cup"] == pytest.approx(looks["dog/cup"])
     for foil in ("cup", "widget"):
         known, new = looks[f"dog/{foil}"], looks[f"gadget/{foil}"]
@@ -119,6 +119,20 @@ def test_a_twin_is_as_little_surprising_as_the_object_itself(lab, table):
     assert surprise == pytest.approx({"dog": 0, "twin": 0, "half dog": partly, "gadget": 1})
 
 
+def test_an_unlisted_object_is_new_though_a_feature_has_its_name(lab, table):
+    rows = "test,as a feature,look dax,a,dog\ntest,as none,look dax,widget,dog"
+    looks = final(lab("looking", HEADER + rows, "delta", visual=table))
+    assert looks["as a feature"] == looks["as none"] > 0.9
+
+
+def test_names_still_count_when_every_familiar_thing_is_shown(lab):
+    rows = "test,named,look ball,ball,cup|dog|shoe|gadget\n"
+    rows += "test,new word,look dax,gadget,ball|cup|dog|shoe"
+    looks = final(lab("looking", HEADER + rows, "Sparse"))
+    # A name gives its thing 10 of 25, which is a fifth of the way from guessing to certainty.
+    assert looks == pytest.approx({"named": (1 - 0.16) * 0.4, "new word": 0.2 + 0.8 / 5})
+
+
 def test_a_familiar_object_that_was_never_named_excludes_nothing(lab):
     rows = "familiarise,,look,,crown\ntest,new word,look dax,gadget,crown"
     assert final(lab("looking", HEADER + rows, "Sparse")) == {"new word": 0.5}
@@ -129,6 +143,9 @@ def test_a_familiar_object_that_was_never_named_excludes_nothing(lab):
     [
         ("test,x,ball,balll,cup", "line 2: 'balll'. Did you mean 'ball'"),
         ("test,x,ball,ball,cpu", "line 2: 'cpu'. Did you mean 'cup'"),
+        ("test,x,ball,ball,cup.JPG", "line 2: 'cup.JPG'. Did you mean 'cup'"),
+        ("test,x,ball,ball1,cup", "line 2: 'ball1'. Did you mean 'ball'"),
+        ("test,x,ball,ball,cup and dog", "line 2: 'cup and dog'. Did you mean 'cup.dog'"),
         ("test,x,ball,ball,shoes", "line 2: 'shoes'. Did you mean 'shoe'"),
         ("familiarise,,dog,dgo,\ntest,x,ball,ball,cup", "line 2: 'dgo'. Did you mean 'dog'"),
         ("familiarise,,lif,crown,\ntest,x,lif,crwon,cup", "line 3: 'crwon'. Did you mean 'crown'"),
@@ -144,7 +161,7 @@ def test_a_new_object_that_is_spelt_nearly_as_a_known_one_is_asked_about(lab, ro
 
 
 def test_objects_may_be_numbered_or_a_minimal_pair_or_new_on_purpose(lab):
-    taught = "familiarise,,bin,bin|toy 1,\nfamiliarise,,din,din,\n"
-    tests = "test,pair,bin,bin,din\ntest,numbered,dax,toy 2,ball 2\ntest,meant,dax,cap,cup"
+    taught = "familiarise,,bin,bin|toy 1|objA,\nfamiliarise,,din,din,\n"
+    tests = "test,pair,bin,bin,din\ntest,numbered,dax,toy 2,objB\ntest,meant,dax,cap,cup"
     scenario = lab("looking", HEADER + taught + tests, probe={"new_objects": "Cap"})
     assert list(final(scenario)) == ["pair", "numbered", "meant"]

@@ -73,12 +73,13 @@ def test_looks_follow_the_words_and_a_new_object_gets_what_a_known_one_lacks(lab
     assert (course.loc[:0.2].drop(columns="among three") == 0.5).all(axis=None)
     assert course.loc[0.2, "among three"] == pytest.approx(1 / 3, abs=1e-6)
     # `look ball` gives the ball 10 and each other thing 5, and only the ball rises at `ball`.
-    # A new word leaves the ball short of the lead of 1/6 that its name gives it.
+    # A new word leaves the ball short of the lead of 1/6 that its name gives it, and
+    # its name takes as much from the new object as from the cup.
     after = {
         "named": 2 / 3,
         "among three": 0.5,
         "new word": 2 / 3,
-        "known word": 0,
+        "known word": 1 / 3,
         "both new": 0.5,
     }
     assert course.loc[0.25].to_dict() == pytest.approx(after, abs=1e-6)
