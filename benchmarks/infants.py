@@ -1,6 +1,6 @@
 """Infant experiments on real spoken digits, for docs/findings/infants.md.
 
-    python benchmarks/infants.py preference|unrelated|looking|cost DIGITS [--experiments N]
+    python benchmarks/infants.py preference|unrelated|looking|skewed|cost DIGITS [--experiments N]
 
 Every experiment draws its own digits, voices and recordings. Familiarity was chosen on george,
 jackson and lucas, so the lab uses the other three speakers.
@@ -134,6 +134,30 @@ def looking(lab: Lab, known: int = 8) -> None:
         print("Shuffled labels" if shuffled else "True labels", table.round(2), sep="\n")
 
 
+def skewed(lab: Lab) -> None:
+    """A new word and a new object, on synthetic text with shuffled labels and unequal keywords."""
+    times = {"ball": 240, "cup": 50, "dog": 40, "shoe": 35, "car": 20, "book": 15}
+    carriers = ["look at the", "where is the", "here is a", "see the"]
+    home = [
+        {"words": f"{lab.rng.choice(carriers)} {thing}", "keywords": thing, "split": "train"}
+        for thing, count in times.items()
+        for _ in range(count)
+    ]
+    tests = [
+        {"phase": "test", "condition": thing, "words": "look at the dax"}
+        | {"keywords": "gadget", "foils": thing}
+        for thing in times
+    ]
+    corpus = {"path": lab.table("home.csv", home), "shuffle_keywords": True}
+    probe = {"kind": "looking", "stimuli": lab.table("looking.csv", tests)}
+    learners = {kind: {} for kind in ("nmf", "delta", "tally", "fazly", "kachergis")}
+    scenario = lab.scenario(corpus, [probe], 200) | {"learners": learners}
+    rows = run(scenario, lab.folder / "out", report=False, progress=False).measures
+    looks = rows.query("measure == 'looking' and group != 'all'").groupby(["learner", "group"])
+    print(looks["value"].mean().unstack()[list(times)].round(3))
+    print("The largest standard error:", looks["value"].sem().max().round(3))
+
+
 def cost(lab: Lab) -> None:
     """Seconds for a visit, once the learner has had its first and has heard ten more utterances."""
     digits = lab.rng.permutation(10)
@@ -184,7 +208,7 @@ def summary(what: str, rows: pd.DataFrame) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["preference", "unrelated", "looking", "cost"])
+    parser.add_argument("what", choices=["preference", "unrelated", "looking", "skewed", "cost"])
     parser.add_argument("digits", type=Path)
     parser.add_argument("--experiments", type=int, default=5, help="for each of four homes")
     given, found = parser.parse_args(), []
@@ -195,6 +219,6 @@ if __name__ == "__main__":
             if repeated:
                 found.append(repeated(lab, given.experiments).assign(home=home))
             else:
-                {"looking": looking, "cost": cost}[given.what](lab)
+                {"looking": looking, "skewed": skewed, "cost": cost}[given.what](lab)
     if found:
         summary(given.what, pd.concat(found))

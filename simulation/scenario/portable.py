@@ -18,6 +18,7 @@ from firstwords.encoders.basics.excerpts import Excerpts, afresh
 from firstwords.encoders.basics.paths import (
     anonymous,
     existing,
+    has_outer_folders,
     is_absolute,
     paths_in,
     short_names,
@@ -61,8 +62,7 @@ class Portable:
         self._tables = tables or {}
         self._taken: dict[str, Path] = {}
         self._places: dict[tuple[str, str], str] = {}
-        paths = [text for (_, given), x in document.paths.items() for text in (given, str(x))]
-        self._short = short_names(paths_in([paths, document.tree]))
+        self._short = _short_names(document)
         tree, sweep = dict(document.tree), dict(document.tree.get("sweep") or {})
         for key, levels in sweep.items():
             # A swept path is also its level's name, which must stay when the path changes.
@@ -85,7 +85,8 @@ class Portable:
         names = [name for key in keys for name in str(key).split(".")]
         path = self._named(names, value)
         if path is None:
-            return anonymous(value) if names[-1] in _PROSE else value
+            is_free_text = names[-1] in _PROSE or self._is_a_plugins(names, value)
+            return anonymous(shortened(value, self._short)) if is_free_text else value
         content = self._excerpt(names, value, path)
         folder = "" if content is None else f"{INPUTS}/"
         short = folder + path.name
@@ -107,10 +108,13 @@ class Portable:
             path = Path(value)
         return path if path and path.name and existing(str(path)) else None
 
+    def _is_a_plugins(self, names: list[str], value: str) -> bool:
+        return any((name, value) in self.document.read_by_plugins for name in names)
+
     def _excerpt(self, names: list[str], value: str, path: Path) -> bytes | None:
         """Only our own readers are known to have said all that they need of a file."""
         document = self.document
-        if any((name, value) in document.read_by_plugins for name in names):
+        if self._is_a_plugins(names, value):
             return None
         if names[-1] in ("fitted", "published") and path in document.excerpts:
             tree = document.excerpts[path]
@@ -119,6 +123,18 @@ class Portable:
         if {"corpus", "encoder"} & set(names[:-1]):
             return None
         return afresh(self._tables.get(path, {}))
+
+
+def _short_names(document: Document) -> dict[str, str]:
+    """Of every path in a scenario. `../a.csv` and the whole path of that file have one name."""
+    named = [(given, str(path)) for (_, given), path in document.paths.items()]
+    whole = {
+        given: path
+        for given, path in named
+        if has_outer_folders(given) and given != path and Path(given).name == Path(path).name
+    }
+    short = short_names(path for path in paths_in([named, document.tree]) if path not in whole)
+    return short | {given: short[path] for given, path in whole.items()}
 
 
 def opened(file: Path) -> tuple[str, Document]:
