@@ -1,7 +1,8 @@
 """Looks among pictures of which some are new to the learner, and so have no score.
 
 Familiar things that are not shown stand in for the new ones. The rule treats every picture's scores
-alike, so a learner whose scores say nothing of what is named looks at a new object just at chance.
+alike, so a learner whose scores say nothing of what is named looks at a new object at chance. That
+is exact over shufflings of its labels, if the stand-ins are as frequent as the familiar pictures.
 """
 
 import math
