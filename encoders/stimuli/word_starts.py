@@ -62,8 +62,8 @@ def word_starts(
                 starts[row] = _as_given(given[row], timing)
             elif needed and not timing.words:
                 _require_lone_word(timing, others_have_one=bool(given))
-            elif needed and places[row] is not None:
-                starts[row] = _time_of(places[row], timing)
+            elif needed and (place := places[row]) is not None:
+                starts[row] = _time_of(place, timing)
             elif needed:
                 starts[row] = _time_of(_by_elimination(timing, carriers, things), timing)
         except ValueError as fault:
@@ -148,8 +148,8 @@ def _place_of(name: str, timing: Timing) -> int | None:
     return None
 
 
-def _time_of(place: int | None, timing: Timing) -> float:
-    time = None if place is None else timing.words[place].time
+def _time_of(place: int, timing: Timing) -> float:
+    time = timing.words[place].time
     if time is None:
         raise ValueError("its word runs on from the one before, so its start must be in seconds")
     return time

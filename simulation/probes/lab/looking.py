@@ -43,7 +43,7 @@ class Looking(Visit):
         "{delay} s for moving the eyes."
     )
     tuned = (
-        "include a rule for new objects that was chosen among five, on spoken digits, synthetic "
+        "include a rule for new objects that was chosen among six, on spoken digits, synthetic "
         "speech and synthetic text"
     )
     needs = (KeywordScores,)
@@ -93,6 +93,7 @@ class Looking(Visit):
             self.notes.append(note(_LOOKS_AHEAD, "test"))
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        lapse = float(self.options.lapse)
         courses = []
         for block in self.visit(memory, moment):
             hear = cache(partial(self._hear, block.memory, block.tests[0]))
@@ -100,7 +101,6 @@ class Looking(Visit):
             for test in block.tests:
                 course = self._course(test, hear)
                 looks = new_objects.looks_among(test.in_view, course, experience, self._choose)
-                lapse = float(self.options.lapse)
                 courses.append((1 - lapse) * looks[:, 0] + lapse / len(test.in_view))
         self._courses.append(np.transpose(courses))
         yield from self.record({"looking": self._courses[-1][_within(self.options.window)].mean(0)})
@@ -131,9 +131,8 @@ class Looking(Visit):
             length = sounds.clips[test.sound].seconds
         else:
             length = len(sounds.symbols[test.sound]) * (self.options.pace or _PACE["units"])
-        return (seconds_heard.clip(max=length - test.word_start) / new_objects.WORD_SECONDS).clip(
-            0, 1
-        )
+        after_the_start = seconds_heard.clip(max=length - test.word_start)
+        return (after_the_start / new_objects.WORD_SECONDS).clip(0, 1)
 
     def _choose(self, support: np.ndarray) -> np.ndarray:
         """The looks at each picture, from the support of each (rows x pictures), with no lapse."""

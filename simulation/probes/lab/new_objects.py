@@ -18,12 +18,13 @@ STAND_INS = 3
 WORD_SECONDS = 0.3
 _ROUNDING = 1e-6  # a gap between shares that is too small to mean anything
 ABOUT = (
-    "An object whose features the learner had never seen had no score. Three objects that had been "
-    "in view about as often as the familiar pictures stood in for it in turn, and each was scored "
-    "by its rise since the word began. The new object gained what the familiar pictures fell short "
-    "of their usual lead when they were named, and looks strayed from chance by no more than "
-    "that lead. This exclusion was the probe's rule, and the "
-    "learner supplied its knowledge of the familiar names."
+    "An object whose features the learner had never seen had no score. Up to three familiar "
+    "objects that were not shown stood in for it in turn: those that had been in view most nearly "
+    "as often as the familiar pictures. Each was scored by its rise since the word began. "
+    "The new object gained what the familiar pictures fell short of their usual lead when they "
+    "were named, and looks strayed from chance by no more than that lead. If no object was left to "
+    "stand in, it gained as far as the word failed to set the familiar pictures apart. This "
+    "exclusion was the probe's rule, and the learner supplied its knowledge of the familiar names."
 )
 Choose = Callable[[np.ndarray], np.ndarray]  # from support to looks, along the last axis
 
@@ -135,7 +136,7 @@ def _with_exclusion(
     exclusion = (lead - lead_when_named) * len(familiar) / len(stand_ins)
     looks = shares((chance + lead + course.word_heard[:, None] * exclusion).clip(0))
 
-    # Looks stray no further from chance than a name makes them, so no knowledge means no effect.
+    # Looks stray no further from chance than a name makes them, which bounds any bias.
     furthest = np.abs(when_named[: len(familiar)] - usual).max()
     straying = np.abs(looks - chance).max(axis=1, keepdims=True)
     return chance + (looks - chance) * (furthest / np.maximum(straying, _ROUNDING)).clip(max=1)

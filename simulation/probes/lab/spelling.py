@@ -6,9 +6,10 @@ from difflib import get_close_matches
 
 from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.pictures.sources import IMAGES
 from firstwords.encoders.stimuli.trials import Stimuli
 
-_PICTURE_SUFFIX = re.compile(r"\.(jpe?g|png|gif|bmp|tiff?|webp|mp4|mov)$")
+_SUFFIXES = (*IMAGES, ".mp4", ".mov")  # of the files that a lab shows
 _NUMBERING = re.compile(r"[ _-]?\d+|[ _-]\w$|(?<=[a-z])[A-Z]$")
 
 
@@ -43,7 +44,9 @@ def _near_misses(
 def _made_of(name: str, others: Collection[str]) -> str | None:
     """A picture's file, as `cup.jpg` or `cup_2`; or several objects, as `cup and dog`."""
     spellings = {fold(other): other for other in others}
-    bare = _PICTURE_SUFFIX.sub("", fold(name))
+    bare = fold(name)
+    if bare.endswith(_SUFFIXES):
+        bare = bare.rpartition(".")[0]
     if bare in spellings:
         return spellings[bare]
     parts = [part for part in re.split(r"[\W\d_]+", bare) if part not in ("", "and")]
