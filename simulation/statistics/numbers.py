@@ -17,7 +17,7 @@ def decimals_for(*values: float) -> int:
         return 0
     if size >= 10:
         return 1
-    if size >= 0.01 or size == 0:
+    if size >= 0.01 or round(size, _MOST_DECIMALS) == 0:
         return 3
     return min(1 - math.floor(math.log10(size)), _MOST_DECIMALS)
 
