@@ -19,6 +19,7 @@ from firstwords.encoders.corpora.spoken.units import units_in
 from firstwords.encoders.corpora.wordlists import find_words, is_phonetic
 from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.stimuli.saying import said
+from firstwords.encoders.stimuli.tested_words import words_tested
 from firstwords.encoders.stimuli.trials import Trial
 from firstwords.encoders.stimuli.word_starts import PUNCTUATION, Onset, Timing, paced, word_starts
 from firstwords.encoders.symbols import Symbols
@@ -34,6 +35,7 @@ COLUMNS = {
 class Sounds(NamedTuple):
     corpus: Corpus  # a row for each of the table's
     word_starts: list[float]
+    words: list[str]  # that each row tests
     as_written: list[str]  # what the table asks for
     notes: list[Note]
 
@@ -60,14 +62,17 @@ def sounds_of(rows: Table, corpus: Corpus, trials: list[Trial], pace: float | No
         sounds, new = _with_symbols(sounds, words, corpus)
         if corpus.tagged:
             _refuse_inflected(rows, words, new, corpus)
-        timings = [paced(own, pace, new) for own in words] if pace else []
+        timings = [paced(own, pace or 1, new) for own in words]
     for column in ("id", "speaker"):
         own = zip(given(rows, column), table[column], strict=True)
         table[column] = [x or otherwise for x, otherwise in own]
     things = {*corpus.keyword_names, *(name for trial in trials for name in trial.in_view)}
-    starts = word_starts(rows, trials, timings, things, needed=pace is not None)
+    timed = timings if pace or corpus.medium == "audio" else []
+    starts = word_starts(rows, trials, timed, things, needed=pace is not None)
+    tested = words_tested(rows, trials, timings or [Timing(0, 0, [])] * len(trials))
     cells = zip(*(given(rows, column) for column in needed), strict=True)
-    return Sounds(sounds, starts, list(map("".join, cells)), list(map(as_note, sounds.notes)))
+    as_written = list(map("".join, cells))
+    return Sounds(sounds, starts, tested, as_written, list(map(as_note, sounds.notes)))
 
 
 def _audio(rows: Table, sounds: Corpus) -> tuple[Corpus, list[list[Onset]]]:

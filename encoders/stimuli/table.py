@@ -16,7 +16,7 @@ from firstwords.encoders.stimuli.lists import check_lists, lists_in, refuse_unna
 from firstwords.encoders.stimuli.sounds import COLUMNS, Sounds, sounds_of
 from firstwords.encoders.stimuli.trials import Phase, Stimuli, Trial
 
-_LABELS = ("phase", "condition", "list", "keywords", "foils", "word_start", "speaker", "id")
+_LABELS = ("phase", "condition", "list", "keywords", "foils", "word", "word_start", "speaker", "id")
 _FAMILIARISE = {f"familiari{x}{y}" for x in "sz" for y in ("e", "ation")}
 _TAKEN = ("chance", "all")
 _LOOK_ALIKES = {
@@ -154,8 +154,12 @@ def _phase(sounds: Sounds, trials: list[Trial], test: bool) -> Phase:
         if trial.test == test:
             content = corpus.clips[row].content if corpus.clips else corpus.symbols[row]
             number, _ = firsts.setdefault(content, (len(firsts), row))
-            speaker, start = corpus.table["speaker"][row], sounds.word_starts[row]
-            trials[row] = trial._replace(sound=number, speaker=speaker, word_start=start)
+            trials[row] = trial._replace(
+                sound=number,
+                speaker=corpus.table["speaker"][row],
+                word_start=sounds.word_starts[row],
+                word=sounds.words[row],
+            )
     distinct = corpus.take(np.array([row for _, row in firsts.values()], int))
     names = unique(distinct.ids.tolist())
     return Phase(replace(distinct, table=distinct.table.assign(id=names)))

@@ -22,6 +22,7 @@ class Trial(NamedTuple):
     sound: int = 0  # a row of its phase's sounds
     # The rows that hold its sound up to each of some moments; -1 where that is nothing yet.
     openings: tuple[int, ...] = ()
+    word: str = ""  # that it tests, if the table tells
 
     @property
     def in_view(self) -> tuple[str, ...]:

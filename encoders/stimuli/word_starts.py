@@ -76,6 +76,14 @@ def word_starts(
     return starts
 
 
+def word_meant(word_start: str, trial: Trial, timing: Timing) -> str:
+    """The word that a `word_start` names or that is evident, if the stimulus is written."""
+    place = _place_of(word_start, timing)
+    if place is None:
+        place = _evident(trial, timing)
+    return "" if place is None else timing.text[place]
+
+
 def _as_given(cell: str, timing: Timing) -> float:
     try:
         start = number(cell) - timing.first

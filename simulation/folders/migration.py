@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 import yaml
 from pydantic import ValidationError
@@ -16,6 +17,7 @@ from firstwords.encoders.basics.errors import Damaged, InputError
 from firstwords.encoders.basics.notes import as_note
 from firstwords.encoders.basics.paths import paths_in, short_names, shortened, without_folders
 from firstwords.simulation.folders.record import KINDS, Effort, Noted, Record, RunRecord, columns_of
+from firstwords.simulation.results.runfile import RunFile
 from firstwords.simulation.results.spreadsheet import read_csv
 from firstwords.simulation.scenario.components import built_in, sampled
 from firstwords.simulation.scenario.published import bundled_studies
@@ -67,6 +69,32 @@ def read_record(folder: Path, kind: type[R], name: str = "") -> R:
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise Damaged.file(path, error) from None
     raise InputError(f"{path} has format {version}. Upgrade firstwords to open it.")
+
+
+class MigratedRunFile(RunFile):
+    """A run's file, in which every probe's items have their `words`."""
+
+    def arrays(self, *prefixes: str) -> dict[str, np.ndarray]:
+        arrays = super().arrays(*prefixes)
+        if not all(prefix.startswith("items/") for prefix in prefixes):
+            return arrays
+        for name in list(arrays):
+            probe = name.removesuffix("speakers")
+            if f"{probe}names" in arrays and f"{probe}words" not in arrays:
+                arrays[f"{probe}words"] = _words_of_items(arrays, probe)
+        return arrays
+
+
+def _words_of_items(arrays: dict[str, np.ndarray], probe: str) -> np.ndarray:
+    """`probe` is what the names of its arrays start with."""
+    if f"{probe}groups/keyword" in arrays:
+        return arrays[f"{probe}levels/keyword"][arrays[f"{probe}groups/keyword"]]
+    names = arrays[f"{probe}names"]
+    are_sounds = f"{probe}groups/speaker" in arrays or f"{probe}groups/condition" in arrays
+    if are_sounds or (arrays[f"{probe}speakers"] != "").any():
+        return np.full(len(names), "")
+    # A lexicon's item is `word = object`.
+    return np.array([str(name).partition(" = ")[0] for name in names], str)
 
 
 def _old_runs(old: Json, folder: Path) -> Json:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.simulation.folders.migration import MigratedRunFile
 from firstwords.simulation.folders.record import RunRecord, run_table
 from firstwords.simulation.folders.stored import Stored, finished_record
 from firstwords.simulation.results.runfile import RESPONSE_COLUMNS, Columns, RunFile
@@ -52,7 +53,7 @@ class Results(Stored[RunRecord]):
             f"{self.folder}/{self.record.task_file(key)}",
             self.memo.setdefault("files", {}),
         )
-        file = kept.get(path) or RunFile(Path(path))
+        file = kept.get(path) or MigratedRunFile(Path(path))
         return kept.setdefault(path, file) if len(kept) < _FILES_KEPT else file
 
     def stacked(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from firstwords.agents.memory import Load, Memory
+from firstwords.encoders.corpora.rarity import keyword_aliases
 from firstwords.simulation.probes.probe import BYTES_A_MEASURE, Measure, Probe, Situation
 
 Grouping = tuple[np.ndarray, list[str]]  # a level number for each item, and the levels
@@ -30,10 +31,14 @@ def means(name: str, scores: np.ndarray, groups: Mapping[str, Grouping]) -> Iter
 
 
 class ItemProbe(Probe):
-    """A subclass sets `names`, `speakers` and `groups`, and calls `record` when it looks."""
+    """A subclass sets `names`, `speakers` and `groups`, and calls `record` when it looks.
+
+    `words` has the word that each item tests. If it is not set, that is the item's `keyword`.
+    """
 
     names: list[str]
     speakers: list[str]
+    words: list[str] | None = None
     groups: dict[str, Grouping]
 
     def __init__(self, options: Any, situation: Situation) -> None:
@@ -57,6 +62,7 @@ class ItemProbe(Probe):
             "checkpoints": np.array([moment.checkpoint for moment in self.moments]),
             "names": np.array(self.names),
             "speakers": np.array(self.speakers),
+            "words": np.array(self._keywords() if self.words is None else self.words, str),
         }
         arrays |= {f"scores/{name}": np.array(x, np.float32) for name, x in self._scores.items()}
         for group_by, (codes, levels) in {**self.groups, **self._changing[0]}.items():
@@ -64,6 +70,13 @@ class ItemProbe(Probe):
                 codes = np.array([groups[group_by][0] for groups in self._changing])
             arrays[f"groups/{group_by}"], arrays[f"levels/{group_by}"] = codes, np.array(levels)
         return arrays
+
+    def _keywords(self) -> list[str]:
+        if "keyword" not in self.groups:
+            return [""] * len(self.names)
+        codes, keywords = self.groups["keyword"]
+        aliases = keyword_aliases(self.situation.corpus)
+        return [aliases.get(keywords[code], keywords[code]) for code in codes]
 
     def working_bytes(self, load: Load) -> int:
         """What one look needs, and what is kept to ask again."""

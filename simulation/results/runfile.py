@@ -4,7 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -74,12 +74,14 @@ class ItemScores:
 
     `values` is checkpoints x items, NaN where an item is outside the group at that checkpoint.
     An item's name repeats if it has several keywords. `speakers` is "" for words.
+    `words` has the word that each item tests, and "" where that is unknown or withheld.
     """
 
     checkpoints: np.ndarray
     items: np.ndarray
     speakers: np.ndarray
     values: np.ndarray
+    words: np.ndarray = field(default_factory=lambda: np.array([], str))
 
 
 def scores_of(
@@ -97,7 +99,9 @@ def scores_of(
             return None
         member = stored[f"levels/{group_by}"][stored[f"groups/{group_by}"]] == group
         values = np.where(member, values, np.nan)
-    return ItemScores(points, stored["names"], stored["speakers"], values.astype(float))
+    return ItemScores(
+        points, stored["names"], stored["speakers"], values.astype(float), stored["words"]
+    )
 
 
 class RunFile:

@@ -86,6 +86,7 @@ class Visit(ItemProbe):
         self.code = situation.code.including(stimuli.objects)
         self.names = [stimuli.test.sounds.table["id"][x.sound] for x in self.tests]
         self.speakers = [x.speaker for x in self.tests]
+        self.words = [test.word for test in self.tests]
         conditions = stimuli.conditions  # in one order for all infants
         codes, _ = grouping([*conditions, *(x.condition for x in self.tests)])
         self.groups = {"condition": (codes[len(conditions) :], conditions)}

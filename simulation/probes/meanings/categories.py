@@ -100,6 +100,7 @@ class Categories(ItemProbe):
         }
         self.names = [word for words in self.lists.values() for word in words]
         self.speakers = [""] * len(self.names)
+        self.words = self.names
         uses = Counter(x for words in self.lists.values() for x in set(words.values()))
         categories = [
             f"{name}: {category}"

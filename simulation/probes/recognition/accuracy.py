@@ -275,6 +275,7 @@ class Accuracy(ItemProbe):
         arrays = dict(super().item_arrays())
         if self.situation.corpus.has_meanings:  # an utterance's keywords would give it away
             del arrays["groups/keyword"], arrays["levels/keyword"]
+            arrays["words"] = np.full(len(self.names), "")
         return arrays
 
     def working_bytes(self, load: Load) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.corpora.rarity import keyword_aliases
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.word_tests import CriterionProbe, Recognition
 from firstwords.simulation.results.quantity import Quantity
@@ -53,10 +54,13 @@ class Vocabulary(CriterionProbe):
         known = np.array(self._known)
         tested = ~np.isnan(known[-1])
         # Sorted, since the order in which words were first heard would spell a transcript out.
-        order = np.argsort(names := np.array(self._words)[tested])
+        aliases = keyword_aliases(self.situation.corpus)
+        names = np.array([aliases.get(word, word) for word in self._words])[tested]
+        order = np.argsort(names)
         arrays = {
             "checkpoints": np.array([moment.checkpoint for moment in self.moments]),
             "names": names[order],
+            "words": names[order],
             "speakers": np.full(len(order), ""),
             "scores/words_known": known[:, tested][:, order],
         }

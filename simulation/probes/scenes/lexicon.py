@@ -103,7 +103,9 @@ class Lexicon(ItemProbe):
         self.names = [
             self._aliases.get(word) or f"{word} = {name}" for word, name in self.vocabulary.pairs
         ]
-        self.speakers, self.groups = [""] * len(self.names), {}
+        self.words = [self._aliases.get(word, word) for word, _ in self.vocabulary.pairs]
+        self.speakers = [""] * len(self.names)
+        self.groups = {}
         self.notes.append(
             note("The gold lexicon has {pairs:#pair}.", "test", pairs=len(self.names))
         )

@@ -304,3 +304,27 @@ def test_two_groups_that_only_their_condition_tells_apart_are_refused(read):
     rows = "familiarise,old,dax\nfamiliarise,new,wug\ntest,old,dax\ntest,new,dax"
     with pytest.raises(InputError, match="column called `list`.\n  lines 4 and 5"):
         read(f"phase,condition,words\n{rows}", "text")
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        # The sentences of a passage share the word that was familiarised, in whichever list.
+        (
+            "familiarise,A,,duck\nfamiliarise,B,,fish\ntest,,x,my duck ran\ntest,,x,see a duck go\n"
+            "test,,x,a fish swam\ntest,,x,a duck or fish swam\ntest,,x,gauze",
+            ["duck", "duck", "fish", "", "gauze"],
+        ),
+        # A mispronunciation tests its target.
+        (
+            "test,,x,look ball,ball,cup\ntest,,y,look gall,ball,cup\ntest,,x,look cup,cup,ball",
+            ["Ball", "Ball", "cup"],
+        ),
+        # One target for all says nothing.
+        ("test,,x,look dax,gadget,ball\ntest,,y,look ball,gadget,ball", ["dax", "ball"]),
+        ("test,,x,look at it,,,Dog", ["dog"]),
+    ],
+)
+def test_each_test_has_the_word_that_it_is_about(read, rows, words):
+    header = "phase,list,condition,words,keywords,foils,word\n"
+    assert [test.word for test in read(header + rows, "text", pace=None).tests] == words
