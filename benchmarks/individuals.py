@@ -20,7 +20,7 @@ from firstwords.simulation import fit
 from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import load_fit_scenario
-from firstwords.simulation.statistics.ranking import verdict
+from firstwords.simulation.summaries.ranking import verdict
 
 TRUTH = {
     "propose-but-verify": {"recall": 0.5, "recall_confirmed": 0.85},

@@ -27,10 +27,11 @@ def blocks(page, language):
 
 # Each folder may import those before it.
 LAYERS = """scenarios encoders.basics encoders agents.state agents.memory agents.memories agents
-    simulation.results simulation.schedules simulation.probes simulation.scenario simulation.model
-    simulation.workers simulation.folders simulation.statistics simulation.methods
-    simulation.report simulation.running simulation.fitting simulation.live simulation.cli
-    simulation""".split()  # noqa: SIM905
+    simulation.results simulation.statistics.numbers simulation.statistics.intervals
+    simulation.summaries.measures simulation.schedules simulation.probes simulation.scenario
+    simulation.model simulation.workers simulation.folders simulation.statistics
+    simulation.summaries simulation.methods simulation.report simulation.running
+    simulation.fitting simulation.live simulation.cli simulation""".split()  # noqa: SIM905
 OUTSIDE = {
     "mesa": (
         "agents.learner",

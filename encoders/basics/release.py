@@ -11,7 +11,8 @@ from firstwords.encoders.basics.names import digest
 
 _PACKAGES = "firstwords mesa numpy scipy numba llvmlite librosa scikit-learn pandas"
 _ROOT = Path(__file__).parents[2]  # holds agents, encoders and simulation
-_AFTERWARDS = {"cli", "live", "methods", "report", "statistics"}  # these only read runs
+# These only read runs.
+_AFTERWARDS = {"cli", "live", "methods", "report", "statistics", "summaries"}
 _WORDS = {"about", "describe", "terms", "tuned"}
 
 

@@ -86,12 +86,11 @@ def _show_results(console: Console, results: "Results") -> None:
     from firstwords.simulation.report.opening import opening
     from firstwords.simulation.report.view import View
     from firstwords.simulation.statistics.contrast import declared_findings
-    from firstwords.simulation.statistics.summary import headlines, over_replicates
+    from firstwords.simulation.summaries.headlines import headlines
 
-    replicates = results.record.scenario.replicates
-    for name, table in headlines(results).items():
-        console.print(f"\nFinal {name}. {over_replicates(replicates)}", style="bold")
-        console.print(_table(table))
+    for headline in headlines(results):
+        console.print(f"\n{headline.caption}", style="bold")
+        console.print(_table(headline.table))
     for answer in (x for section in scorecard.sections(View.of(results)) for x in section.answers):
         if isinstance(answer, Grid):
             console.print(Padding(_table(answer.frame), (1, 0), expand=False))
@@ -108,7 +107,7 @@ def _show_results(console: Console, results: "Results") -> None:
 
 def _show_fit(console: Console, fit: "Fit") -> None:
     from firstwords.simulation.scenario.portable import FITTED
-    from firstwords.simulation.statistics import ranking
+    from firstwords.simulation.summaries import ranking
 
     console.print(f"\n{fit.loss.name.capitalize()} over {ranking.data_line(fit)}.", style="bold")
     console.print(_table(ranking.ranked(fit)))

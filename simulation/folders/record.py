@@ -251,7 +251,20 @@ class RunRecord(Record):
 
     @property
     def has_synthetic_stimuli(self) -> bool:
-        return any(x.note.what == "test" and x.note.values.get("synthetic") for x in self.notes)
+        return bool(self.probes_with_synthetic_stimuli)
+
+    @property
+    def probes_with_synthetic_stimuli(self) -> list[str]:
+        tests = [each.note.values for each in self.notes if each.note.what == "test"]
+        return list(dict.fromkeys(test["probe"] for test in tests if test.get("synthetic")))
+
+    @property
+    def has_synthetic_corpus(self) -> bool:
+        return any(census.synthetic for census in self.corpora.values())
+
+    def is_synthetic(self, probe: str) -> bool:
+        """Whether this probe's measures rest on synthetic data: a corpus, or its own stimuli."""
+        return self.has_synthetic_corpus or probe in self.probes_with_synthetic_stimuli
 
     @property
     def children(self) -> str:

@@ -10,8 +10,8 @@ from firstwords.simulation.folders.record import FitDesign, Simulations
 from firstwords.simulation.methods.paper import Paper, account, left_out, published
 from firstwords.simulation.scenario.components import built_in
 from firstwords.simulation.schedules.account import describe_where
-from firstwords.simulation.statistics import ranking
 from firstwords.simulation.statistics.remarks import provenance
+from firstwords.simulation.summaries import ranking
 
 _CHOICE = {"exponent": "the exponent", "lapse": "the lapse rate"}
 

@@ -15,7 +15,7 @@ from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.statistics.children import from_other_children
 from firstwords.simulation.statistics.intervals import summarise
-from firstwords.simulation.statistics.summary import signed
+from firstwords.simulation.summaries.headlines import gain_texts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -91,7 +91,7 @@ def _final(view: View, probe: str, measures: list[str], group_by: str = "all") -
 
 
 def _interval(rows: pd.DataFrame, name: str) -> list[str]:
-    return [signed(*x) for x in rows[[name, f"{name}_low", f"{name}_high"]].to_numpy()]
+    return gain_texts(rows, (name, f"{name}_low", f"{name}_high"))
 
 
 def _next_words(view: View, probe: dict[str, Any]) -> Iterator[Element]:

@@ -14,7 +14,7 @@ from firstwords.simulation.report.charts import GREY, MOST_PANELS, ink, legend, 
 from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import COLOURS
 from firstwords.simulation.scenario.portable import FITTED
-from firstwords.simulation.statistics import ranking
+from firstwords.simulation.summaries import ranking
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -13,8 +13,7 @@ from firstwords.simulation.report.charts import GREY, MOST_PANELS, count_axis, i
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import time_label, uncapitalised
-from firstwords.simulation.statistics.spread import REST, explained
-from firstwords.simulation.statistics.summary import overall
+from firstwords.simulation.summaries.spread import REST, explained
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -44,7 +43,7 @@ def sections(view: View) -> Iterator[Section]:
 
 def _each(view: View, probe: str, measure: str) -> pd.DataFrame:
     """Each replicate's overall values, with a `panel` for each condition and kind of speaker."""
-    rows = overall(view.rows(probe, measure), ["condition", "replicate"])
+    rows = view.measures.overall_rows(probe, measure)
     part = (", " + rows["group"] + " speakers").where(rows["group"] != "all", "")
     rows = rows.assign(panel=rows["condition"] + part, checkpoint=rows["own_checkpoint"])
     return rows[rows["panel"].isin(view.first(rows["panel"].unique(), MOST_PANELS))]

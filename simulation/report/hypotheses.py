@@ -23,10 +23,10 @@ from firstwords.simulation.statistics.best_verdict import candidate_words
 from firstwords.simulation.statistics.contrast import declared_findings
 from firstwords.simulation.statistics.finding import Choice, Finding
 from firstwords.simulation.statistics.intervals import summarise
+from firstwords.simulation.statistics.numbers import interval
 from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.replicates import slope_weights
 from firstwords.simulation.statistics.selection import GUESSING
-from firstwords.simulation.statistics.summary import interval
 from firstwords.simulation.statistics.trend_verdict import step_of
 from firstwords.simulation.statistics.verdict import level_words
 

@@ -9,10 +9,11 @@ from firstwords.simulation.folders.results import Results
 from firstwords.simulation.report import child, published, scorecard
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import sentence, uncapitalised
-from firstwords.simulation.statistics import answers, ranking
+from firstwords.simulation.statistics import answers
 from firstwords.simulation.statistics.contrast import declared_findings
+from firstwords.simulation.statistics.numbers import interval
 from firstwords.simulation.statistics.remarks import corpus_line
-from firstwords.simulation.statistics.summary import interval
+from firstwords.simulation.summaries import ranking
 
 _MOST_NAMED = 4
 
@@ -26,7 +27,11 @@ def stamp_of(record: RunRecord | FitRecord) -> str:
 
 
 def opening(stored: Results | Fit) -> str:
-    first, *rest = [ranking.conclusion(stored)] if isinstance(stored, Fit) else _clauses(stored)
+    first, *rest = (
+        [uncapitalised(ranking.conclusion(stored))[:-1]]
+        if isinstance(stored, Fit)
+        else _clauses(stored)
+    )
     # It is what gets quoted, so it must say this itself.
     start = "on synthetic data, " if stamp_of(stored.record) else ""
     return " ".join(map(sentence, [start + first, *rest]))

@@ -15,7 +15,7 @@ from firstwords.simulation.report.charts import GREY, count_axis, ink
 from firstwords.simulation.report.elements import Grid, Picture, Section
 from firstwords.simulation.report.view import View
 from firstwords.simulation.schedules.timeline import TARGETS, VOCABULARY, Timeline, timeline
-from firstwords.simulation.statistics.summary import headlines
+from firstwords.simulation.summaries.headlines import headlines
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,11 +37,7 @@ _MOST_TIMELINES = 12
 
 
 def final_results(view: View) -> Section:
-    tables = headlines(view.results)
-    return Section(
-        "Final results",
-        [Grid(f"Final {name}. {view.over_replicates}", x) for name, x in tables.items()],
-    )
+    return Section("Final results", [Grid(*headline) for headline in headlines(view.results)])
 
 
 def sections(view: View) -> Iterator[Section]:

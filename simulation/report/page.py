@@ -36,8 +36,8 @@ from firstwords.simulation.report.opening import opening, stamp_of
 from firstwords.simulation.report.terms import terms_in
 from firstwords.simulation.report.view import COLOURS, View
 from firstwords.simulation.scenario.portable import as_yaml
-from firstwords.simulation.statistics.ranking import data_line
 from firstwords.simulation.statistics.remarks import corpus_line, counted, left_out, remarks
+from firstwords.simulation.summaries.ranking import data_line
 from firstwords.simulation.workers.pools import Here
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from firstwords.simulation.folders.results import Results, RunRow
 from firstwords.simulation.report.charts import GREY, Colours, Curves, Dots, paler
 from firstwords.simulation.results.quantity import Quantity, uncapitalised
 from firstwords.simulation.scenario.components import built_in
-from firstwords.simulation.statistics.summary import over_replicates, overall, with_intervals
+from firstwords.simulation.summaries.measures import Measures, over_replicates
 
 # Okabe and Ito's colours, which survive colour blindness, and then more of Paul Tol's.
 COLOURS = (
@@ -102,66 +102,36 @@ class View:
         return Colours({name: colours[name] for name in names}, controls)
 
     @cached_property
-    def _measures(self) -> dict[tuple[str, str], pd.DataFrame]:
-        frames = self.results.measures_by_run(self.runs, LABELS)
-        measures = pd.concat(frames, ignore_index=True).drop(columns=["utterances", "tokens"])
-        # Replicates can end a few tokens apart, and their ends are still one point of a curve.
-        ends = measures[measures["final"]].groupby(["condition", "probe"])["checkpoint"]
-        end = ends.transform("mean")
-        # But where they drew their lengths, the mean of their ends lies on no curve.
-        ragged = ends.transform("max") - ends.transform("min") > 0.1 * end
-        measures["ragged"] = ragged.reindex(measures.index, fill_value=False)
-        measures["own_checkpoint"] = measures["checkpoint"]
-        end = end.where(measures["unit"] == "months", end.round())
-        # A mean of equal ages can be a rounding error away from them.
-        end = end.where(ends.transform("nunique") > 1, ends.transform("first"))
-        measures["checkpoint"] = end.reindex(measures.index).fillna(measures["checkpoint"])
-        if not (measures["checkpoint"] % 1).any():
-            measures = measures.astype({"checkpoint": int})
-        return dict(iter(measures.groupby(["probe", "measure"], sort=False)))
+    def measures(self) -> Measures:
+        frame = pd.concat(self.results.measures_by_run(self.runs, LABELS), ignore_index=True)
+        frame = frame.drop(columns=["utterances", "tokens"])
+        return Measures(frame, LABELS[:3], self.record.measures, self.record.scenario.replicates)
 
     def measures_of(self, probe: str) -> list[str]:
-        return [measure for name, measure in self._measures if name == probe]
+        return self.measures.of_probe(probe)
 
     def quantity(self, probe: str, measure: str) -> Quantity:
         return self.record.quantity(probe, measure)
 
     def rows(self, probe: str, measure: str) -> pd.DataFrame:
-        """Each replicate's values."""
-        return self._measures.get((probe, measure), pd.DataFrame())
+        return self.measures.rows(probe, measure)
 
     def summary(
         self, probe: str, measure: str, group_by: str = "all", *, final: bool = False
     ) -> pd.DataFrame:
-        """A row for each condition, group and checkpoint, with `mean`, `low`, `high` and `text`."""
-        if (rows := self.rows(probe, measure)).empty:
-            return rows
-        rows = rows[(rows["group_by"] == group_by) & (rows["final"] | (not final))]
-        return self.summarised(rows, self.quantity(probe, measure))
+        return self.measures.summary(probe, measure, group_by, final=final)
 
     def overall(self, probe: str, measure: str) -> pd.DataFrame:
         """The summary over all items; or, with a panel each, over test-only and other speakers."""
-        if (rows := self.rows(probe, measure)).empty:
-            return rows
-        rows = overall(rows, ["condition", "replicate"])
-        found = self.summarised(rows, self.quantity(probe, measure))
+        found = self.measures.overall(probe, measure)
         if found.empty or (found["group"] == "all").all():
             return found
         part = found["group"] + " speakers"
         return found.assign(part=part, panel=(found["panel"] + ", " + part).str.removeprefix(", "))
 
     def chance(self, probe: str, measure: str, rows: pd.DataFrame) -> np.ndarray:
-        """The chance level for each row of a summary with its `group_by`; NaN if none is known."""
-        chance = self.quantity(probe, measure).chance
-        if not isinstance(chance, str) or (given := self.rows(probe, chance)).empty:
-            return np.full(len(rows), chance if isinstance(chance, int | float) else np.nan)
-        levels = given.groupby(["condition", "group_by", "group"])["value"].mean()
-        return np.array(
-            [
-                levels.get(key, levels.get((key[0], "all", "all"), np.nan))
-                for key in zip(rows["condition"], rows["group_by"], rows["group"], strict=True)
-            ]
-        )
+        """For each row, by its `condition`, `group_by` and `group`; NaN if none is known."""
+        return self.measures.chance(probe, measure, rows)
 
     def curves(self, probe: str, measure: str) -> Curves:
         """A measure over time, with the label, range and baselines that it declares."""
@@ -203,13 +173,7 @@ class View:
         return self.dots(probe, measure) if once else self.curves(probe, measure)
 
     def summarised(self, rows: pd.DataFrame, quantity: Quantity) -> pd.DataFrame:
-        if rows.empty:
-            return pd.DataFrame()
-        by = ["condition", "colour", "panel", "group", "unit", "checkpoint", "final"]
-        by += ["ragged"] if "ragged" in rows else []
-        found = with_intervals(rows, by, quantity)
-        # A point on the way that few replicates have would be a mean of odd cases.
-        return found[found["final"] | (2 * found["n"] > self.record.scenario.replicates)]
+        return self.measures.summarised(rows, quantity)
 
     def probes(self, *kinds: str) -> list[dict[str, Any]]:
         return [probe for probe in self.record.scenario.probes if probe["kind"] in kinds]
@@ -235,7 +199,7 @@ class View:
     @property
     def over_replicates(self) -> str:
         said = over_replicates(self.record.scenario.replicates)
-        ragged = self.results.varied and any(x["ragged"].any() for x in self._measures.values())
+        ragged = self.results.varied and self.measures.ragged
         return said + (" A point on a curve has only those that got so far." if ragged else "")
 
     def insides(

@@ -11,8 +11,8 @@ from firstwords.simulation.statistics import verdict
 from firstwords.simulation.statistics.best_verdict import BestVerdict
 from firstwords.simulation.statistics.finding import Finding
 from firstwords.simulation.statistics.gist import clauses, given_words
+from firstwords.simulation.statistics.numbers import interval
 from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.summary import interval
 from firstwords.simulation.statistics.trend_verdict import TrendVerdict
 
 _IN_GENERAL = {

@@ -1,25 +1,41 @@
-"""Each child's next words, predicted with weights from the other children."""
+"""Each child's next words, predicted with weights from the other children.
+
+The manual imports this by its path, so users' programs need it to stay here.
+"""
+
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from firstwords.simulation.folders.results import Results
 from firstwords.simulation.probes.children import forecast
 
+if TYPE_CHECKING:
+    from firstwords.simulation.folders.results import Results
 
-def from_other_children(results: Results, probe: str = "production") -> pd.DataFrame:
+
+def from_other_children(results: "Results", probe: str = "production") -> pd.DataFrame:
     """A row for each run that has other children beside it: its AUCs and gains over all ages."""
-    if not (child := results.record.children):
+    child = results.record.children
+    if not child:
         return pd.DataFrame()
-    labels, rows = [*results.factors, "replicate"], []
-    for _, runs in results.runs.groupby([x for x in labels if x != child], sort=False):
-        questions = {
-            key: [x for x in forecast.unstacked(arrays) if x.answerable]
-            for key in runs["key"]
-            if (arrays := results.file(key).arrays(f"arrays/{probe}/next/"))
-        }
-        for run in runs.to_dict("records") if len(questions) > 1 else ():
-            others = [x for key, theirs in questions.items() if key != run["key"] for x in theirs]
-            fitted = forecast.weights(others)
-            answers = [(x, forecast.predict(x, fitted)) for x in questions[run["key"]]]
+    labels = [*results.factors, "replicate"]
+    all_but_child = [name for name in labels if name != child]
+    rows = []
+    for _, runs in results.runs.groupby(all_but_child, sort=False):
+        questions = {}
+        for key in runs["key"]:
+            if arrays := results.file(key).arrays(f"arrays/{probe}/next/"):
+                questions[key] = [age for age in forecast.unstacked(arrays) if age.answerable]
+        if len(questions) < 2:
+            continue
+        for run in runs.to_dict("records"):
+            if run["key"] not in questions:  # the probe did not look at this learner
+                continue
+            of_others = []
+            for key, theirs in questions.items():
+                if key != run["key"]:
+                    of_others += theirs
+            weights = forecast.weights(of_others)
+            answers = [(age, forecast.predict(age, weights)) for age in questions[run["key"]]]
             rows.append({name: run[name] for name in labels} | forecast.scored(answers))
     return pd.DataFrame(rows)

@@ -11,9 +11,10 @@ from firstwords.simulation.scenario.hypothesis import Hypothesis
 from firstwords.simulation.scenario.published import Claim, Reading
 from firstwords.simulation.statistics.conditions import Comparison, Condition
 from firstwords.simulation.statistics.inference import estimated
+from firstwords.simulation.statistics.numbers import interval
 from firstwords.simulation.statistics.observations import Cell, Curve, matched
 from firstwords.simulation.statistics.selection import OVERALL, Saved, Selection
-from firstwords.simulation.statistics.summary import interval, with_intervals
+from firstwords.simulation.summaries.measures import with_intervals
 
 HOLDS, FAILS, OPEN, ABSENT = "Holds", "Does not hold", "Undecided", "Not measured"
 

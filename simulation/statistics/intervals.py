@@ -1,9 +1,16 @@
-"""Means over replicates with their intervals, for tables and figures."""
+"""The t interval, and means with it."""
+
+from typing import Any
 
 import pandas as pd
 from scipy.special import stdtrit
 
-from firstwords.simulation.scenario.hypothesis import ALPHA
+from firstwords.simulation.statistics.numbers import ALPHA
+
+
+def half_width(standard_error: Any, df: Any) -> Any:
+    """Of a 95% t interval. It is NaN with no degrees of freedom."""
+    return standard_error * stdtrit(df, 1 - ALPHA / 2)
 
 
 def summarise(frame: pd.DataFrame, by: list[str]) -> pd.DataFrame:
@@ -13,6 +20,6 @@ def summarise(frame: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """
     groups = frame.groupby(by or (lambda _: 0), sort=False, dropna=False, observed=True)
     table = groups["value"].agg(mean="mean", n="count").reset_index()
-    half = groups["value"].sem().to_numpy() * stdtrit(table["n"] - 1, 1 - ALPHA / 2)
+    half = half_width(groups["value"].sem().to_numpy(), df=table["n"] - 1)
     table = table.assign(low=table["mean"] - half, high=table["mean"] + half)
     return table[[*by, "mean", "low", "high", "n"]]

@@ -13,7 +13,7 @@ from firstwords.simulation import load_fit
 from firstwords.simulation.fitting.particles import Filter
 from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.scenario import load_fit_scenario
-from firstwords.simulation.statistics import ranking
+from firstwords.simulation.summaries import ranking
 
 RECALL = {"recall": 0.5, "recall_confirmed": 0.9}
 LUCE = {"exponent": 1, "lapse": 0}
@@ -149,9 +149,7 @@ def test_guessers_are_told_from_counters_and_like_learners_are_not(quick_fit):
     rows = guessers(6, words=8, times=6)
     learners = {"pbv": {"kind": "propose-but-verify", **RECALL}, "tally": {}}
     fit = quick_fit(rows, learners, folds=3, each_participant=True, how={"report": True})
-    assert ranking.verdict(fit)[0].startswith(
-        "The least negative log-likelihood on held-out participants is that of pbv"
-    )
+    assert ranking.verdict(fit)[0] == "The learner that best predicts held-out participants is pbv."
     best = fit.participants.groupby("learner")["best"].sum()
     assert best["pbv"] >= 5 and best["tally"] == 0
     assert fit.predictions.groupby("participant")["fold"].nunique().eq(1).all()

@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 from firstwords.simulation import InputError, fit, load_scenario
-from firstwords.simulation.statistics import ranking
 from firstwords.simulation.statistics.remarks import remarks
+from firstwords.simulation.summaries import ranking
 
 CHOICE = {"exponent": 2, "free": {"lapse": [0.1, 0.8]}}
 BLOCKS = """split,words,keywords,human
@@ -139,7 +139,7 @@ def test_a_lead_of_our_own_model_comes_with_how_it_was_chosen(quick_fit, experim
     experiment = pd.concat(experiment.assign(condition=experiment["condition"] + x) for x in "abc")
     done = quick_fit(experiment, {"competition": {}}, folds=4)
     said = " ".join(ranking.verdict(done))
-    assert said.count("is that of competition") and "among 71 variants" in said
+    assert "conditions is competition." in said and "among 71 variants" in said
     assert "among 71 variants" in (done.folder / "methods.md").read_text("utf-8")
 
 

@@ -11,7 +11,7 @@ from firstwords.simulation.statistics.contrast import findings
 from firstwords.simulation.statistics.power import outlooks
 from firstwords.simulation.statistics.power_advice import advice
 from firstwords.simulation.statistics.replicates import slope_test
-from firstwords.simulation.statistics.spread import explained
+from firstwords.simulation.summaries.spread import explained
 
 TREND, BEST = {"compare": {}, "trend": "x"}, {"compare": {}, "best": "schedule"}
 TWO = {"compare": {"schedule": ["mixed", "blocked"]}}

@@ -6,7 +6,7 @@ from firstwords.simulation import InputError, compare, simulate
 from firstwords.simulation.report import child
 from firstwords.simulation.report.view import View
 from firstwords.simulation.statistics.children import from_other_children
-from firstwords.simulation.statistics.summary import headlines
+from firstwords.simulation.summaries.headlines import headlines
 
 
 def scenario(corpus, learner=None, **probe):
@@ -100,7 +100,8 @@ def test_the_planted_effect_is_found_over_words_and_children_and_reported(quick_
     half = 4.303 * final["gain"].sem()  # t with 2 degrees of freedom
     mean = final["gain"].mean()
     expected = f"{mean:+.4f} [{mean - half:+.4f}, {mean + half:+.4f}]"
-    table = headlines(results)["gain in AUC over surface cues"]
+    ((caption, table),) = headlines(results)
+    assert caption.startswith("Final gain in AUC over surface cues, on synthetic data.")
     assert table.query("over == 'children'")["mean [95% interval]"].item() == expected
     parts = [part for section in child.sections(View(results)) for part in section.parts]
     assert next(x for x in parts if x.kind == "grid").frame["gain"].iloc[-1] == expected

@@ -2,14 +2,8 @@ import pandas as pd
 import pytest
 
 from firstwords.simulation.results.quantity import Quantity
-from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.statistics import answers
-from firstwords.simulation.statistics.contrast import findings
-from firstwords.simulation.statistics.summary import (
-    headlines,
-    overall,
-    with_intervals,
-)
+from firstwords.simulation.summaries.headlines import headlines
+from firstwords.simulation.summaries.measures import Measures, with_intervals
 
 
 @pytest.mark.parametrize(
@@ -25,28 +19,14 @@ def test_an_interval_is_clipped_to_the_declared_range_alone(quantity, text):
     assert with_intervals(rows, ["learner"], quantity)["text"].item() == text
 
 
-def test_a_caveat_of_several_tests_is_given_once(study, rng):
-    made = study(rng.uniform(0.4, 0.6, 5), rng.uniform(0.4, 0.6, 5))
-    made.add(rng.uniform(0.4, 0.6, 5), "longer", points=[20])
-    asked = [Hypothesis(name=x, compare={"schedule": [x, "longer"]}) for x in ("mixed", "blocked")]
-    found = findings(made.results, asked)
-    texts, once = answers.verdicts(found)
-    assert not any("alike" in x for x in texts) and all("amounts" in x for x in texts)
-    assert len(once) == 1 and "does not show" in once[0]
-    texts, once = answers.verdicts(findings(made.results, asked[:1] * 2))
-    assert "amounts" not in texts[0] and once[1].startswith("In every comparison, the conditions")
-    (text,), once = answers.verdicts(found[:1])
-    assert "does not show" in text and "different amounts" in text and not once
-    found[0].notes.append("Near 0.5. Or so.")
-    assert answers.notes(found)[-1] == "Near 0.5. Or so. This applies to: mixed."
-
-
 def test_a_run_with_no_test_only_speakers_counts_as_trainable():
     rows = pd.DataFrame(
         [(1, "all", "all"), (1, "speaker_part", "test-only"), (2, "all", "all")],
         columns=["replicate", "group_by", "group"],
     )
-    assert list(overall(rows, ["replicate"])["group"]) == ["test-only", "trainable"]
+    rows = rows.assign(learner="a", probe="p", measure="m", final=True, checkpoint=9, unit="tokens")
+    measures = Measures(rows, ["learner"], {}, replicates=2)
+    assert list(measures.overall_rows("p", "m")["group"]) == ["test-only", "trainable"]
 
 
 @pytest.mark.parametrize(("kind", "measure"), [("accuracy",) * 2, ("acquisition", "acquired")])
@@ -54,7 +34,7 @@ def test_the_headline_keeps_test_only_speakers_apart(speech, quick_run, kind, me
     scenario = speech(replicates=1, schedules={"s": {"utterances": 2}}, probes=[{"kind": kind}])
     scenario["corpus"]["split"] = {"test_speakers": "dan"}
     results = quick_run(scenario)
-    (table,) = headlines(results).values()
+    ((_, table),) = headlines(results)
     rows = results.measures.query("measure == @measure and group_by == 'speaker_part'")
     assert list(table["speakers"][:2]) == list(rows["group"]) == ["trainable", "test-only"]
     shown = table["accuracy" if kind == "accuracy" else "value"][:2].astype(float)
