@@ -40,8 +40,8 @@ lint: $(VENV)/.dev typing-path
 # mypy and editors cannot read setup.cfg's package_dir, so the mapping is spelt out in links.
 typing-path:
 	mkdir -p build/typing/firstwords
-	for folder in agents encoders scenarios simulation; do \
-		ln -sfn ../../../$$folder build/typing/firstwords/$$folder; done
+	for part in __init__.pyi agents encoders scenarios simulation; do \
+		ln -sfn ../../../$$part build/typing/firstwords/$$part; done
 
 bench: $(VENV)/.peers
 	$(BIN)/python benchmarks/peers.py $(if $(LARA),--lara "$(LARA)")
@@ -53,3 +53,4 @@ bench: $(VENV)/.peers
 
 reference: setup
 	$(BIN)/python -m firstwords.simulation.scenario.reference > docs/reference.md
+	$(BIN)/python -m firstwords.simulation.scenario.stub > __init__.pyi

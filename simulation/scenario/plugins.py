@@ -84,7 +84,7 @@ def sources_of(kind: type) -> dict[str, bytes]:
 
     def visit(name: str, home: Path | None) -> None:
         file = getattr(sys.modules.get(name), "__file__", None)
-        if name in sources or name.startswith("firstwords.") or not file:
+        if name in sources or name.partition(".")[0] == "firstwords" or not file:
             return
         path = Path(file)
         root = path.parents[name.count(".") + (path.stem == "__init__")]
