@@ -1,8 +1,9 @@
 """Who says what and when, as a scenario writes it."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.names import fold
@@ -10,10 +11,50 @@ from firstwords.encoders.basics.settings import Count, Settings, Several, Share
 
 MOST_UTTERANCES = 20_000_000
 BY_LENGTH = ("shortest-first", "longest-first")
+_RIVALS = (("utterances", "tokens"), ("speakers", "talkers"), ("keywords", "vocabulary"))
 
 Weight = Annotated[float, Field(gt=0)]
 Months = Annotated[float, BeforeValidator(lambda age: months(age) if isinstance(age, str) else age)]
 _All = BeforeValidator(lambda length: None if length == "all" else length)
+
+REST = "rest"
+_ROUNDING = 0.015  # three shares of 0.33 are thirds
+
+
+def _column(name: str) -> str:
+    return "keyword" if fold(name) == "keywords" else fold(name)
+
+
+def _weights(shares: Mapping[str, float | str]) -> dict[str, float]:
+    """With a number in place of `rest`."""
+    given = sum(share for share in shares.values() if not isinstance(share, str))
+    rest = max(round(1 - given, 12), 0)
+    return {name: rest if isinstance(share, str) else share for name, share in shares.items()}
+
+
+def _checked_shares(shares: dict[str, float | str]) -> dict[str, float | str]:
+    """Scaled in silence, a swept share of 0.1 beside a fixed 0.3 would be a quarter."""
+    if len(set(map(fold, shares))) < len(shares):
+        raise ValueError("a value is named twice")
+    rests = list(shares.values()).count(REST)
+    if rests > 1:
+        raise ValueError("only one value can have the rest")
+    weights = _weights(shares).values()
+    total = sum(weights)
+    if not total:
+        raise ValueError("give some value a share above 0")
+    is_ratio = not rests and all(weight % 1 == 0 for weight in weights)
+    if not is_ratio and abs(total - 1) > _ROUNDING:
+        raise ValueError(
+            f"these shares add up to {total:g}. Make that 1, which `rest` in place of one share "
+            "does, or give a ratio in whole numbers"
+        )
+    return shares
+
+
+ColumnShares = Annotated[
+    dict[str, Annotated[float, Field(ge=0)] | Literal["rest"]], AfterValidator(_checked_shares)
+]
 
 
 class Input(Settings):
@@ -29,6 +70,10 @@ class Input(Settings):
     """Who speaks: names, or names with their shares, as in `{mother: 3, father: 1}`."""
     talkers: Count | list[Weight] | None = None
     """Who speaks, rotating over replicates: how many, in equal shares, or a share for each."""
+    shares: dict[str, ColumnShares] = {}
+    """For any columns of the corpus, each value's share of the utterances, as in
+    `{language: {eng: 0.7, spa: 0.3}}`. Shares add up to 1, and one may be `rest`; or they are a
+    ratio in whole numbers. Utterances with any other value are not said."""
     keywords: Several[str] = []
     """Only utterances whose keywords are all among these."""
     vocabulary: Count | None = None
@@ -57,15 +102,33 @@ class Input(Settings):
 
     @model_validator(mode="after")
     def _no_rivals(self) -> Self:
-        for a, b in (("utterances", "tokens"), ("speakers", "talkers"), ("keywords", "vocabulary")):
-            if getattr(self, a) and getattr(self, b):
-                raise ValueError(f"give {a} or {b}, not both: set one to null")
+        for one, other in _RIVALS:
+            if getattr(self, one) and getattr(self, other):
+                raise ValueError(f"give {one} or {other}, not both: set one to null")
+        columns = set(map(_column, self.shares))
+        if len(columns) < len(self.shares):
+            raise ValueError("shares names a column twice")
+        if "speaker" in columns and (self.speakers or self.talkers):
+            raise ValueError("shares.speaker says who speaks, so speakers and talkers cannot apply")
         if self.max_length and (self.min_length or 0) > self.max_length:
             raise ValueError("min_length is above max_length")
         ordered = getattr(self, "order", None) in BY_LENGTH
         if self.length_in and not (self.min_length or self.max_length or ordered):
             raise ValueError("length_in goes with min_length, max_length or an order by length")
         return self
+
+    @property
+    def weights(self) -> dict[str, dict[str, float]]:
+        """The `shares`, all as numbers."""
+        return {column: _weights(shares) for column, shares in self.shares.items()}
+
+    @property
+    def shared_columns(self) -> set[str]:
+        """The columns whose values are given shares, by any key."""
+        columns = set(map(_column, self.shares))
+        if self.talkers or (self.speakers and isinstance(self.speakers, dict)):
+            columns.add("speaker")
+        return columns
 
 
 class Stage(Input):
@@ -116,7 +179,7 @@ class Role(Settings):
 
 
 NamedRole = Annotated[
-    Role, BeforeValidator(lambda x: {"kind": x} if isinstance(x, str) else x or {})
+    Role, BeforeValidator(lambda role: {"kind": role} if isinstance(role, str) else role or {})
 ]
 
 _GOES_WITH = {
@@ -128,7 +191,8 @@ _GOES_WITH = {
     "stages": ("developmental",),
     "spacing": ("mixed", "corpus", "shuffled"),
 }
-_CLARITY = {"snr", "noisy", "missing", "wrong", "distractors"}
+_SELECTING = {*Input.model_fields, "shorten"}
+_INHERITED = {"snr", "noisy", "missing", "wrong", "distractors", "repeat"}  # by the stages
 
 
 class Schedule(Input):
@@ -184,43 +248,46 @@ class Schedule(Input):
     @model_validator(mode="after")
     def _every_key_has_an_effect(self) -> Self:
         given = set(self.model_dump(exclude_defaults=True))
+        self._check_order(given)
+        self._check_stages(given)
+        self._check_roles(given)
+        self._check_reactions()
+        self._check_voices()
+        self._check_length(given)
+        self._check_noise()
+        self._check_same_as(given)
+        return self
+
+    def _check_order(self, given: set[str]) -> None:
         for key, orders in _GOES_WITH.items():
             if key in given and self.order not in orders:
                 raise ValueError(f"{key} goes with order: {' or '.join(orders)}, not {self.order}")
+        skewed = _column(self.by or "keyword")
+        if self.order == "skewed" and skewed in self.shared_columns:
+            raise ValueError(
+                f"a skewed schedule sets its own shares of {skewed}; remove the other ones"
+            )
+        if self.spacing and self.shares:
+            raise ValueError(
+                "spacing says each target a fixed number of times, so shares cannot apply"
+            )
+
+    def _check_stages(self, given: set[str]) -> None:
         if self.order == "developmental" and not self.stages:
             raise ValueError("a developmental schedule needs stages")
-        if (length := sum(stage.utterances or 0 for stage in self.stages)) > MOST_UTTERANCES:
+        length = sum(stage.utterances or 0 for stage in self.stages)
+        if length > MOST_UTTERANCES:
             raise ValueError(
                 f"its stages have {length:,} utterances in all; the limit is {MOST_UTTERANCES:,}"
             )
-        selecting = sorted(given & (set(Input.model_fields) | {"shorten"}))
-        if self.stages and (misplaced := set(selecting) - _CLARITY - {"repeat"}):
+        misplaced = (given & _SELECTING) - _INHERITED
+        if self.stages and misplaced:
             raise ValueError(f"put {min(misplaced)} in the stages")
-        self._check_roles(given)
-        if self.match_tokens and (
-            rivals := given & {"utterances", "tokens", "repeat", "stages", "spacing"}
-        ):
-            raise ValueError(f"match_tokens sets the length, so {min(rivals)} cannot apply")
-        if self.spacing and self.tokens:
-            raise ValueError("spacing counts utterances, so give utterances in place of tokens")
-        for part in list[Input]([self, *self.stages]):
-            noise = [self.snr, part.snr, *(x.snr for x in self.stages if part is self)]
-            if part.noisy is not None and all(snr is None for snr in noise):
-                raise ValueError("noisy needs snr, the level of the noise")
-        selecting = [key for key in selecting if key != "length_in"]
-        selecting += sorted(given & {"match_tokens", "take", "spacing"})
-        if self.same_as and (selecting or self.order in ("skewed", "developmental")):
-            raise ValueError(
-                f"same_as only reorders, so {[*selecting, self.order][0]} cannot apply"
-            )
-        if self.order == "skewed" and (self.talkers or isinstance(self.speakers, dict)):
-            raise ValueError("a skewed schedule sets its own shares; list speakers by name")
-        return self
 
     def _check_roles(self, given: set[str]) -> None:
-        if self.yoked_to and (others := sorted(given - {"yoked_to"})):
+        if self.yoked_to and (others := given - {"yoked_to"}):
             raise ValueError(
-                f"a yoked schedule says what the other does, so {others[0]} cannot apply"
+                f"a yoked schedule says what the other does, so {min(others)} cannot apply"
             )
         if self.caregiver and self.caregivers:
             raise ValueError("give caregiver or caregivers, not both")
@@ -228,24 +295,61 @@ class Schedule(Input):
             raise ValueError("same_as only reorders, so it takes no caregiver")
         if self.caregiver and self.caregiver.share != 1:
             raise ValueError("a single caregiver has all the turns, so it takes no share")
-        by_keyword = self.order == "blocked" and fold(self.by or "") in ("keyword", "keywords")
-        by_length = self.order in BY_LENGTH or any(x.order in BY_LENGTH for x in self.stages)
-        if (by_keyword or by_length) and any(x.kind != "scripted" for x in self.roles.values()):
+
+    def _check_reactions(self) -> None:
+        if all(role.kind == "scripted" for role in self.roles.values()):
+            return
+        by_keyword = self.order == "blocked" and _column(self.by or "") == "keyword"
+        by_length = self.order in BY_LENGTH or any(
+            stage.order in BY_LENGTH for stage in self.stages
+        )
+        if by_keyword or by_length:
             raise ValueError(
                 "a caregiver that reacts would break an order by keyword or length; use stages "
                 "with `keywords` or `max_length`, which it keeps to"
             )
-        if self.spacing and any(x.kind != "scripted" for x in self.roles.values()):
+        if self.spacing:
             raise ValueError("a caregiver that reacts would break the spacing")
+        if any("keyword" in part.shared_columns for part in self._parts):
+            raise ValueError("a caregiver that reacts would break the shares of the keywords")
+
+    def _check_voices(self) -> None:
         voices = [[fold(name) for name in role.voice] for role in self.roles.values()]
         if not any(voices):
             return
         if not all(voices) or len(set().union(*voices)) < sum(map(len, voices)):
             raise ValueError("give every caregiver a voice of its own, or none of them one")
-        if self.order == "skewed" or any(x.speakers or x.talkers for x in [self, *self.stages]):
+        chosen = any(part.speakers or "speaker" in part.shared_columns for part in self._parts)
+        if chosen or self.order == "skewed":
             raise ValueError(
-                "the voices say who speaks, so speakers, talkers and skew cannot apply"
+                "the voices say who speaks, so speakers, their shares, talkers and skew cannot "
+                "apply"
             )
+
+    def _check_length(self, given: set[str]) -> None:
+        rivals = given & {"utterances", "tokens", "repeat", "stages", "spacing"}
+        if self.match_tokens and rivals:
+            raise ValueError(f"match_tokens sets the length, so {min(rivals)} cannot apply")
+        if self.spacing and self.tokens:
+            raise ValueError("spacing counts utterances, so give utterances in place of tokens")
+
+    def _check_noise(self) -> None:
+        for part in self._parts:
+            concerned = self._parts if part is self else [self, part]
+            if part.noisy is not None and all(each.snr is None for each in concerned):
+                raise ValueError("noisy needs snr, the level of the noise")
+
+    def _check_same_as(self, given: set[str]) -> None:
+        choosing = sorted(given & (_SELECTING - {"length_in"}))
+        choosing += sorted(given & {"match_tokens", "take", "spacing"})
+        if self.order in ("skewed", "developmental"):
+            choosing.append(self.order)
+        if self.same_as and choosing:
+            raise ValueError(f"same_as only reorders, so {choosing[0]} cannot apply")
+
+    @property
+    def _parts(self) -> list[Input]:
+        return [self, *self.stages]
 
     @property
     def names_caregivers(self) -> bool:
@@ -263,13 +367,14 @@ class Schedule(Input):
     @property
     def inputs(self) -> list[Input]:
         """The stages, with the schedule's own settings as their defaults; or itself."""
-        shared = self.model_dump(include=_CLARITY | {"repeat"})
-        inputs: list[Input] = [
-            stage.model_copy(
-                update={k: v for k, v in shared.items() if k not in stage.model_fields_set}
-            )
-            for stage in self.stages
-        ] or [self]
-        voices = {name: x.share / len(x.voice) for x in self.roles.values() for name in x.voice}
+        inputs: list[Input] = [self._inheriting(stage) for stage in self.stages] or [self]
+        voices = {}
+        for role in self.roles.values():
+            voices |= {name: role.share / len(role.voice) for name in role.voice}
+        if not voices:
+            return inputs
         speakers = voices if len(self.roles) > 1 else list(voices)
-        return [x.model_copy(update={"speakers": speakers}) for x in inputs] if voices else inputs
+        return [part.model_copy(update={"speakers": speakers}) for part in inputs]
+
+    def _inheriting(self, stage: Stage) -> Stage:
+        return stage.model_copy(update=self.model_dump(include=_INHERITED - stage.model_fields_set))
