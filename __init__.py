@@ -59,7 +59,7 @@ _NAMES = {
     "agents.checks": ["check_memory"],
     "agents.caregivers.policy": ["Policy", "Turn"],
     "agents.caregivers.checks": ["check_caregiver"],
-    "simulation.probes.probe": ["Measure", "Moment", "Probe", "ProbeOptions"],
+    "simulation.probes.probe": ["ItemOptions", "Measure", "Moment", "Probe", "ProbeOptions"],
     "simulation.results.quantity": ["Quantity"],
     "encoders.corpora.reader": ["CorpusOptions", "Reader", "TextOptions"],
     "encoders.corpus": ["Corpus"],

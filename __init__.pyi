@@ -89,6 +89,7 @@ from firstwords.simulation.probes.meanings.categories import Categories as _Cate
 from firstwords.simulation.probes.meanings.neighbours import Neighbours as _Neighbours
 from firstwords.simulation.probes.meanings.vectors import Vectors as _Vectors
 from firstwords.simulation.probes.meanings.word_drift import WordDrift as _WordDrift
+from firstwords.simulation.probes.probe import ItemOptions as ItemOptions
 from firstwords.simulation.probes.probe import Measure as Measure
 from firstwords.simulation.probes.probe import Moment as Moment
 from firstwords.simulation.probes.probe import Probe as Probe

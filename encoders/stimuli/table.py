@@ -1,5 +1,6 @@
 """A table of stimuli: who hears what, in which phase and condition, and with what in view."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from firstwords.encoders.basics.tables import NO_VALUE_OR_WORD, Table, one_spell
 from firstwords.encoders.corpora.manifest import given, refuse_near_misses, unique
 from firstwords.encoders.corpora.responses import BETWEEN, with_foils_joined
 from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.stimuli.labels import chosen_trials
 from firstwords.encoders.stimuli.lists import check_lists, lists_in, refuse_unnamed_lists
 from firstwords.encoders.stimuli.sounds import COLUMNS, Sounds, sounds_of
 from firstwords.encoders.stimuli.trials import Phase, Stimuli, Trial
@@ -28,9 +30,16 @@ _LOOK_ALIKES = {
 }
 
 
-def read_stimuli(path: Path, corpus: Corpus, pace: float | None = None) -> Stimuli:
+def read_stimuli(
+    path: Path,
+    corpus: Corpus,
+    pace: float | None = None,
+    by: Sequence[str] = (),
+    where: Mapping[str, Sequence[str]] | None = None,
+) -> Stimuli:
     """For learners of this corpus. With a `pace`, the seconds that a unit or a word lasts, each
-    test has a `word_start`."""
+    test has a `word_start`. Only tests that meet `where` are kept, with their labels for `by`."""
+    where = where or {}
     if not path.exists():
         raise InputError(
             f"{path}: there is no such file. A results folder keeps no copy of a table of "
@@ -68,10 +77,14 @@ def read_stimuli(path: Path, corpus: Corpus, pace: float | None = None) -> Stimu
     check_lists(path, trials, names)
     sounds = sounds_of(rows, corpus, trials, pace)
     familiarisation, test = (_phase(sounds, trials, x) for x in (False, True))
-    notes = *rows.notes, *sounds.notes, *rows.unused(read)
-    synthetic = sum(map(bool, given(rows, "say"))) if sounds.corpus.synthetic else 0
+    notes = *rows.notes, *sounds.notes, *rows.unused({*read, *map(fold, [*by, *where])})
+    trials = chosen_trials(rows, trials, by, where)
+    said = dict(zip(rows.lines, given(rows, "say"), strict=True))
+    synthetic = sum(bool(said[trial.line]) for trial in trials) if sounds.corpus.synthetic else 0
     stimuli = Stimuli(path, trials, names, familiarisation, test, synthetic, notes)
-    _refuse_lost_contrasts(stimuli, sounds.as_written)
+    if not all(any(trial.test for trial in own) for own in stimuli.each_list):
+        raise InputError(f"{path}: where leaves {'a list with ' if names else ''}no test row.")
+    _refuse_lost_contrasts(stimuli, dict(zip(rows.lines, sounds.as_written, strict=True)))
     return stimuli
 
 
@@ -109,9 +122,8 @@ def _in_view(rows: Table, corpus: Corpus) -> list[list[tuple[str, ...]]]:
     ]
 
 
-def _refuse_lost_contrasts(stimuli: Stimuli, as_written: list[str]) -> None:
+def _refuse_lost_contrasts(stimuli: Stimuli, written: dict[int, str]) -> None:
     """Two conditions would be found alike, if their tests are one sound with the same pictures."""
-    written = {trial.line: text for trial, text in zip(stimuli.trials, as_written, strict=True)}
     familiarised = {trial.condition for trial in stimuli.trials if not trial.test}
     unlike = []
     meant_for_two_groups = []

@@ -23,6 +23,7 @@ class Trial(NamedTuple):
     # The rows that hold its sound up to each of some moments; -1 where that is nothing yet.
     openings: tuple[int, ...] = ()
     word: str = ""  # that it tests, if the table tells
+    labels: tuple[str, ...] = ()  # its value in each column by which tests are grouped
 
     @property
     def in_view(self) -> tuple[str, ...]:
@@ -58,6 +59,12 @@ class Stimuli:
     @property
     def conditions(self) -> list[str]:
         return list(dict.fromkeys(x.condition for x in self.tests))
+
+    @property
+    def groups(self) -> list[str]:
+        """The conditions, and the labels by which tests are also grouped."""
+        labels = [label for test in self.tests for label in test.labels]
+        return list(dict.fromkeys([*self.conditions, *labels]))
 
     @property
     def objects(self) -> list[str]:

@@ -11,6 +11,7 @@ from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.errors import blaming
 from firstwords.encoders.basics.names import rng_for, seed_for
 from firstwords.encoders.visual import VisualCode
+from firstwords.simulation.probes.grouped import make_probe
 from firstwords.simulation.probes.probe import Probe, Situation
 from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.schedules.dataset import Dataset
@@ -96,5 +97,5 @@ class Run:
                     attention=attention,
                 )
                 with blaming(f"probes.{name}"):
-                    probes[name] = probe.cls(probe.options, situation)
+                    probes[name] = make_probe(probe.cls, probe.options, situation)
         return probes

@@ -7,16 +7,46 @@ from typing import Any
 import numpy as np
 
 from firstwords.agents.memory import Load, Memory
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpora.rarity import keyword_aliases
 from firstwords.simulation.probes.probe import BYTES_A_MEASURE, Measure, Probe, Situation
 
 Grouping = tuple[np.ndarray, list[str]]  # a level number for each item, and the levels
+
+WORDS_OF_A_GROUP = (
+    "In {probe:q}, a word counted for a value of a column if a training utterance with that value "
+    "said it, so it could count for several."
+)
 
 
 def grouping(labels: Sequence[str]) -> Grouping:
     levels = list(dict.fromkeys(labels))
     place = {level: i for i, level in enumerate(levels)}
     return np.array([place[label] for label in labels], int), levels
+
+
+def groups_of_rows(
+    situation: Situation, rows: np.ndarray, by: Sequence[str], split: str
+) -> dict[str, Grouping]:
+    """For items that are these held-out rows: by speaker, by the columns asked for, and by whether
+    the speaker is kept out of training, if any is."""
+    corpus = situation.corpus
+    groups = {}
+    for column in ["speaker", *map(fold, by)]:
+        if column in ("all", "speaker_part"):
+            raise InputError(
+                f"by: the results have a grouping of their own called '{column}'. Rename that "
+                f"column of {corpus.source}."
+            )
+        if column not in ("keyword", "keywords"):  # each item has just one of its row's keywords
+            codes, levels = corpus.factor(column)
+            groups[column] = codes[rows], levels
+    speaker = corpus.factor("speaker")[0]
+    only_tested = ~np.isin(speaker[rows], speaker[situation.dataset.rows("train")])
+    if only_tested.any():
+        groups["speaker_part"] = only_tested.astype(int), ["trainable", f"{split}-only"]
+    return groups
 
 
 def means(name: str, scores: np.ndarray, groups: Mapping[str, Grouping]) -> Iterator[Measure]:

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -66,10 +66,31 @@ class Situation:
     code: VisualCode = field(default_factory=lambda: VisualCode({}))
     stimuli: Stimuli | None = None  # from `Probe.stimuli_for`
     attention: Attention | None = None  # the learner's own, which a probe must leave as it is
+    kept: np.ndarray | None = None  # whether each row of the corpus meets `where`, if that is set
 
     @property
     def corpus(self) -> Corpus:
         return self.dataset.corpus
+
+    def keeping(self, kept: np.ndarray) -> "Situation":
+        """With only those of its rows for which this is true."""
+        return replace(self, kept=kept if self.kept is None else self.kept & kept)
+
+    def chosen(self, rows: np.ndarray) -> np.ndarray:
+        """Those of these rows that meet the probe's `where`, and are in its group."""
+        return rows if self.kept is None else rows[self.kept[rows]]
+
+    def rows(self, part: str) -> np.ndarray:
+        """The chosen rows of `train`, `dev` or `test`."""
+        return self.chosen(self.dataset.rows(part))
+
+    def chosen_words(self, words: Iterable[str | None]) -> np.ndarray:
+        """Whether each word is said in a chosen training utterance. With no choice, all count."""
+        if self.kept is None:
+            return np.ones(len(list(words)), bool)
+        symbols = self.corpus.symbols.take(self.rows("train"))
+        said = {symbols.vocabulary[word] for word in np.flatnonzero(symbols.frequencies)}
+        return np.array([word in said for word in words], bool)
 
     @property
     def first_shown(self) -> np.ndarray:
@@ -135,6 +156,17 @@ class ProbeOptions(Settings):
             raise ValueError("an age such as 2;06 needs `unit: months`")
         return values
 
+    @model_validator(mode="before")
+    @classmethod
+    def _columns_need_items(cls, values: Any) -> Any:
+        for key in ("by", "where"):
+            if isinstance(values, dict) and key in values and key not in cls.model_fields:
+                raise ValueError(
+                    f"{key} does not apply, since this probe has no test items that a column "
+                    "could pick out. Remove it or, in a probe of your own, subclass ItemOptions"
+                )
+        return values
+
     @model_validator(mode="after")
     def _counts_are_whole(self) -> Self:
         if self.unit != "months" and any(x % 1 for x in (self.every or 0, *self.at)):
@@ -154,6 +186,19 @@ class ProbeOptions(Settings):
         """Stop at an option that was set and can have no effect."""
         if getattr(self, key) != type(self).model_fields[key].default:
             raise InputError(f"{key} does not apply, since {because}. Remove it.")
+
+
+class ItemOptions(ProbeOptions):
+    """Options of every probe that has test items.
+
+    A probe of one's own subclasses these, and takes its items from `situation.rows("test")`.
+    """
+
+    by: Several[str] = []
+    """Columns of the corpus by which to group the items. An utterance is in the group of its
+    value, and a word in each group whose utterances say it."""
+    where: dict[str, Several[str]] = {}
+    """Score only the items with these values in these columns."""
 
 
 class Probe(Described, ABC):
@@ -180,6 +225,11 @@ class Probe(Described, ABC):
     usual_looks: ClassVar[str] = ""
     # In months, this takes the place of any `usual_interval`.
     usual_months: ClassVar[int] = 1
+
+    # Whether `by` and `where` name columns of the corpus, and not of a table of the probe's own.
+    reads_corpus_columns: ClassVar[bool] = True
+    # Whether it gives the groups of `by` itself. If not, each group gets a probe of its own.
+    groups_its_items: ClassVar[bool] = False
 
     # The column of the corpus that each of its groups needs, if any.
     group_columns: ClassVar[Mapping[str, str]] = {}

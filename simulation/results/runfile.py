@@ -94,7 +94,10 @@ def scores_of(
     points = stored["checkpoints"]
     if at is not None:
         points, values = stored["times"], values[points.tolist().index(at)]
-    if group_by != "all":
+    if (each := stored.get(f"scores_by/{group_by}/{measure}")) is not None:
+        levels = stored[f"levels/{group_by}"].tolist()
+        values = each[levels.index(group)] if group in levels else np.full_like(values, np.nan)
+    elif group_by != "all":
         if f"groups/{group_by}" not in stored:
             return None
         member = stored[f"levels/{group_by}"][stored[f"groups/{group_by}"]] == group

@@ -129,7 +129,7 @@ def check_hypotheses(
             for probe in giving:
                 hypothesis.check_against(probe.cls.declared()[measure])
             if giving and all(played := list(map(dataset.stimuli_of, giving))):
-                conditions = [name for x in played if x for name in x.conditions]
+                conditions = [name for x in played if x for name in x.groups]
                 for group in filter(None, (hypothesis.group, *hypothesis.compare.get("group", []))):
                     match(group, dict.fromkeys([*conditions, "all", CHANCE]), "condition")
             at = hypothesis.at

@@ -102,9 +102,9 @@ class Point:
     def shown_columns(self) -> set[str]:
         """The corpus's columns that the scenario saves, or by whose levels it blocks or scores."""
         named = {x.by for x in self.spec.schedules.values() if x.by and fold(x.by) != "text"}
-        named |= {
-            name for x in self.probes.values() if not x.source for name in x.values.get("by", ())
-        }
+        for probe in self.probes.values():
+            if probe.cls.reads_corpus_columns and not probe.source:
+                named.update(probe.values.get("by", ()))
         return named | set(self.corpus.options.save_columns)
 
     def probes_of(self, learner: str) -> dict[str, Component]:

@@ -18,6 +18,7 @@ from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.norms import AgeUnit, matched, read_norms
 from firstwords.encoders.corpus import Corpus
+from firstwords.simulation.probes.items import WORDS_OF_A_GROUP
 from firstwords.simulation.probes.meanings.categories import require_text
 from firstwords.simulation.probes.meanings.knowledge import (
     KNOWLEDGE,
@@ -26,11 +27,12 @@ from firstwords.simulation.probes.meanings.knowledge import (
     working_bytes,
 )
 from firstwords.simulation.probes.meanings.usage import Usage
-from firstwords.simulation.probes.probe import Measure, Moment, Probe, ProbeOptions, Situation
+from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Probe, Situation
 from firstwords.simulation.results.quantity import Quantity
 
 _FEWEST = 15  # words in a class
 _SCORED = "Of the {items} items of {norms}, {scored} are scored on {corpus}"
+_OF_THOSE = "In {probe:q}, `where` left {chosen:#word} of the norms to be scored."
 _TOO_FEW = (
     "Nothing is scored on {corpus}: it has only {found} of the {items} items of {norms}, and they "
     "make up {share:%} of its running words. Norms must reach a third on one of these counts, "
@@ -78,6 +80,11 @@ def explained(errors: np.ndarray) -> dict[str, float]:
     }
 
 
+def _in_large_classes(words: pd.DataFrame) -> pd.DataFrame:
+    ages = words.groupby("word_class")["age"]
+    return words[(ages.transform("size") >= _FEWEST) & (ages.transform("nunique") > 1)]
+
+
 def _chosen(items: pd.DataFrame, name: str, corpus: Corpus) -> tuple[pd.DataFrame, Note]:
     """The items that can be scored, and what became of the rest."""
     found = items[items["token"] != ""]
@@ -91,8 +98,7 @@ def _chosen(items: pd.DataFrame, name: str, corpus: Corpus) -> tuple[pd.DataFram
     aged = found.dropna(subset="age")
     # A child says `chicken` as soon as she says it in either sense.
     words = aged.sort_values("age", kind="stable").drop_duplicates("token").sort_index()
-    ages = words.groupby("word_class")["age"]
-    scored = words[(ages.transform("size") >= _FEWEST) & (ages.transform("nunique") > 1)]
+    scored = _in_large_classes(words)
     lacking = items["item"][items["token"] == ""]
     fates = {
         f"are not in the corpus ({listing(lacking, 5)})": len(lacking),
@@ -131,7 +137,7 @@ class Norms(Probe):
     }
     measures = {name: replace(x, groups={"word_class": "{}"}) for name, x in measures.items()}
 
-    class Options(ProbeOptions):
+    class Options(ItemOptions):
         norms: Annotated[
             Literal["english-american", "english-british"] | UserPath,
             Field(union_mode="left_to_right"),
@@ -167,6 +173,17 @@ class Norms(Probe):
         super().__init__(options, situation)
         self._words = pd.DataFrame(situation.materials["words"])
         self.notes.extend(situation.materials["notes"])
+        if options.by or options.where:
+            self.notes.append(note(WORDS_OF_A_GROUP, "test"))
+        if situation.kept is not None and len(self._words):
+            chosen = self._words[situation.chosen_words(self._words["token"])]
+            self._words = _in_large_classes(chosen).reset_index(drop=True)
+            if self._words.empty:
+                raise InputError(
+                    f"the utterances that are asked for say under {_FEWEST} of the norms' words "
+                    "in each word class."
+                )
+            self.notes.append(note(_OF_THOSE, "test", chosen=len(self._words)))
 
     def bytes_needed(self, memory: Memory, load: Load) -> int:
         return working_bytes(load.words) + 60 * load.entries

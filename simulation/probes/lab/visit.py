@@ -25,13 +25,17 @@ from firstwords.encoders.utterance import Utterance, Visual, encoded
 from firstwords.encoders.visual import Sight
 from firstwords.simulation.probes.items import ItemProbe, grouping
 from firstwords.simulation.probes.lab.spelling import refuse_misspelt
-from firstwords.simulation.probes.probe import Moment, ProbeOptions, Situation
+from firstwords.simulation.probes.probe import ItemOptions, Moment, ProbeOptions, Situation
 
 INFANTS = "simulated infants"
 IN_CONDITION = {"condition": "the condition '{}'"}
 
 
-class VisitOptions(ProbeOptions):
+class VisitOptions(ItemOptions):
+    by: Several[str] = []
+    """Further columns of the table of trials by which to group the tests."""
+    where: dict[str, Several[str]] = {}
+    """Give only the tests with these values in these columns of the table of trials."""
     stimuli: UserPath
     """The table of trials, with `phase`, `condition` and what is heard."""
     snr: Annotated[float, Field(ge=-40, le=100)] | None = None
@@ -61,12 +65,14 @@ class Visit(ItemProbe):
 
     Options: ClassVar[type[ProbeOptions]] = VisitOptions
     sweepable: ClassVar[tuple[str, ...]] = ("snr",)
+    reads_corpus_columns = False
+    groups_its_items = True
 
     @classmethod
     def stimuli_for(cls, options: Any, corpus: Corpus, pace: float | None = None) -> Stimuli:
         if corpus.medium != "audio":
             options.refuse("snr", f"{corpus.source} is {corpus.medium}")
-        stimuli = read_stimuli(options.stimuli, corpus, pace)
+        stimuli = read_stimuli(options.stimuli, corpus, pace, options.by, options.where)
         sounds = stimuli.test.sounds
         if path := options.noise:
             sounds = replace(sounds, noise=audio.inspect([Clip(path)], [path.name], path)[0])
@@ -90,6 +96,9 @@ class Visit(ItemProbe):
         conditions = stimuli.conditions  # in one order for all infants
         codes, _ = grouping([*conditions, *(x.condition for x in self.tests)])
         self.groups = {"condition": (codes[len(conditions) :], conditions)}
+        for number, column in enumerate(options.by):
+            labels = [test.labels[number] for test in self.tests]
+            self.groups.setdefault(fold(column), grouping(labels))
         meant = {*map(fold, options.new_objects), *self.code.listed}
         refuse_misspelt(stimuli, situation.corpus.keyword_names, meant)
         self.notes += [*self._account(), *stimuli.notes]

@@ -17,9 +17,9 @@ from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.wordlists import find_words, read_word_list
 from firstwords.encoders.corpus import Corpus, WordLists
-from firstwords.simulation.probes.items import ItemProbe, grouping, means
+from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe, grouping, means
 from firstwords.simulation.probes.meanings.precision import average_precision, cosines
-from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.schedules.dataset import Dataset
 
@@ -57,7 +57,7 @@ class Categories(ItemProbe):
     }
     measures = {k: replace(x, groups={"list": "{}", "category": "{}"}) for k, x in measures.items()}
 
-    class Options(ProbeOptions):
+    class Options(ItemOptions):
         lists: dict[str, UserPath] = {}
         """Word lists by name. By default, the generator's or else our English nouns and verbs."""
         encoding: str = "utf-8"
@@ -79,6 +79,8 @@ class Categories(ItemProbe):
             options.refuse("encoding", "the probe has no `lists` of its own")
         if options.split != "all":
             options.refuse("relabel", "only half of the words are scored")
+        if options.where:
+            options.refuse("relabel", "only some of the words are scored")
         ours = {
             name: scenarios.FOLDER / "word-lists" / f"{name}.csv" for name in ("nouns", "verbs")
         }
@@ -122,6 +124,11 @@ class Categories(ItemProbe):
             for words in self.lists.values()
         ):
             options.refuse("relabel", "that category has only one word")
+        self._chosen = situation.chosen_words(self.tokens[word] for word in self.names)
+        if situation.kept is not None and np.isnan(self._by_chance()["ap"]).all():
+            raise InputError("the utterances that are asked for say no word that is scored.")
+        if options.by or options.where:
+            self.notes.append(note(WORDS_OF_A_GROUP, "test"))
         self._similarities: dict[str, np.ndarray] = {}
         if len(situation.stream) != len(situation.corpus):
             said = situation.corpus.symbols.take(situation.stream.rows)
@@ -168,25 +175,26 @@ class Categories(ItemProbe):
     def _scored(self) -> np.ndarray:
         """1 for the words that count and NaN for the others, which remain as neighbours."""
         if self.options.split == "all":
-            return np.ones(len(self.names))
+            return np.where(self._chosen, 1, np.nan)
         # From the lists as given, so that a word is in the same half on every corpus.
         in_dev = []
         for name, words in self.situation.materials["lists"].items():
             ranked = sorted(words, key=lambda word: (fold(words[word]), key_of(word)))
             dev = set(ranked[1::2])
             in_dev += [word in dev for word in self.lists[name]]
-        return np.where(np.array(in_dev) == (self.options.split == "dev"), 1, np.nan)
+        in_split = np.array(in_dev) == (self.options.split == "dev")
+        return np.where(in_split & self._chosen, 1, np.nan)
+
+    def _by_chance(self) -> dict[str, np.ndarray]:
+        sizes = {name: len(words) for name, words in self.lists.items()}
+        return self.precisions({name: np.zeros((size, size)) for name, size in sizes.items()})
 
     @cached_property
     def _chance(self) -> list[Measure]:
-        scores = self.precisions(
-            {name: np.zeros((len(x), len(x))) for name, x in self.lists.items()}
-        )
-        return [
-            x
-            for name, values in scores.items()
-            for x in means(f"chance_{name}", values, self.groups)
-        ]
+        measures: list[Measure] = []
+        for name, values in self._by_chance().items():
+            measures += means(f"chance_{name}", values, self.groups)
+        return measures
 
     def similarities(self, memory: Any) -> dict[str, np.ndarray]:
         return {
@@ -206,8 +214,9 @@ class Categories(ItemProbe):
         yield from self.record(self.precisions(self._similarities))
         yield from self._chance
         heard = np.concatenate([np.diag(x) > 0 for x in self._similarities.values()])
-        yield from means("words_heard", heard.astype(float), {"list": self.groups["list"]})
-        if moment.final and self.options.split == "all":
+        heard = np.where(self._chosen, heard, np.nan)
+        yield from means("words_heard", heard, {"list": self.groups["list"]})
+        if moment.final and self.options.split == "all" and self.situation.kept is None:
             yield from self._relabel()
 
     def _relabel(self) -> Iterator[Measure]:

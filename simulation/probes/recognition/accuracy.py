@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -11,11 +11,10 @@ from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import note
-from firstwords.encoders.basics.settings import Several
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.utterance import Utterance
-from firstwords.simulation.probes.items import Grouping, ItemProbe, means
-from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.probes.items import Grouping, ItemProbe, groups_of_rows, means
+from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, ProbeOptions, Situation
 from firstwords.simulation.probes.recognition.expectations import as_pictures
 from firstwords.simulation.probes.recognition.sessions import tests_of
 from firstwords.simulation.results.quantity import Quantity
@@ -55,7 +54,7 @@ _ASKED_TOGETHER = (
 )
 
 
-class HeldOut(ProbeOptions):
+class HeldOut(ItemOptions):
     split: Literal["test", "dev"] = "test"
     """The items to score. Choose settings on `dev`, and report `test`."""
 
@@ -81,6 +80,9 @@ def held_out_rows(situation: Situation, split: str) -> np.ndarray:
         key = "corpus.split.dev" if split == "dev" else "corpus.split.share"
         own = "Add rows with `test` in a split column, or set" if corpus.places else "Set"
         raise InputError(f"there is no {split} utterance with a keyword. {own} {key}, say to 0.2.")
+    rows = situation.chosen(rows)
+    if not len(rows):
+        raise InputError(f"no {split} utterance with a keyword has the values that are asked for.")
     return rows
 
 
@@ -106,9 +108,9 @@ class Accuracy(ItemProbe):
     confuses_always = False  # and not only at the end; the live view asks for that
     keeps_sessions = True  # whether a trials file's tests may be asked where they stand
 
-    class Options(HeldOut):
-        by: Several[str] = []
-        """Further columns of the corpus by which to group the items."""
+    groups_its_items = True
+
+    Options: ClassVar[type[ProbeOptions]] = HeldOut
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
@@ -128,20 +130,7 @@ class Accuracy(ItemProbe):
         self.names = corpus.ids[self._item_rows].tolist()
         self.speakers = np.asarray(corpus.table["speaker"])[self._item_rows].tolist()
         self.groups = {"keyword": (keyword, self.keywords)}
-        for column in {"all", "speaker_part"} & set(map(fold, options.by)):
-            raise InputError(
-                f"by: the results have a grouping of their own called '{column}'. Rename that "
-                f"column of {corpus.source}."
-            )
-        for column in {"speaker", *map(fold, options.by)} - {"keyword", "keywords"}:
-            codes, levels = corpus.factor(column)
-            self.groups[column] = codes[self._item_rows], levels
-        only_tested = ~self._shares("speaker", situation.dataset.rows("train"))
-        if only_tested.any():
-            self.groups["speaker_part"] = (
-                only_tested.astype(int),
-                ["trainable", f"{options.split}-only"],
-            )
+        self.groups |= groups_of_rows(situation, self._item_rows, options.by, options.split)
         if (targets := situation.stream.targets) and "target" not in self.groups:
             others = np.array([word not in targets for word in self.keywords])
             self.groups["target"] = others[keyword].astype(int), ["targets", "others"]
@@ -154,7 +143,7 @@ class Accuracy(ItemProbe):
             self.notes.append(f"Confusions are kept for at most {_MOST_CONFUSED} keywords.")
         if never := np.isinf(situation.first_shown[np.unique(keyword)]).sum():
             self.notes.append(note(_NEVER_IN_VIEW, "test", keywords=int(never)))
-        if silent := len(situation.dataset.rows(options.split)) - len(set(self.rows)):
+        if silent := len(situation.rows(options.split)) - len(set(self.rows)):
             wording = "{count} held-out utterances have no keyword, and are not scored."
             self.notes.append(note(wording, count=silent))
 
@@ -225,6 +214,13 @@ class Accuracy(ItemProbe):
     def _chance(self) -> np.ndarray:
         return self._with_fixed_scores(np.zeros(len(self.keywords)))
 
+    @cached_property
+    def _unequal_in_chance(self) -> dict[str, Grouping]:
+        """The groupings of `by` that the overall chance does not hold for."""
+        asked = set(map(fold, self.options.by))
+        groups = {column: own for column, own in self.groups.items() if column in asked}
+        return groups if np.ptp(self._chance) > 1e-9 else {}
+
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         # A column that the user asks for by one of our names takes its place.
         ours = self._familiarity(moment) if self.situation.watched else {}
@@ -240,7 +236,7 @@ class Accuracy(ItemProbe):
                 self._shown[self._place[word]] += 1
         self._heard = moment.utterances
         parts = {name: x for name, x in self.groups.items() if name == "speaker_part"}
-        yield from means("chance", asked * self._chance, parts)
+        yield from means("chance", asked * self._chance, parts | self._unequal_in_chance)
         if self.situation.watched:
             yield from means(
                 "frequency_baseline", asked * self._with_fixed_scores(self._shown), parts

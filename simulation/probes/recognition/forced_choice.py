@@ -12,7 +12,7 @@ from scipy.special import comb
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.probes.probe import Moment, Situation
-from firstwords.simulation.probes.recognition.accuracy import ACCURACY, BASELINES, Accuracy
+from firstwords.simulation.probes.recognition.accuracy import ACCURACY, BASELINES, Accuracy, HeldOut
 from firstwords.simulation.probes.recognition.choice import Alternatives, Choice, chances
 
 
@@ -31,7 +31,7 @@ class ForcedChoice(Accuracy):
     sweepable = ("alternatives", "rule", "exponent", "lapse")
     keeps_confusions = False
 
-    class Options(Choice, Accuracy.Options):
+    class Options(Choice, HeldOut):
         alternatives: Alternatives | Literal["all"] = 4
         """k: the keyword and its foils, where none are named. `all` is every object."""
         rule: Literal["best", "proportional"] = "best"

@@ -12,7 +12,7 @@ from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.speech.front_end import RATE, SHIFT, power
 from firstwords.simulation.probes.columns.concepts import concept_shares, keyword_of_columns
-from firstwords.simulation.probes.items import ItemProbe, grouping, means
+from firstwords.simulation.probes.items import ItemProbe, grouping, groups_of_rows, means
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.accuracy import HeldOut, held_out_rows
 from firstwords.simulation.probes.recognition.activations import Course, course
@@ -39,6 +39,7 @@ class Locate(ItemProbe):
     )
     tuned = "include a window that was chosen among three, on strings of spoken digits"
     needs = (KeywordScores,)
+    groups_its_items = True
     measures = {
         "located": Quantity("Share of peaks inside the word", 0, 1, "chance", headline="all"),
         "chance": Quantity("Chance", 0, 1),
@@ -71,16 +72,9 @@ class Locate(ItemProbe):
         self.names, self.speakers = list(self.ids[rows]), list(corpus.table["speaker"].iloc[rows])
         self.groups = {
             "keyword": grouping([word for _, word in self.items]),
-            "speaker": grouping(self.speakers),
+            **groups_of_rows(situation, np.array(rows, int), options.by, options.split),
+            "speaker": grouping(self.speakers),  # in the order in which they are tested
         }
-        only_tested = ~corpus.table["speaker"].iloc[rows].isin(
-            corpus.table["speaker"].iloc[situation.dataset.rows("train")]
-        )
-        if only_tested.any():
-            self.groups["speaker_part"] = (
-                only_tested.to_numpy(int),
-                ["trainable", f"{options.split}-only"],
-            )
         self._kept: dict[str, Any] = {}
         self._sound = self.needs_sound(options, corpus)
         if unplaced := len(said) - len(self.items):

@@ -7,9 +7,11 @@ from pydantic import Field
 
 from firstwords.agents.memory import Load, Memory, WordVectors
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Count, UserPath
 from firstwords.encoders.corpus import Corpus
+from firstwords.simulation.probes.items import WORDS_OF_A_GROUP
 from firstwords.simulation.probes.meanings.categories import (
     Categories,
     describe_lists,
@@ -24,9 +26,9 @@ from firstwords.simulation.probes.meanings.knowledge import (
 from firstwords.simulation.probes.meanings.usage import Usage, frequent_words
 from firstwords.simulation.probes.probe import (
     BYTES_A_MEASURE,
+    ItemOptions,
     Moment,
     Probe,
-    ProbeOptions,
     Situation,
 )
 from firstwords.simulation.probes.recognition.accuracy import Accuracy, HeldOut, top_guesses
@@ -36,6 +38,16 @@ from firstwords.simulation.schedules.dataset import Dataset
 
 _CRITERIA = {"keywords": 0.75, "words": KNOWN, "categories": 0.75, "meanings": 0.7}
 _BY_MEANING = "No utterance is held out, so words are tested by the probability of their meaning."
+_OFTEN_SAID = (
+    "In {probe:q}, a word counted for a value of a column if the utterances with that value said "
+    "it often enough. It could count for several, and had the same score in each."
+)
+_IN_A_GROUP = {
+    "keywords": "In {probe:q}, a value of a column was scored only on its held-out utterances.",
+    "words": _OFTEN_SAID,
+    "meanings": _OFTEN_SAID,
+    "categories": WORDS_OF_A_GROUP,
+}
 SCORES = {
     "keywords": "its accuracy",
     "words": "its knowledge",
@@ -55,6 +67,14 @@ def _scored(options: Any, keywords: object, meanings: bool) -> str:
 class Recognition(Accuracy):
     keeps_confusions = keeps_sessions = False
     taken_for: np.ndarray  # for each keyword, in how many utterances without it it was guessed
+
+    def __init__(self, options: Any, situation: Situation) -> None:
+        super().__init__(options, situation)
+        if situation.kept is not None and len(np.unique(self._keyword)) < 2:
+            raise InputError(
+                "the held-out utterances that are asked for have only one keyword, so to know it "
+                "cannot be told from always guessing it."
+            )
 
     def item_scores(self, memory: Any, moment: Moment) -> np.ndarray:
         self.taken_for = np.zeros(len(self.keywords))
@@ -90,7 +110,7 @@ class _Knowledge:
         return working_bytes(load.words) + 60 * load.entries
 
 
-class WordOptions(ProbeOptions):
+class WordOptions(ItemOptions):
     split: Literal["dev", "test"] | None = None
     """The items to score. By default, the test utterances or all the listed words."""
     of: Literal["keywords", "words", "categories", "meanings"] | None = None
@@ -154,7 +174,7 @@ class CriterionProbe(Probe):
         self.criterion = options.criterion or _CRITERIA[self._of]
         if self._of in ("words", "meanings"):
             self._test = (_Knowledge if self._of == "words" else Meaning)(
-                situation, options.min_count, self._counted()
+                situation, options.min_count, situation.chosen(self._counted())
             )
             self._group_by, self._words = "word", self._test.names
         elif self._of == "categories":
@@ -165,10 +185,12 @@ class CriterionProbe(Probe):
             )
             self._group_by, self._words = "word", self._test.names
         else:
-            self._test = Recognition(Accuracy.Options(split=options.split or "test"), situation)
+            self._test = Recognition(HeldOut(split=options.split or "test"), situation)
             self._group_by, self._words = "keyword", self._test.keywords
         self.needs, self.notes = self._test.needs, self._test.notes
         self.notes += [note(_BY_MEANING, "by meaning")] if by_meaning else []
+        if options.by or options.where:
+            self.notes.append(note(_IN_A_GROUP[self._of], "test"))
         part, names = self._test.groups.get("speaker_part", (np.zeros(0, int), []))
         self._parts = {names[i]: part == i for i in np.unique(part)}
 

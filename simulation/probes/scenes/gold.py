@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,7 +81,11 @@ class WordQuestions:
     def __init__(self, situation: Situation) -> None:
         self.situation, corpus = situation, situation.corpus
         self.words, self.objects = corpus.symbols.vocabulary, corpus.keyword_names
-        self.pairs: list[tuple[str, str]] = situation.materials.pairs
+        pairs = situation.materials.pairs
+        chosen = situation.chosen_words(word for word, _ in pairs)
+        self.pairs: list[tuple[str, str]] = list(compress(pairs, chosen))
+        if not self.pairs:
+            raise InputError("the utterances that are asked for say no gold word.")
         words, objects = ({x: i for i, x in enumerate(y)} for y in (self.words, self.objects))
         # -1 where the corpus lacks one.
         self.gold_words = np.array([words.get(word, -1) for word, _ in self.pairs])

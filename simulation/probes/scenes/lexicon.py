@@ -11,12 +11,16 @@ from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.rarity import FEW
 from firstwords.encoders.corpus import Corpus
-from firstwords.simulation.probes.items import ItemProbe
-from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe
+from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
 from firstwords.simulation.probes.scenes.gold import Gold, WordQuestions, describe_gold, read_gold
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
+_OWN_LEXICON = (
+    "In {probe:q}, the lexicon of such a value was ranked afresh, from its words and the objects "
+    "in view with them."
+)
 
 
 class Ranking(NamedTuple):
@@ -60,6 +64,17 @@ class Ranking(NamedTuple):
         }
 
 
+def _chosen_objects(situation: Situation) -> np.ndarray:
+    """Whether each object goes with a chosen training utterance. With no choice, all count."""
+    corpus = situation.corpus
+    if situation.kept is None:
+        return np.ones(len(corpus.keyword_names), bool)
+    in_view: set[str] = set()
+    for row in situation.rows("train").tolist():
+        in_view.update(corpus.keywords[row], corpus.distractors[row] if corpus.distractors else ())
+    return np.array([name in in_view for name in corpus.keyword_names])
+
+
 class Lexicon(ItemProbe):
     """Precision, recall and F of the best-scoring pairs of a word and an object."""
 
@@ -81,7 +96,7 @@ class Lexicon(ItemProbe):
         "lexicon_size": Quantity("Pairs in the lexicon", 0),
     }
 
-    class Options(ProbeOptions):
+    class Options(ItemOptions):
         gold: UserPath | None = None
         """A table with `word` and `object`. Synthetic scenes, and transcripts with
         `corpus.meanings`, have their own."""
@@ -116,6 +131,11 @@ class Lexicon(ItemProbe):
                 "since rarer ones would give those away. All pairs count in the scores."
             )
             self.notes.append(note(wording, few=FEW))
+        if options.by or options.where:
+            self.notes.append(note(WORDS_OF_A_GROUP, "test"))
+            self.notes.append(note(_OWN_LEXICON, "test"))
+        self._chosen_words = situation.chosen_words(self.vocabulary.words)
+        self._chosen_objects = _chosen_objects(situation)
         self._final: dict[str, Any] = {}
 
     def usual_interval(self, total: int) -> int:
@@ -123,8 +143,8 @@ class Lexicon(ItemProbe):
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         known = self.vocabulary
-        words = np.flatnonzero(known.counts(moment.utterances))
-        objects = np.flatnonzero(self.situation.shown_by(moment.utterances))
+        words = np.flatnonzero(known.counts(moment.utterances) * self._chosen_words)
+        objects = np.flatnonzero(self.situation.shown_by(moment.utterances) & self._chosen_objects)
         # In single precision, scores that differ only by rounding tie, as they should.
         scores = np.zeros((len(words), len(objects)), np.float32)
         for own, word in zip(scores, words.tolist(), strict=True):
