@@ -1,6 +1,6 @@
 """Our own model of adults: words and objects compete for each other, in study and at test."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -19,6 +19,14 @@ from firstwords.agents.memory import Forgetful
 from firstwords.encoders.basics.settings import Share
 
 
+class CompetitionParameters(NamedTuple):
+    forgetting: float
+    rate: float
+    interference: float
+    recency: float
+    persistence: float
+
+
 @kernel
 def _claim(table: Table, own: float, of_word: float, o: int) -> float:
     """(M(w,o) + 1) / (all the strength in w's row and o's column + 1)."""
@@ -28,10 +36,13 @@ def _claim(table: Table, own: float, of_word: float, o: int) -> float:
 
 @compiled
 def learn(
-    table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
+    table: Table,
+    p: CompetitionParameters,
+    words: np.ndarray,
+    objects: np.ndarray,
+    salience: np.ndarray,
 ) -> None:
-    forgetting, rate, interference, recency, persistence = p
-    pairs.forget(table, forgetting)
+    pairs.forget(table, p.forgetting)
     if len(objects):
         # 1. A pair draws attention by its claim, and more if it was just together.
         attention = np.empty((len(words), len(objects)))
@@ -42,14 +53,14 @@ def learn(
                 last = table.pair_note[w, o]  # the trial on which they were last together
                 if last > 0:
                     between = int(table.counts[TRIAL] - last) - 1
-                    attention[i, j] *= 1 + recency * persistence**between
+                    attention[i, j] *= 1 + p.recency * p.persistence**between
                 table.pair_note[w, o] = table.counts[TRIAL]
             # 2. Each word has one unit of attention to share out.
             total = attention[i].sum()
             for j in range(len(objects)):
                 attention[i, j] /= total
         # 3. No object takes more than one unit, and each gains less the more there are.
-        step = rate / salience.sum()
+        step = p.rate / salience.sum()
         for j, o in enumerate(objects):
             taken = max(attention[:, j].sum(), 1.0)
             for i, w in enumerate(words):
@@ -58,11 +69,11 @@ def learn(
         for w in words:
             for o in range(table.counts[OBJECTS]):
                 if table.pair_note[w, o] != table.counts[TRIAL]:
-                    pairs.add(table, w, o, -interference * table.scale[0] * table.strength[w, o])
+                    pairs.add(table, w, o, -p.interference * table.scale[0] * table.strength[w, o])
 
 
 @allocation_free
-def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
+def score(table: Table, p: CompetitionParameters, words: np.ndarray, o: int) -> float:
     """The words of a test act as one."""
     own = of_words = 0.0
     for w in words:
@@ -72,12 +83,16 @@ def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
 
 
 @compiled
-def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
+def _scored(
+    table: Table, p: CompetitionParameters, words: np.ndarray, objects: np.ndarray
+) -> np.ndarray:
     return pairs.scored(score, table, p, words, objects)
 
 
 @compiled
-def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+def _run_sessions(
+    p: CompetitionParameters, sessions: pairs.Sessions, who: np.ndarray
+) -> np.ndarray:
     return pairs.run_sessions(learn, score, p, sessions, who)
 
 
@@ -115,4 +130,5 @@ class Competition(Pairs):
 
     options: Options
     deterministic = True
+    Parameters = CompetitionParameters
     kernels = learn, _scored, _run_sessions

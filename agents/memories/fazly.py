@@ -1,6 +1,6 @@
 """The probabilistic model of Fazly, Alishahi and Stevenson (2010)."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -11,27 +11,36 @@ from firstwords.agents.memory import Forgetful
 from firstwords.encoders.basics.describing import Facts, Sentences, Told
 
 
+class FazlyParameters(NamedTuple):
+    forgetting: float
+    smoothing: float  # lambda
+    meanings: float  # beta
+    alignment_smoothing: float  # epsilon
+    utterance_length: float  # alpha
+    dummy_word: float  # 1 or 0
+
+
 @kernel
-def _smoothed(table: Table, p: tuple, evidence: float, total: float) -> float:
+def _smoothed(table: Table, p: FazlyParameters, evidence: float, total: float) -> float:
     """p(o|w), from the pair's evidence and all the word's."""
-    smoothing, meanings = p[1:3]
-    return (table.scale[0] * evidence + smoothing) / (table.scale[0] * total + meanings * smoothing)
+    scale = table.scale[0]
+    return (scale * evidence + p.smoothing) / (scale * total + p.meanings * p.smoothing)
 
 
 @kernel
-def _meaning(table: Table, p: tuple, w: int, o: int) -> float:
+def _meaning(table: Table, p: FazlyParameters, w: int, o: int) -> float:
     return _smoothed(table, p, table.strength[w, o], table.word_total[w])
 
 
 @compiled
 def learn(
-    table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
+    table: Table, p: FazlyParameters, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
-    forgetting, _, _, epsilon, alpha, dummy = p
     # The dummy word's evidence is in the objects' notes, and its total in the first word's.
-    of_dummy, dummy_total = table.object_note, table.word_note[:1]
-    kept = table.scale[0] * (1 - forgetting)
-    if pairs.forget(table, forgetting):
+    of_dummy = table.object_note
+    dummy_total = table.word_note[:1]
+    kept = table.scale[0] * (1 - p.forgetting)
+    if pairs.forget(table, p.forgetting):
         of_dummy *= kept
         dummy_total *= kept
     # Every alignment uses the meanings as they were before the trial.
@@ -39,18 +48,19 @@ def learn(
     for j, o in enumerate(objects):
         for i, w in enumerate(words):
             meaning[j, i] = _meaning(table, p, w, o)
-        meaning[j, -1] = dummy * _smoothed(table, p, of_dummy[o], dummy_total[0])
+        meaning[j, -1] = p.dummy_word * _smoothed(table, p, of_dummy[o], dummy_total[0])
     for j, o in enumerate(objects):
-        unit = salience[j] / (meaning[j].sum() + alpha * epsilon)
+        unit = salience[j] / (meaning[j].sum() + p.utterance_length * p.alignment_smoothing)
         for i, w in enumerate(words):
-            pairs.add(table, w, o, unit * (meaning[j, i] + epsilon))
-        if dummy:
-            of_dummy[o] += unit * (meaning[j, -1] + epsilon) / table.scale[0]
-            dummy_total[0] += unit * (meaning[j, -1] + epsilon) / table.scale[0]
+            pairs.add(table, w, o, unit * (meaning[j, i] + p.alignment_smoothing))
+        if p.dummy_word:
+            gain = unit * (meaning[j, -1] + p.alignment_smoothing) / table.scale[0]
+            of_dummy[o] += gain
+            dummy_total[0] += gain
 
 
 @allocation_free
-def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
+def score(table: Table, p: FazlyParameters, words: np.ndarray, o: int) -> float:
     total = 0.0
     for w in words:
         total += _meaning(table, p, w, o)
@@ -58,12 +68,12 @@ def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
 
 
 @compiled
-def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
+def _scored(table: Table, p: FazlyParameters, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
     return pairs.scored(score, table, p, words, objects)
 
 
 @compiled
-def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+def _run_sessions(p: FazlyParameters, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
     return pairs.run_sessions(learn, score, p, sessions, who)
 
 
@@ -101,5 +111,7 @@ class Fazly(Pairs):
         yield f"{'A' if o.dummy_word else 'No'} dummy word was added to the utterances."
 
     options: Options
-    deterministic = scores_are_probabilities = True
+    deterministic = True
+    scores_are_probabilities = True
+    Parameters = FazlyParameters
     kernels = learn, _scored, _run_sessions

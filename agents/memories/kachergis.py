@@ -1,6 +1,6 @@
 """The familiarity and uncertainty model of Kachergis, Yu and Shiffrin (2012)."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -19,6 +19,12 @@ from firstwords.agents.memories.pairs import (
 from firstwords.agents.memory import Forgetful
 
 _START = 0.01
+
+
+class KachergisParameters(NamedTuple):
+    forgetting: float
+    rate: float  # chi
+    uncertainty: float  # lambda
 
 
 @kernel
@@ -47,9 +53,12 @@ def _entropy(total: float, note: float) -> float:
 
 @compiled
 def learn(
-    table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
+    table: Table,
+    p: KachergisParameters,
+    words: np.ndarray,
+    objects: np.ndarray,
+    salience: np.ndarray,
 ) -> None:
-    forgetting, rate, uncertainty = p
     counts = table.counts
     first = 0 if counts[OBJECTS] > counts[OLD_OBJECTS] else counts[OLD_WORDS]
     for w in range(first, counts[WORDS]):
@@ -60,33 +69,35 @@ def learn(
     # M(w,o) exp(lambda (H(w) + H(o))), whose exponential is a word's part times an object's.
     pull = np.empty(len(words) + len(objects))
     for i, w in enumerate(words):
-        pull[i] = np.exp(uncertainty * _entropy(table.word_total[w], table.word_note[w]))
+        pull[i] = np.exp(p.uncertainty * _entropy(table.word_total[w], table.word_note[w]))
     total = 0.0
     for j, o in enumerate(objects):
         entropy = _entropy(table.object_total[o], table.object_note[o])
-        pull[len(words) + j] = salience[j] * np.exp(uncertainty * entropy)
+        pull[len(words) + j] = salience[j] * np.exp(p.uncertainty * entropy)
         for i, w in enumerate(words):
             total += table.strength[w, o] * pull[i] * pull[len(words) + j]
 
-    before = table.scale[0] * (1 - forgetting)
-    if pairs.forget(table, forgetting):
+    before = table.scale[0] * (1 - p.forgetting)
+    if pairs.forget(table, p.forgetting):
         total *= before
         _note_all(table)
     if total > 0:
         for j, o in enumerate(objects):
             for i, w in enumerate(words):
                 claim = table.strength[w, o] * pull[i] * pull[len(words) + j]
-                pairs.add(table, w, o, rate * claim / total)
+                pairs.add(table, w, o, p.rate * claim / total)
                 _note(table, w, o)
 
 
 @compiled
-def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
+def _scored(
+    table: Table, p: KachergisParameters, words: np.ndarray, objects: np.ndarray
+) -> np.ndarray:
     return pairs.scored(pairs.share, table, p, words, objects)
 
 
 @compiled
-def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+def _run_sessions(p: KachergisParameters, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
     return pairs.run_sessions(learn, pairs.share, p, sessions, who)
 
 
@@ -110,4 +121,5 @@ class Kachergis(Pairs):
 
     options: Options
     deterministic = True
+    Parameters = KachergisParameters
     kernels = learn, _scored, _run_sessions

@@ -1,11 +1,11 @@
 """What the cross-situational models share: a table of words x objects, and a way to run it fast.
 
 A model is two compiled functions. `learn(table, p, words, objects, salience)` is one trial, and
-`score(table, p, words, object)` one object at test, with `p` its options in order. Words and
+`score(table, p, words, object)` one object at test, with `p` its `Parameters`. Words and
 objects are numbered as first met, and the row and column after the last stand for any new one.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -53,7 +53,8 @@ class Sessions(NamedTuple):
 
 @compiled
 def empty(words: int, objects: int, seed: int) -> Table:
-    rows, columns = words + 1, objects + 1
+    rows = words + 1
+    columns = objects + 1
     counts = np.zeros(6, np.int64)
     counts[SEED] = seed
     return Table(
@@ -67,7 +68,8 @@ def empty(words: int, objects: int, seed: int) -> Table:
 def begin(table: Table, words: np.ndarray, objects: np.ndarray) -> None:
     counts = table.counts
     counts[TRIAL] += 1
-    counts[OLD_WORDS], counts[OLD_OBJECTS] = counts[WORDS], counts[OBJECTS]
+    counts[OLD_WORDS] = counts[WORDS]
+    counts[OLD_OBJECTS] = counts[OBJECTS]
     for w in words:
         counts[WORDS] = max(counts[WORDS], w + 1)
     for o in objects:
@@ -118,9 +120,10 @@ def uniform(table: Table, w: int, purpose: int) -> float:
 def pick(objects: np.ndarray, salience: np.ndarray, draw: float) -> int:
     """One of the objects, in proportion to its salience."""
     total = 0.0
-    for x in salience:
-        total += x
-    left, j = draw * total - salience[0], 0
+    for each in salience:
+        total += each
+    left = draw * total - salience[0]
+    j = 0
     while left >= 0 and j < len(objects) - 1:
         j += 1
         left -= salience[j]
@@ -155,7 +158,9 @@ def run_sessions(
     most = 0
     for n in range(len(who)):
         most += object_at[step_at[who[n, 0] + 1]] - object_at[step_at[who[n, 0]]]
-    scores, done, ones = np.empty(most), 0, np.ones(len(all_objects))
+    scores = np.empty(most)
+    done = 0
+    ones = np.ones(len(all_objects))
     for n in range(len(who)):
         session = who[n, 0]
         table = empty(sizes[session, 0], sizes[session, 1], who[n, 1])
@@ -182,6 +187,11 @@ def scored(
     return scores
 
 
+def _numbers(names: Iterable, numbers: dict) -> np.ndarray:
+    """A new name gets the next number."""
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
+
+
 class Pairs(Memory):
     """An utterance is its distinct words, in no order.
 
@@ -192,27 +202,33 @@ class Pairs(Memory):
     saved_state = ("words", "objects", "table")
     # Its `learn`, `scored` and `run_sessions`. numba caches them only in the model's own file.
     kernels: ClassVar[tuple[Callable, Callable, Callable]]
+    # A named tuple of the options that those read, since numba cannot read `Options`.
+    Parameters: ClassVar[Any]
 
     def __init__(self, options: Any = None, seed: int = 0) -> None:
         super().__init__(options, seed)
         self.words: dict[int, int] = {}
         self.objects: dict[str, int] = {}
         self.table = list(empty(15, 15, int(seed) % SEEDS))
-        self._p = self.numbers(self.options)
+        self._parameters = self.parameters_of(self.options)
 
-    @staticmethod
-    def numbers(options: Settings) -> tuple[float, ...]:
-        return tuple(float(value) for _, value in options)
+    @classmethod
+    def parameters_of(cls, options: Settings) -> tuple[float, ...]:
+        """Any options that a subclass adds are its own affair."""
+        return cls.Parameters._make(
+            float(getattr(options, name)) for name in cls.Parameters._fields
+        )
 
     def learn(self, utterance: Utterance) -> None:
         heard = dict.fromkeys(utterance.symbols.tolist())
-        seen = {name: x for name, x in utterance.visual.items() if x > 0}
-        words = np.array([self.words.setdefault(x, len(self.words)) for x in heard], np.int64)
-        objects = np.array([self.objects.setdefault(x, len(self.objects)) for x in seen], np.int64)
-        salience = np.array(list(seen.values()), float) / max(seen.values(), default=1)
+        seen = {name: float(value) for name, value in utterance.visual.items() if value > 0}
+        strongest = max(seen.values()) if seen else 1
+        words = _numbers(heard, self.words)
+        objects = _numbers(seen, self.objects)
+        salience = np.array([value / strongest for value in seen.values()])
         table = self._with_room()
         begin(table, words, objects)
-        self.kernels[0](table, self._p, words, objects, salience)
+        self.kernels[0](table, self._parameters, words, objects, salience)
 
     def fork(self, seed: int) -> Self:
         twin = super().fork(seed)
@@ -240,11 +256,12 @@ class Pairs(Memory):
         return float(self._scores(utterance, np.array([len(self.objects)]))[0])
 
     def _scores(self, utterance: Utterance, objects: np.ndarray) -> np.ndarray:
-        return self.kernels[1](Table(*self.table), self._p, self._numbered(utterance), objects)
+        words = self._numbered(utterance)
+        return self.kernels[1](Table(*self.table), self._parameters, words, objects)
 
     def _numbered(self, utterance: Utterance) -> np.ndarray:
         heard = dict.fromkeys(utterance.symbols.tolist())
-        return np.array([self.words.get(x, len(self.words)) for x in heard], np.int64)
+        return np.array([self.words.get(word, len(self.words)) for word in heard], np.int64)
 
     def bytes_needed(self, load: Load) -> int:
         return 96 * (load.words or load.features) * (load.keywords + 8)

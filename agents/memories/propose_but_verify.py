@@ -1,5 +1,7 @@
 """Propose but verify, of Trueswell, Medina, Hafri and Gleitman (2013)."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from firstwords.agents.memories import pairs
@@ -12,25 +14,30 @@ _CONFIRMED = 2  # as a pair's strength
 _RECALLING, _NOTICING, _GUESSING, _ANSWERING = range(4)
 
 
+class RecallParameters(NamedTuple):
+    forgetting: float
+    recall: float  # alpha
+    recall_confirmed: float
+
+
 @allocation_free
 def guess(table: Table, w: int) -> int:
     return int(table.word_note[w]) - 1
 
 
 @kernel
-def _recalls(table: Table, p: tuple, w: int, purpose: int) -> bool:
+def _recalls(table: Table, p: RecallParameters, w: int, purpose: int) -> bool:
     """A pair's note is when it was last in mind."""
-    forgetting, recall, recall_confirmed = p
     o = guess(table, w)
-    chance = recall_confirmed if table.strength[w, o] == _CONFIRMED else recall
-    if forgetting:
-        chance *= (1 - forgetting) ** (table.counts[TRIAL] - table.pair_note[w, o])
+    chance = p.recall_confirmed if table.strength[w, o] == _CONFIRMED else p.recall
+    if p.forgetting:
+        chance *= (1 - p.forgetting) ** (table.counts[TRIAL] - table.pair_note[w, o])
     return pairs.uniform(table, w, purpose) < chance
 
 
 @allocation_free
 def learn(
-    table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
+    table: Table, p: RecallParameters, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
     if len(objects):
         for w in words:
@@ -47,7 +54,7 @@ def learn(
 
 
 @allocation_free
-def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
+def score(table: Table, p: RecallParameters, words: np.ndarray, o: int) -> float:
     total = 0.0
     for w in words:
         if guess(table, w) == o and _recalls(table, p, w, _ANSWERING):
@@ -56,17 +63,21 @@ def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
 
 
 @compiled
-def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
+def _scored(
+    table: Table, p: RecallParameters, words: np.ndarray, objects: np.ndarray
+) -> np.ndarray:
     return pairs.scored(score, table, p, words, objects)
 
 
 @compiled
-def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+def _run_sessions(p: RecallParameters, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
     return pairs.run_sessions(learn, score, p, sessions, who)
 
 
 @allocation_free
-def _run_crowd(p: tuple, crowd: Table, sessions: pairs.Sessions, stretch: Stretch) -> None:
+def _run_crowd(
+    p: RecallParameters, crowd: Table, sessions: pairs.Sessions, stretch: Stretch
+) -> None:
     run_crowd(learn, score, guess, p, crowd, sessions, stretch)
 
 
@@ -92,5 +103,6 @@ class ProposeButVerify(Guessing):
         """The chance of recalling one that has."""
 
     options: Options
+    Parameters = RecallParameters
     kernels = learn, _scored, _run_sessions
     guessing = guess, _run_crowd

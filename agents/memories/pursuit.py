@@ -1,6 +1,6 @@
 """Pursuit, of Stevens, Gleitman, Trueswell and Yang (2017)."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -21,13 +21,22 @@ from firstwords.encoders.basics.describing import Facts, Sentences, Told
 _NOTICING, _GUESSING, _TESTING, _ANSWERING, _INTRODUCING = range(5)
 
 
+class PursuitParameters(NamedTuple):
+    forgetting: float
+    rate: float  # gamma
+    smoothing: float  # lambda
+    one_first_guess: float  # 1 or 0
+
+
 @kernel
 def _strongest(table: Table, w: int, purpose: int) -> int:
     """Ties fall at random: the nth equal takes over with chance 1 / n."""
-    best, equals = 0, 1
+    best = 0
+    equals = 1
     for o in range(1, table.counts[OBJECTS]):
         if table.strength[w, o] > table.strength[w, best]:
-            best, equals = o, 1
+            best = o
+            equals = 1
         elif table.strength[w, o] == table.strength[w, best] > 0:
             equals += 1
             if pairs.uniform(table, w, purpose + 3 * o) * equals < 1:
@@ -54,11 +63,15 @@ def _introduce(
     table: Table, w: int, objects: np.ndarray, salience: np.ndarray, rate: float, one: bool
 ) -> None:
     """A new word gains with the least claimed objects, or with one of them, by salience."""
-    table.word_note[w], least, tied, drawn = 1, np.inf, 0.0, objects[0]
+    table.word_note[w] = 1
+    least = np.inf
+    tied = 0.0
+    drawn = objects[0]
     for j, o in enumerate(objects):
         claim = _claim(table, o)
         if claim < least:
-            least, tied = claim, 0.0
+            least = claim
+            tied = 0.0
         if claim == least:
             tied += salience[j]
             if pairs.uniform(table, w, _INTRODUCING + 3 * o) * tied <= salience[j]:
@@ -73,48 +86,51 @@ def _introduce(
 
 @allocation_free
 def learn(
-    table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
+    table: Table, p: PursuitParameters, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
-    forgetting, rate, _, one_first_guess = p
-    pairs.forget(table, forgetting)
+    pairs.forget(table, p.forgetting)
     if len(objects):
         for w in words:
-            if not (one_first_guess or table.word_note[w]):  # it has had no meaning yet
-                _introduce(table, w, objects, salience, rate, False)
+            if not (p.one_first_guess or table.word_note[w]):  # it has had no meaning yet
+                _introduce(table, w, objects, salience, p.rate, False)
         for w in words:
             if not table.word_note[w]:
-                _introduce(table, w, objects, salience, rate, True)
+                _introduce(table, w, objects, salience, p.rate, True)
                 continue
             chosen = _strongest(table, w, _TESTING)
             present = pairs.salience_of(chosen, objects, salience)
             if pairs.uniform(table, w, _NOTICING) >= present:
-                pairs.add(table, w, chosen, -rate * table.scale[0] * table.strength[w, chosen])
+                pairs.add(table, w, chosen, -p.rate * table.scale[0] * table.strength[w, chosen])
                 chosen = pairs.pick(objects, salience, pairs.uniform(table, w, _GUESSING))
-            pairs.add(table, w, chosen, rate * (1 - table.scale[0] * table.strength[w, chosen]))
+            pairs.add(table, w, chosen, p.rate * (1 - table.scale[0] * table.strength[w, chosen]))
 
 
 @allocation_free
-def score(table: Table, p: tuple, words: np.ndarray, o: int) -> float:
-    smoothing, scale = p[2], table.scale[0]
+def score(table: Table, p: PursuitParameters, words: np.ndarray, o: int) -> float:
+    scale = table.scale[0]
     total = 0.0
     for w in words:
-        everything = scale * table.word_total[w] + max(table.counts[OBJECTS], 1) * smoothing
-        total += (scale * table.strength[w, o] + smoothing) / everything
+        everything = scale * table.word_total[w] + max(table.counts[OBJECTS], 1) * p.smoothing
+        total += (scale * table.strength[w, o] + p.smoothing) / everything
     return total
 
 
 @compiled
-def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
+def _scored(
+    table: Table, p: PursuitParameters, words: np.ndarray, objects: np.ndarray
+) -> np.ndarray:
     return pairs.scored(score, table, p, words, objects)
 
 
 @compiled
-def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+def _run_sessions(p: PursuitParameters, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
     return pairs.run_sessions(learn, score, p, sessions, who)
 
 
 @allocation_free
-def _run_crowd(p: tuple, crowd: Table, sessions: pairs.Sessions, stretch: Stretch) -> None:
+def _run_crowd(
+    p: PursuitParameters, crowd: Table, sessions: pairs.Sessions, stretch: Stretch
+) -> None:
     run_crowd(learn, score, guess, p, crowd, sessions, stretch)
 
 
@@ -151,5 +167,6 @@ class Pursuit(Guessing):
 
     options: Options
     scores_are_probabilities = True
+    Parameters = PursuitParameters
     kernels = learn, _scored, _run_sessions
     guessing = guess, _run_crowd

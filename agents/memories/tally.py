@@ -1,5 +1,7 @@
 """The plainest cross-situational learner, as a baseline."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from firstwords.agents.memories import pairs
@@ -7,24 +9,27 @@ from firstwords.agents.memories.pairs import Pairs, Table, allocation_free, comp
 from firstwords.agents.memory import Forgetful
 
 
+class TallyParameters(NamedTuple):
+    forgetting: float
+
+
 @allocation_free
 def learn(
-    table: Table, p: tuple, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
+    table: Table, p: TallyParameters, words: np.ndarray, objects: np.ndarray, salience: np.ndarray
 ) -> None:
-    (forgetting,) = p
-    pairs.forget(table, forgetting)
+    pairs.forget(table, p.forgetting)
     for w in words:
         for j, o in enumerate(objects):
             pairs.add(table, w, o, salience[j])
 
 
 @compiled
-def _scored(table: Table, p: tuple, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
+def _scored(table: Table, p: TallyParameters, words: np.ndarray, objects: np.ndarray) -> np.ndarray:
     return pairs.scored(pairs.share, table, p, words, objects)
 
 
 @compiled
-def _run_sessions(p: tuple, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
+def _run_sessions(p: TallyParameters, sessions: pairs.Sessions, who: np.ndarray) -> np.ndarray:
     return pairs.run_sessions(learn, pairs.share, p, sessions, who)
 
 
@@ -41,4 +46,5 @@ class Tally(Pairs):
 
     options: Options
     deterministic = True
+    Parameters = TallyParameters
     kernels = learn, _scored, _run_sessions

@@ -74,7 +74,7 @@ class _Compiled:
         )  # fmt: skip
 
     def _numbers(self, options: Options) -> tuple[float, ...]:
-        return self._kind.numbers(self._kind.Options.model_validate(options))
+        return self._kind.parameters_of(self._kind.Options.model_validate(options))
 
     def scores(self, options: Options, who: np.ndarray) -> np.ndarray:
         """Of every alternative of every question, for each (session, seed) in `who`."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from firstwords.agents import Utterance
+from firstwords.agents import Utterance, load_learner, save_learner
 from firstwords.agents.memories.competition import Competition
 from firstwords.agents.memories.fazly import Fazly
 from firstwords.agents.memories.kachergis import Kachergis
@@ -175,3 +175,17 @@ def test_pursuit_starts_a_word_with_all_the_least_claimed_objects_or_with_one(on
     shares = pytest.approx(np.divide(strengths, sum(strengths)), abs=1e-9)
     assert all(sorted(x.values()) == shares for x in people)
     assert 10 < sum(x["A"] > x["B"] for x in people) < 30
+
+
+@pytest.mark.parametrize("model", [Tally, Fazly, Kachergis, Competition, Pursuit, ProposeButVerify])
+def test_a_subclass_may_add_options_of_any_type(model, tmp_path):
+    class Mine(model):
+        class Options(model.Options):
+            label: str = "mine"
+            patience: float = 3
+
+    trials = "abAB", "acAC"
+    mine = taught(Mine(), *trials)
+    assert scores(mine, "a") == scores(taught(model(), *trials), "a")
+    save_learner(mine, tmp_path / "mine.npz")
+    assert scores(load_learner(tmp_path / "mine.npz", Mine), "a") == scores(mine, "a")
