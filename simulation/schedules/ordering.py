@@ -50,8 +50,7 @@ def mixed(corpus: Corpus, rows: np.ndarray, rng: np.random.Generator) -> np.ndar
     """Each pair of speaker and keyword is spread evenly from start to end, at random. Where the
     pairs are equally frequent, this is a series of rounds with each pair once."""
     cell = corpus.cells[rows]
-    repetition = rank_within(rows, np.arange(len(rows)))  # all are said before any is said again
-    rank = rank_within(cell, repetition + rng.random(len(rows)))
+    rank = rank_within(cell, _repetitions(rows) + rng.random(len(rows)))
     return np.argsort((rank + rng.random(len(rows))) / np.bincount(cell)[cell])
 
 
@@ -91,6 +90,29 @@ def arrange(
             # Where the speakers themselves rotate, a second rotation would undo the balance.
             levels.sort(key=cast.index)
         return _blocked(corpus, rows, schedule, levels, rng)
+    return _in_pieces(corpus, rows, schedule, rng)
+
+
+def arrange_stage(
+    corpus: Corpus, rows: np.ndarray, stage: Stage, rng: np.random.Generator
+) -> np.ndarray:
+    """The same for the rows of one stage."""
+    if stage.order == "corpus" or (stage.order is None and corpus.has_transcripts):
+        return np.argsort(_repetitions(rows), kind="stable")
+    if stage.order in BY_LENGTH:
+        return by_length(corpus, rows, stage, rng)
+    return mixed(corpus, rows, rng)
+
+
+def _repetitions(rows: np.ndarray) -> np.ndarray:
+    """How often each row has come before. All are said before any is said again."""
+    return rank_within(rows, np.arange(len(rows)))
+
+
+def _in_pieces(
+    corpus: Corpus, rows: np.ndarray, schedule: Schedule, rng: np.random.Generator
+) -> np.ndarray:
+    """In the corpus's order, reversed or shuffled, with each `unit` kept whole."""
     piece = np.arange(len(rows))
     unit = fold(schedule.unit or ("transcript" if corpus.has_transcripts else "utterance"))
     if unit != "utterance":
@@ -101,10 +123,10 @@ def arrange(
             raise InputError(f"one {schedule.unit} cannot be {schedule.order}.")
         piece = np.arange(len(rows))
     if schedule.order == "shuffled":
-        place = rng.permutation(piece[-1] + 1)[piece]
-    else:
-        place = -piece if schedule.order == "reversed" else piece
-    return np.lexsort((place, rank_within(rows, np.arange(len(rows)))))
+        piece = rng.permutation(piece[-1] + 1)[piece]
+    elif schedule.order == "reversed":
+        piece = -piece
+    return np.lexsort((piece, _repetitions(rows)))
 
 
 def _blocked(

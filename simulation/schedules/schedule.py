@@ -368,7 +368,7 @@ class Schedule(Input):
     def inputs(self) -> list[Input]:
         """The stages, with the schedule's own settings as their defaults; or itself."""
         inputs: list[Input] = [self._inheriting(stage) for stage in self.stages] or [self]
-        voices = {}
+        voices: dict[str, float] = {}
         for role in self.roles.values():
             voices |= {name: role.share / len(role.voice) for name in role.voice}
         if not voices:

@@ -51,7 +51,7 @@ class Shares:
         self._shares = np.concatenate([_as_shares(own) for own in weights.values()])
         self._available = self._counts(queue)
         if self._strict and not self._available.all():
-            absent = listing(map(self._name, np.flatnonzero(self._available == 0)))
+            absent = listing(map(self._name, np.flatnonzero(self._available == 0).tolist()))
             raise InputError(
                 f"the shares cannot be met: no training utterance with {absent} meets the other "
                 "conditions, or all are said by now."

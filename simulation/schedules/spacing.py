@@ -1,7 +1,6 @@
 """Target words at even gaps among other talk, and then a delay."""
 
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
@@ -37,11 +36,15 @@ def before_the_end(targets: int, spacing: Spacing) -> np.ndarray:
     A target's last utterance is where it would be if all were massed, so that a wider gap does not
     also shorten its delay. If that puts two in one place, the target's whole series comes earlier.
     """
-    steps, taken, found = (spacing.gap + 1) * np.arange(spacing.times)[::-1], set[int](), []
-    for i in range(targets):
-        series = (last + steps for last in count(spacing.delay + i * spacing.times))
-        found.append(next(x for x in series if taken.isdisjoint(x.tolist())))
-        taken.update(found[-1].tolist())
+    steps = (spacing.gap + 1) * np.arange(spacing.times)[::-1]
+    taken: set[int] = set()
+    found = []
+    for target in range(targets):
+        series = spacing.delay + target * spacing.times + steps
+        while not taken.isdisjoint(series.tolist()):
+            series += 1
+        found.append(series)
+        taken.update(series.tolist())
     return np.array(found)
 
 
@@ -49,13 +52,14 @@ def draw_spaced(
     sampler: Sampler, part: Input, spacing: Spacing, schedule: str
 ) -> tuple[np.ndarray, Spaced]:
     """Neither the gap nor the delay has any say in which utterances are drawn."""
-    corpus, rng = sampler.corpus, rng_for(sampler.seed, sampler.replicate, "targets")
+    rng = rng_for(sampler.seed, sampler.replicate, "targets")
     with blaming("spacing"):
         targets = _targets(sampler, part, spacing, rng)
-    following, wanted = before_the_end(len(targets), spacing), set(targets)
+    following = before_the_end(len(targets), spacing)
     if part.utterances:
         _refuse_too_short(part.utterances, following, spacing)
-    held = [wanted.intersection(words) for words in corpus.keywords]
+    wanted = set(targets)
+    held = [wanted.intersection(words) for words in sampler.corpus.keywords]
     drawn = []
     for target in targets:
         own = np.array([words == {target} for words in held])
@@ -71,15 +75,14 @@ def draw_spaced(
     rest = part.utterances and part.utterances - following.size
     with blaming("spacing, for the talk that has no target"):
         asked = part.model_copy(update={"utterances": rest})
-        rows = np.concatenate([*drawn, sampler.draw(asked, np.array([not x for x in held]))])
+        drawn.append(sampler.draw(asked, np.array([not words for words in held])))
+    rows = np.concatenate(drawn)
     _refuse_too_short(len(rows), following, spacing)
     wording = (
         "In {schedule:q}, a target's last utterance was followed by {others_after_last} others."
     )
-    sampler.notes += [
-        note(wording, "spacing", schedule=schedule, others_after_last=x)
-        for x in following[:, -1].tolist()
-    ]
+    for others in following[:, -1].tolist():
+        sampler.notes.append(note(wording, "spacing", schedule=schedule, others_after_last=others))
     return rows, Spaced(tuple(targets), len(rows) - 1 - following.ravel())
 
 
@@ -105,7 +108,8 @@ def _targets(
 
 
 def _refuse_too_short(length: int, following: np.ndarray, spacing: Spacing) -> None:
-    if length < (needed := max(following.max(), following.size) + 1):
+    needed = max(following.max(), following.size) + 1
+    if length < needed:
         raise InputError(
             f"spacing cannot fit. With {written(len(following), '#target')}, times "
             f"{spacing.times}, gap {spacing.gap} and delay {spacing.delay}, it takes {needed:,} "

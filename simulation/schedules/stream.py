@@ -3,28 +3,26 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
-from typing import TYPE_CHECKING
+from itertools import accumulate, compress
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, blaming
 from firstwords.encoders.basics.names import digest, fold, rng_for
 from firstwords.encoders.basics.notes import Note
-from firstwords.encoders.corpora.split import rank_within
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.utterance import Cues, Passage, Visual
 from firstwords.encoders.visual import VisualCode
+from firstwords.simulation.schedules.clarity import Scene, noise_of, scenes_of
 from firstwords.simulation.schedules.dataset import Dataset
-from firstwords.simulation.schedules.ordering import arrange, by_length, mixed
+from firstwords.simulation.schedules.ordering import arrange, arrange_stage
 from firstwords.simulation.schedules.sampling import Sampler
-from firstwords.simulation.schedules.schedule import BY_LENGTH, Input
+from firstwords.simulation.schedules.schedule import Input, Stage
 from firstwords.simulation.schedules.spacing import Spaced, draw_spaced
 
 if TYPE_CHECKING:
     from firstwords.simulation.scenario.point import Point
-
-Scene = tuple[str, ...]
 
 
 @dataclass(eq=False)
@@ -91,7 +89,8 @@ class Stream:
         if (row, scene) == (self.rows[turn], self.scenes[turn]):
             return False
         self.tokens[turn + 1 :] += self.corpus.tokens[row] - self.corpus.tokens[self.rows[turn]]
-        self.rows[turn], self.scenes[turn] = row, scene
+        self.rows[turn] = row
+        self.scenes[turn] = scene
         self.token_marks = tuple(self.tokens[list(self.stage_ends or [len(self)])].tolist())
         for outdated in ("first_shown", "ends_transcript", "digest"):
             vars(self).pop(outdated, None)
@@ -119,7 +118,7 @@ class Stream:
         return np.array(["|".join(scene) for scene in self.scenes])
 
     def reordered(self, order: np.ndarray) -> "Stream":
-        scenes = [self.scenes[i] for i in order.tolist()] if any(self.scenes) else self.scenes
+        scenes = [self.scenes[turn] for turn in order.tolist()] if any(self.scenes) else self.scenes
         return replace(self, rows=self.rows[order], scenes=scenes, snr=self.snr[order])
 
     def script(self, dataset: Dataset, code: VisualCode, rng: np.random.Generator) -> Passage:
@@ -129,8 +128,8 @@ class Stream:
         visuals: list[Visual] = [{}] * len(self)
         cues: list[Cues] = [{}] * len(self)
         view = code.viewer(self.corpus, rng, self.cued)
-        for i in compress(range(len(self)), self.scenes):
-            visuals[i], cues[i] = view(self.scenes[i], self.rows[i])
+        for turn in compress(range(len(self)), self.scenes):
+            visuals[turn], cues[turn] = view(self.scenes[turn], self.rows[turn])
         encodings = [dataset.encodings[snr] for snr in [None, *levels]]
         return Passage(
             encodings, self.rows, noise, visuals, self.ends_transcript, cues if self.cued else ()
@@ -138,61 +137,49 @@ class Stream:
 
 
 def build_stream(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stream:
+    """Choose a schedule's utterances, and put them in its order."""
     name = point.spec.schedules[name].yoked_to or name
-    schedule, corpus = point.spec.schedules[name], dataset.corpus
-    rng = rng_for(point.spec.seed, replicate, "order", name)
+    schedule = point.spec.schedules[name]
     stream = _choose(point, dataset, schedule.same_as or name, replicate)
-    if stream.spaced and not schedule.same_as:
-        # Not by its name, so that two conditions differ in their spacing alone.
-        rng, others = rng_for(point.spec.seed, replicate, "other talk"), stream.spaced.others
-        with blaming(f"schedules.{name}"):
-            order = arrange(corpus, stream.rows[others], schedule, replicate, stream.cast, rng)
-        return stream.reordered(stream.spaced.among(order))
-    if not schedule.stages:
+    rng = rng_for(point.spec.seed, replicate, "order", name)
+    with blaming(f"schedules.{name}"):
+        if schedule.stages:
+            return _in_stages(stream, schedule.stages, rng)
         if schedule.same_as:
             stream = stream.reordered(np.argsort(stream.rows, kind="stable"))
-        with blaming(f"schedules.{name}"):
-            order = arrange(corpus, stream.rows, schedule, replicate, stream.cast, rng)
-        blocked_by = fold(schedule.by or "speaker") if schedule.order == "blocked" else ""
-        return replace(stream.reordered(order), blocked_by=blocked_by)
+        elif stream.spaced:
+            # Not by its name, so that two conditions differ in their spacing alone.
+            rng = rng_for(point.spec.seed, replicate, "other talk")
+            others = stream.rows[stream.spaced.others]
+            order = arrange(stream.corpus, others, schedule, replicate, stream.cast, rng)
+            return stream.reordered(stream.spaced.among(order))
+        order = arrange(stream.corpus, stream.rows, schedule, replicate, stream.cast, rng)
+    blocked_by = fold(schedule.by or "speaker") if schedule.order == "blocked" else ""
+    return replace(stream.reordered(order), blocked_by=blocked_by)
+
+
+def _in_stages(stream: Stream, stages: list[Stage], rng: np.random.Generator) -> Stream:
+    spans = np.split(np.arange(len(stream)), stream.stage_ends[:-1])
     orders = []
-    for stage, span in zip(
-        schedule.stages, np.split(np.arange(len(stream)), stream.stage_ends), strict=False
-    ):
-        rows = stream.rows[span]
-        if stage.order == "corpus" or (stage.order is None and corpus.has_transcripts):
-            orders.append(span[np.argsort(rank_within(rows, span), kind="stable")])
-        elif stage.order in BY_LENGTH:
-            with blaming(f"schedules.{name}"):
-                orders.append(span[by_length(corpus, rows, stage, rng)])
-        else:
-            orders.append(span[mixed(corpus, rows, rng)])
-    stages = tuple(stage.name or f"stage {i}" for i, stage in enumerate(schedule.stages, 1))
-    return replace(stream.reordered(np.concatenate(orders)), stages=stages)
+    names = []
+    for number, (stage, span) in enumerate(zip(stages, spans, strict=True), 1):
+        orders.append(span[arrange_stage(stream.corpus, stream.rows[span], stage, rng)])
+        names.append(stage.name or f"stage {number}")
+    return replace(stream.reordered(np.concatenate(orders)), stages=tuple(names))
 
 
 def _choose(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stream:
     """The schedule's utterances and scenes, stage by stage in the order of the corpus."""
-    schedule, corpus, seed = point.spec.schedules[name], dataset.corpus, point.spec.seed
-    training = dataset.rows("train")
+    schedule = point.spec.schedules[name]
+    corpus = dataset.corpus
+    seed = point.spec.seed
     sampler = _sampler(point, dataset, name, replicate)
-    keywords, others, cued = corpus.keywords, corpus.distractors, corpus.cued
-    if point.corpus.options.shuffle_keywords:
-        dealt = np.arange(len(corpus))
-        dealt[training] = rng_for(seed, replicate, "control").permutation(training)
-        keywords = [keywords[row] for row in dealt]
-        others = [others[row] for row in dealt.tolist()] if others else ()
-        cued = [cued[row] for row in dealt] if cued else []
-    true = keywords
-    if others:  # sorted, so that their order does not tell a learner which is which
-        true = [tuple(sorted(a + b)) for a, b in zip(keywords, others, strict=True)]
-    places = [f"schedules.{name}.stages.{i}" for i in range(len(schedule.stages))]
-    parts = list(zip(places or [f"schedules.{name}"], schedule.inputs, strict=True))
-    drawn, snr, scenes, spaced = [], [], [], None
-    if schedule.match_tokens:
-        fewest = _fewest_tokens(point, dataset, replicate)
-        parts = [(place, part.model_copy(update={"tokens": fewest})) for place, part in parts]
-    for place, part in parts:  # all stages first, so that too long a schedule is refused at once
+    parts = _parts(point, dataset, name, replicate)
+
+    # All stages are drawn first, so that too long a schedule is refused at once.
+    drawn = []
+    spaced = None
+    for place, part in parts.items():
         with blaming(place):
             if part.snr is not None and corpus.medium != "audio":
                 raise InputError(
@@ -200,36 +187,81 @@ def _choose(point: "Point", dataset: Dataset, name: str, replicate: int) -> Stre
                 )
             if schedule.spacing:
                 rows, spaced = draw_spaced(sampler, part, schedule.spacing, name)
-            drawn.append(rows if spaced else sampler.draw(part))
-    for i, (place, part) in enumerate(parts):
+            else:
+                rows = sampler.draw(part)
+            drawn.append(rows)
+
+    labels = _labels(point, dataset, replicate)
+    targets = spaced.targets if spaced else ()
+    snr = []
+    scenes = []
+    for number, (place, part) in enumerate(parts.items()):
+        rows = drawn[number]
+        snr.append(noise_of(len(rows), part, rng_for(seed, replicate, "noisy", number)))
+        true = list(map(labels.scenes.__getitem__, rows.tolist()))
+        rng = rng_for(seed, replicate, "scenes", number)
         with blaming(place):
-            snr.append(_noise(len(drawn[i]), part, rng_for(seed, replicate, "noisy", i)))
-            own = list(map(true.__getitem__, drawn[i].tolist()))
-            rng = rng_for(seed, replicate, "scenes", i)
-            scenes += _in_view(own, corpus, part, point, rng, spaced.targets if spaced else ())
-    ends = tuple(np.cumsum([len(rows) for rows in drawn]).tolist()) if schedule.stages else ()
-    rows = np.concatenate(drawn)
-    marks = tuple(np.cumsum(sampler.tokens).tolist())[-len(parts) :]
-    cast = sampler.cast(schedule) if schedule.talkers or sampler.split.rotate else []
+            scenes += scenes_of(true, corpus, part, point.spec.visual, rng, targets)
+
     return Stream(
         corpus,
-        keywords,
-        rows,
-        scenes,
-        np.concatenate(snr),
-        marks,
-        cast,
-        ends,
+        keywords=labels.keywords,
+        rows=np.concatenate(drawn),
+        scenes=scenes,
+        snr=np.concatenate(snr),
+        token_marks=tuple(accumulate(sampler.tokens))[-len(parts) :],
+        cast=sampler.cast(schedule) if schedule.talkers or sampler.split.rotate else [],
+        stage_ends=tuple(accumulate(map(len, drawn))) if schedule.stages else (),
         notes=tuple(sampler.notes),
         scripted=not point.reacts(name),
-        cued=cued,
+        cued=labels.cued,
         spaced=spaced,
         thinned=corpus.has_transcripts and schedule.take == "random",
     )
 
 
+def _parts(point: "Point", dataset: Dataset, name: str, replicate: int) -> dict[str, Input]:
+    """The schedule's stages, or else itself, by their dotted keys."""
+    schedule = point.spec.schedules[name]
+    if schedule.stages:
+        stages = enumerate(schedule.inputs)
+        return {f"schedules.{name}.stages.{number}": stage for number, stage in stages}
+    (part,) = schedule.inputs
+    if schedule.match_tokens:
+        part = part.model_copy(update={"tokens": _fewest_tokens(point, dataset, replicate)})
+    return {f"schedules.{name}": part}
+
+
+class _Labels(NamedTuple):
+    """Of each row of the corpus, as the caregiver takes them to be."""
+
+    keywords: list[Scene]
+    scenes: list[Scene]  # those, with whatever else the corpus has in view
+    cued: Sequence[Mapping[str, Sequence[str]]]
+
+
+def _labels(point: "Point", dataset: Dataset, replicate: int) -> _Labels:
+    corpus = dataset.corpus
+    keywords = corpus.keywords
+    distractors = corpus.distractors
+    cued = corpus.cued
+    if point.corpus.options.shuffle_keywords:
+        training = dataset.rows("train")
+        dealt = np.arange(len(corpus))
+        dealt[training] = rng_for(point.spec.seed, replicate, "control").permutation(training)
+        keywords = [keywords[row] for row in dealt]
+        distractors = [distractors[row] for row in dealt.tolist()] if distractors else ()
+        cued = [cued[row] for row in dealt] if cued else []
+    if not distractors:
+        return _Labels(keywords, keywords, cued)
+    # Sorted, so that their order does not tell a learner which is which.
+    pairs = zip(keywords, distractors, strict=True)
+    return _Labels(keywords, [tuple(sorted(named + others)) for named, others in pairs], cued)
+
+
 def _sampler(point: "Point", dataset: Dataset, name: str, replicate: int) -> Sampler:
-    split, take = point.corpus.options.split, point.spec.schedules[name].take
+    split = point.corpus.options.split
+    take = point.spec.schedules[name].take
     return Sampler(dataset.corpus, dataset.rows("train"), split, point.spec.seed, replicate, take)
 
 
@@ -237,54 +269,8 @@ def _fewest_tokens(point: "Point", dataset: Dataset, replicate: int) -> int:
     """What the smallest of the matched schedules has to say."""
     sizes = []
     for name in point.spec.matched:
+        (part,) = point.spec.schedules[name].inputs
         with blaming(f"schedules.{name}"):
-            rows = _sampler(point, dataset, name, replicate).draw(
-                point.spec.schedules[name].inputs[0]
-            )
+            rows = _sampler(point, dataset, name, replicate).draw(part)
         sizes.append(int(dataset.corpus.tokens[rows].sum()))
     return min(sizes)
-
-
-def _noise(length: int, part: Input, rng: np.random.Generator) -> np.ndarray:
-    """An utterance that is noisy at one share is noisy at every higher one."""
-    if part.snr is None or part.noisy is None:
-        return np.full(length, np.nan if part.snr is None else part.snr)
-    return np.where(rng.permutation(length) < round(part.noisy * length), part.snr, np.nan)
-
-
-def _in_view(
-    true: list[Scene],
-    corpus: Corpus,
-    part: Input,
-    point: "Point",
-    rng: np.random.Generator,
-    targets: tuple[str, ...],
-) -> list[Scene]:
-    """Targets are never shown by mistake, which would spoil their spacing."""
-    missing, wrong, distractors = (
-        getattr(point.spec.visual if getattr(part, key) is None else part, key)
-        for key in ("missing", "wrong", "distractors")
-    )
-    if not (missing or wrong or distractors):
-        return true
-    said = {word for words in set(true) for word in words}
-    available = [word for word in corpus.keyword_names if word in said and word not in targets]
-    if missing + wrong > 1:
-        raise InputError("missing and wrong together are more than all the utterances.")
-    if len(available) <= max(distractors, wrong > 0):
-        raise InputError(
-            f"its {len(available)} keywords are too few for distractors or wrong ones."
-        )
-    scenes = list(true)
-    for i in [i for i, words in enumerate(true) if words]:
-        # Both draws are always made, so that settings differ in nothing else.
-        luck, order = rng.random(), rng.permutation(len(available))
-        enough = order[: 2 * len(true[i]) + distractors].tolist()
-        others = [available[k] for k in enough if available[k] not in true[i]]
-        if luck < missing:
-            scenes[i] = ()
-        elif luck < missing + wrong:
-            scenes[i] = tuple(sorted(others[: len(true[i]) + distractors], key=fold))
-        else:
-            scenes[i] = tuple(sorted([*true[i], *others[:distractors]], key=fold))
-    return scenes

@@ -30,17 +30,11 @@ def timeline(
     targets: Collection[str] = (),
 ) -> Timeline:
     """`heard` has the corpus's columns and `keywords` for each utterance, in order."""
-    # No bin may straddle the start of a block or stage, if they are few enough to see.
-    marks = [0, *(onsets if len(onsets) <= bins else ()), len(heard)]
-    pieces = [
-        np.linspace(a, b, max(1, round(bins * (b - a) / len(heard))) + 1)
-        for a, b in pairwise(marks)
-    ]
-    edges = np.unique(np.concatenate(pieces).round().astype(int))
+    edges = _edges(len(heard), onsets, bins)
+    bin_of = np.searchsorted(edges, np.arange(len(heard)), "right")
 
     def binned(values: object) -> np.ndarray:
-        place = np.searchsorted(edges, np.arange(len(heard)), "right")
-        return pd.Series(np.asarray(values, float)).groupby(place).mean().to_numpy()
+        return pd.Series(np.asarray(values, float)).groupby(bin_of).mean().to_numpy()
 
     column = "keywords" if column == "keyword" else column or "speaker"
     labels = heard[column].astype(str)
@@ -53,25 +47,38 @@ def timeline(
     tracks = {}
     keywords = heard["keywords"].reset_index(drop=True)
     if (keywords != "").any():
-        firsts = (
-            keywords[keywords != ""].drop_duplicates().str.split("|").explode().drop_duplicates()
-        )
-        tracks[VOCABULARY] = np.searchsorted(firsts.index, edges[1:]).astype(float)
-        if len(targets):
-            wanted = set(targets)
-            tracks[TARGETS] = 100 * binned([not wanted.isdisjoint(x.split("|")) for x in keywords])
+        tracks[VOCABULARY] = np.searchsorted(_first_uses(keywords), edges[1:]).astype(float)
+        if wanted := set(targets):
+            has_target = [not wanted.isdisjoint(said.split("|")) for said in keywords]
+            tracks[TARGETS] = 100 * binned(has_target)
     if "age" in heard:
         tracks["age (months)"] = binned(pd.to_numeric(heard["age"], errors="coerce"))
     if snr is not None:
         for level in np.unique(snr[~np.isnan(snr)])[:4]:
             tracks[f"at {level:g} dB SNR (%)"] = 100 * binned(snr == level)
     if in_view is not None:
-        true = [
-            sorted(a.split("|")) == sorted(b.split("|"))
-            for a, b in zip(keywords, in_view, strict=True)
-        ]
-        if not all(true):
-            tracks["exact scenes (%)"] = 100 * binned(true)
-    return Timeline(
-        edges, column, shares, {k: x for k, x in tracks.items() if not np.isnan(x).all()}
-    )
+        exact = list(map(_same_things, keywords, in_view))
+        if not all(exact):
+            tracks["exact scenes (%)"] = 100 * binned(exact)
+    known = {name: track for name, track in tracks.items() if not np.isnan(track).all()}
+    return Timeline(edges, column, shares, known)
+
+
+def _edges(length: int, onsets: np.ndarray, bins: int) -> np.ndarray:
+    """No bin straddles the start of a block or stage, if they are few enough to see."""
+    marks = [0, *(onsets if len(onsets) <= bins else ()), length]
+    edges = []
+    for start, end in pairwise(marks):
+        own_bins = max(1, round(bins * (end - start) / length))
+        edges.append(np.linspace(start, end, own_bins + 1))
+    return np.unique(np.concatenate(edges).round().astype(int))
+
+
+def _first_uses(keywords: pd.Series) -> pd.Index:
+    """The turn at which each keyword is first said."""
+    distinct = keywords[keywords != ""].drop_duplicates()
+    return distinct.str.split("|").explode().drop_duplicates().index
+
+
+def _same_things(said: str, seen: str) -> bool:
+    return sorted(said.split("|")) == sorted(seen.split("|"))
