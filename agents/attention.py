@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from firstwords.agents.caregivers.policy import Keywords
+from firstwords.encoders.basics.describing import Label, with_keywords
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.corpus import CUE
@@ -14,10 +15,25 @@ from firstwords.encoders.utterance import Cues, Visual, weighed
 
 
 class AttentionOptions(Settings):
-    attention: Literal["follow", "random", "least-known"] | None = None
+    attention: Annotated[
+        Literal["follow", "random", "least-known"] | None,
+        Label(
+            "what was taken in",
+            {
+                "follow": "only what the caregiver showed",
+                "random": "one thing, at random",
+                "least-known": "the thing least often named rightly",
+            },
+            unit="of the things in view",
+            when=with_keywords,
+        ),
+    ] = None
     """Take in only what the caregiver shows, one thing at random, or the thing that it has least
     often named rightly. Without this, it takes in everything in view."""
-    cues: list[str] | dict[str, Annotated[float, Field(ge=0, le=1000)]] | None = None
+    cues: Annotated[
+        list[str] | dict[str, Annotated[float, Field(ge=0, le=1000)]] | None,
+        Label("the social cues heeded"),
+    ] = None
     """The social cues that it heeds, as in `[gaze, hands]` or `[]`; or a fixed weight for each, as
     in `{gaze: 2}`. By default, a memory that learns which to trust gets all, and others none."""
 

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.state import watch_shared_state
-from firstwords.encoders.basics.describing import Described, Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Described, Label
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.utterance import Passage, Utterance
 
@@ -19,7 +19,11 @@ _GENERATORS = np.random.Generator, np.random.RandomState, Random
 
 
 class Forgetful(Settings):
-    forgetting: Annotated[float, Field(ge=0, le=0.5)] = 0
+    forgetting: Annotated[
+        float,
+        Field(ge=0, le=0.5),
+        Label("the forgetting rate", unit="share of memory lost with each utterance"),
+    ] = 0
     """The share of everything learned that is lost with each utterance: 1 - gamma."""
 
 
@@ -57,9 +61,6 @@ class Memory(Described, ABC):
     counts_pairs: ClassVar[bool | str] = True
     # Whether its score for one word is already the probability of a meaning, given that word.
     scores_are_probabilities: ClassVar[bool] = False
-    # What its `familiarity` is, for the Methods.
-    about_familiarity: ClassVar[str] = ""
-    terms = {"forgetting": "the forgetting rate (the share of memory lost with each utterance)"}
 
     def __init__(self, options: Any = None, seed: int = 0) -> None:
         self.options = self.Options.model_validate(options or {})
@@ -70,12 +71,6 @@ class Memory(Described, ABC):
     def defaults_for(cls, load: Load) -> dict[str, Any]:
         """Options that suit the training part of a corpus. A scenario's own take their place."""
         return {}
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        if cls.about_familiarity and Familiarity.__name__ in facts.asked:
-            yield cls.about_familiarity
 
     @abstractmethod
     def learn(self, utterance: Utterance) -> None: ...

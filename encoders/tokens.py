@@ -1,9 +1,10 @@
 """Text as a learner hears it."""
 
+from typing import Annotated
+
 import numpy as np
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
-from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.encoder import Encoder, Encoding, Lags
@@ -12,10 +13,25 @@ from firstwords.encoders.encoder import Encoder, Encoding, Lags
 class Tokens(Encoder):
     """Tokens in order for word spaces; counts of tokens and lagged pairs for other memories."""
 
+    about = "Learners received each utterance as its word tokens."
+    details = (
+        Detail(
+            "An utterance's features were its counts of tokens and of pairs of tokens.",
+            when=lambda study: study.pairs_counted and study.lags,
+        ),
+        Detail(
+            "An utterance's features were its counts of tokens.",
+            when=lambda study: study.pairs_counted and not study.lags,
+        ),
+    )
+
     media = ("text",)
 
     class Options(Settings):
-        lags: Lags = [1, 2]
+        lags: Annotated[
+            Lags,
+            Label("the lags of the pairs", unit="tokens", when=lambda study: study.pairs_counted),
+        ] = [1, 2]
         """The distances, in tokens, at which pairs of tokens count as features."""
 
     def size(self, corpus: Corpus) -> tuple[int, int]:
@@ -28,12 +44,3 @@ class Tokens(Encoder):
 
     def encode_new(self, stimuli: Corpus, fitted: None, snr: float | None = None) -> Encoding:
         return Encoding(stimuli.symbols, tuple(self.options.lags), words=True)
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield "Learners received each utterance as its word tokens."
-        lags = o.lags
-        if facts.hear_pairs:
-            pairs = ", and of pairs of tokens at lags of {lags}" if lags else ""
-            wording = f"For {{who:q}}, an utterance's features were its counts of tokens{pairs}."
-            yield note(wording, who=facts.hear_pairs, lags=lags)

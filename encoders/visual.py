@@ -3,20 +3,20 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Described, Detail, Label, only_when
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import digest, fold
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Share, UserPath
 from firstwords.encoders.basics.tables import UNNAMED, Table, number, read_table
 from firstwords.encoders.corpus import Corpus
-from firstwords.encoders.pictures.gallery import FEATURE, Gallery, LineUps, describe_pictures
-from firstwords.encoders.pictures.options import PictureOptions
+from firstwords.encoders.pictures.gallery import FEATURE, Gallery, LineUps
+from firstwords.encoders.pictures.options import ABOUT_PICTURES, PictureOptions
 from firstwords.encoders.referents import Referents, own_feature
 from firstwords.encoders.utterance import Cues, Visual
 
@@ -28,23 +28,66 @@ Viewer = Callable[[tuple[str, ...], int], tuple[Visual, Cues]]
 
 
 class _SceneOptions(Settings):
-    code: Literal["one-hot", "one-hot+speaker", "table", "pictures"] = "one-hot"
+    code: Annotated[
+        Literal["one-hot", "one-hot+speaker", "table", "pictures"],
+        Label("the visual code", optional=True),
+    ] = "one-hot"
     """A feature for each keyword; that and one for the speaker; the features in `table`; or another
     picture at each showing."""
-    table: UserPath | None = None
+    table: Annotated[UserPath | None, Label("the table of features")] = None
     """A table with a `keyword` column and a column of non-negative numbers for each feature."""
-    noise: Annotated[float, Field(ge=0, le=10)] = 0
+    noise: Annotated[
+        float,
+        Field(ge=0, le=10),
+        Label("the visual noise", unit="the most that was added", optional=True),
+    ] = 0
     """Add a random amount from 0 to this to every feature that has been in view so far."""
-    missing: Share = 0
+    missing: Annotated[
+        Share, Label("the share of utterances with nothing in view", form="%", optional=True)
+    ] = 0
     """The share of utterances with nothing in view."""
-    wrong: Share = 0
+    wrong: Annotated[
+        Share,
+        Label("the share of utterances with the wrong keywords in view", form="%", optional=True),
+    ] = 0
     """The share of utterances with other keywords in view instead of their own."""
-    distractors: Annotated[int, Field(ge=0, le=100)] = 0
+    distractors: Annotated[
+        int,
+        Field(ge=0, le=100),
+        Label("the number of distractors", unit="in each scene", optional=True),
+    ] = 0
     """How many other keywords are in view as well."""
 
 
-class VisualOptions(PictureOptions, _SceneOptions):
+class VisualOptions(PictureOptions, _SceneOptions, Described):
     """What is in view when an utterance is learned."""
+
+    details: ClassVar[Sequence[Detail]] = (
+        Detail(
+            "What was in view with a training utterance was coded as a vector with one feature "
+            "for each keyword.",
+            when=lambda study: study.code == "one-hot",
+        ),
+        Detail(
+            "What was in view with a training utterance was coded as a vector with one feature "
+            "for each keyword and one for each speaker.",
+            when=lambda study: study.code == "one-hot+speaker",
+        ),
+        Detail(
+            "What was in view with a training utterance was coded as the features that a table "
+            "gave each keyword.",
+            when=lambda study: study.code == "table",
+        ),
+        Detail(
+            "Keywords in view, distractors too, were shown as pictures, and learners got no label.",
+            when=lambda study: study.code == "pictures",
+        ),
+        *only_when(lambda study: study.code == "pictures", ABOUT_PICTURES),
+        Detail(
+            "Uniform positive noise was added to every feature in view so far.",
+            when=lambda study: study.noise,
+        ),
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -220,30 +263,3 @@ def _features(table: Table, keywords: Sequence[str]) -> dict[str, dict[str, floa
     if absent := [keyword for keyword in keywords if fold(keyword) not in listed]:
         raise InputError(f"{path} has no row for the keywords {listing(absent)} (visual.table).")
     return listed
-
-
-def describe_clarity(o: Told) -> Sentences:
-    """Of `visual`, or of a schedule or stage that has keys in the place of these."""
-    if o.missing is not None:
-        yield "Nothing was in view with {missing:%} of the utterances."
-    if o.wrong is not None:
-        yield "The wrong keywords were in view with {wrong:%} of the utterances."
-    if o.distractors is not None:
-        yield "Each scene had {distractors:#distractor}."
-
-
-def describe_visual(o: Told, facts: Facts) -> Sentences:
-    start = "What was in view with a training utterance was coded as"
-    if o.code == "pictures":
-        yield from describe_pictures(o, facts)
-    elif o.code == "table":
-        yield start + " the features that a table ({table}) gave each keyword."
-    else:
-        speaker = " and one for each speaker" if o.code == "one-hot+speaker" else ""
-        yield f"{start} a vector with one feature for each keyword{speaker}."
-    if o.noise:
-        yield "Uniform positive noise of at most {noise} was added to every feature in view so far."
-    unclear = Told({key: getattr(o, key) or None for key in ("missing", "wrong", "distractors")})
-    if said := list(unclear.filled(describe_clarity(unclear))):
-        yield "What follows held unless a schedule said otherwise."
-        yield from said

@@ -1,16 +1,19 @@
 """A caregiver who corrects."""
 
+from typing import Annotated
+
 from firstwords.agents.caregivers.policy import Keywords, Policy, Turn
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.settings import Count, Settings
 
 
 class RepeatErrors(Policy):
     """Returns to the latest keyword that the learner got wrong."""
 
-    about = "It returned to the latest keyword that the learner had got wrong, up to {tries:#time}."
+    about = "It returned to the latest keyword that the learner had got wrong."
 
     class Options(Settings):
-        tries: Count = 2
+        tries: Annotated[Count, Label("the greatest number of returns to one keyword")] = 2
         """How often it returns to a keyword before it moves on."""
 
     options: Options

@@ -1,23 +1,24 @@
 """A caregiver who starts small."""
 
 from collections import Counter
+from typing import Annotated
 
 from firstwords.agents.caregivers.policy import Keywords, Policy, Turn
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.settings import Count, Settings
 
 
 class Scaffold(Policy):
     """Keeps to a few keywords, and adds one each time that the learner masters one."""
 
-    about = (
-        "It began with {start:#keyword}, and added one whenever the learner had named a keyword "
-        "correctly {mastery:#time} in a row."
-    )
+    about = "It kept to a few keywords, and added one whenever the learner had mastered one."
 
     class Options(Settings):
-        start: Count = 2
+        start: Annotated[Count, Label("the number of keywords at the start")] = 2
         """How many keywords it starts with."""
-        mastery: Count = 3
+        mastery: Annotated[
+            Count, Label("the number of right answers in a row that showed mastery")
+        ] = 3
         """How many right answers in a row make a keyword mastered."""
 
     options: Options

@@ -16,6 +16,7 @@ from firstwords.agents.memories.pairs import (
     kernel,
 )
 from firstwords.agents.memory import Forgetful
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.settings import Share
 
 
@@ -104,28 +105,45 @@ class Competition(Pairs):
     about = (
         "It was the competition model of firstwords. A pair's claim was its share of all the "
         "strength that its word and its object had. Each word shared its attention among the "
-        "objects in view by their claims, favouring those that it had just occurred with, and "
-        "lost strength with absent objects."
+        "objects in view by their claims."
     )
-    terms = {
-        "rate": "the strength gained from a trial with one object",
-        "interference": "the share of strength lost with an absent object",
-        "recency": "the extra attention to a pair from the last trial (in multiples of its claim)",
-        "persistence": "the share of that advantage that outlasted each further trial",
-    }
+    details = (
+        Detail(
+            "A word favoured the objects that it had just occurred with.",
+            when=lambda study: study.recency,
+        ),
+        Detail("A word lost strength with absent objects.", when=lambda study: study.interference),
+    )
     tuned = (
         "were chosen, as was its form, among 71 variants, by their fit to the adults of Kachergis, "
         "Yu and Shiffrin (35 conditions in XSLmodels)"
     )
 
     class Options(Forgetful):
-        rate: Annotated[float, Field(gt=0)] = 1.6
+        rate: Annotated[
+            float, Field(gt=0), Label("the strength gained from a trial", unit="with one object")
+        ] = 1.6
         """The strength that a word gains from a trial with one object."""
-        interference: Share = 0.34
+        interference: Annotated[
+            Share, Label("the share of strength lost with an absent object")
+        ] = 0.34
         """The share of its strength that a pair loses when the word comes without the object."""
-        recency: Annotated[float, Field(ge=0)] = 100
+        recency: Annotated[
+            float,
+            Field(ge=0),
+            Label(
+                "the extra attention to a pair from the last trial",
+                unit="in multiples of its claim",
+            ),
+        ] = 100
         """The further attention, in multiples of its claim, for a pair from the last trial."""
-        persistence: Share = 0.07
+        persistence: Annotated[
+            Share,
+            Label(
+                "the share of the extra attention that outlasted each trial",
+                when=lambda study: study.recency,
+            ),
+        ] = 0.07
         """The share of that advantage that outlasts each further trial."""
 
     options: Options

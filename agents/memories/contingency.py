@@ -13,7 +13,7 @@ from firstwords.agents.memories import trust
 from firstwords.agents.memories.index import Index, grown
 from firstwords.agents.memories.word_forms import best_among, best_of_kin, stems_of
 from firstwords.agents.memory import Forgetful, Load, Memory
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label, on_text
 from firstwords.encoders.basics.settings import Share
 from firstwords.encoders.utterance import Utterance, weighed
 
@@ -46,13 +46,34 @@ class Contingency(Memory):
         "than expected. Its score was that strength times its ratio to the strength of the "
         "object's best word."
     )
-    about_cues = (
-        "Its trust in a cue began at one half, and followed how far the cue had picked out the "
-        "object that the words called up most, from 0 at chance to 1. An object counted 1, plus "
-        "the weight of each cue that picked it out times that trust, relative to the greatest in "
-        "its scene."
+    details = (
+        Detail(
+            "While the same objects stayed in view, the nth occurrence of a word counted 1/n.",
+            when=lambda study: study.habituation,
+        ),
+        Detail(
+            "Every occurrence of a word in another utterance counted in full.",
+            when=lambda study: not study.habituation,
+        ),
+        Detail(
+            "Words were related if both held, in their spelling, a heard word of three letters or "
+            "more. A pair with at least half its word's greatest strength scored no less than "
+            "the weight of kinship times its probability times the object's best score with a "
+            "related word.",
+            when=lambda study: on_text(study) and study.kinship,
+        ),
+        Detail(
+            "It took no notice of how words were spelt.",
+            when=lambda study: on_text(study) and not study.kinship,
+        ),
+        Detail(
+            "Its trust in a cue began at one half, and followed how far the cue had picked out "
+            "the object that the words called up most, from 0 at chance to 1. An object counted "
+            "1, plus the weight of each cue that picked it out times that trust, relative to the "
+            "greatest in its scene.",
+            when=lambda study: study.weighs_cues,
+        ),
     )
-    terms = {"cue_weight": "the weight of a fully trusted social cue"}
     tuned = (
         "were chosen, as was its form, among 61 variants, by their lexicons on the Rollins "
         "corpus, on six families of Fernald and Morikawa, and on Lara"
@@ -61,11 +82,15 @@ class Contingency(Memory):
     counts_pairs = False
 
     class Options(Forgetful):
-        habituation: bool = True
+        habituation: Annotated[bool, Label("the use of habituation")] = True
         """While the same objects stay in view, count the nth time that a word is said as 1 / n."""
-        kinship: Share = 0.8
+        kinship: Annotated[Share, Label("the weight of kinship", when=on_text)] = 0.8
         """How much of a related word's score a word can take: `piggy` from `pig`. 0 is none."""
-        cue_weight: Annotated[float, Field(ge=0, le=1000)] = 3
+        cue_weight: Annotated[
+            float,
+            Field(ge=0, le=1000),
+            Label("the weight of a fully trusted social cue", when=lambda study: study.weighs_cues),
+        ] = 3
         """What a fully trusted cue adds to the weight of its object, which is otherwise 1."""
 
     options: Options
@@ -180,19 +205,3 @@ class Contingency(Memory):
 
     def bytes_needed(self, load: Load) -> int:
         return 200 * min((load.words or load.features) * load.keywords, 2 * load.entries)
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        yield (
-            "While the same objects stayed in view, the nth occurrence of a word counted 1/n."
-            if o.habituation
-            else "Every occurrence of a word in another utterance counted in full."
-        )
-        yield (
-            "Words were related if both held, in their spelling, a heard word of three letters or "
-            "more. A pair with at least half its word's greatest strength scored no less than "
-            "{kinship} times its probability times the object's best score with a related word."
-            if o.kinship
-            else "It took no notice of how words were spelt."
-        )

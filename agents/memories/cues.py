@@ -9,14 +9,16 @@ from pydantic import Field
 
 from firstwords.agents.memories.index import Index, grown
 from firstwords.agents.memory import Forgetful, Memory
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.utterance import Utterance
 
 
 class CueOptions(Forgetful):
-    power: Annotated[float, Field(ge=0, le=1)] = 0.5
+    power: Annotated[float, Field(ge=0, le=1), Label("the power of the counts")] = 0.5
     """The power to which counts are raised."""
-    rarity: Annotated[float, Field(ge=0, le=4)] = 1
+    rarity: Annotated[
+        float, Field(ge=0, le=4), Label("the power of the log inverse document frequency")
+    ] = 1
     """The power to which a feature's log inverse document frequency is raised."""
 
 
@@ -24,10 +26,13 @@ class Cues(Memory):
     """An utterance is x_i = count_i^power * log((N + 1) / n_i)^rarity, at unit length, where n_i
     of the N utterances heard so far had feature i. The scores are x W."""
 
-    terms = {
-        "power": "the power of the counts",
-        "rarity": "the power of the log inverse document frequency",
-    }
+    details = (
+        Detail(
+            "Feature counts were raised to a power, weighted by a power of their log inverse "
+            "document frequency so far, and scaled to unit length."
+        ),
+    )
+
     tuned = "were tuned on the Free Spoken Digit Dataset and the ACORNS Caregiver corpus"
     deterministic = True
 
@@ -70,11 +75,3 @@ class Cues(Memory):
         met = rows >= 0
         scores = self._cues(rows[met], utterance.counts[met]) @ self._weights(rows[met])
         return dict(zip(self.outcomes, scores.tolist(), strict=True))
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        yield (
-            "Feature counts were raised to a power, weighted by a power of their log inverse "
-            "document frequency so far, and scaled to unit length."
-        )

@@ -8,6 +8,7 @@ from pydantic import Field
 from firstwords.agents.memories.cues import CueOptions, Cues
 from firstwords.agents.memories.index import grown
 from firstwords.agents.memory import Load
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.utterance import Utterance
 
 
@@ -18,10 +19,9 @@ class Delta(Cues):
         "It learned weights from an utterance's features to what was in view by the error-driven "
         "delta rule {@rescorla1972}."
     )
-    terms = {"rate": "the learning rate"}
 
     class Options(CueOptions):
-        rate: Annotated[float, Field(gt=0, lt=2)] = 1
+        rate: Annotated[float, Field(gt=0, lt=2), Label("the learning rate")] = 1
         """The share of the error that one utterance corrects."""
 
     options: Options

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 from firstwords.agents.memories import matching
 from firstwords.agents.memories.episodic_readout import Readout
 from firstwords.agents.memory import Forgetful, Load, Memory
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest, rng_for
 from firstwords.encoders.basics.settings import Several
@@ -46,18 +47,15 @@ class Episodic(Memory):
         "{@sakoe1978}, and a ridge regression over the stored utterances led from these to what "
         "was in view."
     )
-    about_familiarity = (
-        "An utterance's familiarity was the mean of the ten best matches of the stored fragments, "
-        "at the length nearest to 0.24 s. In the lab, it kept apart every fragment that it heard "
-        "there, and the mean of their ten best matches was added. This rule was chosen among about "
-        "30, on three speakers of the Free Spoken Digit Dataset."
+    details = (
+        Detail(
+            "An utterance's familiarity was the mean of the ten best matches of the stored "
+            "fragments, at the length nearest to 0.24 s. In the lab, it kept apart every fragment "
+            "that it heard there, and the mean of their ten best matches was added. This rule "
+            "was chosen among about 30, on three speakers of the Free Spoken Digit Dataset.",
+            when=lambda study: study.asked_familiarity,
+        ),
     )
-    terms = {
-        "fragments": "the greatest number of fragments kept",
-        "episodes": "the greatest number of utterances kept",
-        "lengths": "the set of fragment lengths in seconds",
-        "ridge": "the ridge penalty",
-    }
     tuned = "were chosen among 28 variants, on Picovoice's coffee orders and on spoken digits"
     hears_frames = True
     options: "Options"
@@ -66,17 +64,22 @@ class Episodic(Memory):
     arrived: float = math.inf  # how much it had heard by then
 
     class Options(Forgetful):
-        fragments: Annotated[int, Field(ge=10, le=20_000)] = 1500
+        fragments: Annotated[
+            int, Field(ge=10, le=20_000), Label("the greatest number of fragments kept")
+        ] = 1500
         """How many fragments are kept."""
-        episodes: Annotated[int, Field(ge=10, le=10_000)] = 2000
+        episodes: Annotated[
+            int, Field(ge=10, le=10_000), Label("the greatest number of utterances kept")
+        ] = 2000
         """How many utterances are kept whole, with what was in view."""
         lengths: Annotated[
             Several[Annotated[float, Field(ge=0.02, le=3)]],
             Field(min_length=1, max_length=10),
             AfterValidator(lambda lengths: sorted(set(lengths))),
+            Label("the lengths of fragments", unit="s"),
         ] = [0.12, 0.24, 0.4, 0.64]
         """In seconds. A fragment is matched from its start up to each of these."""
-        ridge: Annotated[float, Field(ge=1e-3, le=1e6)] = 0.3
+        ridge: Annotated[float, Field(ge=1e-3, le=1e6), Label("the ridge penalty")] = 0.3
         """The penalty on the regression's weights."""
 
     def __init__(self, options: Any = None, seed: int = 0) -> None:

@@ -8,7 +8,7 @@ from pydantic import Field
 from firstwords.agents.memories import pairs
 from firstwords.agents.memories.pairs import Pairs, Table, allocation_free, compiled, kernel
 from firstwords.agents.memory import Forgetful
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Label
 
 
 class FazlyParameters(NamedTuple):
@@ -86,29 +86,32 @@ class Fazly(Pairs):
         "among the words heard according to its probability given the word, and these alignments "
         "accumulated as evidence."
     )
-    terms = {
-        "smoothing": "the smoothing of meanings (λ)",
-        "meanings": "the expected number of meanings (β)",
-        "alignment_smoothing": "the smoothing of alignments (ε)",
-        "utterance_length": "the expected number of words to align with (α)",
-    }
 
     class Options(Forgetful):
-        smoothing: Annotated[float, Field(ge=1e-12)] = 1e-5
+        smoothing: Annotated[
+            float, Field(ge=1e-12), Label("the smoothing of meanings", unit="λ")
+        ] = 1e-5
         """lambda: the evidence that every pair starts with."""
-        meanings: Annotated[float, Field(ge=1)] = 8500
+        meanings: Annotated[
+            float, Field(ge=1), Label("the expected number of meanings", unit="β")
+        ] = 8500
         """beta: how many meanings the learner expects there to be."""
-        alignment_smoothing: Annotated[float, Field(ge=0)] = 0.01
+        alignment_smoothing: Annotated[
+            float, Field(ge=0), Label("the smoothing of alignments", unit="ε")
+        ] = 0.01
         """epsilon: what is added to each word's claim on an object."""
-        utterance_length: Annotated[float, Field(ge=0)] = 20
+        utterance_length: Annotated[
+            float,
+            Field(ge=0),
+            Label(
+                "the expected number of words to align with",
+                unit="α",
+                when=lambda study: study.alignment_smoothing,
+            ),
+        ] = 20
         """alpha: for how many words that addition leaves room."""
-        dummy_word: bool = True
+        dummy_word: Annotated[bool, Label("a dummy word added to each utterance")] = True
         """Add a word to every utterance, which takes the objects that no real word explains."""
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        yield f"{'A' if o.dummy_word else 'No'} dummy word was added to the utterances."
 
     options: Options
     deterministic = True

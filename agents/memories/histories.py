@@ -11,15 +11,19 @@ from firstwords.agents.memories import isa_kernel
 from firstwords.agents.memories.index import Index, grown
 from firstwords.agents.memories.wordspace import Windowed, WordSpace
 from firstwords.agents.memory import Forgetful, Load
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label, with_keywords
 from firstwords.encoders.utterance import Passage, Utterance
 
 Dimensions = Annotated[int, Field(ge=2, le=50_000)]
 
 
 class HistoryOptions(Forgetful, Windowed):
-    dimensions: Dimensions
-    nonzeros: Annotated[int, Field(ge=2, le=200, multiple_of=2)] = 8
+    dimensions: Annotated[Dimensions, Label("the number of dimensions")]
+    nonzeros: Annotated[
+        int,
+        Field(ge=2, le=200, multiple_of=2),
+        Label("the number of non-zero entries in a signature"),
+    ] = 8
     """How many entries of a signature are +1 or -1."""
 
     @model_validator(mode="after")
@@ -36,10 +40,15 @@ class Histories(WordSpace):
     utterance is recognised by the cosine between its summed contexts and each keyword's history.
     """
 
-    terms = {
-        "dimensions": "the number of dimensions",
-        "nonzeros": "the number of non-zero entries in a signature",
-    }
+    details = (
+        Detail(
+            "Each keyword in view was a target, with all the features of its utterance as "
+            "contexts, and was recognised by the cosine between its vector and an utterance's "
+            "summed contexts.",
+            when=with_keywords,
+        ),
+    )
+
     counts_pairs = "in view"
     options: HistoryOptions
     saved_state = (
@@ -161,16 +170,6 @@ class Histories(WordSpace):
 
     def bytes_needed(self, load: Load) -> int:
         return 8 * (load.words + load.keywords) * self.options.dimensions  # with a copy as it grows
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield from super().describe(o, facts)
-        if facts.keywords:
-            yield (
-                "Each keyword in view was a target, with all the features of its utterance as "
-                "contexts, and was recognised by the cosine between its vector and an utterance's "
-                "summed contexts."
-            )
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

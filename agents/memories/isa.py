@@ -7,6 +7,7 @@ from pydantic import Field
 
 from firstwords.agents.memories import isa_kernel
 from firstwords.agents.memories.histories import Dimensions, Histories, HistoryOptions
+from firstwords.encoders.basics.describing import Label, on_text
 from firstwords.encoders.basics.errors import InputError
 
 # A history this many times longer than signatures alone could make it is feeding on itself.
@@ -25,14 +26,15 @@ class ISA(Histories):
         "share decayed exponentially with the context's frequency."
     )
     tuned = "are the settings that did best on the Lara corpus in the ISA paper"
-    terms = {"impact": "the impact rate", "km": "the decay constant (km)"}
 
     class Options(HistoryOptions):
         dimensions: Dimensions = 1800
         """The length of signatures and histories."""
-        impact: Annotated[float, Field(ge=1e-9, le=1)] = 0.003
+        impact: Annotated[float, Field(ge=1e-9, le=1), Label("the impact rate", when=on_text)] = (
+            0.003
+        )
         """i, the impact rate."""
-        km: Annotated[float, Field(gt=0, le=1e6)] = 100
+        km: Annotated[float, Field(gt=0, le=1e6), Label("the decay constant", unit="km")] = 100
         """The count at which a context's history has 1/e of its first influence."""
 
     options: Options

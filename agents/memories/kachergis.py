@@ -17,6 +17,7 @@ from firstwords.agents.memories.pairs import (
     kernel,
 )
 from firstwords.agents.memory import Forgetful
+from firstwords.encoders.basics.describing import Detail, Label
 
 _START = 0.01
 
@@ -109,14 +110,20 @@ class Kachergis(Pairs):
     about = (
         "It followed the associative model of {@kachergis2012:t}. On each trial, a fixed amount "
         "of strength was shared among the pairs of word and object present, favouring familiar "
-        "pairs and uncertain words and objects."
+        "pairs."
     )
-    terms = {"rate": "the strength shared out (χ)", "uncertainty": "the weight of uncertainty (λ)"}
+    details = (
+        Detail(
+            "Uncertain words and objects were favoured too.", when=lambda study: study.uncertainty
+        ),
+    )
 
     class Options(Forgetful):
-        rate: Annotated[float, Field(gt=0)] = 0.2
+        rate: Annotated[float, Field(gt=0), Label("the strength shared out", unit="χ")] = 0.2
         """chi: the strength that a trial shares out."""
-        uncertainty: Annotated[float, Field(ge=0, le=15)] = 1
+        uncertainty: Annotated[
+            float, Field(ge=0, le=15), Label("the weight of uncertainty", unit="λ")
+        ] = 1
         """lambda: how much uncertain words and objects draw attention from familiar pairs."""
 
     options: Options

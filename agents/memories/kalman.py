@@ -9,6 +9,7 @@ from scipy import linalg, sparse
 from firstwords.agents.memories import kalman_kernel as kernel
 from firstwords.agents.memories.cues import CueOptions, Cues
 from firstwords.agents.memory import Load
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.utterance import Utterance
 
@@ -30,12 +31,11 @@ class Kalman(Cues):
         "was weighted by a power of its relevance, that is, of how well it had told what was in "
         "view."
     )
-    terms = {"ridge": "the ridge penalty", "relevance": "the power of the relevance"}
 
     class Options(CueOptions):
-        ridge: Annotated[float, Field(ge=1e-6, le=1e6)] = 0.2
+        ridge: Annotated[float, Field(ge=1e-6, le=1e6), Label("the ridge penalty")] = 0.2
         """The variance of the noise against that of the prior."""
-        relevance: Annotated[float, Field(ge=0, le=2)] = 0.25
+        relevance: Annotated[float, Field(ge=0, le=2), Label("the power of the relevance")] = 0.25
         """The power of a further weight on each feature: how well it has told what is in view."""
 
     options: Options

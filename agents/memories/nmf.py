@@ -10,6 +10,7 @@ from pydantic import Field
 from firstwords.agents.memories import nmf_kernel
 from firstwords.agents.memories.index import Index, grown
 from firstwords.agents.memory import Forgetful, Load, Memory
+from firstwords.encoders.basics.describing import Detail, Label, with_keywords
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import keys_of, visual_key
 from firstwords.encoders.utterance import Utterance
@@ -29,37 +30,53 @@ class NMF(Memory):
 
     about = (
         "It used non-negative matrix factorisation {@lee1999} under the Kullback–Leibler "
-        "divergence, after the ACORNS model {@gubian2010}. It factorised each utterance's feature "
-        "counts jointly with what was in view, one utterance at a time, and at test "
-        "reconstructed what was in view from the utterance alone. The incremental update was a "
-        "maximum a posteriori reconstruction, which may differ from that of ACORNS."
+        "divergence, after the ACORNS model {@gubian2010}, on the feature counts of one utterance "
+        "at a time. The incremental update was a maximum a posteriori reconstruction, which may "
+        "differ from that of ACORNS."
     )
-    about_familiarity = (
-        "An utterance's familiarity was the log likelihood of its features for each count, under "
-        "the mixture of columns that explained them best."
+    details = (
+        Detail(
+            "The counts were factorised jointly with what was in view, which at test was "
+            "reconstructed from the utterance alone.",
+            when=with_keywords,
+        ),
+        Detail(
+            "An utterance's familiarity was the log likelihood of its features for each count, "
+            "under the mixture of columns that explained them best.",
+            when=lambda study: study.asked_familiarity,
+        ),
     )
-    terms = {
-        "columns": "the number of columns",
-        "iterations": "the number of updates of the activations for each utterance",
-        "prior": "the mean of the uniform initial entries",
-        "prior_rows": "the number of rows that made up a column's initial mass",
-        "keyword_weight": "the weight of a keyword relative to its whole utterance",
-    }
     tuned = (
         "were tuned on synthetic speech, the Free Spoken Digit Dataset and the ACORNS Caregiver "
         "corpus"
     )
 
     class Options(Forgetful):
-        columns: Annotated[int, Field(ge=1, le=2000)] = 70
+        columns: Annotated[int, Field(ge=1, le=2000), Label("the number of columns")] = 70
         """r, the number of columns of W. By default, two for each keyword if that is more."""
-        iterations: Annotated[int, Field(ge=1, le=1000)] = 30
+        iterations: Annotated[
+            int,
+            Field(ge=1, le=1000),
+            Label("the number of updates of the activations", unit="for each utterance"),
+        ] = 30
         """How often h is updated, in learning and at test."""
-        prior: Annotated[float, Field(ge=1e-9, le=1000)] = 0.003
+        prior: Annotated[
+            float, Field(ge=1e-9, le=1000), Label("the mean of the uniform initial entries")
+        ] = 0.003
         """a: entries of K start as Uniform(0, 2a)."""
-        prior_rows: Annotated[int, Field(ge=1, le=2_000_000)] = 110_000
+        prior_rows: Annotated[
+            int, Field(ge=1, le=2_000_000), Label("the number of rows in a column's initial mass")
+        ] = 110_000
         """A column starts with a mass of a x this. By default it is sized from the corpus."""
-        keyword_weight: Annotated[float, Field(ge=1e-6, le=1000)] = 1
+        keyword_weight: Annotated[
+            float,
+            Field(ge=1e-6, le=1000),
+            Label(
+                "the weight of a keyword",
+                unit="relative to its whole utterance",
+                when=with_keywords,
+            ),
+        ] = 1
         """c: the weight of a keyword against the whole sound of its utterance."""
 
     options: Options

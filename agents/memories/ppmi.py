@@ -9,6 +9,7 @@ from scipy import sparse
 from firstwords.agents.memories.counting import Counting
 from firstwords.agents.memories.wordspace import Windowed
 from firstwords.agents.memory import Forgetful
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.settings import Count
 
 
@@ -22,28 +23,39 @@ class PPMI(Counting):
     about = (
         "It counted each word's left and right contexts apart, weighted by the inverse of their "
         "distance, and turned the counts into positive pointwise mutual information with smoothed "
-        "context frequencies {@levy2015}. A word's vector could then be mixed with the mean of "
-        "its nearest neighbours'."
+        "context frequencies {@levy2015}."
     )
-    terms = {
-        "smoothing": "the power of the context frequencies",
-        "neighbours": "the number of neighbours",
-        "neighbour_weight": "the weight of their mean relative to the word itself",
-        "neighbour_frequency": "the least frequency of a neighbour",
-    }
+    details = (
+        Detail(
+            "A word's vector was then mixed with the mean of its nearest neighbours'.",
+            when=lambda study: study.neighbours and study.neighbour_weight,
+        ),
+    )
     tuned = "were tuned on the Lara corpus, among about 70 variants"
     by_distance = True
 
     class Options(Forgetful, Windowed):
         within: Literal["transcript", "utterance"] = "utterance"
         """The boundary that a window never crosses."""
-        smoothing: Annotated[float, Field(gt=0, le=1)] = 0.75
+        smoothing: Annotated[
+            float, Field(gt=0, le=1), Label("the power of the context frequencies")
+        ] = 0.75
         """The power to which context frequencies are raised."""
-        neighbours: Annotated[int, Field(ge=0, le=1000)] = 20
+        neighbours: Annotated[int, Field(ge=0, le=1000), Label("the number of neighbours")] = 20
         """How many nearest neighbours are mixed in."""
-        neighbour_weight: Annotated[float, Field(ge=0, le=1000)] = 3
+        neighbour_weight: Annotated[
+            float,
+            Field(ge=0, le=1000),
+            Label(
+                "the weight of the neighbours' mean",
+                unit="relative to the word itself",
+                when=lambda study: study.neighbours,
+            ),
+        ] = 3
         """The weight of their mean against the word itself."""
-        neighbour_frequency: Count = 5
+        neighbour_frequency: Annotated[
+            Count, Label("the least frequency of a neighbour", when=lambda study: study.neighbours)
+        ] = 5
         """How often a word must have been heard to be a neighbour."""
 
     options: Options

@@ -1,6 +1,6 @@
 """Propose but verify, of Trueswell, Medina, Hafri and Gleitman (2013)."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from firstwords.agents.memories import pairs
 from firstwords.agents.memories.guessing import Guessing, Stretch, run_crowd
 from firstwords.agents.memories.pairs import TRIAL, Table, allocation_free, compiled, kernel
 from firstwords.agents.memory import Forgetful
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.settings import Share
 
 _CONFIRMED = 2  # as a pair's strength
@@ -91,15 +92,13 @@ class ProposeButVerify(Guessing):
         "word, which was confirmed if it was recalled and its object was in view, and was "
         "otherwise replaced by a new guess."
     )
-    terms = {
-        "recall": "the probability of recalling an unconfirmed guess",
-        "recall_confirmed": "the probability of recalling a confirmed guess",
-    }
 
     class Options(Forgetful):
-        recall: Share = 0.6
+        recall: Annotated[Share, Label("the probability of recalling an unconfirmed guess")] = 0.6
         """alpha: the chance of recalling a guess that has never been confirmed."""
-        recall_confirmed: Share = 0.9
+        recall_confirmed: Annotated[
+            Share, Label("the probability of recalling a confirmed guess")
+        ] = 0.9
         """The chance of recalling one that has."""
 
     options: Options

@@ -16,7 +16,7 @@ from firstwords.agents.memories.pairs import (
     kernel,
 )
 from firstwords.agents.memory import Forgetful
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Label
 
 _NOTICING, _GUESSING, _TESTING, _ANSWERING, _INTRODUCING = range(5)
 
@@ -145,25 +145,26 @@ class Pursuit(Guessing):
         "which gained if it was in view; otherwise that meaning shrank and a random object in "
         "view gained."
     )
-    terms = {"rate": "the learning rate (γ)", "smoothing": "the smoothing constant (λ)"}
 
     class Options(Forgetful):
-        rate: Annotated[float, Field(gt=0, le=1)] = 0.02
+        rate: Annotated[float, Field(gt=0, le=1), Label("the learning rate", unit="γ")] = 0.02
         """gamma: the learning rate."""
-        smoothing: Annotated[float, Field(ge=1e-12)] = 0.001
+        smoothing: Annotated[float, Field(ge=1e-12), Label("the smoothing constant", unit="λ")] = (
+            0.001
+        )
         """lambda: the strength that every pair has at test."""
-        one_first_guess: bool = False
+        one_first_guess: Annotated[
+            bool,
+            Label(
+                "the first meanings of a new word",
+                {
+                    True: "one of the least claimed objects in view",
+                    False: "all the least claimed objects in view, which were then tested",
+                },
+            ),
+        ] = False
         """Give a new word one of the least claimed objects, and pursue it from the next trial on,
         as later code from the authors' lab does."""
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        yield (
-            "A new word began with one of the least claimed objects in view."
-            if o.one_first_guess
-            else "A new word began with all the least claimed objects in view, and was then tested."
-        )
 
     options: Options
     scores_are_probabilities = True

@@ -10,7 +10,7 @@ from scipy import linalg, sparse
 from firstwords.agents.memories.counting import Counting
 from firstwords.agents.memories.wordspace import Stopping, Windowed
 from firstwords.agents.memory import Load
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Label
 
 
 class SVD(Counting):
@@ -21,16 +21,26 @@ class SVD(Counting):
         "unscaled left singular vectors of square-rooted co-occurrence counts, refitted at each "
         "checkpoint."
     )
-    terms = {"contexts": "the number of most frequent words that served as contexts"}
     tuned = "include a rule for the dimensions that was tuned on CHILDES corpora, Lara among them"
     refits_axes = True
 
     class Options(Stopping, Windowed):
         stop: Literal["none", "function", "top"] = "function"
         """Words that are never contexts: function words or, without tags, the most frequent."""
-        dimensions: Annotated[int, Field(ge=1, le=5000)] | None = None
+        dimensions: Annotated[
+            int | None,
+            Field(ge=1, le=5000),
+            Label(
+                "the number of dimensions",
+                {None: "the square root of the number of word types heard so far"},
+            ),
+        ] = None
         """How many singular vectors are kept; by default, the root of the number of words heard."""
-        contexts: Annotated[int, Field(ge=1, le=10_000)] = 1000
+        contexts: Annotated[
+            int,
+            Field(ge=1, le=10_000),
+            Label("the number of most frequent words that served as contexts"),
+        ] = 1000
         """How many of the most frequent words are contexts."""
 
     options: Options
@@ -60,11 +70,3 @@ class SVD(Counting):
     def _vectors(self, space: tuple[sparse.csr_array, np.ndarray], rows: np.ndarray) -> np.ndarray:
         counts, projection = space
         return counts[rows] @ projection
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield from super().describe(o, facts)
-        if o.dimensions:
-            yield "They had {dimensions} dimensions."
-        else:
-            yield "The dimensions were the square root of the number of word types heard so far."

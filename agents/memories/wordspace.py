@@ -9,7 +9,7 @@ from pydantic import Field
 
 from firstwords.agents.memories.index import Index, grown
 from firstwords.agents.memory import Memory
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label, on_text
 from firstwords.encoders.basics.names import fold, keys_of
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.tags import is_function_word, lemma
@@ -17,23 +17,49 @@ from firstwords.encoders.utterance import Passage, Utterance
 
 
 class Windowed(Settings):
-    window: Annotated[int, Field(ge=1, le=100)] = 5
+    window: Annotated[
+        int, Field(ge=1, le=100), Label("the window", unit="words on each side", when=on_text)
+    ] = 5
     """How many words on each side are contexts."""
-    within: Literal["transcript", "utterance"] = "transcript"
+    within: Annotated[
+        Literal["transcript", "utterance"],
+        Label("the boundary that no window crossed", when=on_text),
+    ] = "transcript"
     """The boundary that a window never crosses."""
 
 
 class Stopping(Settings):
-    stop: Literal["none", "function", "top"] = "none"
+    stop: Annotated[
+        Literal["none", "function", "top"],
+        Label(
+            "the class of words that were never contexts",
+            {
+                "none": "none",
+                "function": "function words",
+                "top": "the commonest of the whole input",
+            },
+            when=on_text,
+        ),
+    ] = "none"
     """Words that are never contexts: function words, or the most frequent (not incremental)."""
-    top: Count = 30
+    top: Annotated[
+        Count,
+        Label(
+            "the number of commonest words left out",
+            when=lambda study: on_text(study) and study.stop == "top",
+        ),
+    ] = 30
     """How many words `stop: top` takes, by their frequency in the whole input."""
-    stop_words: Several[str] = []
+    stop_words: Annotated[
+        Several[str], Label("the further words that were never contexts", when=on_text)
+    ] = []
     """Further words that are never contexts."""
 
 
 class WordSpace(Memory):
     """A memory that learns words from their neighbours. Each word has a row, from first hearing."""
+
+    details = (Detail("A word's contexts were the words in a window around it.", when=on_text),)
 
     counts_pairs: ClassVar[bool | str] = False
     options: Windowed
@@ -137,17 +163,3 @@ class WordSpace(Memory):
     def rows_of(self, words: Sequence[str]) -> np.ndarray:
         """The row of each word, -1 if it has not been heard."""
         return self.index.find(keys_of(words))
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        if facts.medium == "text":
-            yield "Contexts were the {window:#word} on each side, within one {within}."
-        if "stop" not in cls.Options.model_fields:
-            return
-        if o.stop == "function":
-            yield "Function words were never contexts."
-        elif o.stop == "top":
-            yield "The {top} commonest words of the whole input were never contexts."
-        else:
-            yield "No class of words was kept from being contexts."

@@ -1,100 +1,156 @@
-"""How a component describes itself for a Methods section."""
+"""What a component declares for a Methods section: fixed sentences, and a label for each option.
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+Nothing here puts words together. `simulation/methods/` does that, from a folder's record.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, get_args
 
 from pydantic import BaseModel
 
-from firstwords.encoders.basics.notes import Note, note, series
+from firstwords.encoders.basics.notes import Note
 
-# In a sentence that is plain text, {option} stands for the value of that option.
 Sentences = Iterable[Note | str]
 
 
-def advice(text: str) -> Note:
-    """What the author must still do. It goes after the Methods."""
-    return note(text, "advice")
+@dataclass(frozen=True)
+class Circumstances:
+    """What, besides a component's own options, decides whether a sentence or a setting applies."""
+
+    medium: str = "text"  # or "audio" or "units"
+    synthetic: bool = False
+    corpus_columns: Sequence[str] = ()
+    has_keywords: bool = True
+    has_lemmas: bool = False
+    has_transcripts: bool = False
+    has_word_lists: bool = False  # of the corpus's own
+    has_meanings: bool = False  # transcripts were made into scenes
+    has_held_out: bool = False
+    has_onsets: bool = False  # some schedule had blocks or stages
+    codes_heard: bool = False  # by some learner, as against frames
+    pairs_counted: bool = False  # by some learner of ours
+    asked_familiarity: bool = False  # of this learner, by a probe
+    weighs_cues: bool = False  # this learner got social cues, and no fixed weights for them
+    notes: Sequence[Note] = ()  # of the study, without those about other probes
 
 
-CITE_DATA = advice("Cite your data, and say how they were collected. firstwords cannot know that.")
+# A `study` has a component's options and its `Circumstances` as attributes. An option that each
+# replicate drew is a `Range`, so ask whether a number is set, and do not compare it.
+Study = Any
+When = Callable[[Study], object]
+
+
+def always(study: Study) -> bool:
+    return True
+
+
+def on_text(study: Study) -> bool:
+    return study.medium == "text"
+
+
+def on_audio(study: Study) -> bool:
+    return study.medium == "audio"
+
+
+def with_keywords(study: Study) -> bool:
+    return study.has_keywords
+
+
+def is_noted(study: Study, what: str) -> bool:
+    return any(each.what == what for each in study.notes)
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """What a paper calls an option. It goes in the option's type:
+
+        rate: Annotated[float, Label("the learning rate")] = 0.1
+
+    Parameters
+    ----------
+    text
+        A short phrase that fits "Accuracy rose with ...".
+    words
+        What to print in place of some values, such as each of the option's choices.
+    unit
+        What the table adds in brackets.
+    form
+        How to write the value, as in a `Note`: `%`, `or` or `to`.
+    when
+        Whether the option has any effect in a study. If not, it is left out.
+    optional
+        Leave it out while it has its default, which means that nothing was done.
+    """
+
+    text: str
+    words: Mapping[Any, str] = field(default_factory=dict)
+    unit: str = ""
+    form: str = ""
+    when: When = always
+    optional: bool = False
 
 
 @dataclass(frozen=True)
-class Facts:
-    """What a description may depend on, besides the component's own options."""
+class Detail:
+    """A fixed sentence, and `when` it is true. `advice` is for the author, and not the paper."""
 
-    medium: str = "text"
-    keywords: bool = True
-    lemmas: bool = False
-    word_lists: bool = False  # whether the corpus has its own
-    columns: Sequence[str] = ()
-    replicates: int = 1
-    hear_frames: Sequence[str] = ()  # names of learners, as are the next two
-    hear_codes: Sequence[str] = ()
-    hear_pairs: Sequence[str] = ()
-    notes: Sequence[Note] = ()
-    transcripts: int = 0  # of running text
-    asked: Sequence[str] = ()  # the protocols that probes ask of learners
-    meanings: bool = False  # whether transcripts were made into scenes
-
-    def noted(self, what: str, **values: Any) -> list[Note]:
-        """The notes of this kind that have these values, or do not say."""
-        found = (x for x in self.notes if x.what == what)
-        return [x for x in found if all(x.values.get(k, v) == v for k, v in values.items())]
+    text: str
+    when: When = always
+    advice: bool = False
 
 
-class Told:
-    """Options as they were recorded. Whichever a description does not read is listed after it."""
+def only_when(when: When, details: Iterable[Detail]) -> Iterator[Detail]:
+    """These details, under one more condition."""
 
-    def __init__(self, values: Mapping[str, Any], model: type[BaseModel] | None = None) -> None:
-        fields = model.model_fields if model else {}
-        optional = {k: x.default for k, x in fields.items() if not x.is_required()}
-        self._usual = {
-            k: x.model_dump(mode="json") if isinstance(x, BaseModel) else x
-            for k, x in optional.items()
-        }
-        self._values, self._read = self._usual | dict(values), {"kind", "source_digest"}
+    def narrowed(detail: Detail) -> Detail:
+        return replace(detail, when=lambda study: when(study) and detail.when(study))
 
-    def __getattr__(self, name: str) -> Any:
-        self._read.add(name)
-        return self._values[name]
-
-    def skip(self, *names: str) -> None:
-        """These had no effect here, or are told elsewhere."""
-        self._read.update(names)
-
-    def filled(self, sentences: Sentences) -> Iterator[Note]:
-        for said in sentences:
-            if isinstance(said, str):
-                said = Note(said, {name: getattr(self, name) for name in Note(said).fields})
-            yield said
-
-    def tell(self, sentences: Sentences, terms: Mapping[str, str] | None = None) -> Iterator[Note]:
-        """The sentences with their values, and then every option that they pass over."""
-        yield from self.filled(sentences)
-        left = {k: x for k, x in self._values.items() if k not in self._read}
-        if named := [x for x in terms or () if x in left]:
-            text = series([f"{terms[x]} was {{{x}}}" for x in named])  # type: ignore[index]
-            yield Note(f"{text[0].upper()}{text[1:]}.", {x: left.pop(x) for x in named})
-        if rest := {k: x for k, x in left.items() if k not in self._usual or x != self._usual[k]}:
-            yield Note(f"Further settings: {'; '.join(f'{x} = {{{x}}}' for x in rest)}.", rest)
+    return map(narrowed, details)
 
 
 class Described:
-    """A memory, reader, encoder, policy or probe."""
+    """A memory, reader, encoder, policy or probe. Its sentences may cite, as a `Note` does."""
 
-    # What it is and does. A class whose account depends on its options overrides `describe`.
+    # What it did, in words that are true whatever its options. A first "It" becomes its name.
     about: ClassVar[str] = ""
-    # What a paper would call each option. A class has those of its bases too.
-    terms: ClassVar[Mapping[str, str]] = {}
+    # Further sentences. A class has those of its bases too.
+    details: ClassVar[Sequence[Detail]] = ()
     # If we chose its defaults by looking at data, how "The defaults of X ..." goes on.
     tuned: ClassVar[str] = ""
 
     @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
+    def as_run(cls, study: Study) -> dict[str, Any]:
+        """The values that it took for options whose defaults depend on the study."""
+        return {}
 
-    @classmethod
-    def all_terms(cls) -> dict[str, str]:
-        return {k: x for base in cls.__mro__ for k, x in vars(base).get("terms", {}).items()}
+
+def label_of(options: type[BaseModel], name: str) -> Label | None:
+    """An option that a subclass declares again, with another default, keeps its label."""
+    for base in options.__mro__:
+        declared = getattr(base, "model_fields", {}).get(name)
+        if declared is None:
+            continue
+        for part in (*declared.metadata, *parts_of(declared.annotation)):
+            if isinstance(part, Label):
+                return part
+    return None
+
+
+def parts_of(annotation: Any) -> Iterator[Any]:
+    """A type, and all that stands in its brackets."""
+    yield annotation
+    for inner in get_args(annotation):
+        yield from parts_of(inner)
+
+
+def inner_options(options: type[BaseModel], name: str, values: Any) -> type[BaseModel] | None:
+    """The class of an option that has options of its own. Of several, its `kind` picks one."""
+    if name not in options.model_fields or not isinstance(values, Mapping):
+        return None
+    for part in parts_of(options.model_fields[name].annotation):
+        if isinstance(part, type) and issubclass(part, BaseModel):
+            kind = part.model_fields.get("kind")
+            if kind is None or values.get("kind") in get_args(kind.annotation):
+                return part
+    return None

@@ -1,6 +1,5 @@
 """What is said of a study, kept as data: a wording and its values. Words are made from it last."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from string import Formatter
@@ -10,6 +9,23 @@ import numpy as np
 
 _WHEN_SAVED = "<when saved"
 
+Cite = Callable[[str, bool], str]  # from a work's key, and whether it is part of the sentence
+
+
+@dataclass(frozen=True)
+class Range:
+    """A number that differed between runs."""
+
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Either:
+    """The few values that something had in different runs."""
+
+    values: Sequence[Any]
+
 
 @dataclass(frozen=True)
 class Note:
@@ -18,7 +34,7 @@ class Note:
     {x:q}         quotes each value      {x:#keyword}    3 keywords; or {x:#child/children}
     {x:or}        "a" or "b"             {x:%}           a share as a percentage
     {@lee1999}    (Lee & Seung, 1999)    {@lee1999:t}    Lee and Seung (1999)
-    {x:|phrase}   the phrase, where x differs between replicates
+    {x:to}        a pair as "1 to 2"     {x:|phrase}     the phrase, where x differs between runs
     """
 
     wording: str
@@ -37,27 +53,30 @@ class Note:
         in_their_place = values.pop(_WHEN_SAVED, {})
         return Note(self.wording, values | in_their_place, self.what)
 
-    def worded(self, cite: Callable[[str, bool], str] | None = None) -> str:
-        return "".join(
-            text
-            + (cite(name[1:], spec == "t") if cite and name[:1] == "@" else self._said(name, spec))
-            for text, name, spec in self._parts()
-        )
+    def worded(self, cite: Cite | None = None) -> str:
+        pieces = []
+        for text, name, form, _ in Formatter().parse(self.wording):
+            pieces.append(text)
+            if name and name.startswith("@") and cite:
+                pieces.append(cite(name[1:], form == "t"))
+            elif name:
+                pieces.append(written(self.values[name], form or ""))
+        return "".join(pieces)
 
     @property
     def fields(self) -> dict[str, str]:
         """The name of each value that the wording takes, with its form."""
-        return {name: spec for _, name, spec in self._parts() if name and name[0] != "@"}
-
-    def _parts(self) -> list[tuple[str, str, str]]:
-        return [(x[0], x[1] or "", x[2] or "") for x in Formatter().parse(self.wording)]
-
-    def _said(self, name: str, spec: str) -> str:
-        return written(self.values[name], spec) if name else ""
+        parts = Formatter().parse(self.wording)
+        return {name: form or "" for _, name, form, _ in parts if name and name[0] != "@"}
 
 
 def note(wording: str, what: str = "", /, **values: Any) -> Note:
     return Note(wording, values, what)
+
+
+def words(text: str) -> str:
+    """Marks text that is only for people to read, so that `release.py` leaves it out."""
+    return text
 
 
 def as_note(remark: Note | str) -> Note:
@@ -67,93 +86,121 @@ def as_note(remark: Note | str) -> Note:
     return Note(remark.replace("{", "{{").replace("}", "}}"))
 
 
+def without_notes(data: Any) -> Any:
+    """What of these data could decide a result."""
+    if isinstance(data, Mapping):
+        return {key: without_notes(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [without_notes(item) for item in data if not isinstance(item, Note)]
+    return data
+
+
 def span(values: Iterable[Any], listed: int = 0) -> Any:
-    """One value for these: itself, each of them, or for over `listed` numbers their range."""
-    values = (x.ends if isinstance(x, Drawn) else x for x in values)
-    distinct = list({repr(x): x for x in values}.values())
+    """One value for these: itself, `Either` of them, or for over `listed` numbers their `Range`."""
+    distinct = list({repr(value): value for value in values}.values())
     if len(distinct) == 1:
         return distinct[0]
-    ends = [end for x in distinct for end in (x.values() if _is_range(x) else [x])]
-    if all(map(_is_number, ends)) and (len(ends) > listed or any(map(_is_range, distinct))):
-        return {"<from": min(ends), "<to": max(ends)}
-    return {"<either": sorted(distinct) if all(map(_is_number, distinct)) else distinct}
-
-
-class Drawn(float):
-    """A number that differed between replicates. It is written as its range, and otherwise acts
-    as one from within that, so that a description needs no second form for it."""
-
-    ends: Mapping[str, float]
-
-    def __new__(cls, ends: Mapping[str, float]) -> "Drawn":
-        drawn = super().__new__(cls, ends["<from"] + (ends["<to"] - ends["<from"]) / math.pi)
-        drawn.ends = ends
-        return drawn
-
-    def __round__(self, digits: Any = None) -> Any:
-        return self
-
-
-def with_drawn(tree: Any) -> Any:
-    """Options as they were recorded, with each range as a `Drawn`."""
-    if isinstance(tree, dict):
-        return Drawn(tree) if _is_range(tree) else {k: with_drawn(x) for k, x in tree.items()}
-    return list(map(with_drawn, tree)) if isinstance(tree, list) else tree
+    ranges = [value for value in distinct if isinstance(value, Range)]
+    numbers = [value for value in distinct if _is_number(value)]
+    if len(ranges) + len(numbers) < len(distinct):
+        return Either(distinct)
+    if not ranges and len(numbers) <= listed:
+        return Either(sorted(numbers))
+    for each in ranges:
+        numbers += [each.low, each.high]
+    return Range(min(numbers), max(numbers))
 
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float | np.number) and not isinstance(value, bool)
 
 
-def _is_range(value: Any) -> bool:
-    return isinstance(value, Mapping) and "<from" in value
+def as_stored(data: Any) -> Any:
+    """The data with each `Range` and `Either` as a record's JSON has it."""
+    if isinstance(data, Range):
+        return {"<from": data.low, "<to": data.high}
+    if isinstance(data, Either):
+        return {"<either": as_stored(data.values)}
+    if isinstance(data, Mapping):
+        return {key: as_stored(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [as_stored(item) for item in data]
+    return data
+
+
+def from_stored(data: Any) -> Any:
+    if isinstance(data, list):
+        return [from_stored(item) for item in data]
+    if not isinstance(data, Mapping):
+        return data
+    if "<from" in data:
+        return Range(data["<from"], data["<to"])
+    if "<either" in data:
+        return Either(from_stored(data["<either"]))
+    return {key: from_stored(value) for key, value in data.items()}
 
 
 def merged(notes: Iterable[Note]) -> list[Note]:
     """Notes that differ only in numbers, as those of two replicates may, become one with ranges."""
     alike: dict[str, list[Note]] = {}
     for each in notes:
-        free = [x for x, spec in each.fields.items() if spec.startswith("|")]
-        fixed = {k: x for k, x in each.values.items() if not (_is_number(x) or k in free)}
+        free = [name for name, form in each.fields.items() if form.startswith("|")]
+        fixed = {
+            name: value
+            for name, value in each.values.items()
+            if not _is_number(value) and name not in free
+        }
         alike.setdefault(repr((each.wording, fixed)), []).append(each)
     return [across(same) for same in alike.values()]
 
 
 def across(same: Sequence[Note], listed: int = 0) -> Note:
     """One note for several of one wording."""
-    values = {name: span((x.values[name] for x in same), listed) for name in same[0].values}
-    return Note(same[0].wording, values, same[0].what)
+    first = same[0]
+    values = {name: span((each.values[name] for each in same), listed) for name in first.values}
+    return Note(first.wording, values, first.what)
 
 
-def written(value: Any, spec: str = "") -> str:
-    value = value.ends if isinstance(value, Drawn) else value
-    if spec.startswith("#"):
-        noun, _, plural = spec[1:].partition("/")
+def written(value: Any, form: str = "") -> str:
+    """A setting or a count, in full. `Note` lists the forms.
+
+    >>> written(Range(0.1, 0.25), "%"), written(1200, "#word"), written(["a", "b"], "or")
+    ('10% to 25%', '1,200 words', '“a” or “b”')
+    """
+    if form.startswith("#"):
+        noun, _, plural = form[1:].partition("/")
         return f"{written(value)} {noun if value == 1 else plural or noun + 's'}"
-    if _is_range(value):
-        return " to ".join(dict.fromkeys(written(x, spec) for x in value.values()))
-    if isinstance(value, Mapping) and "<either" in value:
-        if spec.startswith("|"):
-            return spec[1:]
-        return series([written(x, spec) for x in value["<either"]], "or", most=4)
+    if isinstance(value, Range):
+        ends = [written(value.low, form), written(value.high, form)]
+        return " to ".join(dict.fromkeys(ends))
+    if isinstance(value, Either):
+        if form.startswith("|"):
+            return form[1:]
+        return series([written(each, form) for each in value.values], "or", most=4)
     if isinstance(value, Mapping):
-        pairs = (f"{key} = {written(x)}" for key, x in value.items())
+        pairs = [f"{key} = {written(each, form)}" for key, each in value.items()]
         return f"({'; '.join(pairs) or 'none'})"
     if isinstance(value, list | tuple):
-        return series([written(x, spec) for x in value], "or" if spec == "or" else "and")
+        joint = form if form in ("or", "to") else "and"
+        return series([written(each, form) for each in value], joint)
     if _is_number(value):
-        number = 100 * value if spec == "%" else value
-        digits = np.format_float_positional(number, 10, fractional=False, trim="-")
-        text = f"{float(digits):,.0f}" if "." not in digits else digits
-        return f"{text}%" if spec == "%" else text
-    text = str(value).lower() if value is None or isinstance(value, bool) else str(value)
-    return f"“{text}”" if spec in ("q", "or") or value == "" else text
+        return f"{_in_full(100 * value)}%" if form == "%" else _in_full(value)
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return f"“{value}”" if form in ("q", "or") or value == "" else str(value)
 
 
-def series(words: Sequence[str], joint: str = "and", most: int | None = None) -> str:
+def _in_full(number: float) -> str:
+    digits = np.format_float_positional(number, 10, fractional=False, trim="-")
+    return digits if "." in digits else f"{float(digits):,.0f}"
+
+
+def series(items: Sequence[str], joint: str = "and", most: int | None = None) -> str:
     """`a, b and c`"""
-    if most and len(words) > most + 1:
-        words = [*words[:most], f"{len(words) - most} more"]
-    *others, last = words or ["none"]
-    comma = "," if any(f" {joint} " in x for x in words) else ""
-    return f"{', '.join(others)}{comma} {joint} {last}" if others else last
+    if most and len(items) > most + 1:
+        items = [*items[:most], f"{len(items) - most} more"]
+    *others, last = items or ["none"]
+    if not others:
+        return last
+    comma = "," if any(f" {joint} " in item for item in items) else ""
+    return f"{', '.join(others)}{comma} {joint} {last}"

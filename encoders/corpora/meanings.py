@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from firstwords.encoders.basics.describing import Sentences, Told
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpora.tags import PARTS_OF_SPEECH, coarse
@@ -56,18 +55,3 @@ def _prefixes(corpus: Corpus, wanted: list[str]) -> tuple[str, ...]:
     if not corpus.tagged:
         raise InputError(f"{corpus.source} has no parts of speech. Use `all`.")
     return tuple(f"{coarse(name)}|" for name in wanted)
-
-
-def describe_scenes(o: Told) -> Sentences:
-    everything = "all" in map(fold, o.meanings)
-    words = "word" if everything else "word with the part of speech {meanings:or}"
-    yield (
-        "The transcripts were made into scenes, after {@fazly2010:t}. "
-        f"Each {words} had a meaning of its own, which was in view whenever the word was said."
-    )
-    yield (
-        "The meanings of {neighbours:#neighbouring utterance} were in view as distractors: what "
-        "came next or, at the end of a transcript, before."
-        if o.neighbours
-        else "No other utterance's meanings were added."
-    )

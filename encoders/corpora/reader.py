@@ -5,10 +5,18 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from firstwords.encoders.basics.describing import CITE_DATA, Described, Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Described, Detail, Label, Study
 from firstwords.encoders.basics.settings import Settings, Several, UserPath
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.corpus import Corpus
+
+
+def _has_text_options(study: Study) -> bool:
+    return hasattr(study, "mask")
+
+
+def _words_are_keywords(study: Study) -> bool:
+    return _has_text_options(study) and bool(study.keywords) and not study.has_meanings
 
 
 class CorpusOptions(Settings):
@@ -16,51 +24,103 @@ class CorpusOptions(Settings):
 
     default_encoder: ClassVar[dict[str, Any]] = {"kind": "hac"}
 
-    where: dict[str, Several[str]] = {}
+    where: Annotated[dict[str, Several[str]], Label("the only utterances kept", form="or")] = {}
     """Keep only utterances with these values in these columns: `{sex: female}`."""
-    split: Split = Split()
+    split: Annotated[Split, Label("the split")] = Split()
     """Which utterances are held out."""
-    shuffle_keywords: bool = False
+    shuffle_keywords: Annotated[bool, Label("training keywords shuffled", optional=True)] = False
     """A control: deal the training keywords out at random, afresh in each replicate."""
-    save_columns: Several[str] = []
+    save_columns: Annotated[Several[str], Label("the columns saved with the results")] = []
     """Columns to save with the results as they are, though they may hold sentences: `[text]`."""
 
 
 class FileOptions(CorpusOptions):
-    path: UserPath
+    path: Annotated[UserPath, Label("the source")]
     """The file or folder, relative to the scenario file. `--corpus` sets it."""
-    encoding: str = "utf-8"
+    encoding: Annotated[str, Label("the text encoding", optional=True)] = "utf-8"
     """The encoding of the text files, such as `cp1252` or `utf-16`."""
 
 
 class AudioOptions(CorpusOptions):
-    skip_unusable: bool = False
+    skip_unusable: Annotated[bool, Label("unusable recordings left out", optional=True)] = False
     """Leave out, and count, the recordings that are missing, empty, silent or damaged."""
 
 
 class TextOptions(CorpusOptions):
     default_encoder: ClassVar[dict[str, Any]] = {"kind": "tokens"}
 
-    child: str | None = None
+    child: Annotated[str | None, Label("the child", {"pooled": "all, pooled in order of age"})] = (
+        None
+    )
     """Where there are several children: one child's name, `each` (run apart) or `pooled`."""
-    keywords: Several[str] = []
+    keywords: Annotated[Several[str], Label("the keywords", when=_words_are_keywords)] = []
     """Words that the Caregiver also shows as keywords when it says them: `dog` or `n|dog`."""
-    mask: Literal["test", "always", "never"] = "test"
+    mask: Annotated[
+        Literal["test", "always", "never"],
+        Label(
+            "the keyword itself",
+            {
+                "test": "hidden in test utterances",
+                "always": "always hidden",
+                "never": "never hidden",
+            },
+            when=_words_are_keywords,
+        ),
+    ] = "test"
     """When the keyword itself is hidden in the words. With `never` the task is trivial."""
-    meanings: Several[str] = []
+    meanings: Annotated[
+        Several[str], Label("the words with meanings", unit="by part of speech", form="or")
+    ] = []
     """Make a scene of each utterance: show the meanings of `all` its words, or of those with these
     parts of speech, as in `n` or `[n, v]`. This takes the place of `keywords`."""
-    neighbours: Annotated[int, Field(ge=0, le=20)] = 1
+    neighbours: Annotated[
+        int,
+        Field(ge=0, le=20),
+        Label(
+            "the number of neighbouring utterances with their meanings in view",
+            when=lambda study: study.has_meanings,
+        ),
+    ] = 1
     """With `meanings`: of how many following utterances the meanings are in view as well."""
-    annotations: UserPath | None = None
+    annotations: Annotated[
+        UserPath | None, Label("the table that coded the utterances, for further columns")
+    ] = None
     """A table of your own coding, whose columns join the corpus's. It names each utterance by its
     `id`, or by `transcript` and `line`."""
-    skip_unmatched: bool = False
+    skip_unmatched: Annotated[bool, Label("unmatched annotations left out", optional=True)] = False
     """Leave out, and count, the annotations of utterances that are not heard."""
 
 
 class Reader(Described, ABC):
     """Reads one format. `seed` is for readers that generate their corpus."""
+
+    details = (
+        Detail(
+            "The transcripts were made into scenes, after {@fazly2010:t}. Each chosen word had a "
+            "meaning of its own, which was in view whenever the word was said.",
+            when=lambda study: study.has_meanings,
+        ),
+        Detail(
+            "The meanings of neighbouring utterances were in view as distractors: what came next "
+            "or, at the end of a transcript, before.",
+            when=lambda study: _has_text_options(study) and study.meanings and study.neighbours,
+        ),
+        Detail("When a keyword was said, its referent was in view.", when=_words_are_keywords),
+        Detail(
+            "As a control, training keywords were dealt out at random in each replicate.",
+            when=lambda study: study.shuffle_keywords,
+        ),
+        Detail(
+            "Cite your data, and say how they were collected. firstwords cannot know that.",
+            when=lambda study: not study.synthetic,
+            advice=True,
+        ),
+        Detail(
+            "Say who coded the utterances, and how.",
+            when=lambda study: _has_text_options(study) and study.annotations,
+            advice=True,
+        ),
+    )
 
     Options: ClassVar[type[CorpusOptions]] = CorpusOptions
     # Whether another seed gives another corpus.
@@ -86,9 +146,3 @@ class Reader(Described, ABC):
     def apart(self) -> list[dict[str, str]]:
         """The options that pick each part of the corpus that needs a learner of its own."""
         return []
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        if not cls.seeded:
-            yield CITE_DATA

@@ -1,16 +1,15 @@
 """Which utterances are learned from, and which are held out."""
 
 import math
-from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from firstwords.encoders.basics.describing import Told
+from firstwords.encoders.basics.describing import Described, Detail, Label, Study, on_text
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import fold, rng_for
-from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.balance import draw_evenly
 from firstwords.encoders.corpora.copies import kept_together, linked
@@ -24,24 +23,70 @@ DEFAULT_SHARE = 0.2
 HeldShare = Annotated[float, Field(ge=0, lt=1)]
 
 
-class Split(Settings):
+class Split(Settings, Described):
     """With no keys: the corpus's `split` column, or else a fifth of speech and none of text."""
 
-    per_cell: Count | None = None
+    details: ClassVar[Sequence[Detail]] = (
+        Detail(
+            "The split into training and test utterances came with the corpus.",
+            when=lambda study: study.held_out == "as given",
+        ),
+        Detail(
+            "We grouped the utterances by a column, and drew about the given share of the groups "
+            "to hold out.",
+            when=lambda study: study.held_out == "drawn groups",
+        ),
+        Detail(
+            "The held-out utterances were drawn as evenly over speakers and keywords as could be "
+            "while keeping any copies together.",
+            when=lambda study: study.held_out == "drawn utterances" and study.has_keywords,
+        ),
+        Detail(
+            "The held-out utterances were drawn as evenly over speakers as could be while keeping "
+            "any copies together.",
+            when=lambda study: study.held_out == "drawn utterances" and not study.has_keywords,
+        ),
+    )
+
+    per_cell: Annotated[Count | None, Label("the number held out for each speaker and keyword")] = (
+        None
+    )
     """Hold out this many utterances for each speaker and keyword."""
-    share: HeldShare | None = None
+    share: Annotated[
+        HeldShare | None,
+        Label(
+            "the share held out",
+            form="%",
+            when=lambda study: study.held_out in ("drawn groups", "drawn utterances"),
+        ),
+    ] = None
     """Hold out this share, evenly over speakers and keywords."""
-    by: str | None = None
+    by: Annotated[str | None, Label("the column whose groups were held out")] = None
     """Hold out whole groups of this column (a date, a carrier sentence, `transcript`)."""
-    groups: Several[str] = []
+    groups: Annotated[Several[str], Label("the groups held out")] = []
     """With `by`: the groups to hold out. Otherwise `share` of the groups are drawn."""
-    test_speakers: Several[str] = []
+    test_speakers: Annotated[Several[str], Label("the speakers who were only tested")] = []
     """Speakers who are only tested. All their utterances are test items."""
-    rotate: Count | Literal["all-but-one"] | None = None
+    rotate: Annotated[
+        Count | Literal["all-but-one"] | None,
+        Label(
+            "the number of speakers who were only tested",
+            {"all-but-one": "all but the one trained on"},
+            unit="in rotation over replicates",
+        ),
+    ] = None
     """Make this many speakers test-only, and take the next ones in each replicate."""
-    dev: HeldShare = 0
+    dev: Annotated[
+        HeldShare,
+        Label(
+            "the share of the training part set aside for development",
+            unit="about",
+            form="%",
+            optional=True,
+        ),
+    ] = 0
     """The share of the training part to set aside for choosing settings."""
-    dev_speakers: Several[str] = []
+    dev_speakers: Annotated[Several[str], Label("the speakers set aside for development")] = []
     """Speakers who are only for choosing. All their utterances are `dev` items."""
 
     @model_validator(mode="after")
@@ -63,38 +108,22 @@ class Split(Settings):
         """Whether the user gave a rule, which then takes the place of any `split` column."""
         return bool(self.per_cell or self.by or self.share is not None)
 
-    def describe(self, own_column: bool, text: bool) -> Iterator[Note]:
-        """`own_column` is whether the corpus has a `split` column."""
-        values = dict(self) | {"share": DEFAULT_SHARE if self.share is None else self.share}
-        said = []
-        if own_column and not self.asked:
-            said.append("The split into training and test utterances came with the corpus.")
-        elif self.per_cell:
-            said.append("We held out {per_cell:#utterance} of each speaker and keyword.")
-        elif self.groups:
-            said.append("We held out the utterances with {by:q} equal to {groups:or}.")
-        elif self.by:
-            said.append(
-                "We grouped the utterances by {by:q}, and held out about {share:%} of the groups."
-            )
-        elif self.asked or not text:
-            said.append(
-                "The split was drawn to hold out {share:%} of the utterances, as evenly over "
-                "speakers and keywords as it could while keeping any copies together."
-            )
-        if self.test_speakers:
-            said.append("All the utterances of {test_speakers} were test items.")
-        if self.rotate == "all-but-one":
-            said.append(
-                "Each replicate trained on one speaker, in rotation, and tested all others."
-            )
-        elif self.rotate:
-            said.append("All the utterances of {rotate:#speaker}, in rotation, were test items.")
-        if self.dev:
-            said.append("About {dev:%} of the training part was set aside for development.")
-        if self.dev_speakers:
-            said.append("All the utterances of {dev_speakers} were set aside for development.")
-        return Told(values).filled(said)
+    @classmethod
+    def as_run(cls, study: Study) -> dict[str, Any]:
+        """`held_out` names the case of `_hold_out` that applied."""
+        asked = study.per_cell or study.by or study.share is not None
+        has_own_split = "split" in study.corpus_columns and (
+            study.has_held_out or not on_text(study)
+        )
+        if has_own_split and not asked:
+            held_out = "as given"
+        elif study.per_cell or study.groups:
+            held_out = "as named"
+        elif study.share == 0 or (on_text(study) and not asked):
+            held_out = "nothing"
+        else:
+            held_out = "drawn groups" if study.by else "drawn utterances"
+        return {"held_out": held_out, "share": study.share or DEFAULT_SHARE}
 
 
 def rank_within(groups: np.ndarray, draws: np.ndarray) -> np.ndarray:

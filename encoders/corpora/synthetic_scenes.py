@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
 
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.settings import Share
 from firstwords.encoders.corpora.reader import CorpusOptions, Reader
@@ -41,27 +42,39 @@ class SyntheticScenes(Reader):
     """Talk about toys that stay in view for a while, with social cues and a known lexicon."""
 
     about = (
-        "The corpus was synthetic scenes, with {objects:#toy} of unequal frequency. Up to "
-        f"{{in_view}} stayed in view for episodes of about {_EPISODE} utterances, and one at a "
-        "time was the topic. Of the {utterances:#utterance}, about {naming:%} named a toy, in the "
-        f"singular or plural: the topic or, in {_ABSENT:.0%} of these, any toy at all. The rest "
-        "were chatter, or had a verb that often went with the topic. Each cue picked out the topic "
-        "with its own probability {cues}, and otherwise any toy in view."
+        "The corpus was synthetic scenes, with toys of unequal frequency. The same toys stayed in "
+        f"view for episodes of about {_EPISODE} utterances, and one at a time was the topic. An "
+        "utterance that named a toy, in the singular or plural, named the topic or, in "
+        f"{_ABSENT:.0%} of cases, any toy at all. The others were chatter, or had a verb that "
+        "often went with the topic."
+    )
+    details = (
+        Detail(
+            "Each cue picked out the topic with its own probability, and otherwise any toy in "
+            "view.",
+            when=lambda study: study.cues,
+        ),
     )
     seeded = True
 
     class Options(CorpusOptions):
         default_encoder: ClassVar[dict[str, Any]] = {"kind": "tokens", "lags": []}
 
-        utterances: Annotated[int, Field(ge=1, le=1_000_000)] = 600
+        utterances: Annotated[int, Field(ge=1, le=1_000_000), Label("the number of utterances")] = (
+            600
+        )
         """How many utterances there are."""
-        objects: Annotated[int, Field(ge=2, le=len(_TOYS))] = 20
+        objects: Annotated[int, Field(ge=2, le=len(_TOYS)), Label("the number of toys")] = 20
         """How many toys there are."""
-        in_view: Annotated[int, Field(ge=1)] = 4
+        in_view: Annotated[int, Field(ge=1), Label("the greatest number of toys in view")] = 4
         """An episode has from 2 to this many toys in view, or just one if this is 1."""
-        naming: Share = 0.3
+        naming: Annotated[
+            Share, Label("the probability that an utterance named a toy", form="%")
+        ] = 0.3
         """The share of utterances that name a toy."""
-        cues: dict[CueName, Share] = {"gaze": 0.7, "hands": 0.4, "nearest": 0}
+        cues: Annotated[
+            dict[CueName, Share], Label("the probability that each cue picked out the topic")
+        ] = {"gaze": 0.7, "hands": 0.4, "nearest": 0}
         """Each cue's chance of picking out the topic. Otherwise it picks any toy in view."""
 
         @model_validator(mode="after")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
 
-from firstwords.encoders.basics.describing import CITE_DATA, Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import blaming
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.notes import note
@@ -24,29 +24,53 @@ POOLED = "pooled"
 class Trials(Reader):
     """Symbolic cross-situational trials, listed in a CSV or generated from a design."""
 
+    details = (
+        Detail("The corpus was a list of cross-situational trials.", when=lambda study: study.path),
+        Detail(
+            "The corpus was synthetic cross-situational trials, drawn at random.",
+            when=lambda study: not study.path,
+        ),
+    )
+
     seeded = True
 
     class Options(CorpusOptions):
         # The order of words within a trial says nothing, so pairs of words are not features.
         default_encoder: ClassVar[dict[str, Any]] = {"kind": "tokens", "lags": []}
 
-        path: UserPath | None = None
+        path: Annotated[UserPath | None, Label("the source")] = None
         """A table with `words`, `keywords` (the objects), and any `split` and `cue_NAME` columns.
         Or else, give a design."""
-        encoding: str = "utf-8"
+        encoding: Annotated[str, Label("the text encoding", optional=True)] = "utf-8"
         """The encoding of that file."""
-        condition: str | None = None
+        condition: Annotated[
+            str | None, Label("the condition", {POOLED: "all, heard by one learner"})
+        ] = None
         """One condition of that file, or `pooled` to give one learner all. By default, each."""
-        participant: str | None = None
+        participant: Annotated[
+            str | None, Label("the participant", {POOLED: "all, heard by one learner"})
+        ] = None
         """The same, where participants have training trials of their own."""
-        results: Results = "auto"
+        results: Annotated[Results, Label("the results to predict", optional=True)] = "auto"
         """What `fit` predicts: the shares correct in `human`, or each answer in `chosen`. `auto` is
         `chosen` if a train row has an answer or there are no shares."""
-        words: Annotated[int, Field(ge=2, le=10_000)] = 18
+        words: Annotated[
+            int,
+            Field(ge=2, le=10_000),
+            Label("the number of pairs of word and object", when=lambda study: not study.path),
+        ] = 18
         """How many pairs of word and object there are."""
-        per_trial: Annotated[int, Field(ge=1, le=100)] = 4
+        per_trial: Annotated[
+            int,
+            Field(ge=1, le=100),
+            Label("the number of pairs on each trial", when=lambda study: not study.path),
+        ] = 4
         """How many pairs each trial shows."""
-        repetitions: Annotated[int, Field(ge=1, le=100)] = 6
+        repetitions: Annotated[
+            int,
+            Field(ge=1, le=100),
+            Label("the number of trials with each pair", when=lambda study: not study.path),
+        ] = 6
         """In how many trials each pair occurs."""
 
         @model_validator(mode="after")
@@ -154,19 +178,3 @@ class Trials(Reader):
             synthetic=True,
             lexicon=tuple((f"word{pair}", f"object{pair}") for pair in range(1, words + 1)),
         )
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        if not o.path:
-            yield (
-                "The corpus was synthetic cross-situational trials, drawn at random. There were "
-                "{words} pairs of word and object, {per_trial} on each trial, and each occurred "
-                "{repetitions:#time}."
-            )
-            return
-        yield from ("The corpus was a list of cross-situational trials ({path}).", CITE_DATA)
-        for column in ("condition", "participant"):
-            if getattr(o, column) == POOLED:
-                yield f"One learner heard the trials of all {column}s."
-            elif getattr(o, column):
-                yield f"The trials were those of the {column} {{{column}:q}}."

@@ -8,11 +8,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
 from firstwords.encoders.basics.names import digest, rng_for
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.corpora.split import TRAIN
-from firstwords.encoders.corpus import PICTURE, Corpus
+from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.pictures import account
 from firstwords.encoders.pictures.features import Album
 from firstwords.encoders.pictures.options import PictureOptions
@@ -170,38 +169,3 @@ class LineUps:
         Otherwise a picture of a common look would beat a rarer one that was named."""
         codes = self.gallery.codes[self.pictures(row)].toarray()
         return codes / (codes @ self.gallery.usual)[:, None]
-
-
-def describe_pictures(o: Told, facts: Facts) -> Sentences:
-    # The notes tell what came of these.
-    o.skip("built_in", "model", "prototypes", "skip_unusable")
-    o.skip("subfolders", "find_altered", "masks")
-    o.skip("thumbnails")  # it changes no result
-    yield "Keywords in view, distractors too, were shown as pictures, and learners got no label."
-    yield from facts.noted("pictures")
-    yield from (things := facts.noted("things"))
-    yield from (own_split := facts.noted("own split"))
-    held_out = "We held out about {held_out:%} of each keyword's "
-    held_out += "things" if things else "pictures"
-    if PICTURE not in facts.columns:
-        yield held_out + (" ({path})." if o.path else ".")
-        yield "No training picture was shown again until all of that keyword's had been."
-    elif own_split:
-        o.skip("path")
-        yield held_out + "."
-    else:
-        o.skip("path", "held_out")
-        thing = " or another of the same thing" if things else ""
-        yield f"A picture was held out unless a training utterance had it{thing}."
-    yield from (seen := facts.noted("none held out"))  # only in folders of release 0.3.0
-    yield from facts.noted("picture code")
-    yield (
-        "Their square roots, scaled to sum to one, were the code. A probe offered one "
-        f"{'training' if seen else 'held-out'} picture of each keyword. These were drawn for each "
-        "replicate and, in a probe on held-out utterances, for each utterance"
-        + (", which kept any picture of its own. " if PICTURE in facts.columns else ". ")
-        + "A picture's score was the product of its code with the learner's answer, over its "
-        "product with the mean training code. This coding was chosen among 44 variants, on "
-        "development pictures of handwritten digits."
-    )
-    yield advice("Cite your pictures, and any model that made their features.")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from firstwords.encoders import audio
-from firstwords.encoders.basics.describing import Described, advice
+from firstwords.encoders.basics.describing import Described, Detail
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest, rng_for
 from firstwords.encoders.basics.notes import Note
@@ -18,7 +18,9 @@ from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.corpus import Clip
 
 RATE, WINDOW, SHIFT = 16_000, 320, 160  # 20 ms windows, 10 ms apart
-CITE_FRAMES = advice("Cite what made the frames, and say what data it had learned from.")
+CITE_FRAMES = Detail(
+    "Cite what made the frames, and say what data it had learned from.", advice=True
+)
 _HANN = np.hanning(WINDOW + 1)[:-1]
 _QUIET = 1e-3  # a window 30 dB below the loudest is silence
 _MARGIN = 3  # windows kept beside the speech, for weak onsets and releases
@@ -132,11 +134,6 @@ class FrontEnd(Settings, Described):
                 "List fewer."
             )
         return [slice(width * i // count, width * (i + 1) // count) for i in range(count)]
-
-    @staticmethod
-    def parts(count: int) -> str:
-        """Those dimensions, in words."""
-        return "equal parts of each frame"
 
     def weights(self) -> np.ndarray | float:
         return 1.0

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.cache import cached
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label, Study, on_audio
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.notes import Note, note
@@ -20,40 +20,90 @@ from firstwords.encoders.encoder import Encoder, Encoding, Lags, Timing
 from firstwords.encoders.speech import codebooks
 from firstwords.encoders.speech.frames import Frames, frames_key
 from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
-from firstwords.encoders.speech.front_ends import KINDS, AnyFrontEnd
+from firstwords.encoders.speech.front_ends import AnyFrontEnd
 from firstwords.encoders.speech.mfcc import STREAMS, Mfcc
 from firstwords.encoders.symbols import Symbols
 
 _VERSION = 2  # raise it when the same frames give other codes
 
 
+def _quantised(study: Study) -> bool:
+    return on_audio(study) and study.codes_heard
+
+
 class FitOn(Settings):
-    speakers: Several[str] = []
+    speakers: Annotated[Several[str], Label("the speakers on whom the codebooks were fitted")] = []
     """Fit the codebooks on these speakers' training audio only."""
-    audio: UserPath | None = None
+    audio: Annotated[UserPath | None, Label("the audio on which the codebooks were fitted")] = None
     """Fit them on a separate folder of audio instead."""
 
 
 class Hac(Encoder):
     """Frames, three codebooks, and counts of code pairs. A `units` corpus already has its codes."""
 
+    details = (
+        Detail(
+            "Learners received each utterance as its units.", when=lambda study: not on_audio(study)
+        ),
+        Detail(
+            "Frames were quantised with k-means codebooks, which took in turn the cepstra, the "
+            "deltas and the delta-deltas, as far as there were codebooks.",
+            when=lambda study: _quantised(study) and study.front_end["kind"] == "mfcc",
+        ),
+        Detail(
+            "Frames were quantised with k-means codebooks, each of which took an equal part of a "
+            "frame.",
+            when=lambda study: _quantised(study) and study.front_end["kind"] != "mfcc",
+        ),
+        Detail(
+            "These were fitted before learning, without labels, on at most about 100,000 frames "
+            "of the training audio.",
+            when=lambda study: _quantised(study) and not study.fit_on["audio"],
+        ),
+        Detail(
+            "These were fitted before learning, without labels, on at most about 100,000 frames "
+            "of separate audio.",
+            when=lambda study: _quantised(study) and study.fit_on["audio"],
+        ),
+        Detail(
+            "An utterance's features were its counts of pairs of codes some frames apart, a "
+            "histogram of acoustic co-occurrences {@vanhamme2008}.",
+            when=lambda study: study.pairs_counted and on_audio(study),
+        ),
+        Detail(
+            "An utterance's features were its counts of pairs of codes some units apart, a "
+            "histogram of acoustic co-occurrences {@vanhamme2008}.",
+            when=lambda study: study.pairs_counted and not on_audio(study),
+        ),
+    )
+
     media = ("audio", "units")
 
     class Options(Settings):
-        front_end: AnyFrontEnd = Mfcc()
+        front_end: Annotated[AnyFrontEnd, Label("the front end", when=on_audio)] = Mfcc()
         """What makes the frames, for every learner: `mfcc`, `npy` or `pretrained`."""
         codebooks: Annotated[
-            list[Annotated[int, Field(ge=2, le=2048)]], Field(min_length=1, max_length=3)
+            list[Annotated[int, Field(ge=2, le=2048)]],
+            Field(min_length=1, max_length=3),
+            Label("the sizes of the codebooks", when=_quantised),
         ] = [150, 150, 100]
         """The number of codes for the cepstra, their deltas and their delta-deltas. With another
         front end, each codebook takes an equal part of the frame."""
-        lags: Annotated[Lags, Field(min_length=1)] = [2, 5]
+        lags: Annotated[
+            Lags,
+            Field(min_length=1),
+            Label("the lags of the pairs", when=lambda study: study.pairs_counted),
+        ] = [2, 5]
         """The distances at which pairs of codes count, in frames (10 ms for MFCCs) or units."""
-        trim: bool = True
+        trim: Annotated[bool, Label("silence trimmed from both ends", when=on_audio)] = True
         """Drop the silence before and after each utterance."""
-        subtract_mean: bool = False
+        subtract_mean: Annotated[
+            bool, Label("each utterance's mean frame subtracted", when=on_audio, optional=True)
+        ] = False
         """Subtract each utterance's mean frame, which removes some speaker information."""
-        fit_on: FitOn = FitOn()
+        fit_on: Annotated[FitOn, Label("what the codebooks were fitted on", when=_quantised)] = (
+            FitOn()
+        )
         """What the codebooks hear, if not all the training audio."""
 
     def size(self, corpus: Corpus) -> tuple[int, int]:
@@ -186,37 +236,3 @@ class Hac(Encoder):
         with np.load(cached("codes", f"{digest(_VERSION, heard, *books)}.npz", write)) as stored:
             symbols = Symbols(names, stored["codes"], stored["offsets"])
             return symbols, Timing(float(stored["step"]), stored["onsets"])
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        spoken, lags = facts.medium == "audio", o.lags
-        if spoken:
-            front_end = Told(o.front_end, kind := KINDS[o.front_end["kind"]])
-            yield from front_end.tell(kind.describe(front_end, facts))
-            if o.trim:
-                yield "Silence was trimmed from both ends of each utterance."
-            if o.subtract_mean:
-                yield "Each utterance's mean frame was subtracted."
-            if facts.hear_frames:
-                yield note("These frames were the input of {who:q}.", who=facts.hear_frames)
-        if spoken and facts.hear_codes:
-            parts = kind.parts(len(o.codebooks))
-            wording = "For {who:q}, {parts} were quantised with k-means codebooks of {sizes} codes."
-            yield note(wording, who=facts.hear_codes, parts=parts, sizes=o.codebooks)
-            heard = "separate audio ({audio})" if o.fit_on["audio"] else "the training audio"
-            heard += " of {speakers}" if o.fit_on["speakers"] else ""
-            yield note(
-                f"These were fitted before learning, without labels, on {heard}, of which they "
-                "used at most about 100,000 frames.",
-                **o.fit_on,
-            )
-        if facts.hear_pairs:
-            yield note(
-                (
-                    "For {who:q}, an utterance was its counts of pairs of codes at lags of {lags} "
-                    "{unit}, a histogram of acoustic co-occurrences {@vanhamme2008}."
-                ),
-                who=facts.hear_pairs, lags=lags, unit="frames" if spoken else "units",
-            )  # fmt: skip
-        elif not spoken:
-            yield "Learners received each utterance as its units."

@@ -7,7 +7,6 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from firstwords.encoders.basics.notes import series
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.front_end import (
     RATE,
@@ -54,10 +53,6 @@ class Mfcc(FrontEnd):
 
     def streams(self, width: int, count: int) -> list[slice]:
         return super().streams(width, len(STREAMS))[:count]
-
-    @staticmethod
-    def parts(count: int) -> str:
-        return "the " + series(["cepstra", "deltas", "delta-deltas"][:count])
 
     def weights(self) -> np.ndarray:
         """Loudness and the higher cepstra say less of the word, and delta-deltas are noisy."""

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.encoders.basics.cache import checksum
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.spoken.folders import companions
@@ -24,12 +24,17 @@ _EDGES = 0.05  # seconds, besides two frames, that windows may lose or add at a 
 class OwnFeatures(FrontEnd):
     """Your own features: for `a.wav`, an array of frames x dimensions in `a.npy`."""
 
+    about: ClassVar[str] = "Frames were features computed beforehand."
+    details: ClassVar[Sequence[Detail]] = (CITE_FRAMES,)
+
     hears_samples: ClassVar[bool] = False
     kind: Literal["npy"]
     """Features that you computed."""
-    path: UserPath | None = None
+    path: Annotated[UserPath | None, Label("the folder of the features")] = None
     """The folder of the `.npy` files, if they do not lie beside their recordings."""
-    step: Annotated[float, Field(ge=0.001, le=0.2)] = 0.01
+    step: Annotated[
+        float, Field(ge=0.001, le=0.2), Label("the step from one frame to the next", unit="s")
+    ] = 0.01
     """The seconds from one frame to the next. It is checked against each recording's length."""
 
     def _files(self, clips: Sequence[Clip]) -> dict[Path, Path]:
@@ -103,10 +108,6 @@ class OwnFeatures(FrontEnd):
             "The frames are features that came with the corpus, as .npy files. Whatever made them "
             "may have learned from other speech, or from the test items.",
         )
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield from ("Frames were features computed beforehand, {step} s apart.", CITE_FRAMES)
 
 
 def _opened(file: Path) -> np.ndarray:

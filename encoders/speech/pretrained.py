@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
 from firstwords.encoders.basics import hub
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpus import Clip
@@ -31,11 +31,17 @@ _KEY = "encoder.front_end.model"
 class Pretrained(FrontEnd):
     """A layer of a speech model, such as wav2vec 2.0, HuBERT or Whisper. Needs `[pretrained]`."""
 
+    about: ClassVar[str] = (
+        "Audio was converted to 16 kHz mono at a common peak level, and passed through a "
+        "pretrained speech model."
+    )
+    details: ClassVar[Sequence[Detail]] = (CITE_FRAMES,)
+
     kind: Literal["pretrained"]
     """A model that has already learned from speech."""
-    model: hub.ModelName
+    model: Annotated[hub.ModelName, Label("the pretrained model")]
     """Its name on the Hugging Face Hub, such as `facebook/wav2vec2-base-960h`, or its folder."""
-    layer: Annotated[int, Field(ge=0)] | None = None
+    layer: Annotated[int | None, Field(ge=0), Label("the layer")] = None
     """0 is the input of the first transformer layer. By default, the one two thirds of the way."""
 
     def _layer(self) -> int:
@@ -116,14 +122,6 @@ class Pretrained(FrontEnd):
             "may not be new to the model."
         )
         return (note(wording, "layer", layer=self._layer(), model=hub.name_of(self.model)),)
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield (
-            "Audio was converted to 16 kHz mono at a common peak level, and passed through the "
-            "pretrained speech model {model:q}."
-        )
-        yield from (*facts.noted("layer"), CITE_FRAMES)
 
 
 def _configuration(model: str) -> Any:

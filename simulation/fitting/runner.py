@@ -20,6 +20,7 @@ from firstwords.simulation.fitting.tables import (
     tables_of,
 )
 from firstwords.simulation.folders.fits import Fit
+from firstwords.simulation.folders.labels import own_kinds
 from firstwords.simulation.folders.record import Effort, FitRecord, noted
 from firstwords.simulation.folders.repeating import repeated
 from firstwords.simulation.folders.writing import Folder, claimed
@@ -131,5 +132,6 @@ def _record(plan: FitPlan, study: Portable) -> FitRecord:
         searches=list(plan.searches),
         notes=notes,
         files=plan.files,
+        own_kinds=study.shortened(own_kinds(candidate.memory for candidate in candidates)),
         **study.shortened({"source": people.source, "scenario": design}),
     )

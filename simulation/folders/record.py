@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator
 
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import listing
-from firstwords.encoders.basics.notes import Note, as_note, merged
+from firstwords.encoders.basics.notes import Note, as_note, as_stored, from_stored, merged
 from firstwords.simulation.results.quantity import Quantity
 
 Key = Annotated[str, Field(pattern=r"^\w+$")]
@@ -21,6 +23,15 @@ class Noted(BaseModel):
     note: Note
     points: list[int] | None = None
     shown: Note | None = Field(None, exclude=True)  # on the screen, if it says more there
+
+    @field_validator("note")
+    @classmethod
+    def _read(cls, note: Note) -> Note:
+        return replace(note, values=from_stored(note.values))
+
+    @field_serializer("note")
+    def _stored(self, note: Note) -> Note:
+        return replace(note, values=as_stored(note.values))
 
     def for_sharing(self, anonymous: Callable[[Any], Any]) -> "Noted":
         """`anonymous` takes the paths out of data."""
@@ -42,6 +53,17 @@ def noted(by_point: Sequence[Iterable[Note | str]]) -> list[Noted]:
     ]
 
 
+class OwnKind(BaseModel):
+    """What a user's class says of itself, kept so that a report needs none of its code."""
+
+    about: str = ""
+    labels: dict[str, str] = {}  # of all its options; one with no label has its name
+    units: dict[str, str] = {}
+
+    def label(self, option: str) -> Label:
+        return Label(self.labels.get(option, option), unit=self.units.get(option, ""))
+
+
 class Record(BaseModel):
     """What every folder records. Each of its tasks has a file, named by the task's key."""
 
@@ -55,6 +77,7 @@ class Record(BaseModel):
     status: Literal["running", "failed", "finished"] = "running"
     name: str
     notes: list[Noted] = []
+    own_kinds: dict[str, OwnKind] = {}  # by the `kind` that the scenario gives
     versions: dict[str, str]
     failures: list[str] = []
     files: dict[str, str] = {}  # the digest of each that an option names, by its name
@@ -118,7 +141,7 @@ def _changed(a: Any, b: Any, key: str) -> Iterator[str]:
 
 
 class Design(BaseModel):
-    """A scenario with every default filled in. What replicates draw is a range, as `span` gives."""
+    """A scenario with every default filled in. What replicates draw is a stored `Range`."""
 
     description: str = ""
     seed: int

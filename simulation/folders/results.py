@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.simulation.folders.labels import plain_name
 from firstwords.simulation.folders.migration import MigratedRunFile
 from firstwords.simulation.folders.record import RunRecord, run_table
 from firstwords.simulation.folders.stored import Stored, finished_record
@@ -38,6 +39,17 @@ class Results(Stored[RunRecord]):
     @property
     def factors(self) -> list[str]:
         return ["learner", "schedule", *self.settings]
+
+    def label_of(self, key: str) -> str:
+        """What a paper would call a setting.
+
+        Parameters
+        ----------
+        key
+            A dotted key of the scenario. `schedules.home.utterances` gives "the number of
+            utterances". Anything else, such as a sweep's own name, is given back as it is.
+        """
+        return plain_name(self.record, key)
 
     @cached_property
     def runs(self) -> pd.DataFrame:

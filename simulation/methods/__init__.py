@@ -1,6 +1,11 @@
 """A Methods section and its references, from what a folder records.
 
-Each component describes itself, beside its code. Here those accounts are put in order.
+Each component declares its sentences and the labels of its options, beside its code. Then:
+
+    accounts.py    picks those that apply in a study, as an `Account` of the component
+    corpus.py, learners.py, schedules.py, probes.py    add what the record says of each
+    layout.py      turns accounts into shared paragraphs and tables; sweeps.py, for what varied
+    runs.py, fits.py    put the sections in order, in a `Paper`
 """
 
 from firstwords.simulation.folders.fits import Fit
@@ -19,5 +24,6 @@ def methods_of(stored: Results | Fit) -> Paper:
 
 def write_methods(stored: Results | Fit, ledger: Ledger) -> None:
     paper = methods_of(stored)
+    bibtex = "\n".join(f"{work.bibtex}\n" for work in paper.works)
     ledger.write("methods.md", paper.markdown().encode())
-    ledger.write("references.bib", "\n".join(f"{x.bibtex}\n" for x in paper.works).encode())
+    ledger.write("references.bib", bibtex.encode())

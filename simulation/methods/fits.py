@@ -1,112 +1,135 @@
-"""The Methods of a folder that `fit` wrote."""
+"""The Methods of a folder that `fit` wrote, section by section."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
-from firstwords.encoders.basics.notes import Note, note, series, span, written
+import pandas as pd
+
+from firstwords.encoders.basics.describing import Circumstances, Label, Sentences
+from firstwords.encoders.basics.notes import note, span, written
 from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD, PARTICLES
-from firstwords.simulation.folders.record import FitDesign, Simulations
-from firstwords.simulation.methods.paper import Paper, account, left_out, published
-from firstwords.simulation.scenario.components import built_in
-from firstwords.simulation.schedules.account import describe_where
-from firstwords.simulation.statistics.remarks import provenance
+from firstwords.simulation.folders.record import FitDesign, FitRecord
+from firstwords.simulation.methods.accounts import Account
+from firstwords.simulation.methods.corpus import left_out
+from firstwords.simulation.methods.layout import Layout
+from firstwords.simulation.methods.learners import extras_of
+from firstwords.simulation.methods.paper import Paper, Table
+from firstwords.simulation.methods.sources import published, software
+from firstwords.simulation.statistics.numbers import number
 from firstwords.simulation.summaries import ranking
+from firstwords.simulation.summaries.provenance import provenance
 
-_CHOICE = {"exponent": "the exponent", "lapse": "the lapse rate"}
+_NO_SWEEP = [dict[str, str]()]
+_CHOICE = "choice."  # starts the name of a free parameter of the choice rule
+_RULE = {"exponent": "Exponent", "lapse": "Lapse rate"}
 
 
 def of_fit(fit: Fit) -> Paper:
-    paper, design = Paper(), fit.record.scenario
-    told = Told(dict(design))
+    record = fit.record
+    paper = Paper()
+
     paper.section("Data")
-    paper.say(told.filled(_data(fit, told)))
+    paper.say(_scoring(fit))
+    Layout(paper, _NO_SWEEP, "corpus").write([[_data(record)]])
+
     paper.section("Learners")
-    for name in design.learners:
-        paper.say(_learner(design, name))
+    accounts = [_learner(record, name) for name in record.scenario.learners]
+    Layout(paper, _NO_SWEEP, "learner").write([accounts])
+
     paper.section("Choice rule")
-    paper.say(_choice(design))
+    paper.say(
+        [
+            "A learner chose among the alternatives in proportion to their positive scores raised "
+            "to an exponent, except on lapses, when it guessed."
+        ]
+    )
+    paper.say(_choice_rules(record.scenario))
+
     paper.section("Fitting")
-    paper.say(told.filled(_search(fit)))
+    paper.say(_search(fit))
+    accounts = [_simulations(fit, name) for name in record.simulations]
+    Layout(paper, _NO_SWEEP, "learner", caption="Simulations of the stochastic learners.").write(
+        [accounts]
+    )
+
     paper.section("Comparing the learners")
-    paper.say(told.filled(_comparison(fit)))
-    paper.software(fit.record.versions, ("librosa", "scikit-learn", "mesa"))
+    paper.say(_comparison(fit))
+
+    paper.section("Software")
+    paper.say(software(record.versions, unused=["librosa", "scikit-learn", "mesa"]))
     return paper
 
 
-def _data(fit: Fit, o: Told) -> Sentences:
-    record, people = fit.record, fit.observed.filter(["participants"]).dropna().to_numpy().ravel()
-    yield note(
-        "Learners were fitted to {amount} of cross-situational word learning"
-        + (", each based on {people:#participant}." if len(people) else "."),
-        amount=ranking.amount(fit.observed, fit.loss == LIKELIHOOD),
-        people=span(people.tolist() or [0]),
-    )
+def _scoring(fit: Fit) -> Sentences:
+    wording = "Learners were fitted to {amount} of cross-situational word learning"
+    people = fit.observed.filter(["participants"]).dropna().to_numpy().ravel().tolist()
+    if people:
+        wording += ", each based on {people:#participant}"
+    amount = ranking.amount(fit.observed, fit.loss == LIKELIHOOD)
+    yield note(wording + ".", amount=amount, people=span(people or [0]))
     if fit.loss == LIKELIHOOD:
         yield "Each answer was scored by its likelihood, given that person's earlier answers."
         if (fit.observed["split"] == "train").any():
             yield "On a training trial, a learner answered once it had learned from that trial."
         yield note("No answer counted as less likely than {least}.", least=LEAST_LIKELY)
+
+
+def _data(record: FitRecord) -> Account:
+    design = record.scenario
+    account = Account()
     if record.synthetic:
-        for study in o.published:
-            yield from published(study, "These were the published means of {title}.")
+        for study in design.published:
+            account.sentences += published(study, "The data were the published means of {title}.")
     else:
-        corpus = {"where": {}} | o.corpus
-        yield from account(
-            "corpus", corpus, Facts(), "The reader", "where", "save_columns", "results"
-        )
-        yield from describe_where(Told(corpus))
-        if o.alternatives:
-            yield "Where a test named no foils, it was averaged over every possible set of them."
-    yield from (x.note for x in record.notes if x.note.what == "data")
-    yield from left_out(record.left_out)
+        # A fit takes its tests from the file, and the first paragraph says what it predicted.
+        skip = ["split", "save_columns", "results"]
+        account.describe_component(record, "corpus", design.corpus, Circumstances(), skip)
+        if design.alternatives:
+            account.say(
+                "Where a test named no foils, it was averaged over every possible set of them."
+            )
+    account.sentences += [each.note for each in record.notes if each.note.what == "data"]
+    account.sentences += left_out(record.left_out)
+    return account
 
 
-def _fitted(bounds: dict[str, tuple[float, float]], terms: dict[str, str]) -> Iterator[Note]:
-    for key, (low, high) in bounds.items():
-        wording = "We fitted {what}, between {low} and {high}."
-        yield note(wording, what=terms.get(key, f"“{key}”"), low=low, high=high)
+def _fitted(bounds: tuple[float, float]) -> str:
+    return f"fitted, between {written(bounds)}"
 
 
-def _learner(design: FitDesign, name: str) -> Sentences:
-    options = design.learners[name]
-    free = {key: x for key, x in design.free[name].items() if not key.startswith("choice.")}
-    kind = built_in("learners", options["kind"])
-    # Where its own account needs a free value, it gets the range.
-    options = options | {key: span(bounds) for key, bounds in free.items()}
-    yield from account(
-        "learners", options, Facts(), f"The learner “{name}”", *free, "tuned", "fitted_to", "choice"
+def _learner(record: FitRecord, name: str) -> Account:
+    options = record.scenario.learners[name]
+    free = record.scenario.free[name]
+    fitted = {key: _fitted(bounds) for key, bounds in free.items() if not key.startswith(_CHOICE)}
+    options = options | fitted
+    account = Account(name)
+    account.describe_component(
+        record, "learners", options, Circumstances(), extras_of(record, options)
     )
-    yield from _fitted(free, kind.all_terms() if kind else {})
-    refitted = {
-        "choice": {
-            k: x
-            for k, x in options.get("choice", {}).items()
-            if f"choice.{k}" not in design.free[name]
-        }
-    }
-    yield from provenance("learners", name, {name: options | refitted})
+    # What was fitted again here no longer has the value of an earlier fit.
+    rule = options.get("choice", {})
+    fixed = {key: value for key, value in rule.items() if _CHOICE + key not in free}
+    account.sentences += provenance("learners", name, options | {"choice": fixed})
+    return account
 
 
-def _choice(design: FitDesign) -> Sentences:
-    yield (
-        "A learner chose among the alternatives in proportion to their positive scores raised to "
-        "an exponent, except on lapses, when it guessed."
-    )
-    first = next(iter(design.free.values()))
-    free = {key: first[f"choice.{key}"] for key in _CHOICE if f"choice.{key}" in first}
-    own = {name: x["choice"] for name, x in design.learners.items() if "choice" in x}
-    others = [name for name in design.learners if name not in own]
-    for who, rule in [(others, design.choice), *(([name], x) for name, x in own.items())]:
-        fixed = {_CHOICE[key]: written(x) for key, x in rule.items() if key not in free}
-        if who and fixed:
-            values = series([f"{term} was {x}" for term, x in fixed.items()])
-            yield note("For {who:q}, {values}.", who=who, values=values)
-    yield from _fitted(free, _CHOICE)
+def _choice_rules(design: FitDesign) -> Table:
+    """A row for the learners that share a rule."""
+    learners: dict[tuple[str, ...], list[str]] = {}
+    for name, options in design.learners.items():
+        rule = design.choice | options.get("choice", {})
+        cells = tuple(_rule_cell(key, rule, design.free[name]) for key in _RULE)
+        learners.setdefault(cells, []).append(name)
+    rows = [[written(names), *cells] for cells, names in learners.items()]
+    return Table("The choice rule.", pd.DataFrame(rows, columns=["Learner", *_RULE.values()]))
+
+
+def _rule_cell(key: str, rule: Mapping[str, float], free: Mapping[str, tuple[float, float]]) -> str:
+    return _fitted(free[_CHOICE + key]) if _CHOICE + key in free else written(rule[key])
 
 
 def _search(fit: Fit) -> Sentences:
-    record, design = fit.record, fit.record.scenario
+    design = fit.record.scenario
     if any(design.free.values()):
         yield note(
             "Each learner's free parameters, including any of the choice rule, were chosen to "
@@ -114,73 +137,85 @@ def _search(fit: Fit) -> Sentences:
             "these were positive and at least twentyfold apart) gave {starts:#starting point} for "
             "a bounded least-squares search. Where that could not be trusted to end at the "
             "optimum, a Nelder–Mead search went on from the best result.",
-            loss=fit.loss.name, starts=design.starts,
-        )  # fmt: skip
+            loss=fit.loss.name,
+            starts=design.starts,
+        )
         if fit.parameters["ci_low"].notna().any():
-            yield "The 95% intervals of the fitted values came from the Fisher information" + (
-                ", widened by any further variance in a jackknife over the folds."
-                if design.folds
-                else ", and so assume that the model is true."
-            )
+            wording = "The 95% intervals of the fitted values came from the Fisher information, "
+            if design.folds:
+                yield wording + "widened by any further variance in a jackknife over the folds."
+            else:
+                yield wording + "and so assume that the model is true."
     else:
         yield "No parameter was free."
-    for name, drawn in record.simulations.items():
-        yield from _simulations(fit, name, drawn, searched=bool(design.free[name]))
-    if failures := sum(x.failures for x in record.effort.values()):
-        yield f"Settings at which a learner failed ({failures:,} in all) counted as the worst fit."
+    if failures := sum(effort.failures for effort in fit.record.effort.values()):
+        wording = "Settings at which a learner failed ({failures} in all) counted as the worst fit."
+        yield note(wording, failures=failures)
     if design.each_participant:
-        wording = (
-            "The learners were also fitted to each of {n:#participant}, with nothing held out."
+        yield note(
+            "The learners were also fitted to each of {people:#participant}, with nothing held "
+            "out.",
+            people=fit.participants["participant"].nunique(),
         )
-        yield note(wording, n=fit.participants["participant"].nunique())
         yield from filter(None, [ranking.clearly_best(fit)])
     yield f"All randomness followed from the seed {design.seed}."
 
 
-def _simulations(fit: Fit, name: str, drawn: Simulations, searched: bool) -> Iterator[Note]:
-    replicates = fit.record.scenario.replicates
+def _simulations(fit: Fit, name: str) -> Account:
+    """Of a learner that learned stochastically."""
+    design = fit.record.scenario
+    drawn = fit.record.simulations[name]
+    searched = bool(design.free[name])
+    account = Account(name)
     if fit.loss == LIKELIHOOD:
-        wording = (
-            "For {name:q}, which learned stochastically, likelihoods came from particle filters "
-            "with at least {fewest} particles in all for each person"
-            + (", and {search} during the search." if searched else ".")
-            + " Where too few particles agreed with all of a person's test answers, only those "
-            "to the same word were taken as evidence."
+        account.say(
+            "It learned stochastically, so its likelihoods came from particle filters. Where too "
+            "few particles agreed with all of a person's test answers, only those to the same "
+            "word were taken as evidence."
         )
+        account.add(Label("the least number of particles", unit="for each person"), drawn.fewest)
+        if searched:
+            account.add(Label("the number during the search"), PARTICLES * design.replicates)
     else:
-        wording = (
-            "For {name:q}, which learned stochastically, predictions were means over at least "
-            "{fewest} simulated participants in each condition"
-            + (", and over at least {replicates} during the search." if searched else ".")
+        account.say(
+            "It learned stochastically, so its predictions were means over simulated participants."
         )
+        label = Label("the least number of simulated participants", unit="in each condition")
+        account.add(label, drawn.fewest)
+        if searched:
+            account.add(Label("the number during the search"), design.replicates)
         if searched and drawn.noise is not None:
-            wording += " The search's error was corrected for the variance of those means."
+            account.say("The search's error was corrected for the variance of those means.")
     if drawn.noise is not None:
         if searched:
-            wording += (
-                " For any well-determined values, a last Newton step was tried on further "
+            account.say(
+                "For any well-determined values, a last Newton step was tried on further "
                 "simulations, and kept unless it fitted clearly worse."
             )
-        wording += " Simulation noise was estimated to move its {loss} by {noise} at most."
-    yield note(
-        wording, name=name, fewest=drawn.fewest, replicates=replicates, loss=fit.loss.name,
-        search=PARTICLES * replicates, noise=float(f"{drawn.noise or 0:.2g}"),
-    )  # fmt: skip
+        label = Label(f"the most that simulation noise was estimated to move the {fit.loss.name}")
+        account.add(label, number(drawn.noise))
+    return account
 
 
 def _comparison(fit: Fit) -> Sentences:
-    folds, guesses = fit.record.scenario.folds, fit.loss == LIKELIHOOD
+    folds = fit.record.scenario.folds
     if folds:
         yield note(
             "Learners were compared by {folds}-fold cross-validation. Whole {unit}s were dealt "
             "into the folds in their order, and each fold was predicted with parameters fitted to "
             "the others. Each learner's summed {loss}, and its paired difference from the least, "
             "were given 95% t intervals over {unit}s, with no correction for multiple comparisons.",
-            folds=folds, unit=fit.record.unit, loss=fit.loss.name,
-        )  # fmt: skip
+            folds=folds,
+            unit=fit.record.unit,
+            loss=fit.loss.name,
+        )
     else:
         yield "Nothing was held out."
-    mean = "the mean of the other folds" if folds else "the mean"
-    yield f"The baseline {'guessed at random' if guesses else f'predicted {mean}'}."
+    if fit.loss == LIKELIHOOD:
+        yield "The baseline guessed at random."
+    elif folds:
+        yield "The baseline predicted the mean of the other folds."
+    else:
+        yield "The baseline predicted the mean."
     if fit.noise_floor is not None:
         yield "The noise floor was the error expected from binomial sampling alone."

@@ -1,138 +1,189 @@
-"""The Methods of schedules, their stages and their caregivers."""
+"""The accounts of the schedules and their stages."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import Any
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
-from firstwords.encoders.basics.notes import Drawn, Note, note, span, with_drawn
-from firstwords.simulation.folders.record import Design, Options, RunFacts, RunRecord
-from firstwords.simulation.methods.paper import account
-from firstwords.simulation.schedules.account import (
-    describe_input,
-    describe_order,
-    describe_spacing,
+from firstwords.encoders.basics.describing import Described, Label
+from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note, Range, note, span
+from firstwords.simulation.folders.record import Options, RunFacts
+from firstwords.simulation.methods import said
+from firstwords.simulation.methods.accounts import Account, defaults_of
+from firstwords.simulation.methods.caregivers import could_react, roles_of, what_caregivers_did  # noqa: F401
+from firstwords.simulation.methods.point import AtPoint
+from firstwords.simulation.schedules.schedule import Schedule, Stage
+
+_TOLD_APART = ("stages", "caregiver", "caregivers", "match_tokens")
+_YOKED = (
+    "In {schedule:q}, the learner was a yoked control. It overheard what was said to the learner "
+    "of the same kind and replicate in the schedule that it was yoked to, with the same things in "
+    "view. Any randomness in its learning or gaze was its own, and it had no influence on the "
+    "caregiver."
 )
-from firstwords.simulation.schedules.schedule import Role, Schedule, Stage
+_SCRIPT = (
+    "In {schedule:q}, the order and any shares were those of a script, which the caregiver could "
+    "leave. A random script was balanced over speakers and keywords, but what was said need not "
+    "have been."
+)
+_MATCHED = (
+    "The length of {schedule:q} was matched in tokens: each said as many as the smallest had, up "
+    "to the end of an utterance."
+)
 
 
-def what_caregivers_did(record: RunRecord) -> Iterator[Note]:
-    """In brief, and at the first point of any sweep."""
-    design = Design.model_construct(**with_drawn(dict(record.points[0].scenario)))
-    told = {name: Told(x, Schedule) for name, x in design.schedules.items()}
-    if not any(map(_roles, told.values())):
+def schedules(point: AtPoint) -> Iterator[Account]:
+    for name, recorded in point.design.schedules.items():
+        options = defaults_of(Schedule) | recorded
+        runs = [run for run in point.runs if run.schedule == name]
+        account = Account(name)
+        _add_amounts(account, point, runs, options)
+        if options["yoked_to"]:
+            account.add(Label("the schedule that it was yoked to"), options["yoked_to"])
+            account.say(_YOKED, schedule=name)
+            yield account
+            continue
+
+        settings = _as_run(point, name, options, runs)
+        account.describe(Described, Schedule, settings, point.circumstances(), _TOLD_APART)
+        if _add_reactions(account, point, runs, options):
+            account.say(_SCRIPT, schedule=name)
+        else:
+            account.sentences += _spread(point, name, options)
+        if options["match_tokens"]:
+            account.say(_MATCHED, schedule=name)
+        if settings["take"] == "random" and point.circumstances().has_transcripts:
+            wording = "In {schedule:q}, the utterances of a variation set were drawn together."
+            account.say(wording, schedule=name)
+        if options["spacing"]:
+            account.sentences += point.noted("spacing", schedule=name)
+            wording = "In {schedule:q}, the other utterances had no target among their keywords."
+            account.say(wording, schedule=name)
+        yield account
+
+
+def _add_amounts(account: Account, point: AtPoint, runs: list[RunFacts], options: Options) -> None:
+    account.add(Label("the utterances presented"), span(run.utterances for run in runs))
+    if point.census.medium == "text":
+        account.add(Label("the tokens presented"), span(run.tokens for run in runs))
+    if any(run.distinct_utterances is None for run in runs):  # an old record
         return
-    for name, own in told.items():
-        for who in (roles := _roles(own)):
-            said = Schedules(design, [], Facts()).caregiver(roles, who, name)
-            yield from (x for x in said if x.what != "advice")
-        if not (roles or own.yoked_to):
-            yield note("In {name:q}, the caregiver kept to the script.", name=name)
-    if yoked := [name for name, x in told.items() if x.yoked_to]:
-        wording = "In {names:q}, the learner only overheard what was said to another."
-        yield note(wording, names=yoked)
+    if options["repeat"] or any(run.distinct_utterances != run.utterances for run in runs):
+        account.add(Label("the distinct utterances"), span(run.distinct_utterances for run in runs))
 
 
-def _roles(schedule: Told) -> dict[str, Options]:
-    lone = {"caregiver": schedule.caregiver} if schedule.caregiver else {}
-    return schedule.caregivers or lone
+def _add_reactions(
+    account: Account, point: AtPoint, runs: list[RunFacts], options: Options
+) -> bool:
+    """Gives whether what was said may differ from the script."""
+    if not any(map(could_react, roles_of(options).values())):
+        return False
+    if not said.is_known(point):
+        return True
+    shares = said.shares_off_script(point, runs)
+    rounded = span(float(f"{share:.2g}") for share in shares)
+    account.add(Label("the turns on which the caregiver left the script", form="%"), rounded)
+    if not point.circumstances().has_meanings:  # those are saved as numbers, afresh in each turn
+        label = Label("the keywords said", unit=f"of {len(point.census.keywords):,}")
+        account.add(label, span(said.numbers_of_keywords(point, runs)))
+    return any(shares)
 
 
-@dataclass
-class Schedules:
-    """At one point of the sweep."""
+def _spread(point: AtPoint, name: str, options: Options) -> Iterator[Note]:
+    orders = [_order(point, part) for part in options["stages"] or [options]]
+    spread = []
+    if len(point.census.speakers) > 1:
+        spread.append("speakers")
+    if point.census.keywords:
+        spread.append("keywords")
+    if spread and "mixed" in orders:
+        wording = "In {schedule:q}, a random order had the {spread} spread evenly"
+        if options["spacing"]:
+            wording += ", but for the targets"
+        yield note(wording + ".", schedule=name, spread=spread)
 
-    design: Design
-    runs: list[RunFacts]
-    facts: Facts
 
-    def paragraphs(self) -> dict[object, Iterable[Note]]:
-        """Each schedule, each of its stages and each of its caregivers has a paragraph."""
-        found: dict[object, Iterable[Note]] = {}
-        for name, options in self.design.schedules.items():
-            told = Told(options, Schedule)
-            found[name] = told.tell(self._schedule(told, name))
-            for i, stage in enumerate(told.stages, 1):
-                found[name, i] = self._stage(Told(stage, Stage), name, i)
-            for who in (roles := _roles(told)):
-                found[name, who] = self.caregiver(roles, who, name)
-        return found
+def _as_run(point: AtPoint, name: str, options: Options, runs: list[RunFacts]) -> Options:
+    """With the defaults that applied, and without the settings that did not."""
+    settings = options | _input_as_run(point, options)
+    if options["order"] in ("blocked", "skewed"):
+        usual = "speaker" if options["order"] == "blocked" else "keyword"
+        settings["by"] = options["by"] or usual
+        if options["blocks"] == "counterbalanced":
+            settings["blocks"] = _counterbalancing(point, name, options["order"])
+    several = point.circumstances().has_transcripts and point.census.transcripts != 1
+    settings["unit"] = fold(options["unit"] or ("transcript" if several else "utterance"))
 
-    def _schedule(self, o: Told, name: str) -> Sentences:
-        if o.yoked_to:
-            wording = (
-                "The schedule {name:q} was a yoked control. Its learner overheard what was said to "
-                "the learner of the same kind and replicate in {other:q}, with the same things in "
-                "view. Any randomness in its learning or gaze was its own, and it had no influence "
-                "on the caregiver."
-            )
-            yield note(wording, name=name, other=o.yoked_to)
-            return
-        runs = [run for run in self.runs if run.schedule == name]
-        counts = {k: span(getattr(x, k) for x in runs) for k in ("utterances", "tokens")}
-        counts["distinct"] = span(x.distinct_utterances for x in runs)
-        wording = "The schedule {name:q} presented {utterances:#utterance}"
-        wording += " ({tokens:#token})" if self.facts.medium == "text" else ""
-        repeats = any((x.distinct_utterances or x.utterances) < x.utterances for x in runs)
-        if repeats or (o.repeat and counts["distinct"]):
-            wording += ", of which {distinct} were distinct"
-        yield note(f"{wording}.", name=name, **counts)
-        if o.utterances not in (None, counts["utterances"]) and (o.shorten or not self.design.vary):
-            yield "It was set to {utterances} utterances, and shortened where there were fewer."
-        if o.tokens:
-            yield "It was set to {tokens} tokens."
-        o.skip("shorten")
-        if o.match_tokens:
-            yield note(
-                "It was matched in tokens with {others:q}: each said as many as the smallest had, "
-                "up to the end of an utterance.",
-                others=[
-                    k for k, x in self.design.schedules.items() if x["match_tokens"] and k != name
-                ],
-            )
-        limited = (x.get("utterances") or x.get("tokens") for x in o.stages)
-        cut = any(limited) or o.utterances or o.tokens or o.match_tokens or o.spacing
-        transcripts = self.facts.transcripts
-        how = "each replicate drew its own"
-        if (o.take or ("first" if transcripts else "random")) == "first":
-            how = "the first in the corpus were taken"
-        elif transcripts:
-            how += " at random, keeping together those of one variation set"
-        if cut and not o.same_as:
-            yield f"Where there were more utterances than it needed, {how}."
-        if o.same_as:
-            yield "They were the very utterances and scenes of {same_as:q}."
-        if o.stages:
-            yield note("It had {stages:#stage}.", stages=len(o.stages))
-        if o.spacing:
-            yield from describe_spacing(Told(o.spacing), self.facts, name)
-        yield from describe_order(o, self.facts, name)
-        yield from describe_input(o)
+    # The table already has the number that was presented.
+    presented = span(run.utterances for run in runs)
+    is_drawn = isinstance(options["utterances"], Range) and not options["shorten"]
+    if is_drawn or options["utterances"] == presented:
+        settings |= {"utterances": None, "shorten": False}
 
-    def _stage(self, o: Told, schedule: str, number: int) -> Iterator[Note]:
-        length = "{utterances:#utterance}" if o.utterances else "all the utterances that fitted it"
-        length = "{tokens:#token}" if o.tokens else length
-        wording = "Stage {n} of {schedule:q}" + (", {name:q}," if o.name else "") + " was set to "
-        title = note(
-            f"{wording}{length}.",
-            n=number,
-            schedule=schedule,
-            name=o.name,
-            utterances=o.utterances,
-            tokens=o.tokens,
-        )
-        order = describe_order(o, self.facts, schedule)
-        yield from o.tell([title, *order, *describe_input(o)])
+    usual = "first" if point.circumstances().has_transcripts else "random"
+    settings["take"] = (options["take"] or usual) if _had_to_choose(point, options, runs) else None
+    return settings
 
-    def caregiver(self, roles: dict[str, Options], who: str, schedule: str) -> Iterator[Note]:
-        role, called = Told(roles[who], Role), "" if who == "caregiver" else f" “{who}”"
-        subject = f"In “{schedule}”, the caregiver{called}"
-        yield from account("caregivers", roles[who], self.facts, subject, *Role.model_fields)
-        said: list[Note | str] = ["It spoke in the voice of {voice}."] if role.voice else []
-        if role.responsiveness < 1:
-            said.append("It could react on {responsiveness:%} of its turns.")
-        if any(isinstance(x["share"], Drawn) for x in roles.values()):
-            said.append("Its weight in sharing out the turns was {share}.")
-        elif len(roles) > 1:
-            share = round(role.share / sum(x["share"] for x in roles.values()), 4)
-            said.append(note("It had {share:%} of the turns.", share=share))
-        yield from role.filled(said)
+
+def _input_as_run(point: AtPoint, part: Options) -> dict[str, Any]:
+    """Of a schedule or a stage."""
+    settings: dict[str, Any] = {"order": _order(point, part)}
+    if part.get("ages"):
+        settings["ages"] = [
+            age if isinstance(age, Range) else round(age, 2) for age in part["ages"]
+        ]
+    if part.get("min_length") or part.get("max_length"):
+        settings["length_in"] = part["length_in"] or "words"
+    return settings
+
+
+def _order(point: AtPoint, part: Options) -> str:
+    usual = "corpus" if point.circumstances().has_transcripts else "mixed"
+    return part.get("order") or usual
+
+
+def _counterbalancing(point: AtPoint, name: str, order: str) -> str:
+    if point.design.replicates == 1:
+        return "fixed"
+    if order == "skewed":
+        return "rotated over replicates"
+    if point.noted("counterbalancing", schedule=name):
+        return "only partly counterbalanced over replicates"
+    return "counterbalanced over replicates"
+
+
+def _had_to_choose(point: AtPoint, options: Options, runs: list[RunFacts]) -> bool:
+    """Whether it had a length, and did not say the whole training part."""
+    parts = [options, *options["stages"]]
+    has_length = any(part.get("utterances") or part.get("tokens") for part in parts)
+    if options["same_as"] or not (has_length or options["match_tokens"] or options["spacing"]):
+        return False
+    corpora = point.record.corpora
+    said_all = all(
+        run.utterances == run.distinct_utterances == corpora[run.corpus].parts["train"]
+        for run in runs
+    )
+    return bool(options["stages"]) or not said_all
+
+
+def stages(point: AtPoint, schedule: str) -> Iterator[Account]:
+    options = point.design.schedules.get(schedule, {})
+    for number, stage in enumerate(options.get("stages", ()), 1):
+        account = Account(f"{number}, {stage['name']}" if stage["name"] else str(number))
+        settings = stage | _input_as_run(point, stage)
+        if not (stage["utterances"] or stage["tokens"]):
+            settings["utterances"] = "all that fitted it"
+        account.describe(Described, Stage, settings, point.circumstances(), ["name"])
+        yield account
+
+
+def overlap(point: AtPoint) -> Account:
+    """Whether the schedules differed in what they said, or only in how."""
+    account = Account()
+    groups = said.with_the_same_utterances(point) if said.is_known(point) else []
+    for names in groups:
+        if len(names) > 1:
+            wording = "In every replicate, {schedules:q} presented the same utterances."
+            account.say(wording, schedules=names)
+    if len(groups) > 1:
+        account.say("Not all the schedules presented the same utterances.")
+    return account

@@ -15,30 +15,54 @@ class Work:
     fields: dict[str, str]
 
     def __getitem__(self, name: str) -> str:
+        """A field as plain text, or "" if it has none."""
         return re.sub(r"[{}\\]", "", self.fields.get(name, "")).replace("--", "–")
 
     def cited(self, in_text: bool) -> str:
         """`Holm (1979)`, or else `(Holm, 1979)`."""
         families = [name.partition(",")[0] for name in self["author"].split(" and ")]
-        both = (" and " if in_text else " & ").join(families)
-        names = both if len(families) < 3 else f"{families[0]} et al."
+        if len(families) > 2:
+            names = f"{families[0]} et al."
+        else:
+            names = (" and " if in_text else " & ").join(families)
         return f"{names} ({self['year']})" if in_text else f"({names}, {self['year']})"
 
     def formatted(self, escape: Callable[[str], str] = str) -> str:
-        *most, last = self["author"].split(" and ")
-        editors = " & ".join(" ".join(x.split(", ")[::-1]) for x in self["editor"].split(" and "))
-        if self["booktitle"]:
-            source = f"In {editors} (Eds.), " if editors else "In "
-            pages = f" ({'pp' if '–' in self['pages'] else 'p'}. {self['pages']})"
-            source += self["booktitle"] + (pages if self["pages"] else "")
-        else:
-            volume = self["volume"] + (f"({self['number']})" if self["number"] else "")
-            source = ", ".join(filter(None, [self["journal"], volume, self["pages"]]))
-        authors = f"{', '.join([*most, f'& {last}']) if most else last} ({self['year']})"
-        title = self["title"] + (f" ({self['edition']} ed.)" if self["edition"] else "")
-        parts = filter(None, [authors, title, source, self["publisher"], self["note"]])
-        link = f" https://doi.org/{self['doi']}" if self["doi"] else ""
-        return escape(" ".join(f"{part}." for part in parts)) + link
+        title = self["title"]
+        if self["edition"]:
+            title += f" ({self['edition']} ed.)"
+        source = self._book() if self["booktitle"] else self._journal()
+        parts = [
+            f"{self._authors()} ({self['year']})",
+            title,
+            source,
+            self["publisher"],
+            self["note"],
+        ]
+        text = escape(" ".join(f"{part}." for part in parts if part))
+        return f"{text} https://doi.org/{self['doi']}" if self["doi"] else text
+
+    def _authors(self) -> str:
+        *others, last = self["author"].split(" and ")
+        return ", ".join([*others, f"& {last}"]) if others else last
+
+    def _book(self) -> str:
+        text = "In "
+        if self["editor"]:
+            editors = [
+                " ".join(reversed(name.split(", "))) for name in self["editor"].split(" and ")
+            ]
+            text += f"{' & '.join(editors)} (Eds.), "
+        text += self["booktitle"]
+        if pages := self["pages"]:
+            text += f" (pp. {pages})" if "–" in pages else f" (p. {pages})"
+        return text
+
+    def _journal(self) -> str:
+        volume = self["volume"]
+        if self["number"]:
+            volume += f"({self['number']})"
+        return ", ".join(part for part in (self["journal"], volume, self["pages"]) if part)
 
 
 @cache

@@ -13,9 +13,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, mo
 from firstwords.agents.attention import Attention
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.ages import months
-from firstwords.encoders.basics.describing import Described, Sentences, Told
+from firstwords.encoders.basics.describing import Described, Label
 from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.basics.notes import Note, series, written
+from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.referents import Referents
@@ -134,17 +134,23 @@ Checkpoint = Annotated[
 class ProbeOptions(Settings):
     """Options of every probe. Each also looks at the end."""
 
-    name: Annotated[str, Field(pattern=r"^\w[\w .-]*$")] | None = None
+    name: Annotated[Annotated[str, Field(pattern=r"^\w[\w .-]*$")] | None, Label("the name")] = None
     """What the results call it; by default, its kind."""
-    every: Annotated[Checkpoint, Field(gt=0)] | None = None
+    every: Annotated[
+        Annotated[Checkpoint, Field(gt=0)] | None, Label("the interval between checkpoints")
+    ] = None
     """Look at every multiple of this."""
-    at: Several[Annotated[Checkpoint, Field(ge=0)]] = []
+    at: Annotated[
+        Several[Annotated[Checkpoint, Field(ge=0)]], Label("the further checkpoints")
+    ] = []
     """Look at these points too, as far as the schedule reaches."""
-    unit: Literal["utterances", "tokens", "months"] = "utterances"
+    unit: Annotated[
+        Literal["utterances", "tokens", "months"], Label("the unit of the checkpoints")
+    ] = "utterances"
     """What `every` and `at` count. `months` is the child's age, which may be written `2;06`."""
-    stages: bool = False
+    stages: Annotated[bool, Label("a checkpoint after each stage")] = False
     """Look at the end of each stage too."""
-    learners: Several[str] = []
+    learners: Annotated[Several[str], Label("the learners")] = []
     """The learners to look at; by default, all."""
 
     @model_validator(mode="before")
@@ -194,10 +200,10 @@ class ItemOptions(ProbeOptions):
     A probe of one's own subclasses these, and takes its items from `situation.rows("test")`.
     """
 
-    by: Several[str] = []
+    by: Annotated[Several[str], Label("the further groupings of the items")] = []
     """Columns of the corpus by which to group the items. An utterance is in the group of its
     value, and a word in each group whose utterances say it."""
-    where: dict[str, Several[str]] = {}
+    where: Annotated[dict[str, Several[str]], Label("the only items scored", form="or")] = {}
     """Score only the items with these values in these columns."""
 
 
@@ -329,17 +335,6 @@ class Probe(Described, ABC):
             Moment(point, options.unit, point == total, place, int(stream.tokens[place]))
             for place, point in sorted((place, point) for point, place in places.items())
         ]
-
-    @classmethod
-    def describe_looks(cls, o: Told) -> Sentences:
-        months = o.unit == "months"
-        times = ["every {every} {unit}"] if o.every else []
-        times += ["at {at} {unit} (as far as the input reached)"] if o.at else []
-        if not times and cls.usual_looks:
-            times = [f"every {written(cls.usual_months, '#month')}" if months else cls.usual_looks]
-        times += ["after each stage"] if o.stages else []
-        who = " for {learners:q}" if o.learners else ""
-        yield f"This was done{who} {series([*times, 'at the end of the input'])}."
 
 
 def refuse_too_many_checkpoints(count: int) -> None:

@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.encoders.basics.notes import as_note, note, span
+from firstwords.encoders.basics.notes import as_note, as_stored, note, span
 from firstwords.encoders.basics.release import versions
 from firstwords.encoders.corpora.rarity import keyword_aliases
 from firstwords.encoders.corpora.sharing import saved_columns
 from firstwords.encoders.corpora.split import PARTS
+from firstwords.simulation.folders.labels import own_kinds
 from firstwords.simulation.folders.record import Noted, RunRecord, noted
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.running.caveats import of_idle_settings
 from firstwords.simulation.running.census import census
 from firstwords.simulation.running.plan import Plan
-from firstwords.simulation.scenario.components import sampled
+from firstwords.simulation.scenario.components import Component, sampled
 from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.scenario.portable import Portable
 from firstwords.simulation.schedules.dataset import Dataset
@@ -26,7 +27,9 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
     scenario, points = plan.scenario, list(plan.notes)
     runs = [{"key": planned.key, **planned.facts} for planned in plan.runs]
     idle = [Noted(note=as_note(x)) for x in of_idle_settings(runs, plan.settings)]
+    components = [component for point in points for component in _components(point)]
     written = {
+        "own_kinds": own_kinds(components),
         "scenario": _described(plan, points[0]),
         "points": [_point(plan, point) for point in points],
         "corpora": {each.key: _census(each, plan.shown_columns) for each in plan.datasets()},
@@ -46,6 +49,17 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
         runs=runs,  # type: ignore[arg-type]
         **written,
     )
+
+
+def _components(point: Point) -> list[Component]:
+    policies = [policy for own in point.policies.values() for policy in own.values()]
+    return [
+        point.corpus,
+        point.encoder,
+        *point.learners.values(),
+        *policies,
+        *point.probes.values(),
+    ]
 
 
 def _census(dataset: Dataset, shown: set[str]) -> dict[str, Any]:
@@ -75,7 +89,7 @@ def _spanned(trees: list[Any]) -> Any:
         return {key: _spanned([x.get(key) for x in trees]) for key in first}
     if isinstance(first, list):
         return [_spanned(list(same)) for same in zip(*trees, strict=True)]
-    return span(trees)
+    return as_stored(span(trees))
 
 
 def _point(plan: Plan, point: Point) -> dict[str, Any]:

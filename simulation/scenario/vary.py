@@ -7,8 +7,6 @@ import numpy as np
 from pydantic import Field, model_validator
 from scipy.special import ndtr, ndtri
 
-from firstwords.encoders.basics.describing import Sentences
-from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import Settings, Several
 
 Pair = Annotated[list[float], Field(min_length=2, max_length=2)]
@@ -73,21 +71,6 @@ class Draw(Settings):
         # Few enough figures that a table holds the very number that was used.
         figures = 5 - math.floor(math.log10(low if self.log_uniform else high - low))
         return plain(np.clip(round(value, 0 if whole else figures), *self.ends))
-
-    def describe(self, name: str) -> Sentences:
-        how = {
-            "uniform": "uniformly from {low} to {high}",
-            "log_uniform": "uniformly on a log scale from {low} to {high}",
-            "normal": "from a normal distribution with a mean of {mean} and a standard deviation "
-            "of {deviation}, cut off at {low} and {high}",
-            "one_of": "from the values {one_of}, with equal chances",
-        }[next(x for x in DISTRIBUTIONS if getattr(self, x))]
-        names = ("low", "high", "mean", "deviation")
-        values = dict(zip(names, [*self.ends, *(self.normal or ())], strict=False))
-        sets = ", and used it for {sets:q}" if self.sets else ""
-        yield note(
-            f"Each replicate drew {{name:q}} {how}{sets}.", name=name, **dict(self), **values
-        )
 
 
 def plain(number: float) -> float:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from firstwords.encoders.basics.ages import months
+from firstwords.encoders.basics.describing import Label, Study, with_keywords
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Count, Settings, Several, Share
 
@@ -57,47 +58,102 @@ ColumnShares = Annotated[
 ]
 
 
+_ORDERS = {
+    "mixed": "random",
+    "blocked": "in blocks",
+    "corpus": "that of the corpus",
+    "reversed": "reversed",
+    "shuffled": "shuffled",
+    "skewed": "random, with shares by Zipf's law",
+    "developmental": "in stages",
+    "shortest-first": "shortest first",
+    "longest-first": "longest first",
+}
+
+
+def _has_levels(study: Study) -> bool:
+    return study.order in ("blocked", "skewed")
+
+
 class Input(Settings):
     """Which utterances are said, and how clearly. Schedules and stages share these keys."""
 
-    utterances: Annotated[Annotated[int, Field(ge=1, le=MOST_UTTERANCES)] | None, _All] = None
+    utterances: Annotated[
+        Annotated[int, Field(ge=1, le=MOST_UTTERANCES)] | None,
+        _All,
+        Label("the number of utterances", unit="as set"),
+    ] = None
     """The length in utterances. Without a length (or with `all`), all that fit are said once."""
-    tokens: Annotated[Annotated[int, Field(ge=1, le=10 * MOST_UTTERANCES)] | None, _All] = None
+    tokens: Annotated[
+        Annotated[int, Field(ge=1, le=10 * MOST_UTTERANCES)] | None,
+        _All,
+        Label("the number of tokens", unit="as set"),
+    ] = None
     """The length in tokens, up to the end of the utterance that reaches it."""
-    ages: Annotated[list[Months], Field(min_length=2, max_length=2)] | None = None
+    ages: Annotated[
+        Annotated[list[Months], Field(min_length=2, max_length=2)] | None,
+        Label("the child's age", unit="months, without the upper end", form="to"),
+    ] = None
     """The child's age in months or as `2;06`: from the first up to, not including, the second."""
-    speakers: dict[str, Weight] | Several[str] = []
+    speakers: Annotated[
+        dict[str, Weight] | Several[str], Label("the speakers", unit="with any shares")
+    ] = []
     """Who speaks: names, or names with their shares, as in `{mother: 3, father: 1}`."""
-    talkers: Count | list[Weight] | None = None
+    talkers: Annotated[
+        Count | list[Weight] | None,
+        Label("the number of speakers", unit="or their shares, in rotation over replicates"),
+    ] = None
     """Who speaks, rotating over replicates: how many, in equal shares, or a share for each."""
-    shares: dict[str, ColumnShares] = {}
+    shares: Annotated[dict[str, ColumnShares], Label("the shares of the utterances")] = {}
     """For any columns of the corpus, each value's share of the utterances, as in
     `{language: {eng: 0.7, spa: 0.3}}`. Shares add up to 1, and one may be `rest`; or they are a
     ratio in whole numbers. Utterances with any other value are not said."""
-    keywords: Several[str] = []
+    keywords: Annotated[Several[str], Label("the only keywords")] = []
     """Only utterances whose keywords are all among these."""
-    vocabulary: Count | None = None
+    vocabulary: Annotated[
+        Count | None, Label("the number of keywords", unit="drawn for each replicate")
+    ] = None
     """The same, with the first so many of the keywords, shuffled in each replicate."""
-    where: dict[str, Several[str]] = {}
+    where: Annotated[dict[str, Several[str]], Label("the only utterances kept", form="or")] = {}
     """Only utterances with these values in these columns of the corpus."""
-    min_length: Weight | None = None
+    min_length: Annotated[Weight | None, Label("the least length of an utterance")] = None
     """Only utterances at least this long."""
-    max_length: Weight | None = None
+    max_length: Annotated[Weight | None, Label("the greatest length of an utterance")] = None
     """Only utterances at most this long."""
-    length_in: Literal["words", "seconds", "units"] | None = None
+    length_in: Annotated[
+        Literal["words", "seconds", "units"] | None, Label("the unit of length")
+    ] = None
     """What a length counts. For limits, `words` by default (of speech, from its `text` column).
     For an order, words if they are known, and otherwise `seconds` or `units`."""
-    repeat: bool = False
+    repeat: Annotated[bool, Label("repetition once the utterances ran out", optional=True)] = False
     """Say utterances again when they run out. Otherwise that is an error."""
-    snr: Annotated[float, Field(ge=-40, le=100)] | None = None
+    snr: Annotated[
+        float | None,
+        Field(ge=-40, le=100),
+        Label("the signal-to-noise ratio", unit="dB, with added white noise"),
+    ] = None
     """Add white noise to the audio, this many dB below the speech."""
-    noisy: Share | None = None
+    noisy: Annotated[
+        Share | None, Label("the share of utterances with noise", unit="drawn at random", form="%")
+    ] = None
     """With `snr`: the share of the utterances that get the noise. By default, all."""
-    missing: Share | None = None
+    missing: Annotated[
+        Share | None,
+        Label("the share of utterances with nothing in view", form="%", when=with_keywords),
+    ] = None
     """Replaces `visual.missing` here."""
-    wrong: Share | None = None
+    wrong: Annotated[
+        Share | None,
+        Label(
+            "the share of utterances with the wrong keywords in view", form="%", when=with_keywords
+        ),
+    ] = None
     """Replaces `visual.wrong` here."""
-    distractors: Annotated[int, Field(ge=0, le=100)] | None = None
+    distractors: Annotated[
+        int | None,
+        Field(ge=0, le=100),
+        Label("the number of distractors", unit="in each scene", when=with_keywords),
+    ] = None
     """Replaces `visual.distractors` here."""
 
     @model_validator(mode="after")
@@ -132,24 +188,39 @@ class Input(Settings):
 
 
 class Stage(Input):
-    name: str | None = None
+    name: Annotated[str | None, Label("the name")] = None
     """What figures call it."""
-    order: Literal["mixed", "corpus", "shortest-first", "longest-first"] | None = None
+    order: Annotated[
+        Literal["mixed", "corpus", "shortest-first", "longest-first"] | None,
+        Label("the order", _ORDERS),
+    ] = None
     """The order within the stage: by default, corpus for transcripts and mixed otherwise."""
 
 
 class Spacing(Settings):
     """Target words, said at even gaps among other talk."""
 
-    targets: Several[str] = []
+    targets: Annotated[Several[str], Label("the target keywords")] = []
     """The target keywords."""
-    choose: Count | None = None
+    choose: Annotated[
+        Count | None, Label("the number of target keywords", unit="drawn for each replicate")
+    ] = None
     """Or else how many targets there are. Each replicate draws its own."""
-    times: Annotated[int, Field(ge=1, le=10_000)] = 4
+    times: Annotated[
+        int, Field(ge=1, le=10_000), Label("the number of utterances with each target")
+    ] = 4
     """In how many utterances each target comes."""
-    gap: Annotated[int, Field(ge=0, le=MOST_UTTERANCES)] = 0
+    gap: Annotated[
+        int,
+        Field(ge=0, le=MOST_UTTERANCES),
+        Label("the gap", unit="other utterances between two with one target"),
+    ] = 0
     """How many other utterances lie between two of one target. At 0 they are massed."""
-    delay: Annotated[int, Field(ge=0, le=MOST_UTTERANCES)] = 0
+    delay: Annotated[
+        int,
+        Field(ge=0, le=MOST_UTTERANCES),
+        Label("the delay", unit="last utterances, with no target"),
+    ] = 0
     """How many utterances with no target come at the end."""
 
     @model_validator(mode="after")
@@ -168,13 +239,16 @@ class Role(Settings):
 
     model_config = ConfigDict(extra="allow")
 
-    kind: str = "scripted"
+    kind: Annotated[str, Label("the kind of caregiver")] = "scripted"
     """How it reacts: one of the kinds below, or your own `module:Class`."""
-    responsiveness: Share = 1
+    responsiveness: Annotated[
+        Share,
+        Label("the share of turns on which the caregiver could react", form="%", optional=True),
+    ] = 1
     """The share of its turns on which it may react. At 0 it keeps to the script."""
-    voice: Several[str] = []
+    voice: Annotated[Several[str], Label("the caregiver's voice")] = []
     """The speakers whose utterances it says; by default, any."""
-    share: Weight = 1
+    share: Annotated[Weight, Label("the weight in sharing out the turns")] = 1
     """Its share of the turns, against the other caregivers' shares."""
 
 
@@ -196,47 +270,80 @@ _INHERITED = {"snr", "noisy", "missing", "wrong", "distractors", "repeat"}  # by
 
 
 class Schedule(Input):
-    order: Literal[
-        "mixed",
-        "blocked",
-        "corpus",
-        "reversed",
-        "shuffled",
-        "skewed",
-        "developmental",
-        "shortest-first",
-        "longest-first",
+    order: Annotated[
+        Literal[
+            "mixed",
+            "blocked",
+            "corpus",
+            "reversed",
+            "shuffled",
+            "skewed",
+            "developmental",
+            "shortest-first",
+            "longest-first",
+        ],
+        Label("the order", _ORDERS),
     ] = "mixed"
     """`mixed` spreads speakers and keywords evenly at random. `stages` implies `developmental`."""
-    by: str | None = None
+    by: Annotated[
+        str | None, Label("the column that set the blocks or ranks", when=_has_levels)
+    ] = None
     """The column to block by (default `speaker`) or to skew (default `keyword`)."""
-    blocks: Literal["counterbalanced", "random"] | list[str] = "counterbalanced"
+    blocks: Annotated[
+        Literal["counterbalanced", "random"] | list[str],
+        Label("the order of the blocks or ranks", when=_has_levels),
+    ] = "counterbalanced"
     """The order of the blocks, or of the levels from commonest to rarest."""
-    block_size: Count | None = None
+    block_size: Annotated[Count | None, Label("the size of a block", unit="utterances")] = None
     """Change block after this many utterances, and go round until all are said."""
-    skew: Annotated[float, Field(ge=0, le=10)] = 1
+    skew: Annotated[
+        float,
+        Field(ge=0, le=10),
+        Label("the exponent of Zipf's law", when=lambda study: study.order == "skewed"),
+    ] = 1
     """Zipf's exponent: the level of rank k gets a share of 1 / k^skew."""
-    unit: str | None = None
+    unit: Annotated[
+        str | None,
+        Label(
+            "the pieces that were reordered whole",
+            {
+                "utterance": "utterances",
+                "transcript": "transcripts",
+                "variation_set": "variation sets, and the other utterances",
+            },
+            unit="or runs of one value in a column",
+            when=lambda study: study.order in ("reversed", "shuffled"),
+        ),
+    ] = None
     """What is reversed or shuffled whole: each `utterance`, `transcript` or `variation_set`, or
     each run of one value in another column. By default, transcripts if there are several."""
-    match_tokens: bool = False
+    match_tokens: Annotated[bool, Label("matching in tokens", optional=True)] = False
     """All the schedules that have this say as many tokens as the smallest of them has."""
-    take: Literal["first", "random"] | None = None
+    take: Annotated[
+        Literal["first", "random"] | None,
+        Label(
+            "the utterances taken",
+            {"first": "the first in the corpus", "random": "drawn for each replicate"},
+            unit="where there were more than needed",
+        ),
+    ] = None
     """Which utterances are said, if there are more than enough. By default they are drawn at
     `random`; but of transcripts the `first` are taken, unless there is `match_tokens` or `vary`."""
-    spacing: Spacing | None = None
+    spacing: Annotated[Spacing | None, Label("the spacing")] = None
     """Target words, how often and how far apart they come, and a delay after them."""
-    stages: list[Stage] = []
+    stages: Annotated[list[Stage], Label("the stages")] = []
     """The stages of a developmental schedule. Without `repeat`, no utterance is in two."""
-    same_as: str | None = None
+    same_as: Annotated[
+        str | None, Label("the schedule whose very utterances and scenes it had")
+    ] = None
     """Say exactly what that schedule says, as clearly and with the same things in view."""
-    caregiver: NamedRole | None = None
+    caregiver: Annotated[NamedRole | None, Label("the caregiver")] = None
     """A caregiver that takes turns with the learner, as in `{kind: repeat-errors}`."""
-    caregivers: dict[str, NamedRole] = {}
+    caregivers: Annotated[dict[str, NamedRole], Label("the caregivers")] = {}
     """Several of those, by name."""
-    yoked_to: str | None = None
+    yoked_to: Annotated[str | None, Label("the schedule that it was yoked to")] = None
     """Overhear what that schedule's caregiver says to another learner of the same kind."""
-    shorten: bool = False
+    shorten: Annotated[bool, Label("shortening where there were too few", optional=True)] = False
     """If the corpus holds less than the length, say all of it, and note that in the report."""
 
     @model_validator(mode="before")

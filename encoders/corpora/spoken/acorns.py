@@ -3,9 +3,11 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 from xml.etree import ElementTree
 
 from firstwords.encoders.audio import SUFFIXES
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.settings import UserPath
@@ -23,10 +25,10 @@ def annotations(folder: Path) -> list[Path]:
 class Acorns(Reader):
     """The ACORNS corpus folder, year 1 or 2."""
 
-    about = "The corpus was recorded speech from the ACORNS project ({path})."
+    about = "The corpus was recorded speech from the ACORNS project."
 
     class Options(AudioOptions):
-        path: UserPath
+        path: Annotated[UserPath, Label("the source")]
         """The folder that holds `XML` and `WAV`."""
 
     def read(self) -> Corpus:

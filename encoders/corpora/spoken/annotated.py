@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 from pydantic import Field
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Several, UserPath
@@ -39,30 +40,41 @@ _UNNAMED = "unnamed"
 class Annotated(Reader):
     """Recordings with a Praat TextGrid or an ELAN file each, of the same name."""
 
-    about = "The corpus was recorded speech with time-aligned annotations ({path})."
+    about = "The corpus was recorded speech with time-aligned annotations."
 
     class Options(AudioOptions):
-        path: UserPath
+        path: Annotated[UserPath, Label("the source")]
         """The folder of annotations, or one of them. `--corpus` sets it."""
-        keywords: Several[str] = []
+        keywords: Annotated[Several[str], Label("the keywords asked for")] = []
         """The words or phrases to learn. They are looked for in the word tier."""
-        word_tier: str | None = None
+        word_tier: Annotated[str | None, Label("the tier of words")] = None
         """The tier of words; `{speaker}` stands for any speaker's name. By default `words`, or
         else the tiers that are named for their speakers, as ACLEW's are."""
-        utterance_tier: str | None = None
+        utterance_tier: Annotated[str | None, Label("the tier of utterances")] = None
         """The tier of utterances. By default `utterances`, or else speech is split at pauses."""
-        pause: float | None = Field(default=None, gt=0)
+        pause: Annotated[
+            float | None,
+            Label(
+                "the pause that ended an utterance",
+                unit="s",
+                when=lambda study: any("pause" in each.values for each in study.notes),
+            ),
+        ] = Field(default=None, gt=0)
         """With no tier of utterances, the seconds of pause that end one. By default 0.3, but a
         file of one speaker stays whole if it lasts up to 30 s and has no pause of 2 s."""
-        roles: Several[str] = Field(default=["adults"], min_length=1)
+        roles: Annotated[Several[str], Label("the roles whose speech was heard", optional=True)] = (
+            Field(default=["adults"], min_length=1)
+        )
         """Whose tiers are heard: `adults`, `all`, or roles, as in `[adults, Child]`. A speaker is
         an adult unless a code or name such as `CHI` or `FC1` says otherwise."""
-        audio: UserPath | None = None
+        audio: Annotated[UserPath | None, Label("the folder of the recordings")] = None
         """The folder of the recordings, if they do not lie beside their annotations."""
-        media: str | dict[str, str] | None = None
+        media: Annotated[
+            str | dict[str, str] | None, Label("the linked recordings that were heard")
+        ] = None
         """Where an ELAN file links to several recordings, the one to hear: `"*_mic.wav"`,
         `"{speaker}.wav"` or `{Ann: left.wav, Bob: right.wav}`."""
-        names: str | None = None
+        names: Annotated[str | None, Label("the pattern of the file names")] = None
         """How the annotations are named, such as `{speaker}/{session}`. Fields become columns."""
 
     options: Options
@@ -287,11 +299,6 @@ class Annotated(Reader):
                 pause=self.options.pause or utterances.PAUSE,
                 n=self.cuts["whole"],
             )
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield from super().describe(o, facts)
-        yield from facts.noted("tiers")
 
 
 def _read(path: Path) -> Annotation:

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 from pydantic import field_validator
 
 from firstwords.encoders import audio
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, labels_of, only_labels, read_manifest
@@ -23,10 +25,12 @@ _USED = ("file", "units", "start", "end", *SPAN_COLUMNS)
 class Recordings(Reader):
     """A table with `file` and any `keywords`, or a folder of audio files named by their labels."""
 
-    about = "The corpus was recorded speech ({path}), labelled with keywords."
+    about = "The corpus was recorded speech."
 
     class Options(FileOptions, AudioOptions):
-        pattern: str = USUAL_PATTERN
+        pattern: Annotated[str, Label("the pattern of the file names", optional=True)] = (
+            USUAL_PATTERN
+        )
         """For a folder: how its files are named. Each `{field}` becomes a column. With `+`, as in
         `{keyword+}`, it may hold the mark that parts it from the next."""
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.settings import Count, Several
@@ -37,23 +38,30 @@ class SyntheticSpeech(Reader):
     """Keywords in carrier sentences, spoken by espeak-ng on first use."""
 
     about = (
-        "The corpus was synthetic speech, made with the espeak-ng synthesiser. Each of "
-        "{speakers:#voice} said each keyword in carrier sentences, {train} for training and "
-        "{test} for testing, at 130 to 190 words a minute and a random pitch, in white noise at a "
-        "signal-to-noise ratio of 30 dB."
+        "The corpus was synthetic speech, made with the espeak-ng synthesiser. Each voice said "
+        "each keyword in carrier sentences, at 130 to 190 words a minute and a random pitch, in "
+        "white noise at a signal-to-noise ratio of 30 dB."
     )
     seeded = True
 
     class Options(CorpusOptions):
-        speakers: Annotated[int, Field(ge=1, le=len(VOICES))] = 4
+        speakers: Annotated[int, Field(ge=1, le=len(VOICES)), Label("the number of voices")] = 4
         """How many of the voices f1, m1, f2, m2, f3, m3, f4 and m4 speak."""
         keywords: Annotated[
-            Several[Annotated[str, Field(pattern=r"^\w[\w '-]{0,39}$")]], Field(min_length=1)
+            Several[Annotated[str, Field(pattern=r"^\w[\w '-]{0,39}$")]],
+            Field(min_length=1),
+            Label("the keywords", optional=True),
         ] = KEYWORDS
         """The English words to learn."""
-        train: Count = 12
+        train: Annotated[
+            Count, Label("the number of training sentences", unit="for each voice and keyword")
+        ] = 12
         """Training sentences for each speaker and keyword."""
-        test: Annotated[int, Field(ge=0)] = 3
+        test: Annotated[
+            int,
+            Field(ge=0),
+            Label("the number of test sentences", unit="for each voice and keyword"),
+        ] = 3
         """Held-out sentences for each speaker and keyword."""
 
         @model_validator(mode="after")

@@ -16,10 +16,7 @@ _NOT_ONE_UNIT = re.compile(r".*\w[,;|]\w.*|\[(\d*|['\"].*)\]|c\(.*\)")
 class Units(Reader):
     """A table with `units` (codes or phones, split by spaces) and any `keywords`."""
 
-    about = (
-        "The corpus was speech that had already been turned into strings of discrete units "
-        "({path}), labelled with keywords."
-    )
+    about = "The corpus was speech that had already been turned into strings of discrete units."
     Options = FileOptions
 
     def read(self) -> Corpus:

@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Several
@@ -38,13 +39,13 @@ _OWN_COLUMNS = ("place", "transcript", "child", "age", "main", "mor")
 class Chat(TranscriptReader):
     """CHILDES transcripts: a folder, a zip or one `.cha` file."""
 
-    about = "The corpus was transcripts ({path}) in the CHAT format {@macwhinney2000}."
+    about = "The corpus was transcripts in the CHAT format {@macwhinney2000}."
 
     class Options(TranscriptOptions):
-        folders: Several[str] = []
+        folders: Annotated[Several[str], Label("the sub-corpora that were read as well")] = []
         """Sub-corpora to read as well, by folder name, or `all`. A folder that lies among
         transcripts, such as `Lara-Diary`, is otherwise left out."""
-        child_from: ChildFrom = "auto"
+        child_from: Annotated[ChildFrom, Label("what told children apart", optional=True)] = "auto"
         """What tells children apart: `auto` (the headers, then the layout), `name` (as `auto`, but
         namesakes are one child), `folder` or `file`."""
 

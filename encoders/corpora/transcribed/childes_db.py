@@ -3,12 +3,13 @@
 import math
 import re
 from collections import Counter
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.ages import DAYS_IN_MONTH
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import natural
 from firstwords.encoders.basics.tables import is_missing, number, read_table
@@ -49,11 +50,13 @@ class ChildesDb(TranscriptReader):
 
     about = (
         "The corpus was transcripts from CHILDES {@macwhinney2000}, exported from childes-db "
-        "{@sanchez2019} as {path}."
+        "{@sanchez2019}."
     )
 
     class Options(TranscriptOptions):
-        age_unit: Literal["auto", "months", "days"] = "auto"
+        age_unit: Annotated[
+            Literal["auto", "months", "days"], Label("the unit of the ages", optional=True)
+        ] = "auto"
         """The unit of `target_child_age`: childesr gives months, and the database itself days.
         `auto` tells by the oldest age, and stops if that could be either."""
 

@@ -89,7 +89,7 @@ class Sentence:
 class Conllu(TranscriptReader):
     """A treebank in CoNLL-U format: a `.conllu` file, or a folder or zip of them."""
 
-    about = "The corpus was a treebank in CoNLL-U format ({path})."
+    about = "The corpus was a treebank in CoNLL-U format."
 
     class Options(TranscriptOptions):
         pass

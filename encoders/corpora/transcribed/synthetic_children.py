@@ -16,6 +16,7 @@ import pandas as pd
 from pydantic import Field
 from scipy.special import expit
 
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.corpora.reader import Reader, TextOptions
 from firstwords.encoders.corpora.transcribed.child_speech import table_of
@@ -33,18 +34,28 @@ class SyntheticChildren(Reader):
     """Synthetic transcripts of children who say consistently used words sooner."""
 
     about = (
-        "The corpus was synthetic: generated transcripts of {children:#child/children}, with "
-        "invented words and {utterances} utterances of input in each monthly session. A synthetic "
-        "child's log odds of starting to say a word rose with its log frequency, and by {effect} "
-        "for each standard deviation of the consistency of its contexts."
+        "The corpus was synthetic: generated transcripts of monthly sessions, with invented "
+        "words. A synthetic child's log odds of starting to say a word rose with its log "
+        "frequency."
+    )
+    details = (
+        Detail(
+            "They also rose with the consistency of its contexts.", when=lambda study: study.effect
+        ),
     )
 
     class Options(TextOptions):
-        children: Annotated[int, Field(ge=1, le=100)] = 4
+        children: Annotated[int, Field(ge=1, le=100), Label("the number of children")] = 4
         """How many children there are, each with input of her own from 18 to 36 months."""
-        utterances: Annotated[int, Field(ge=100, le=5000)] = 2000
+        utterances: Annotated[
+            int, Field(ge=100, le=5000), Label("the number of utterances in each session")
+        ] = 2000
         """How many utterances a child hears in each monthly session."""
-        effect: Annotated[float, Field(ge=0, le=10)] = 1.5
+        effect: Annotated[
+            float,
+            Field(ge=0, le=10),
+            Label("the effect of consistency", unit="log odds for each standard deviation"),
+        ] = 1.5
         """What a standard deviation of consistency adds to the log odds of saying a word. At 0
         only frequency counts."""
 

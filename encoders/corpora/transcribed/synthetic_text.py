@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.settings import Share
 from firstwords.encoders.corpora.reader import Reader, TextOptions
@@ -75,21 +76,27 @@ class SyntheticText(Reader):
 
     about = (
         "The corpus was synthetic caregiver text, generated with built-in categories of nouns and "
-        "verbs. The generator was set to {tokens} tokens, {types} word types and "
-        "{transcripts:#transcript}. With probability {noise}, a word was chosen with no regard to "
-        "its neighbours."
+        "verbs."
     )
     has_word_lists = True
 
     class Options(TextOptions):
-        tokens: Annotated[int, Field(ge=100, le=20_000_000)] = 100_000
+        tokens: Annotated[
+            int, Field(ge=100, le=20_000_000), Label("the number of tokens", unit="as set")
+        ] = 100_000
         """The length of the corpus, from 100 to 20 million. The last utterance is finished."""
-        types: Annotated[int, Field(ge=300, le=500_000)] = 1_000
+        types: Annotated[
+            int, Field(ge=300, le=500_000), Label("the number of word types", unit="as set")
+        ] = 1_000
         """The size of the vocabulary, from 300 to 500,000. Invented words fill it up, and all
         of those occur if there are at least 20 tokens for each."""
-        transcripts: Annotated[int, Field(ge=1, le=10_000)] = 20
+        transcripts: Annotated[
+            int, Field(ge=1, le=10_000), Label("the number of transcripts", unit="as set")
+        ] = 20
         """The number of transcripts, from 18 to 36 months of age."""
-        noise: Share = 0.6
+        noise: Annotated[
+            Share, Label("the probability that a word was chosen with no regard to its neighbours")
+        ] = 0.6
         """How often a word is chosen with no regard to its neighbours. At 1 the categories
         cannot be learned."""
 

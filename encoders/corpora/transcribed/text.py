@@ -5,11 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
 from firstwords.encoders.corpora.transcribed.files import TextFile
@@ -48,10 +48,25 @@ _TAGGED = re.compile(r"\w\|[\w+]")
 class Text(Reader):
     """Plain text, one utterance a line: a file, or a folder or zip of `.txt` files."""
 
-    about = "The corpus was plain text with one utterance a line ({path})."
+    about = "The corpus was plain text with one utterance a line."
+    details = (
+        Detail(
+            "Words were split at spaces and kept as written.",
+            when=lambda study: study.split_at == "spaces",
+        ),
+        Detail(
+            "Tokens were lemmas with their parts of speech.", when=lambda study: study.has_lemmas
+        ),
+        Detail(
+            "Words were split at spaces and punctuation, and put in lower case.",
+            when=lambda study: study.split_at != "spaces" and not study.has_lemmas,
+        ),
+    )
 
     class Options(FileOptions, TextOptions):
-        split_at: Literal["auto", "punctuation", "spaces"] = "auto"
+        split_at: Annotated[
+            Literal["auto", "punctuation", "spaces"], Label("where words were split", optional=True)
+        ] = "auto"
         """`punctuation` splits words at spaces and punctuation, and puts them in lower case.
         `spaces` keeps them as written, for phonetic text. `auto` is `punctuation`, but stops at
         text that looks phonetic, or has no spaces between words."""
@@ -108,16 +123,6 @@ class Text(Reader):
         return text_corpus(
             self.options.path, columns, symbols, tagged=tagged, left_out=left_out, notes=notes
         )
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield from super().describe(o, facts)
-        if o.split_at == "spaces":
-            yield "Words were split at spaces and kept as written."
-        elif facts.lemmas:
-            yield "Tokens were lemmas with their parts of speech."
-        else:
-            yield "Words were split at spaces and punctuation, and put in lower case."
 
 
 def _mostly_tagged(lines: Collection[str]) -> bool:

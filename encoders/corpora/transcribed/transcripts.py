@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.settings import Several
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
@@ -21,9 +21,16 @@ SURFACE = "Tokens are surface words in lower case, not lemmas, and have no part 
 
 
 class TranscriptOptions(FileOptions, TextOptions):
-    roles: Several[str] = Field(default=["adults"], min_length=1)
+    roles: Annotated[
+        Several[str],
+        Label(
+            "the roles whose speech was heard", when=lambda study: "role" in study.corpus_columns
+        ),
+    ] = Field(default=["adults"], min_length=1)
     """Whose speech is heard: `adults`, `all`, or roles, as in `[Mother]` or `[adults, Sister]`."""
-    tokens: Literal["auto", "lemmas", "surface"] = "auto"
+    tokens: Annotated[
+        Literal["auto", "lemmas", "surface"], Label("the kind of token asked for", optional=True)
+    ] = "auto"
     """`lemmas` (`n|dog`) or `surface` words (`dogs`). `auto` takes lemmas if nine utterances in
     ten have them."""
 
@@ -101,17 +108,15 @@ def text_corpus(
 
 
 class TranscriptReader(Reader):
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        if "role" in facts.columns:
-            yield "The input was the speech of these roles: {roles}."
-        if facts.lemmas:
-            yield "Tokens were lemmas with a coarse part of speech."
-        else:
-            yield "Tokens were surface words in lower case."
-        yield advice(
-            "Cite your corpus. For one from CHILDES, TalkBank asks you to cite the references that "
-            "its documentation lists (or its DOI, if it lists none), as well as MacWhinney (2000). "
-            "See TalkBank's rules for data citation, at talkbank.org."
-        )
+    details = (
+        Detail(
+            "Tokens were lemmas with a coarse part of speech.", when=lambda study: study.has_lemmas
+        ),
+        Detail("Tokens were surface words in lower case.", when=lambda study: not study.has_lemmas),
+        Detail(
+            "For a corpus from CHILDES, TalkBank asks you to cite the references that its "
+            "documentation lists (or its DOI, if it lists none), as well as MacWhinney (2000). "
+            "See TalkBank's rules for data citation, at talkbank.org.",
+            advice=True,
+        ),
+    )

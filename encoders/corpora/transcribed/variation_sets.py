@@ -1,12 +1,11 @@
 """Variation sets, by the strict rule of Lester and colleagues (2022) with a window of two."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from firstwords.encoders.basics.describing import Facts
+from firstwords.encoders.basics.describing import Detail
 from firstwords.encoders.corpus import VARIATION_SET, Corpus
 
 _NOUNS_AND_VERBS = ("n|", "v|")
@@ -31,15 +30,24 @@ def with_variation_sets(corpus: Corpus) -> Corpus:
     return replace(corpus, table=corpus.table.assign(**{VARIATION_SET: in_set}), sets=number)
 
 
-def describe_sets(facts: Facts) -> Iterator[str]:
-    shared = "the lemma of a noun or a verb" if facts.lemmas else "a word"
-    yield (
-        f"A variation set was a run of input utterances in one transcript, each of which shared "
-        f"{shared} with the one before, whatever the child said between them. This followed the "
-        "strict rule of {@lester2022:t} with a window of two, and included exact repetitions."
-    )
-    if not facts.lemmas:
-        yield (
-            f"That rule counts only nouns and verbs. Lacking parts of speech, we left out words "
-            f"that came over {_FEWEST_USES} times and over once in {1 / _COMMON:.0f} utterances."
-        )
+ABOUT_SETS = (
+    Detail(
+        "A variation set was a run of input utterances in one transcript, each of which shared "
+        "the lemma of a noun or a verb with the one before, whatever the child said between them.",
+        when=lambda study: study.has_lemmas,
+    ),
+    Detail(
+        "A variation set was a run of input utterances in one transcript, each of which shared a "
+        "word with the one before, whatever the child said between them.",
+        when=lambda study: not study.has_lemmas,
+    ),
+    Detail(
+        "This followed the strict rule of {@lester2022:t} with a window of two, and included "
+        "exact repetitions."
+    ),
+    Detail(
+        "That rule counts only nouns and verbs. Lacking parts of speech, we left out words that "
+        f"came over {_FEWEST_USES} times and over once in {1 / _COMMON:.0f} utterances.",
+        when=lambda study: not study.has_lemmas,
+    ),
+)

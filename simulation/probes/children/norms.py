@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from firstwords import scenarios
 from firstwords.agents.memory import Load, Memory, WordVectors
-from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
+from firstwords.encoders.basics.describing import Detail, Label, Study
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
@@ -112,11 +112,46 @@ def _chosen(items: pd.DataFrame, name: str, corpus: Corpus) -> tuple[pd.DataFram
     return scored, note(wording, "norms", scored=len(scored), rest=rest, **counts)
 
 
+def _scored_any(study: Study) -> bool:
+    return all(each.values.get("scored") != 0 for each in study.notes if each.what == "norms")
+
+
 class Norms(Probe):
     """Predicts each word's age in the norms from its frequency, and with its knowledge too.
 
     Each word class has its own regression, and each word is predicted from the others.
     """
+
+    about = "It set the learner beside norms of the age at which children say words."
+    details = (
+        Detail(
+            "Ages of acquisition came from the American English norms of the MacArthur-Bates CDI "
+            "{@fenson2007}, through Wordbank {@frank2017}.",
+            when=lambda study: study.norms == "english-american",
+        ),
+        Detail(
+            "Ages came from the Oxford CDI {@hamilton2000}, through Wordbank {@frank2017}.",
+            when=lambda study: study.norms == "english-british",
+        ),
+        Detail(
+            "Floccia (2017) contributed Wordbank's British data. Copy that citation.",
+            when=lambda study: study.norms == "english-british",
+            advice=True,
+        ),
+        Detail(
+            "Cite your norms.",
+            when=lambda study: study.norms not in ("english-american", "english-british"),
+            advice=True,
+        ),
+        Detail(
+            "Within each word class, a word's age was predicted by a ridge regression on the "
+            "other words, from frequency alone and from frequency with the learner's knowledge "
+            "score. The measure was the gain in explained variance, with a 95% interval over "
+            "words.",
+            when=_scored_any,
+        ),
+        Detail(KNOWLEDGE, when=_scored_any),
+    )
 
     tuned = "include a measure of knowledge that was chosen among 16 on the Lara corpus"
     needs = (WordVectors,)
@@ -141,11 +176,15 @@ class Norms(Probe):
         norms: Annotated[
             Literal["english-american", "english-british"] | UserPath,
             Field(union_mode="left_to_right"),
+            Label(
+                "the norms",
+                {"english-american": "American English", "english-british": "British English"},
+            ),
         ] = "english-american"
         """Bundled CDI norms, or a table: Wordbank's, `wordbankr`'s or your own."""
-        encoding: str = "utf-8"
+        encoding: Annotated[str, Label("the text encoding of the norms", optional=True)] = "utf-8"
         """The encoding of that table."""
-        age_unit: AgeUnit = "auto"
+        age_unit: Annotated[AgeUnit, Label("the unit of their ages", optional=True)] = "auto"
         """The unit of its ages. `auto` is months, but stops if they could be years."""
 
     @classmethod
@@ -210,27 +249,3 @@ class Norms(Probe):
     def arrays(self) -> Mapping[str, Any]:
         unmatched = np.array(self.situation.materials["unmatched"], str)
         return self._words.to_dict("list") | {"unmatched": unmatched}
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield "It set the learner beside norms of the age at which children say words."
-        if o.norms == "english-american":
-            yield (
-                "Ages of acquisition came from the American English norms of the MacArthur-Bates "
-                "CDI {@fenson2007}, through Wordbank {@frank2017}."
-            )
-        elif o.norms == "english-british":
-            yield "Ages came from the Oxford CDI {@hamilton2000}, through Wordbank {@frank2017}."
-            yield advice("Floccia (2017) contributed Wordbank's British data. Copy that citation.")
-        else:
-            yield from ("Ages of acquisition came from {norms}.", advice("Cite your norms."))
-        notes = facts.noted("norms", norms=Path(o.norms).stem)
-        if all(x.values.get("scored") != 0 for x in notes):
-            yield (
-                "Within each word class, a word's age was predicted by a ridge regression on the "
-                "other words, from frequency alone and from frequency with the learner's "
-                "knowledge score. The measure was the gain in explained variance, with a 95% "
-                "interval over words."
-            )
-            yield KNOWLEDGE
-        yield from notes

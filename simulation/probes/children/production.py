@@ -10,9 +10,8 @@ import pandas as pd
 from pydantic import Field, field_validator
 
 from firstwords.agents.memory import Load, Memory, WordVectors
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label, Study
 from firstwords.encoders.basics.errors import InputError, listing
-from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import Several
 from firstwords.encoders.corpora.selection import children
 from firstwords.encoders.corpora.tags import PARTS_OF_SPEECH, coarse, lemma
@@ -43,6 +42,27 @@ class Production(Probe):
 
     Weights come from her earlier ages. At the end, each AUC and gain is the mean over the ages.
     """
+
+    about = (
+        "It took, at each age, the words that the child had heard and not yet said, and predicted "
+        "which the child would say in the months ahead."
+    )
+    details = (
+        Detail(
+            "A logistic regression on surface cues (frequency, dispersion over transcripts, "
+            "recency, use alone and at the end of an utterance, utterance length, word length and "
+            "part of speech) was compared with one that also had the learner's knowledge score, "
+            "and with a control that had random vectors in the learner's place. Weights came from "
+            "earlier ages only."
+        ),
+        Detail(
+            "The measure was the area under the ROC curve, averaged over ages. The 95% interval "
+            "of the gain over surface cues used the variance of {@delong1988:t}, with words as "
+            "clusters {@obuchowski1997}; its upper bound was the higher of those with the real "
+            "weights and with weights fitted in hindsight."
+        ),
+        Detail(KNOWLEDGE),
+    )
 
     tuned = "include a measure of knowledge that was chosen among 16 on the Lara corpus"
     needs = (WordVectors,)
@@ -82,14 +102,29 @@ class Production(Probe):
     class Options(ProbeOptions):
         unit: Literal["months"] = "months"
         """`every` and `at` are the child's ages. By default it looks every 2 months."""
-        ahead: Annotated[float, Field(gt=0)] | None = None
+        ahead: Annotated[float | None, Field(gt=0), Label("the time ahead", unit="months")] = None
         """How many months ahead a word counts as said next. By default `every`, or else 2."""
-        imitation: Annotated[int, Field(ge=0)] = 0
+        imitation: Annotated[
+            int,
+            Field(ge=0),
+            Label(
+                "the span in which a use was an imitation, and did not count",
+                unit="last utterances heard",
+                optional=True,
+            ),
+        ] = 0
         """A use does not count as saying the word if it was in the last so many utterances of
         the input. 1 leaves out immediate imitations."""
-        parts_of_speech: Several[str] = Field(default=["n", "v", "adj"], min_length=1)
+        parts_of_speech: Annotated[
+            Several[str],
+            Label("the parts of speech asked about", when=lambda study: study.has_lemmas),
+        ] = Field(default=["n", "v", "adj"], min_length=1)
         """The words to ask about. In a corpus with no tags, it is all words."""
-        criterion: Annotated[float, Field(gt=0, le=1)] = KNOWN
+        criterion: Annotated[
+            float,
+            Field(gt=0, le=1),
+            Label("the knowledge score at which a word was in the learner's vocabulary"),
+        ] = KNOWN
         """The knowledge at which a word counts in the learner's vocabulary."""
 
         @field_validator("parts_of_speech")
@@ -259,27 +294,5 @@ class Production(Probe):
         }
 
     @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield note(
-            (
-                "It took, at each age, the words that the child had heard and not yet said, and "
-                "predicted which the child would say in the next {ahead:#month}."
-            ),
-            ahead=o.ahead or o.every or cls.usual_months,
-        )
-        if facts.lemmas:
-            yield "These were the words with the tags {parts_of_speech}."
-        if o.imitation:
-            yield "A use did not count if the word was in the last {imitation:#utterance} heard."
-        yield (
-            "A logistic regression on surface cues (frequency, dispersion over transcripts, "
-            "recency, use alone and at the end of an utterance, utterance length, word length and "
-            "part of speech) was compared with one that also had the learner's knowledge score, "
-            "and with a control that had random vectors in the learner's place. Weights came from "
-            "earlier ages only. The measure was the area under the ROC curve, averaged over "
-            "ages. The 95% interval of the gain over surface cues used the variance of "
-            "{@delong1988:t}, with words as clusters {@obuchowski1997}; its upper bound was the "
-            "higher of those with the real weights and with weights fitted in hindsight. A word "
-            "counted in the learner's vocabulary at a knowledge score of {criterion}."
-        )
-        yield KNOWLEDGE
+    def as_run(cls, study: Study) -> dict[str, Any]:
+        return {"ahead": study.ahead or study.every or cls.usual_months}

@@ -1,13 +1,14 @@
 """Do the acoustic columns fall into one cluster a keyword, and the rest? (ACORNS, Figure 3)"""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from firstwords.agents.memory import Columns, Load
+from firstwords.encoders.basics.describing import Label
 from firstwords.simulation.probes.columns.concepts import ColumnProbe
 from firstwords.simulation.probes.columns.tracking import Tracker, symmetric_kl, tracker_bytes
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
@@ -52,8 +53,8 @@ class Clusters(ColumnProbe):
 
     about = (
         "It followed {@gubian2010:t}, and clustered the acoustic parts of the columns "
-        "hierarchically, by symmetric Kullback–Leibler divergence with {linkage} linkage, and "
-        "judged the clusters by their silhouettes {@rousseeuw1987}."
+        "hierarchically, by symmetric Kullback–Leibler divergence. It judged the clusters by "
+        "their silhouettes {@rousseeuw1987}."
     )
     needs_history = True
     usual_looks = "at up to about 50 evenly spaced checkpoints"
@@ -65,7 +66,9 @@ class Clusters(ColumnProbe):
     }
 
     class Options(ProbeOptions):
-        linkage: Literal["average", "complete", "single"] = "average"
+        linkage: Annotated[Literal["average", "complete", "single"], Label("the linkage")] = (
+            "average"
+        )
         """How the distance between two clusters is taken. The paper does not say."""
 
     def __init__(self, options: Any, situation: Situation) -> None:

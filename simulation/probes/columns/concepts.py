@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from firstwords.agents.memory import Columns, Load
+from firstwords.encoders.basics.describing import Detail
 from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.probes.items import means
 from firstwords.simulation.probes.probe import BYTES_A_MEASURE, Measure, Moment, Probe, Situation
@@ -16,7 +17,9 @@ from firstwords.simulation.probes.recognition.acquisition import settled_at
 from firstwords.simulation.results.quantity import Quantity
 
 KEYWORD_COLUMN = 0.2  # of some keyword's concept mass
-DEFINITION = f"A keyword column held at least {KEYWORD_COLUMN:.0%} of some keyword's learned mass."
+DEFINITION = Detail(
+    f"A keyword column held at least {KEYWORD_COLUMN:.0%} of some keyword's learned mass."
+)
 KINDS_OF_COLUMN = {"column_kind": "{}"}
 _IN_USE = 0.001  # of all the mass learned
 
@@ -60,8 +63,9 @@ class Concepts(ColumnProbe):
     about = (
         "It followed {@gubian2010:t}, and tracked which columns held each keyword. A keyword "
         "emerged at the checkpoint from which its final column held the most of it and was no "
-        "other keyword's. " + DEFINITION
+        "other keyword's."
     )
+    details = (DEFINITION,)
     needs_history = True
     usual_looks = "at up to about 50 evenly spaced checkpoints"
     measures = {

@@ -8,7 +8,7 @@ from pydantic import Field
 from scipy import sparse
 
 from firstwords.agents.memory import Columns, Load
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.settings import Count
 from firstwords.simulation.probes.columns.concepts import ColumnProbe
@@ -65,6 +65,12 @@ def moving_away(distances: np.ndarray) -> float:
 class Drift(ColumnProbe):
     """Equation 2 between a column and its earlier self: maps, and the size of single steps."""
 
+    about = (
+        "It followed {@gubian2010:t}, and measured a column's drift as the symmetric "
+        "Kullback–Leibler divergence between its states at two times, on maps and for single "
+        "utterances."
+    )
+
     needs_history = True
     usual_looks = "after every utterance"
     measures = {
@@ -75,11 +81,25 @@ class Drift(ColumnProbe):
     }
 
     class Options(ProbeOptions):
-        onsets_of: str | None = None
+        onsets_of: Annotated[
+            str | None,
+            Label(
+                "the schedule whose blocks or stages gave the onsets",
+                {None: "the run's own"},
+                when=lambda study: study.has_onsets,
+            ),
+        ] = None
         """The schedule at whose block or stage onsets `onset_step` is taken; or else its own."""
-        after_onset: Count = 10
+        after_onset: Annotated[
+            Count,
+            Label(
+                "the number of steps counted after each onset", when=lambda study: study.has_onsets
+            ),
+        ] = 10
         """How many utterances after each onset count."""
-        map_points: Annotated[int, Field(ge=2, le=2000)] = 500
+        map_points: Annotated[
+            int, Field(ge=2, le=2000), Label("the greatest number of times on a side of a map")
+        ] = 500
         """The most times on a side of a map. A longer run is mapped at wider intervals."""
 
         @property
@@ -185,13 +205,3 @@ class Drift(ColumnProbe):
         kept = 8 * changes * (columns + 10) + len(self.moments) * (24 * columns + 400)
         maps = 120 * min(self.options.map_points, len(self.moments)) ** 2
         return tracker_bytes(memory, load) + self.owners_bytes(memory) + kept + maps
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield (
-            "It followed {@gubian2010:t}, and measured a column's drift as the symmetric "
-            "Kullback–Leibler divergence between its states at two times, on maps of at most "
-            "{map_points} times a side and for single utterances."
-        )
-        whose = " of the schedule {onsets_of:q}" if o.onsets_of else ""
-        yield f"Steps after an onset were the first {{after_onset}} of a block or stage{whose}."

@@ -21,9 +21,10 @@ class KeywordColumns(Accuracy):
     """Accuracy when only the keyword columns may reconstruct the sound."""
 
     about = (
-        "It followed {@gubian2010:t}, and scored accuracy on the {split} utterances when only the "
-        "keyword columns could reconstruct them. " + DEFINITION
+        "It followed {@gubian2010:t}, and scored accuracy on held-out utterances when only the "
+        "keyword columns could reconstruct them."
     )
+    details = (DEFINITION,)
     needs = (Columns,)
     measures = {
         "keyword_column_accuracy": replace(

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memory import Columns, Load
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label, Study, on_text
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.columns.concepts import KINDS_OF_COLUMN, ColumnProbe
@@ -74,8 +74,19 @@ def predictors(corpus: Corpus, rows: np.ndarray, frequent: float) -> dict[str, n
     return families
 
 
+def _has_words(study: Study) -> bool:
+    return on_text(study) or "text" in study.corpus_columns
+
+
 class Regression(ColumnProbe):
     """Regress activations on keywords, frequent words and word pairs, speaker and sex."""
+
+    about = (
+        "It followed {@gubian2010:t}, and regressed each column's activation in the utterances "
+        "heard (at most 5,000) on their keywords, and on speaker and sex where these varied. The "
+        "fit was by least squares, and was also cross-validated."
+    )
+    details = (Detail("Frequent words and word pairs were predictors too.", when=_has_words),)
 
     needs_history = True
     measures = {
@@ -90,9 +101,17 @@ class Regression(ColumnProbe):
     measures = {name: replace(x, groups=KINDS_OF_COLUMN) for name, x in measures.items()}
 
     class Options(ProbeOptions):
-        frequent: Annotated[float, Field(gt=0, le=1)] = 0.05
+        frequent: Annotated[
+            float,
+            Field(gt=0, le=1),
+            Label(
+                "the least share of the utterances with a frequent word or pair",
+                form="%",
+                when=_has_words,
+            ),
+        ] = 0.05
         """The share of utterances in which a word or word pair must occur to be a predictor."""
-        folds: Annotated[int, Field(ge=2, le=100)] = 10
+        folds: Annotated[int, Field(ge=2, le=100), Label("the number of folds")] = 10
         """The folds of the cross-validation."""
 
     def __init__(self, options: Any, situation: Situation) -> None:
@@ -143,14 +162,3 @@ class Regression(ColumnProbe):
 
     def arrays(self) -> Mapping[str, Any]:
         return self._arrays
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        words = ", on the words and word pairs that occurred in at least {frequent:%} of them"
-        yield (
-            "It followed {@gubian2010:t}, and regressed each column's activation in the utterances "
-            "heard (at most 5,000) on their keywords"
-            + (words if facts.medium == "text" or "text" in facts.columns else "")
-            + ", and on speaker and sex where these varied. The fit was by least squares, and "
-            "was also cross-validated in {folds} folds."
-        )

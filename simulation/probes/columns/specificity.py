@@ -48,7 +48,7 @@ class Specificity(ColumnProbe):
     """How well a column's activation on held-out speech tells the speaker, from 0 to 1."""
 
     about = (
-        "It computed speaker specificity from the columns' activations on the {split} utterances. "
+        "It computed speaker specificity from the columns' activations on held-out utterances. "
         "That was one minus the ratio of two entropies of the speaker given the keyword and the "
         "column: the real one, and that with speakers shuffled within keywords."
     )

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from firstwords.agents.memory import KeywordScores, Load
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label, Study, on_audio
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.corpus import Corpus
@@ -39,8 +39,19 @@ class Looking(Visit):
 
     about = (
         "It simulated looking while listening. Every 0.05 s, from 0.5 s before the word began to "
-        "1.5 s after, the learner scored the pictures from the sound so far, less a delay of "
-        "{delay} s for moving the eyes."
+        "1.5 s after, the learner scored the pictures from the sound so far, less a delay for "
+        "moving the eyes."
+    )
+    details = (
+        Detail(
+            "Looks were shared in proportion to the positive scores, raised to an exponent.",
+            when=lambda study: study.rule == "proportional",
+        ),
+        Detail(
+            "Looks went to the picture with the highest score.",
+            when=lambda study: study.rule == "best",
+        ),
+        Detail(new_objects.ABOUT),
     )
     tuned = (
         "include a rule for new objects that was chosen among six, on spoken digits, synthetic "
@@ -57,14 +68,34 @@ class Looking(Visit):
     }  # fmt: skip
 
     class Options(Choice, VisitOptions):
-        delay: Annotated[float, Field(ge=0, le=1)] = 0.2
+        delay: Annotated[
+            float, Field(ge=0, le=1), Label("the delay for moving the eyes", unit="s")
+        ] = 0.2
         """The seconds from hearing to looking."""
-        window: tuple[Time, Time] = (0.35, 1.5)
+        window: Annotated[
+            tuple[Time, Time],
+            Label(
+                "the window over which looking was averaged",
+                unit="s from the word's start",
+                form="to",
+            ),
+        ] = (0.35, 1.5)
         """`looking` is the mean between these seconds from the word's start."""
-        rule: Literal["proportional", "best"] = "proportional"
+        rule: Annotated[
+            Literal["proportional", "best"],
+            Label("the rule for looks", {"proportional": "proportional", "best": "highest score"}),
+        ] = "proportional"
         """Look in proportion to the scores above 0, or always at the best. Unless this is `best`,
         a learner's own `choice` fills in what the probe leaves out."""
-        pace: Annotated[float, Field(ge=0.001, le=2)] | None = None
+        pace: Annotated[
+            float | None,
+            Field(ge=0.001, le=2),
+            Label(
+                "the time that each word or unit was taken to last",
+                unit="s",
+                when=lambda study: not on_audio(study),
+            ),
+        ] = None
         """For units and text, the seconds that each lasts: by default 0.01 and 0.3."""
 
         @model_validator(mode="after")
@@ -186,22 +217,8 @@ class Looking(Visit):
         return 16 * len(self.moments) * len(self.tests) * len(TIMES)
 
     @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield from super().describe(o, facts)
-        if facts.medium != "audio":
-            wording = (
-                f"Each {'word' if facts.medium == 'text' else 'unit'} was taken to last {{x}} s."
-            )
-            yield note(wording, x=o.pace or _PACE[facts.medium])
-        if o.rule == "best":
-            yield "Looks went to the picture with the highest score."
-        else:
-            yield "Looks were shared in proportion to the positive scores, to the power {exponent}."
-        if o.lapse:
-            yield "A share of {lapse} of the looks were at random."
-        yield new_objects.ABOUT
-        first, last = o.window
-        yield note("Looking was the mean from {first} to {last} s.", first=first, last=last)
+    def as_run(cls, study: Study) -> dict[str, Any]:
+        return {"pace": study.pace or _PACE.get(study.medium)}
 
 
 def _within(window: tuple[float, float]) -> np.ndarray:

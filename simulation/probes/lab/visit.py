@@ -13,7 +13,7 @@ from firstwords.agents.attention import Attention, AttentionOptions
 from firstwords.agents.learner import things_named
 from firstwords.agents.memory import KeywordScores, Load, Memory
 from firstwords.encoders import audio
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.notes import Note, note, span
@@ -36,13 +36,20 @@ class VisitOptions(ItemOptions):
     """Further columns of the table of trials by which to group the tests."""
     where: dict[str, Several[str]] = {}
     """Give only the tests with these values in these columns of the table of trials."""
-    stimuli: UserPath
+    stimuli: Annotated[UserPath, Label("the stimuli")]
     """The table of trials, with `phase`, `condition` and what is heard."""
-    snr: Annotated[float, Field(ge=-40, le=100)] | None = None
+    snr: Annotated[
+        float | None,
+        Field(ge=-40, le=100),
+        Label("the signal-to-noise ratio of the test stimuli", unit="dB"),
+    ] = None
     """Add noise to the test stimuli, this many dB below the speech."""
-    noise: UserPath | None = None
+    noise: Annotated[
+        UserPath | None,
+        Label("the noise", {None: "white"}, when=lambda study: study.snr is not None),
+    ] = None
     """A recording to take that noise from. By default it is white."""
-    new_objects: Several[str] = []
+    new_objects: Annotated[Several[str], Label("the objects declared to be new")] = []
     """Objects that are new on purpose, though they are spelt nearly as known ones."""
 
     @model_validator(mode="after")
@@ -62,6 +69,15 @@ class Block(NamedTuple):
 
 class Visit(ItemProbe):
     """What the procedures share. Each replicate is an infant, and each test trial an item."""
+
+    details = (
+        Detail(
+            "Each replicate stood for an infant, and infants took any lists of stimuli in turn. A "
+            "copy of the learner heard any familiarisation, and attended to and saw what was "
+            "shown with it as it did at home. Nothing was learned from a test, and the learner "
+            "itself went on unchanged."
+        ),
+    )
 
     Options: ClassVar[type[ProbeOptions]] = VisitOptions
     sweepable: ClassVar[tuple[str, ...]] = ("snr",)
@@ -115,10 +131,12 @@ class Visit(ItemProbe):
         wording = "In {probe:q}, an infant had "
         wording += "{familiarising:#familiarisation trial} and " if counts["familiarising"] else ""
         wording += "{tests:#test trial}" + (", from one of {lists} lists." if lists[1:] else ".")
+        yield note(wording, "trials", **counts)
         if stimuli.synthetic:
-            some = "The" if stimuli.synthetic == len(stimuli.trials) else "Some of the"
-            wording += f" {some} stimuli were synthetic speech, made with espeak-ng."
-        yield note(wording, "test", **counts, synthetic=bool(stimuli.synthetic))
+            wording = "In {probe:q}, "
+            wording += "the" if stimuli.synthetic == len(stimuli.trials) else "some of the"
+            wording += " stimuli were synthetic speech, made with espeak-ng."
+            yield note(wording, "test", synthetic=True)
         if replicates % len(lists):
             wording = (
                 "The lists of {probe:q} were not used equally often, which takes a multiple of "
@@ -207,16 +225,3 @@ class Visit(ItemProbe):
 
     def bytes_needed(self, memory: Memory, load: Load) -> int:
         return super().bytes_needed(memory, load) + memory.bytes_needed(load)
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        yield (
-            "Each replicate stood for an infant, and infants took any lists in {stimuli} in turn. "
-            "A copy of the learner heard any familiarisation, and attended to and saw what was "
-            "shown with it as it did at home. Nothing was learned from a test, and the learner "
-            "itself went on unchanged."
-        )
-        if o.snr is not None:
-            noise = "Noise from a recording ({noise})" if o.noise else "White noise"
-            yield noise + " was added to the test stimuli, at a signal-to-noise ratio of {snr} dB."

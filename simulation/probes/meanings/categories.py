@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
 from firstwords import scenarios
 from firstwords.agents.memory import Load, WordVectors
-from firstwords.encoders.basics.describing import Facts, Sentences, Told, advice
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold, key_of
 from firstwords.encoders.basics.notes import Note, note
@@ -26,6 +26,25 @@ from firstwords.simulation.schedules.dataset import Dataset
 _MOST_WORDS = 3000  # in one list
 
 
+ABOUT_LISTS = (
+    Detail("Cite the source of your word lists.", when=lambda study: study.lists, advice=True),
+    Detail(
+        "The word lists came with the corpus.",
+        when=lambda study: not study.lists and study.has_word_lists,
+    ),
+    Detail(
+        "The word lists were those of firstwords: 100 English nouns in 9 categories adapted from "
+        "the MacArthur-Bates CDI as Wordbank lists it {@frank2017}, and 71 verbs in 11 classes "
+        "that a language model assigned.",
+        when=lambda study: not (study.lists or study.has_word_lists),
+    ),
+    Detail(
+        "Only a fixed half of each category was scored.",
+        when=lambda study: study.split in ("dev", "test"),
+    ),
+)
+
+
 def require_text(corpus: Corpus) -> None:
     if corpus.medium != "text":
         raise InputError(f"it looks at words, but {corpus.source} is {corpus.medium}.")
@@ -33,6 +52,14 @@ def require_text(corpus: Corpus) -> None:
 
 class Categories(ItemProbe):
     """Average Precision of each listed word's neighbours among the other words of its list."""
+
+    about = (
+        "It gave the average precision with which a word's nearest neighbours by cosine, among "
+        "the other words of its list, belonged to its own category, after {@baroni2007:t}. "
+        "Precisions were averaged over the other words of the category or, as in that paper's "
+        "formula, divided by the size of the whole category."
+    )
+    details = ABOUT_LISTS
 
     needs = (WordVectors,)
     measures = {
@@ -58,15 +85,29 @@ class Categories(ItemProbe):
     measures = {k: replace(x, groups={"list": "{}", "category": "{}"}) for k, x in measures.items()}
 
     class Options(ItemOptions):
-        lists: dict[str, UserPath] = {}
+        lists: Annotated[dict[str, UserPath], Label("the word lists")] = {}
         """Word lists by name. By default, the generator's or else our English nouns and verbs."""
-        encoding: str = "utf-8"
+        encoding: Annotated[str, Label("the text encoding of the lists", optional=True)] = "utf-8"
         """The encoding of those files."""
-        missing: Literal["chance", "drop"] = "chance"
+        missing: Annotated[
+            Literal["chance", "drop"],
+            Label(
+                "the words that the corpus lacked",
+                {"chance": "scored chance", "drop": "were taken off the lists"},
+            ),
+        ] = "chance"
         """Whether words that the corpus lacks score chance, or are taken off the lists."""
-        relabel: str | None = None
+        relabel: Annotated[
+            str | None, Label("the category that was also scored as each other in turn")
+        ] = None
         """A category to score as each other one in turn; by default `people`, if there is one."""
-        split: Literal["all", "dev", "test"] = "all"
+        split: Annotated[
+            Literal["all", "dev", "test"],
+            Label(
+                "the words scored",
+                {"all": "all", "dev": "the development half", "test": "the test half"},
+            ),
+        ] = "all"
         """Score all words, or only a fixed half of each category. Choose settings on `dev`."""
 
         def has_dev_items(self, dataset: Dataset) -> bool:
@@ -254,32 +295,3 @@ class Categories(ItemProbe):
             arrays[f"{i}/words"], arrays[f"{i}/categories"] = list(words), list(words.values())
             arrays[f"{i}/cosines"] = self._similarities[name].astype(np.float32)
         return arrays
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield (
-            "It gave the average precision with which a word's nearest neighbours by cosine, "
-            "among the other words of its list, belonged to its own category, after "
-            "{@baroni2007:t}. Precisions were averaged over the other words of the category or, "
-            "as in that paper's formula, divided by the size of the whole category."
-        )
-        yield from describe_lists(o, facts)
-        fate = "were taken off the lists" if o.missing == "drop" else "scored chance"
-        yield f"Words that the corpus lacked {fate}."
-        if o.relabel:
-            yield "The category {relabel:q} was also scored as each other category in turn."
-
-
-def describe_lists(o: Told, facts: Facts) -> Sentences:
-    if o.lists:
-        yield from ("The word lists were {lists}.", advice("Cite the source of your word lists."))
-    elif facts.word_lists:
-        yield "The word lists came with the corpus."
-    else:
-        yield (
-            "The word lists were those of firstwords: 100 English nouns in 9 categories adapted "
-            "from the MacArthur-Bates CDI as Wordbank lists it {@frank2017}, and 71 verbs in 11 "
-            "classes that a language model assigned."
-        )
-    if o.split in ("dev", "test"):
-        yield "Only a fixed half of each category, the {split} half, was scored."

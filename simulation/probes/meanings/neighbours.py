@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memory import Load, Memory, WordVectors
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.settings import Several
 from firstwords.encoders.corpora.wordlists import find_words
@@ -19,7 +20,7 @@ _AT_ONCE = 250
 
 
 class ChosenWords(ProbeOptions):
-    words: Annotated[Several[str], Field(min_length=1, max_length=200)]
+    words: Annotated[Several[str], Field(min_length=1, max_length=200), Label("the words followed")]
     """The words to follow: `dog`, or `n|dog` for one part of speech."""
 
 
@@ -44,15 +45,19 @@ class Neighbours(WordProbe):
     """Each word's nearest neighbours among the commonest so far, in the pictured replicate."""
 
     about = (
-        "It listed, for {words:q}, the {neighbours:#nearest neighbour} among the {among} most "
-        "frequent words heard so far, in the pictured replicate."
+        "It listed the nearest neighbours of chosen words, among the most frequent words heard so "
+        "far, in the pictured replicate."
     )
     needs_history = True
 
     class Options(ChosenWords):
-        neighbours: Annotated[int, Field(ge=1, le=100)] = 5
+        neighbours: Annotated[int, Field(ge=1, le=100), Label("the number of neighbours")] = 5
         """How many to keep."""
-        among: Annotated[int, Field(ge=2, le=100_000)] = 1000
+        among: Annotated[
+            int,
+            Field(ge=2, le=100_000),
+            Label("the number of most frequent words that were candidates"),
+        ] = 1000
         """How many of the most frequent words heard so far are candidates."""
 
     def __init__(self, options: Any, situation: Situation) -> None:

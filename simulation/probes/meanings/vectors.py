@@ -1,11 +1,12 @@
 """The learner's word vectors, kept for export."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from firstwords.agents.memory import Load, Memory, WordVectors
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.settings import Count
 from firstwords.encoders.corpus import Corpus
@@ -21,15 +22,14 @@ class Vectors(Probe):
     """Keeps the word vectors at the end of the pictured replicate, for `firstwords vectors`."""
 
     about = (
-        "It kept the vectors of the words that were heard at least {min_count:#time}, in the "
-        "pictured replicate."
+        "It kept the vectors of the words that were heard often enough, in the pictured replicate."
     )
     needs = (WordVectors,)
     needs_history = True
     measures = {"vectors": Quantity("Words with a vector to export", 0)}
 
     class Options(ProbeOptions):
-        min_count: Count = 5
+        min_count: Annotated[Count, Label("the least number of times that a word was heard")] = 5
         """Keep the words that are heard at least this often."""
 
     @classmethod

@@ -19,7 +19,7 @@ class WordDrift(WordProbe):
     """1 - cosine between a word's vector at two moments. By default it looks 50 times."""
 
     about = (
-        "It gave the drift of {words:q}, as one minus the cosine between the word's vectors at "
+        "It gave the drift of chosen words, as one minus the cosine between a word's vectors at "
         "two checkpoints."
     )
     needs_history = True

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
 from firstwords.agents.memory import KeywordScores, Load
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import note
@@ -55,7 +55,10 @@ _ASKED_TOGETHER = (
 
 
 class HeldOut(ItemOptions):
-    split: Literal["test", "dev"] = "test"
+    split: Annotated[
+        Literal["test", "dev"],
+        Label("the utterances scored", {"test": "test", "dev": "development"}),
+    ] = "test"
     """The items to score. Choose settings on `dev`, and report `test`."""
 
     def has_dev_items(self, dataset: Dataset) -> bool:
@@ -97,7 +100,7 @@ class Accuracy(ItemProbe):
     """The share of keywords found, with as many guesses as the utterance has keywords."""
 
     about = (
-        "It gave the share of keywords that a learner identified in the {split} utterances, with "
+        "It gave the share of keywords that a learner identified in held-out utterances, with "
         "nothing in view and as many guesses as the utterance had keywords. Tied guesses shared "
         "the credit."
     )
@@ -279,12 +282,6 @@ class Accuracy(ItemProbe):
         confusions = 32 * keywords**2 if keywords <= _MOST_CONFUSED else 0
         batch = 35 * min(_AT_ONCE, len(self.rows) * keywords)
         return 700 * len(self.names) + 200 * keywords + batch + confusions
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        if o.by:
-            yield "Items were also grouped by {by:q}."
 
 
 def _confusions(guessed: np.ndarray, truth: np.ndarray) -> np.ndarray:

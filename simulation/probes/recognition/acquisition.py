@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from firstwords.encoders.basics.describing import Detail
 from firstwords.simulation.probes.probe import (
     Measure,
     Moment,
@@ -27,10 +28,17 @@ class Acquisition(CriterionProbe):
     It must stay there, since an early learner that answers `ball` to everything scores 1 on it.
     """
 
-    rule = (
-        "It counted a word as acquired at the first checkpoint from which {score} stayed at or "
-        "above {criterion}."
+    about = (
+        "It counted a word as acquired at the first checkpoint from which its score stayed at or "
+        "above the criterion."
     )
+    details = (
+        Detail(
+            "A word's frequency was how often it was heard in the run.",
+            when=lambda study: study.of in ("words", "meanings"),
+        ),
+    )
+
     measures = {
         "acquired": Quantity("Share of words acquired", 0, 1),
         "acquired_at": Quantity("Time to acquisition", 0, seek="lowest"),

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.kernels import jit
 from firstwords.encoders.basics.settings import Settings, Share
 
@@ -17,9 +18,15 @@ class Choice(Settings):
     """The choice rule: p = (1 - lapse) s^exponent / (the sum of s^exponent) + lapse / k, among k
     alternatives with scores s. A score below 0 counts as 0, and if all are 0 it is a guess."""
 
-    exponent: Annotated[float, Field(gt=0, le=100)] = 1
+    exponent: Annotated[
+        float,
+        Field(gt=0, le=100),
+        Label("the exponent", when=lambda study: study.rule == "proportional"),
+    ] = 1
     """The power to which scores are raised before a proportional choice. 1 is Luce's rule."""
-    lapse: Share = 0
+    lapse: Annotated[
+        Share, Label("the lapse rate", unit="share of blind guesses", optional=True)
+    ] = 0
     """The share of choices that are blind guesses."""
 
 

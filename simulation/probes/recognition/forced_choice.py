@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice, repeat
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from scipy.special import comb
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.probes.probe import Moment, Situation
 from firstwords.simulation.probes.recognition.accuracy import ACCURACY, BASELINES, Accuracy, HeldOut
@@ -26,15 +26,41 @@ class ForcedChoice(Accuracy):
     """How often the keyword is picked over its foils: those that the corpus names in a `foils`
     column, or else k - 1 others, averaged over every choice of them."""
 
-    about = "It was a forced choice on the {split} utterances, with nothing in view."
+    about = "It was a forced choice on held-out utterances, with nothing in view."
+    details = (
+        Detail(
+            "A test that named its foils offered those, whatever the number of alternatives.",
+            when=lambda study: "foils" in study.corpus_columns,
+        ),
+        Detail(
+            "Where no foils were named, accuracy was averaged over every possible set of them.",
+            when=lambda study: study.alternatives != "all",
+        ),
+        Detail(
+            "The learner chose the alternative with the highest score.",
+            when=lambda study: study.rule == "best",
+        ),
+        Detail(
+            "The learner chose in proportion to the positive scores, raised to an exponent.",
+            when=lambda study: study.rule == "proportional",
+        ),
+    )
     measures = {"accuracy": replace(ACCURACY, label="Forced-choice accuracy"), **BASELINES}
     sweepable = ("alternatives", "rule", "exponent", "lapse")
     keeps_confusions = False
 
     class Options(Choice, HeldOut):
-        alternatives: Alternatives | Literal["all"] = 4
+        alternatives: Annotated[
+            Alternatives | Literal["all"],
+            Label("the number of alternatives", {"all": "all the objects"}),
+        ] = 4
         """k: the keyword and its foils, where none are named. `all` is every object."""
-        rule: Literal["best", "proportional"] = "best"
+        rule: Annotated[
+            Literal["best", "proportional"],
+            Label(
+                "the rule for choosing", {"proportional": "proportional", "best": "highest score"}
+            ),
+        ] = "best"
         """Pick the best score, or pick in proportion to the scores above 0 (Luce's rule). Unless
         this is given as `best`, a learner's own `choice` fills in what the probe leaves out."""
 
@@ -96,19 +122,3 @@ class ForcedChoice(Accuracy):
             same = k == size
             right[same] = chance_of_winning(below[same], tied[same], foils[same], size)
         return (1 - lapse) * right + lapse / k
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield from super().describe(o, facts)
-        named = "foils" in facts.columns
-        start = "A test offered its named foils or, with none," if named else "Each test offered"
-        if o.alternatives == "all":
-            yield f"{start} all the objects."
-        else:
-            yield start + " {alternatives} alternatives, averaged over every possible set of foils."
-        if o.rule == "best":
-            yield "The learner chose the alternative with the highest score."
-        else:
-            yield "The learner chose in proportion to the positive scores, to the power {exponent}."
-        if o.lapse:
-            yield "A share of {lapse} of the choices were blind guesses."

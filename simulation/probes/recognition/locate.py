@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memory import Columns, KeywordScores, Load
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.corpus import Corpus
@@ -33,9 +34,9 @@ class Locate(ItemProbe):
     """Each keyword's activation through held-out speech, and whether it peaks inside the word."""
 
     about = (
-        "It traced each keyword's activation through the {split} utterances, from the times of a "
-        "learner's matches or, where it gave none, in a sliding window of {window} s. Where a "
-        "keyword's span was known, it scored whether the peak fell inside it."
+        "It traced each keyword's activation through held-out utterances, from the times of a "
+        "learner's matches or, where it gave none, in a sliding window. Where a keyword's span "
+        "was known, it scored whether the peak fell inside it."
     )
     tuned = "include a window that was chosen among three, on strings of spoken digits"
     needs = (KeywordScores,)
@@ -46,11 +47,13 @@ class Locate(ItemProbe):
     }
 
     class Options(HeldOut):
-        window: Annotated[float, Field(ge=0.05, le=5)] = 0.3
+        window: Annotated[float, Field(ge=0.05, le=5), Label("the sliding window", unit="s")] = 0.3
         """The seconds in the sliding window, for learners that do not say where they match."""
-        examples: Annotated[int, Field(ge=0, le=12)] = 3
+        examples: Annotated[
+            int, Field(ge=0, le=12), Label("the number of examples in the report", optional=True)
+        ] = 3
         """How many utterances the report draws."""
-        audio: bool = False
+        audio: Annotated[bool, Label("recordings saved with the results", optional=True)] = False
         """Put your recordings into the results and the report, as sound, spectrograms and text."""
 
     @classmethod

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail
 from firstwords.encoders.corpora.rarity import keyword_aliases
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.word_tests import CriterionProbe, Recognition
@@ -20,8 +20,20 @@ class Vocabulary(CriterionProbe):
     A keyword is not known if the learner also gives it to half of the other test utterances.
     """
 
-    rule = "It counted a word as known at each checkpoint where {score} was at least {criterion}."
-    counted_in = "came in the training utterances"
+    about = (
+        "It counted a word as known at each checkpoint where its score was at least the criterion."
+    )
+    details = (
+        Detail(
+            "A keyword did not count if it was also guessed for half of the other utterances.",
+            when=lambda study: study.of == "keywords",
+        ),
+        Detail(
+            "A word's frequency was that in the training utterances.",
+            when=lambda study: study.of in ("words", "meanings"),
+        ),
+    )
+
     measures = {
         "words_known": Quantity(
             "Words known", 0, baselines=("words_tested",), headline="all", count=True
@@ -68,9 +80,3 @@ class Vocabulary(CriterionProbe):
             arrays["groups/speaker_part"] = np.zeros(len(order), int)
             arrays["levels/speaker_part"] = np.array([part])
         return arrays
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield from super().describe(o, facts)
-        if cls.scored_in(o, facts) == "keywords":
-            yield "A keyword did not count if it was also guessed for half of the other utterances."

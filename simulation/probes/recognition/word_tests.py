@@ -6,15 +6,15 @@ import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memory import Load, Memory, WordVectors
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label, Study, is_noted, only_when
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Count, UserPath
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import WORDS_OF_A_GROUP
 from firstwords.simulation.probes.meanings.categories import (
+    ABOUT_LISTS,
     Categories,
-    describe_lists,
     require_text,
 )
 from firstwords.simulation.probes.meanings.knowledge import (
@@ -32,7 +32,7 @@ from firstwords.simulation.probes.probe import (
     Situation,
 )
 from firstwords.simulation.probes.recognition.accuracy import Accuracy, HeldOut, top_guesses
-from firstwords.simulation.probes.scenes.gold import describe_gold, read_gold
+from firstwords.simulation.probes.scenes.gold import ABOUT_GOLD, read_gold
 from firstwords.simulation.probes.scenes.meaning import MEANING, Meaning
 from firstwords.simulation.schedules.dataset import Dataset
 
@@ -111,22 +111,34 @@ class _Knowledge:
 
 
 class WordOptions(ItemOptions):
-    split: Literal["dev", "test"] | None = None
+    split: Annotated[
+        Literal["dev", "test"] | None,
+        Label("the items scored", {"test": "test", "dev": "development"}),
+    ] = None
     """The items to score. By default, the test utterances or all the listed words."""
-    of: Literal["keywords", "words", "categories", "meanings"] | None = None
+    of: Annotated[
+        Literal["keywords", "words", "categories", "meanings"] | None,
+        Label("the score of a word", SCORES),
+    ] = None
     """Keywords by their accuracy, words by their knowledge, listed words by their `ap`, or
     words by the probability of their meaning. By default meanings, with `gold` or
     `corpus.meanings`, or if nothing is held out; or else keywords, if there are any;
     or else words, unless `lists` or `split` is given."""
-    criterion: Annotated[float, Field(gt=0, le=1)] | None = None
+    criterion: Annotated[float | None, Field(gt=0, le=1), Label("the criterion")] = None
     """The score at which a word counts as learned: by default 0.3 for words, 0.7 for
     meanings, and otherwise 0.75."""
-    min_count: Count = 10
+    min_count: Annotated[
+        Count,
+        Label(
+            "the least frequency of a word that was scored",
+            when=lambda study: study.of in ("words", "meanings"),
+        ),
+    ] = 10
     """With words or meanings, score those that come at least this often: for `acquisition` in the
     whole run, and for `vocabulary` in the training part of the corpus."""
-    lists: dict[str, UserPath] = {}
+    lists: Annotated[dict[str, UserPath], Label("the word lists")] = {}
     """Word lists, as for the `categories` probe."""
-    gold: UserPath | None = None
+    gold: Annotated[UserPath | None, Label("the gold lexicon")] = None
     """With `of: meanings`, each word's object, as for the `lexicon` probe."""
 
     def has_dev_items(self, dataset: Dataset) -> bool:
@@ -138,11 +150,20 @@ class WordOptions(ItemOptions):
 class CriterionProbe(Probe):
     """`_counted` gives the rows in which a word must come `min_count` times to be scored."""
 
+    details = (
+        Detail(KNOWLEDGE, when=lambda study: study.of == "words"),
+        *only_when(lambda study: study.of == "meanings", ABOUT_GOLD),
+        Detail(
+            "The words that were scored were those of the gold lexicon.",
+            when=lambda study: study.of == "meanings",
+        ),
+        Detail(MEANING, when=lambda study: study.of == "meanings"),
+        *only_when(lambda study: study.of == "categories", ABOUT_LISTS),
+    )
+
     Options = WordOptions
     needs_history = True
     usual_looks = "at up to about 50 evenly spaced checkpoints"
-    rule = ""  # by which it takes a word to be known, for the Methods
-    counted_in = "were heard"
 
     def _counted(self) -> np.ndarray:
         return self.situation.stream.rows
@@ -217,21 +238,12 @@ class CriterionProbe(Probe):
         return np.array(found)
 
     @classmethod
-    def scored_in(cls, o: Told, facts: Facts) -> str:
-        scored = _scored(o, facts.keywords, facts.meanings)
-        return "meanings" if facts.noted("by meaning", probe=o.name) else scored
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        scored = cls.scored_in(o, facts)
-        yield note(cls.rule, score=SCORES[scored], criterion=o.criterion or _CRITERIA[scored])
-        often = f"that {cls.counted_in} at least {{min_count:#time}} were scored."
-        if scored == "words":
-            yield from (f"Words {often}", KNOWLEDGE)
-        elif scored == "meanings":
-            yield from describe_gold(o)
-            yield from (f"Gold words {often}", MEANING)
-        elif scored == "categories":
-            yield from describe_lists(o, facts)
-        else:
-            yield note("Accuracy was scored on the {split} utterances.", split=o.split or "test")
+    def as_run(cls, study: Study) -> dict[str, Any]:
+        scored = _scored(study, study.has_keywords, study.has_meanings)
+        if is_noted(study, "by meaning"):
+            scored = "meanings"
+        return {
+            "of": scored,
+            "criterion": study.criterion or _CRITERIA[scored],
+            "split": study.split or ("test" if scored == "keywords" else None),
+        }

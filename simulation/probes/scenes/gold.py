@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from firstwords.encoders.basics.describing import Sentences, Told, advice
+from firstwords.encoders.basics.describing import Detail
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
@@ -146,9 +146,10 @@ class WordQuestions:
                 yield note(f"{wording} {outcome}", "test", count=len(names), which=which)
 
 
-def describe_gold(o: Told) -> Sentences:
-    if not o.gold:
-        yield "The gold lexicon was the one that the scenes had been made from."
-        return
-    yield "The gold lexicon came from a table ({gold})."
-    yield advice("Say who made the gold lexicon, and how.")
+ABOUT_GOLD = (
+    Detail(
+        "The gold lexicon was the one that the scenes had been made from.",
+        when=lambda study: not study.gold,
+    ),
+    Detail("Say who made the gold lexicon, and how.", when=lambda study: study.gold, advice=True),
+)

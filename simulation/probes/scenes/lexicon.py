@@ -1,19 +1,19 @@
 """The lexicon that a learner has built, against a gold one."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from firstwords.agents.memory import KeywordScores, Load
-from firstwords.encoders.basics.describing import Facts, Sentences, Told
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.rarity import FEW
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe
 from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
-from firstwords.simulation.probes.scenes.gold import Gold, WordQuestions, describe_gold, read_gold
+from firstwords.simulation.probes.scenes.gold import ABOUT_GOLD, Gold, WordQuestions, read_gold
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
@@ -83,6 +83,18 @@ class Lexicon(ItemProbe):
         "alone, and all its pairs with the objects seen so far were ranked together by their "
         "scores. Pairs with the lowest score of all were never in the lexicon."
     )
+    details = (
+        *ABOUT_GOLD,
+        Detail(
+            "The lexicon was the best pairs, as many as there had been objects in view, and tied "
+            "pairs shared the last places. That rule does not use the gold lexicon.",
+            when=lambda study: study.threshold is None,
+        ),
+        Detail(
+            "F was the harmonic mean of precision and recall. Best F was the highest F at any "
+            "threshold; it is chosen with the gold lexicon, and so flatters a learner."
+        ),
+    )
     needs = (KeywordScores,)
     sweepable = ("gold",)
     usual_looks = "at up to about 10 evenly spaced checkpoints"
@@ -97,13 +109,15 @@ class Lexicon(ItemProbe):
     }
 
     class Options(ItemOptions):
-        gold: UserPath | None = None
+        gold: Annotated[UserPath | None, Label("the gold lexicon")] = None
         """A table with `word` and `object`. Synthetic scenes, and transcripts with
         `corpus.meanings`, have their own."""
-        threshold: float | None = None
+        threshold: Annotated[float | None, Label("the least score of a pair in the lexicon")] = None
         """The least score of a pair in the lexicon. Each learner has its own scale, so by default
         the lexicon is the best pairs, as many as there have been objects in view."""
-        list_rare_pairs: bool = False
+        list_rare_pairs: Annotated[
+            bool, Label("rare pairs listed in the results", optional=True)
+        ] = False
         """Also list the pairs that met in under five utterances, though they spell those out."""
 
     @classmethod
@@ -208,19 +222,3 @@ class Lexicon(ItemProbe):
 
     def working_bytes(self, load: Load) -> int:
         return load.words * (6 * len(self.vocabulary.objects) + 1000)
-
-    @classmethod
-    def describe(cls, o: Told, facts: Facts) -> Sentences:
-        yield cls.about
-        yield from describe_gold(o)
-        if o.threshold is None:
-            yield (
-                "The lexicon was the best pairs, as many as there had been objects in view, and "
-                "tied pairs shared the last places. That rule does not use the gold lexicon."
-            )
-        else:
-            yield "The lexicon was the pairs that scored at least {threshold}."
-        yield (
-            "F was the harmonic mean of precision and recall. Best F was the highest F at any "
-            "threshold; it is chosen with the gold lexicon, and so flatters a learner."
-        )

@@ -125,7 +125,7 @@ def test_pictures_are_held_out_though_no_utterance_is(pictured, quick_run, tmp_p
     shown = {*gallery.own.tolist(), *np.concatenate(gallery.pools[TRAIN]).tolist()}
     assert all(shown.isdisjoint(gallery.line_up(seed, -1)) for seed in range(10))
     said = (quick_run(scenario).folder / "methods.md").read_text()
-    assert "16 training and 4 test pictures" in said and "held out about 20% of each" in said
+    assert "16 training and 4 test pictures" in said and "| Share held out (about) | 20% |" in said
 
 
 def test_keywords_that_share_pictures_each_have_some_held_out(pictured, tmp_path):
@@ -151,7 +151,7 @@ def test_a_subfolder_is_held_out_whole(pictured, folder, quick_run):
         for held in gallery_of(pictured(), seed=seed).pools[TEST]:
             assert len(held) == 2 and held[0] // 2 == held[1] // 2
     said = (quick_run(pictured()).folder / "methods.md").read_text()
-    assert "20 things, of which 4 had" in said and "20% of each keyword's things" in said
+    assert "20 things, of which 4 had" in said and "a share of each keyword's things" in said
 
 
 def test_a_keyword_with_one_subfolder_is_asked_about(pictured, folder):

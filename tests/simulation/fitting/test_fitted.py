@@ -99,8 +99,10 @@ def test_the_choice_rule_comes_along_and_the_study_says_what_was_fitted(
     methods = (results.folder / "methods.md").read_text("utf-8")
     for text in (methods, " ".join(remarks(results.record))):
         assert "For tally, the values of choice.lapse were fitted to trials.csv." in text
-    plainly, own = (x for x in methods.splitlines() if x.startswith("The probe “bare”"))
-    assert "highest score" in plainly and "“plain”" in plainly and "to the power 2" in own
+    lines = [line.split(" | ") for line in methods.splitlines() if line.startswith("| ")]
+    rows = {cells[0]: cells[1:3] for cells in lines}
+    assert rows["| Setting"] == ["bare", "bare, for tally"] and rows["| Exponent"] == ["—", "2"]
+    assert rows["| Rule for choosing"] == ["highest score", "proportional"]
 
 
 def test_each_published_design_keeps_its_own_alternatives(tmp_path):
@@ -154,7 +156,7 @@ def test_a_later_fit_starts_from_the_fitted_choice_rule(quick_fit, experiment):
     first = quick_fit(experiment, {"tally": {}}, choice=CHOICE)
     again = quick_fit(experiment, {"tally": {"fitted": str(first.folder)}})
     assert list(again.predictions["predicted"]) == list(first.predictions["predicted"])
-    assert "the exponent was 2" in (again.folder / "methods.md").read_text("utf-8")
+    assert "| tally | 2 |" in (again.folder / "methods.md").read_text("utf-8")
     plain = quick_fit(experiment, {"tally": {"fitted": str(first.folder)}}, choice={"lapse": 1})
     assert plain.predictions["predicted"][:24].nunique() == 1
 

@@ -83,9 +83,9 @@ def test_an_old_fit_names_its_winner_whatever_was_done_to_its_ranking(copy):
 @pytest.mark.parametrize(
     ("name", "facts"),
     [
-        ("results-format-1", ["firstwords 0.1.0", "32 training", "columns was 12", "only partly"]),
-        ("results-format-2", ["firstwords 0.2.0", "yoked control", "chosen at random"]),
-        ("fit-format-1", ["(synthetic-trials.csv)", "We fitted the lapse rate, between 0 and 0.8"]),
+        ("results-format-1", ["firstwords 0.1.0", "32 training", "columns | 12", "only partly"]),
+        ("results-format-2", ["firstwords 0.2.0", "yoked control", "one thing, at random"]),
+        ("fit-format-1", ["| synthetic-trials.csv |", "| 1 | fitted, between 0 and 0.8 |"]),
     ],
 )
 def test_an_old_folder_gets_todays_report_and_methods(copy, name, facts):

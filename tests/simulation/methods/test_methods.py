@@ -1,25 +1,20 @@
 """A Methods section says what was run, and nothing else."""
 
 import re
-from itertools import combinations
 from pathlib import Path
-from typing import Literal, get_args, get_origin
 
 import pandas as pd
 import pytest
 import yaml
 
-from firstwords.encoders.basics.describing import Facts
 from firstwords.encoders.basics.notes import note
 from firstwords.simulation import fit, load_scenario
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.methods import methods_of
-from firstwords.simulation.methods.paper import Paper, account, escaped
+from firstwords.simulation.methods.paper import Paper, Table, escaped
 from firstwords.simulation.methods.works import library
-from firstwords.simulation.probes.probe import ProbeOptions
 from firstwords.simulation.running.plan import make_plan
 from firstwords.simulation.running.record import record_of
-from firstwords.simulation.scenario.components import FAMILIES, built_in
 from firstwords.simulation.scenario.hypothesis import Hypothesis
 from firstwords.simulation.scenario.point import Spec
 from firstwords.simulation.scenario.portable import Portable
@@ -27,58 +22,28 @@ from firstwords.simulation.schedules.schedule import Role, Schedule
 from firstwords.simulation.statistics.remarks import remarks
 
 ROOT = Path(__file__).parents[3]
-KINDS = [(family, kind) for family, (kinds, _) in FAMILIES.items() for kind in kinds]
 CONTRAST = {"compare": {"schedule": ["mixed", "blocked"]}}
+
+
+def plan_of(scenario, **changes):
+    loaded = load_scenario(scenario, overrides=changes)
+    record = record_of(make_plan(loaded).encode(), Portable(loaded.name, loaded.document))
+    return Results(Path(), record)
 
 
 def planned(scenario, **changes):
     """The Methods of a study, which without hypotheses need no runs."""
-    loaded = load_scenario(scenario, overrides=changes)
-    record = record_of(make_plan(loaded).encode(), Portable(loaded.name, loaded.document))
-    return methods_of(Results(Path(), record)).markdown()
+    return methods_of(plan_of(scenario, **changes)).markdown()
+
+
+def row(said, heading):
+    """The cells of the one row of a table that starts so."""
+    (line,) = (line for line in said.splitlines() if line.startswith(f"| {heading}"))
+    return line.strip("| ").split(" | ")[1:]
 
 
 def written(results):
     return (results.folder / "methods.md").read_text("utf-8")
-
-
-def choices(annotation):
-    for inner in get_args(annotation):
-        yield from [inner] if get_origin(annotation) is Literal else choices(inner)
-
-
-def values_of(field):
-    """Several values that an option might have."""
-    usual = None if field.is_required() else field.default
-    if hasattr(usual, "kind"):
-        return [{"kind": "mfcc"}, *({"kind": "npy", "step": x} for x in (0.01, 0.02))]
-    if hasattr(usual, "speakers"):
-        return [dict(usual) | x for x in ({}, {"speakers": ["a"]}, {"audio": "b"})]
-    if isinstance(usual, bool):
-        return [True, False]
-    if isinstance(usual, tuple):
-        return [[0, 1], [0, 2], [1, 2]]
-    if isinstance(usual, list | dict):
-        return [[2, 3], [2, 4], [2]]
-    return list(choices(field.annotation)) or [0.25, 3, 4]
-
-
-@pytest.mark.parametrize(("family", "kind"), KINDS)
-def test_each_option_of_each_kind_changes_its_account(family, kind):
-    fields = built_in(family, kind).Options.model_fields
-    usual = {"kind": kind} | {key: "x" for key, x in fields.items() if x.is_required()}
-    usual |= {"front_end": {"kind": "mfcc"}} if "front_end" in fields else {}
-    usual |= {"snr": 1} if "noise" in fields else {}
-    hearing = {"hear_codes": ["a"], "hear_pairs": ["a"], "columns": ["role", "text"]}
-    worlds = [Facts(x, lemmas=True, **hearing) for x in ("text", "audio")]
-    for key in set(fields) - {"split" if family == "corpus" else "", *ProbeOptions.model_fields}:
-        accounts = (
-            [x for facts in worlds for x in account(family, usual | {key: value}, facts, "It")]
-            for value in values_of(fields[key])
-            if (key, value) != ("split_at", "auto")  # it is `punctuation`, or an error
-        )
-        said = [[x.worded(lambda *_: "") for x in notes] for notes in accounts]
-        assert all(a != b for a, b in combinations(said, 2)), key
 
 
 STAGES = [{"utterances": 8}, {"utterances": 8}]
@@ -123,6 +88,7 @@ VARIANTS = {
         *({"keywords": x} for x in ("cup", "dog")),
         *({"vocabulary": x} for x in (1, 2)),
         *({"where": {"sex": x}} for x in "fm"),
+        *({"utterances": 12, "shares": {"sex": {"f": x, "m": 1}}} for x in (1, 2)),
         *({"min_length": 1}, {"min_length": 2}, {"max_length": 90}, {"max_length": 91}),
         *({"max_length": 90, "length_in": "units"}, {"repeat": True}),
         *({key: x} for key in ("missing", "wrong", "distractors") for x in (0, 1)),
@@ -175,8 +141,8 @@ def test_every_stage_is_told_in_full_even_if_it_repeats_another():
     scenario = {"replicates": 1, "corpus": corpus, "learners": {"delta": {}}}
     scenario |= {"encoder": {"codebooks": [4]}, "probes": [{"kind": "accuracy"}]}
     said = planned(scenario | {"schedules": {"s": {"stages": [home, {"utterances": 2}, home]}}})
-    told = [x for x in said.splitlines() if x.startswith("Stage")]
-    assert ["spoken by f1" in x and "5 dB" in x for x in told] == [True, False, True]
+    assert row(said, "Speakers") == ["f1", "—", "f1"]
+    assert row(said, "Signal-to-noise") == ["5", "—", "5"]
 
 
 OF_OTHER_KINDS = "trend", "best", "against", "seek"  # test_planning.py has their Methods
@@ -232,27 +198,109 @@ def test_a_long_sweep_stays_short_and_gives_every_level(speech):
     scenario = speech(learners={"delta": {}}, replicates=1)
     said = planned(scenario | {"sweep": {"learners.delta.rate": rates}})
     assert len(said.split()) < len(planned(scenario).split()) + 60
-    assert all(f"“{rate}”" in said for rate in rates) and "rate was 0.03 to 0.9" in said
+    assert all(f"“{rate}”" in said for rate in rates) and "| 0.03 to 0.9 (varied" in said
 
 
 def test_what_differs_between_levels_is_told_of_those_levels(speech):
     schedules = {"s": {"order": "blocked", "utterances": 96, "repeat": True}}
     sweep = {"schedules.s.speakers": [["ann", "bob"], ["ann", "bob", "cat"]]}
     said = planned(speech(schedules=schedules, sweep=sweep, replicates=2))
-    two, three = (x for x in said.splitlines() if "The schedule “s”" in x)
-    assert "partly" not in two and "of which 64 were distinct" in two
-    assert "only partly counterbalanced" in three and "cat" in three.partition(":")[0]
+    assert row(said, r"\[ann, bob\]") == ["64", "ann and bob", "counterbalanced over replicates"]
+    assert row(said, r"\[ann, bob, cat\]")[2] == "only partly counterbalanced over replicates"
     assert "distinct utterances: one has 64 where another has 96" in said
 
 
-def test_values_that_differ_go_in_a_table():
-    paper = Paper([{"a": a, "b": b} for a in "12" for b in "xy"])
-    paper.paragraph([note("It ran."), note("Its size was {size}.", size=x)] for x in (5, 5, 7, 7))
+def test_a_sentence_that_holds_at_some_levels_starts_with_them(speech):
+    sweep = {"probes.0.rule": ["best", "proportional"]}
+    said = planned(speech(probes=[{"kind": "forced-choice"}], sweep=sweep))
+    assert "at “best”: For the probe “forced-choice”: The learner chose the alternative" in said
+    assert said.count("was a forced choice") == 1
+
+
+def test_things_of_one_kind_share_a_paragraph_and_no_sentence_comes_twice(speech):
+    learners = {"a": {"kind": "delta"}, "b": {"kind": "delta", "rate": 0.1}, "kalman": {}}
+    probes = [{"kind": "forced-choice", "name": f"of {k}", "alternatives": k} for k in (2, 3)]
+    probes += [{"kind": "vocabulary"}, {"kind": "acquisition"}]
+    schedules = {name: {"caregiver": "scaffold", "repeat": True} for name in ("p", "q")}
+    schedules |= {f"as {name}": {"yoked_to": name} for name in ("p", "q")}
+    said = planned(speech(learners=learners, probes=probes, schedules=schedules))
+    assert "Each of the learners “a” and “b” learned weights" in said
+    assert "For the learners “a”, “b” and “kalman”: Feature counts were raised" in said
+    assert row(said, "Learning rate") == ["1", "0.1"]
+    assert row(said, "Number of alternatives") == ["2", "3"]
+    prose = [line for line in said.split("# References")[0].splitlines() if line[:1] not in "|#"]
+    sentences = [each for line in prose for each in re.split(r"(?<=\.) (?=[A-Z])", line)]
+    assert len(sentences) == len(set(sentences))
+
+
+def test_a_table_may_cite_and_an_empty_section_has_no_heading():
+    paper = Paper()
+    paper.section("Nothing")
+    paper.say([])
+    paper.section("Tests")
+    frame = pd.DataFrame({"Method": [note("{@holm1979:t}"), "a|b"], "n": [1200, float("nan")]})
+    paper.say(Table("What was used.", frame))
     assert paper.markdown().split("\n\n")[1:4] == [
-        "It ran. Its size was 5 or 7. Table 1 has each value.",
-        "Table 1. What differed with “a”.",
-        "| a | size |\n| --- | --- |\n| 1 | 5 |\n| 2 | 7 |",
+        "## Tests",
+        "Table 1. What was used.",
+        "| Method | n |\n|---|---|\n| Holm (1979) | 1,200 |\n| a\\|b |  |",
     ]
+    assert paper.works == [library()["holm1979"]]
+
+
+def test_a_caregiver_who_left_the_script_is_reported_by_what_was_said(speech, quick_run):
+    schedules = {
+        "few": {"caregiver": {"kind": "scaffold", "start": 1, "mastery": 30}},
+        "idle": {"caregiver": {"kind": "scaffold", "responsiveness": 0}},
+    }
+    schedules = {name: own | {"utterances": 20, "repeat": True} for name, own in schedules.items()}
+    said = written(quick_run(speech(learners={"delta": {}}, schedules=schedules)))
+    assert row(said, "Keywords said (of 4)") == ["1", "—"]
+    assert row(said, "Turns on which the caregiver left")[0].endswith("%")
+    assert re.findall(r"In (\S+), a random order had .* spread evenly", said) == ["“idle”"]
+    assert "The caregiver in “idle” kept to the script" in said
+
+
+def test_schedules_are_said_to_share_their_utterances_only_if_they_did(speech, quick_run):
+    schedules = {
+        "mixed": {"utterances": 32},
+        "blocked": {"utterances": 32, "order": "blocked"},
+        "first": {"utterances": 32, "take": "first"},
+    }
+    said = written(quick_run(speech(learners={"delta": {}}, schedules=schedules)))
+    assert "In every replicate, “mixed” and “blocked” presented the same utterances." in said
+    assert "Not all the schedules presented the same utterances." in said
+
+
+def test_a_setting_that_had_no_effect_is_left_out(speech):
+    learners = {"isa": {"dimensions": 20}, "contingency": {}}
+    schedules = {"s": {"wrong": 0.5, "utterances": 128}}
+    said = planned(speech(learners=learners, schedules=schedules, visual={"wrong": 0.25}))
+    assert row(said, "Share of utterances with the wrong") == ["50%"]
+    assert not re.search("25%|Window|kinship|social cue|Zipf|odebook|Utterances taken", said)
+
+
+def test_a_dotted_key_has_a_plain_label(speech):
+    learners = {"a": {"kind": "delta"}, "b": {"kind": "delta"}}
+    schedules = {"home": {"stages": [{"name": "early"}], "caregiver": "scaffold"}, "plain": {}}
+    sweep = {"learners.a.rate": [0.5], "learners.b.rate": [0.5], "mine": {"on": {}}}
+    results = plan_of(speech(learners=learners, schedules=schedules, sweep=sweep))
+    labels = {
+        "schedules.plain.utterances": "the number of utterances",
+        "schedules.plain.spacing.gap": "the gap",
+        "schedules.plain.shares.sex.f": "the shares of the utterances (sex, f)",
+        "schedules.home.stages.early.snr": "the signal-to-noise ratio",
+        "schedules.home.caregiver.start": "the number of keywords at the start",
+        "learners.a.forgetting": "the forgetting rate",
+        "learners.a.choice.lapse": "the lapse rate",
+        "learners.b.rate": "the learning rate (b)",
+        "visual.distractors": "the number of distractors",
+        "corpus.split.share": "the share held out",
+        "probes.0.split": "the utterances scored",
+    }
+    assert {key: results.label_of(key) for key in labels} == labels
+    for key in ("mine", "learner", "learners.c.rate", "learners.a", "probes.9.at", "visual.x", ""):
+        assert results.label_of(key) == key
 
 
 def test_a_keyword_that_is_never_in_view_has_its_rule_stated(speech, quick_run):
@@ -268,19 +316,12 @@ def test_what_was_tuned_is_called_so(speech, quick_run):
         assert "defaults of delta were tuned on" in text and "mine were chosen to look good" in text
 
 
-def test_a_plug_in_is_the_users_own_with_all_its_options():
-    options = {"kind": "mine:Model", "source_digest": "abc", "window": 3, "forgetting": 0}
-    said = " ".join(map(str, account("learners", options, Facts(), "The learner {x}")))
-    assert said.startswith("The learner {x} was our own code (mine:Model")
-    assert "window = 3; forgetting = 0." in said
-
-
 def test_a_fit_gives_bounds_for_free_options_and_values_for_the_rest(tmp_path):
     learners = {"fazly": {"free": {"smoothing": [0.001, 2]}}}
     scenario = {"published": "yu-smith-2007", "learners": learners, "folds": 0, "starts": 1}
     said = written(fit(scenario, tmp_path / "f", jobs=1, report=False, progress=False))
-    assert "We fitted the smoothing of meanings (λ), between 0.001 and 2." in said
-    assert "(β) was 8,500" in said and "(λ) was" not in said and "4 alternatives" in said
+    assert row(said, "Smoothing of meanings (λ)") == ["fitted, between 0.001 and 2"]
+    assert row(said, "Expected number of meanings") == ["8,500"] and "4 alternatives" in said
     assert "synthetic ones: 20 random orders" in said and "of Yu and Smith (2007)." in said
     assert "cross-validation" not in said and "stochastic" not in said
 
@@ -322,7 +363,7 @@ def test_a_column_called_transcript_does_not_make_speech_running_text(speech, un
     pd.read_csv(units_file).assign(transcript="x").to_csv(tmp_path / "u.csv", index=False)
     scenario = speech(schedules={"s": {"stages": STAGES}})
     said = planned(scenario, **{"corpus.path": tmp_path / "u.csv"})
-    assert "random order" in said and "drew its own" in said and "order of the corpus" not in said
+    assert "random order" in said and "drawn for each" in said and "that of the corpus" not in said
 
 
 def test_a_sweep_of_one_probe_does_not_repeat_the_tests_of_another(speech, quick_run):

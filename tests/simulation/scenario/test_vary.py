@@ -56,7 +56,7 @@ def test_a_draw_is_what_the_run_used_and_is_a_column_where_it_applies(children, 
         table["value"]
     )
     said = (results.folder / "methods.md").read_text("utf-8")
-    assert "learning rate was 0.01 to 1," in said and "uniformly from 5 to 40" in said
+    assert "| Learning rate | 0.01 to 1 |" in said and "uniform, from 5 to 40" in said
 
 
 def test_a_draw_depends_on_nothing_but_seed_replicate_and_name(children, quick_run):

@@ -49,4 +49,4 @@ def test_a_short_list_is_scored_if_the_corpus_has_its_words(run, animals, tmp_pa
     (tmp_path / "own.csv").write_text("\n".join(["word,aoa", *rows]))
     results = run(INVENTED + animals, norms=str(tmp_path / "own.csv"))
     assert scored(results) == [20]
-    assert "20 are scored on talk.txt. " in methods_of(results).markdown()
+    assert "20 are scored on talk.txt." in methods_of(results).markdown()

@@ -147,4 +147,4 @@ def test_synthetic_stimuli_are_called_so_beside_a_real_corpus(home, tmp_path, qu
     folder = quick_run(home(probe), report=True).folder
     assert "home.csv, with synthetic stimuli" in (folder / "report.html").read_text()
     said = (folder / "methods.md").read_text()
-    assert "The stimuli were synthetic speech" in said and "log likelihood of its features" in said
+    assert "the stimuli were synthetic speech" in said and "log likelihood of its features" in said

@@ -162,7 +162,7 @@ def test_hypotheses_tell_a_cue_that_is_worth_something_from_one_that_is_not(stud
     )
     assert (results.hypotheses["ci_low"] > 0).all()
     said = (results.folder / "methods.md").read_text()
-    assert "It heeded the cues “gaze”." in said and "cues “gaze” and “nearest”. Its trust" in said
+    assert "| gaze and nearest |" in said and "Its trust in a cue" in said
 
 
 def test_a_meaning_s_probability_is_the_learner_s_own_or_else_its_share(study):
