@@ -101,6 +101,13 @@ from firstwords.simulation.probes.recognition.locate import Locate as _Locate
 from firstwords.simulation.probes.recognition.vocabulary import Vocabulary as _Vocabulary
 from firstwords.simulation.probes.scenes.lexicon import Lexicon as _Lexicon
 from firstwords.simulation.probes.scenes.trust import Trust as _Trust
+from firstwords.simulation.results.displays import HeatMap as HeatMap
+from firstwords.simulation.results.displays import LinePlot as LinePlot
+from firstwords.simulation.results.displays import Listing as Listing
+from firstwords.simulation.results.displays import MeasurePlot as MeasurePlot
+from firstwords.simulation.results.displays import MeasureTable as MeasureTable
+from firstwords.simulation.results.displays import NetworkPlot as NetworkPlot
+from firstwords.simulation.results.displays import ScatterPlot as ScatterPlot
 from firstwords.simulation.results.quantity import Quantity as Quantity
 from firstwords.simulation.running.runner import run as run
 from firstwords.simulation.running.runner import simulate as simulate

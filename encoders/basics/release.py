@@ -13,7 +13,7 @@ _PACKAGES = "firstwords mesa numpy scipy numba llvmlite librosa scikit-learn pan
 _ROOT = Path(__file__).parents[2]  # holds agents, encoders and simulation
 # These only read runs.
 _AFTERWARDS = {"cli", "live", "methods", "report", "statistics", "summaries"}
-_WORDS = {"about", "describe", "terms", "tuned"}
+_WORDS = {"about", "describe", "terms", "tuned", "title", "shows"}
 
 
 @cache

@@ -11,7 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_valid
 from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import Note, as_note, as_stored, from_stored, merged
+from firstwords.simulation.results.displays import Display, SavedDisplay
 from firstwords.simulation.results.quantity import Quantity
+from firstwords.simulation.scenario.components import built_in
 
 Key = Annotated[str, Field(pattern=r"^\w+$")]
 Options = dict[str, Any]  # a component's `kind`, and all its options
@@ -233,6 +235,13 @@ def run_table(runs: Sequence[Mapping[str, Any]], varied: Iterable[str]) -> pd.Da
     return pd.DataFrame(runs).drop(columns="drawn_values").join(drawn)
 
 
+class DeclaredSection(BaseModel):
+    """What a user's probe shows in the report."""
+
+    title: str = ""
+    shows: list[SavedDisplay] = []
+
+
 class RunRecord(Record):
     FILE, FORMAT, COMMAND, TASKS, SUFFIX = "run.json", 3, "run", "runs", ".npz"
 
@@ -241,6 +250,7 @@ class RunRecord(Record):
     samples: dict[str, str] = {}  # settings whose levels are a sample, and of what
     points: list[Point]
     measures: dict[str, dict[str, Quantity]]  # what each probe declared
+    sections: dict[str, DeclaredSection] = {}  # of users' probes
     declared: list[Options]  # the hypotheses that were there before any result
     earlier_sizes: list[int] = []  # fewer replicates, with which it had been finished
     corpora: dict[Key, Census]
@@ -271,6 +281,12 @@ class RunRecord(Record):
     def quantity(self, probe: str, measure: str) -> Quantity:
         """Of an undeclared measure, nothing is assumed."""
         return self.measures.get(probe, {}).get(measure) or Quantity(measure)
+
+    def section(self, probe: str) -> tuple[str, Sequence[Display]]:
+        """A probe's `title` and `shows`. A user's class is never imported, so they were saved."""
+        kind = next(options["kind"] for options in self.scenario.probes if options["name"] == probe)
+        declared = built_in("probes", kind) or self.sections.get(probe, DeclaredSection())
+        return declared.title, declared.shows
 
     @property
     def has_synthetic_stimuli(self) -> bool:

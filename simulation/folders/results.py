@@ -165,6 +165,28 @@ class Results(Stored[RunRecord]):
             raise InputError(f"{len(runs)} runs match. Name the {listing(varying)} too.")
         return self.file(runs["key"].iloc[0]).arrays(f"arrays/{probe}/")
 
+    def table(self, probe: str, name: str, **labels: object) -> pd.DataFrame:
+        """One of the `tables` of a probe of your own, with the rows of all runs.
+
+        Parameters
+        ----------
+        probe : str
+            The probe's name.
+        name : str
+            The table's.
+        **labels
+            Only the runs with these labels, as in `select`.
+        """
+
+        def parts_of(run: RunRow) -> Iterator[Columns]:
+            if columns := self.file(run["key"]).arrays(f"tables/{probe}/{name}/"):
+                yield columns
+
+        frames = list(self.stacked(parts_of, self.select(**labels)))
+        if not frames:
+            raise InputError(f"{self.folder}: probe '{probe}' kept no table '{name}'.")
+        return pd.concat(frames, ignore_index=True)
+
     def responses(
         self, probe: str = "accuracy", measure: str = "accuracy", **labels: object
     ) -> pd.DataFrame:

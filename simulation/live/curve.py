@@ -2,7 +2,6 @@
 
 import io
 from base64 import b64encode
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -10,9 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from firstwords.simulation.live.playback import Playback
+from firstwords.simulation.report.colours import COLOURS
 from firstwords.simulation.report.fonts import give_fonts
-from firstwords.simulation.report.view import COLOURS
 from firstwords.simulation.results.quantity import Quantity
+from firstwords.simulation.summaries.measures import Measures
 
 
 @dataclass(frozen=True)
@@ -20,63 +20,73 @@ class Line:
     name: str
     quantity: Quantity
     colour: str
-    values: pd.Series  # by utterances heard
-    chance: pd.Series
+    summary: pd.DataFrame  # by utterances heard, with `chance`
+
+    @property
+    def has_chance(self) -> bool:
+        return bool(self.summary["chance"].notna().any())
 
 
-def lines_of(playback: Playback) -> list[Line]:
+def lines_of(measures: Measures) -> list[Line]:
     """The headline measures, or else the first overall measure that any probe has given."""
-    found, probes = playback.simulation.measures, playback.watch.probes
-    series = {
-        key: rows.set_index("utterances")["value"]
-        for key, rows in found.groupby(["probe", "measure", "group_by", "group"], sort=False)
-    }
+    shown = {}  # the grouping of each probe's measure
+    for probe, measure in measures.names:
+        group_by = measures.quantity(probe, measure).headline
+        if group_by and len(measures.summary(probe, measure, group_by)):
+            shown[probe, measure] = group_by
+    for probe, measure in measures.names:
+        if not shown and len(measures.summary(probe, measure)):
+            shown[probe, measure] = "all"
 
-    def quantity(probe: str, measure: str) -> Quantity:
-        known = probes[probe].measures
-        return (
-            known.get(measure, Quantity(measure))
-            if isinstance(known, Mapping)
-            else Quantity(measure)
-        )
-
-    keys = [x for x in series if quantity(*x[:2]).headline == x[2]]
-    lines = []
-    for i, key in enumerate(keys or [x for x in series if x[2] == "all"][:1]):
-        probe, measure, group_by, group = key
-        what, values = quantity(probe, measure), series[key]
-        if what.sums_up and not playback.running and len(values) > 1:
-            values = values[:-1]  # the last is a mean over the others
-        if isinstance(what.chance, str):
-            chance = series.get((probe, what.chance, group_by, group), values[:0])
-        else:
-            chance = pd.Series(what.chance, values.index, float).dropna()
-        shared = any(x[0] != probe and quantity(*x[:2]).label == what.label for x in keys)
-        details = ([probe] if shared else []) + ([group] if group_by != "all" else [])
-        name = what.label + (f" ({', '.join(details)})" if details else "")
-        lines.append(Line(name, what, COLOURS[i % len(COLOURS)], values, chance))
+    labels = [measures.quantity(probe, measure).label for probe, measure in shown]
+    lines: list[Line] = []
+    for (probe, measure), group_by in shown.items():
+        quantity = measures.quantity(probe, measure)
+        for group, summary in _summary(measures, probe, measure, group_by).groupby(
+            "group", sort=False
+        ):
+            details = [probe] if labels.count(quantity.label) > 1 else []
+            if group_by != "all":
+                details.append(str(group))
+            name = f"{quantity.label} ({', '.join(details)})" if details else quantity.label
+            colour = COLOURS[len(lines) % len(COLOURS)]
+            lines.append(Line(name, quantity, colour, summary.set_index("checkpoint")))
     return lines
 
 
-def picture(lines: list[Line], playback: Playback) -> str:
-    """A PNG as a data address. The page writes the legend, in any script that the browser has."""
+def _summary(measures: Measures, probe: str, measure: str, group_by: str) -> pd.DataFrame:
+    quantity = measures.quantity(probe, measure)
+    summary = measures.summary(probe, measure, group_by)
+    if quantity.sums_up and not summary["final"].all():
+        summary = summary[~summary["final"]]  # the last is a mean over the others
+    if not isinstance(quantity.chance, str):
+        return summary.assign(chance=quantity.chance).astype({"chance": float})
+    by = ["group", "checkpoint", "final"]
+    chance = measures.summary(probe, quantity.chance, group_by).reindex(columns=[*by, "mean"])
+    return summary.join(chance.set_index(by)["mean"].rename("chance"), on=by)
+
+
+def curve_png(lines: list[Line], playback: Playback) -> str:
+    """In base 64. The page writes the legend, in any script that the browser has."""
     figure = Figure(figsize=(5.6, 3.1))
     axes = figure.add_axes((0.14, 0.16, 0.81, 0.81))
     for line in lines:
-        axes.plot(line.values, "o-", color=line.colour, markersize=3, clip_on=False)
-        axes.plot(line.chance, ":", color=line.colour)
+        # One run has no band.
+        axes.plot(line.summary["mean"], "o-", color=line.colour, markersize=3, clip_on=False)
+        axes.plot(line.summary["chance"], ":", color=line.colour)
     for onset in playback.watch.record.onsets:
         axes.axvline(onset, color="0.85", linewidth=0.8, zorder=0)
+
+    (low, high), *other_ranges = {(line.quantity.low, line.quantity.high) for line in lines}
     # A gain could be anything from -1 to 1, but is a few hundredths.
-    if len(bounds := {(x.quantity.low, x.quantity.high) for x in lines}) == 1 and (
-        lines[0].quantity.low == 0
-    ):
-        axes.set_ylim(*bounds.pop())
-    labels = {x.quantity.label for x in lines}
-    axes.set_ylabel(labels.pop() if len(labels) == 1 else "Score", parse_math=False)
+    if low == 0 and not other_ranges:
+        axes.set_ylim(low, high)
+    label, *other_labels = {line.quantity.label for line in lines}
+    axes.set_ylabel("Score" if other_labels else label, parse_math=False)
     axes.set(xlim=(0, playback.total), xlabel="Utterances heard")
     axes.xaxis.set(major_formatter="{x:,.0f}", major_locator=MaxNLocator(6, integer=True))
     axes.spines[["top", "right"]].set_visible(False)
     give_fonts(figure)
-    figure.savefig(file := io.BytesIO(), format="png", dpi=160)
-    return "data:image/png;base64," + b64encode(file.getvalue()).decode()
+    content = io.BytesIO()
+    figure.savefig(content, format="png", dpi=160)
+    return b64encode(content.getvalue()).decode()

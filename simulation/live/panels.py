@@ -10,16 +10,21 @@ from firstwords.agents.caregivers.policy import Turn
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.corpora.tags import lemma
-from firstwords.simulation.live.curve import Line, lines_of, picture
+from firstwords.simulation.live.curve import Line, curve_png, lines_of
 from firstwords.simulation.live.inside import matrix_of, nearest_words
+from firstwords.simulation.live.own_figures import own_sections
 from firstwords.simulation.live.playback import Playback, choices
+from firstwords.simulation.live.probe_view import measures_so_far
+from firstwords.simulation.report.elements import Section
 from firstwords.simulation.running.plan import Plan
 from firstwords.simulation.scenario.plugins import running_users_code
+from firstwords.simulation.statistics.numbers import number
 
 _RECENT = 6
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
 )
+_TEMPLATES.filters["number"] = number
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,15 @@ class Said:
     speaker: str
     text: str
     turn: Turn | None
+
+
+@dataclass(frozen=True)
+class Probed:
+    """What the probes have found so far."""
+
+    lines: list[Line]
+    curve: str  # a PNG of the lines, in base 64
+    sections: list[Section]
 
 
 def page(plan: Plan) -> str:
@@ -50,31 +64,33 @@ def panels(playback: Playback) -> str:
 
 
 def _contents(playback: Playback) -> dict[str, Any]:
-    heard, watch = playback.simulation.heard, playback.watch
-    lines, curve = playback.since_last_look(_curve)
+    heard = playback.simulation.heard
+    latest_first = reversed(range(max(0, heard - _RECENT), heard))
     return {
         "started": True,
         "heard": heard,
-        "recent": [_said(playback, i) for i in range(heard)[: -_RECENT - 1 : -1]],
-        "answers": isinstance(watch.memory, KeywordScores),
-        "lines": lines,
-        "curve": curve,
-        "next_look": watch.next_look(),
+        "recent": [_said(playback, position) for position in latest_first],
+        "answers": isinstance(playback.watch.memory, KeywordScores),
+        "probed": playback.since_last_look(_probed),
+        "next_look": playback.watch.next_look(),
         "matrix": matrix_of(playback),
         "nearest": nearest_words(playback),
     }
 
 
-def _curve(playback: Playback) -> tuple[list[Line], str]:
-    lines = lines_of(playback)
-    return lines, picture(lines, playback) if lines else ""
+def _probed(playback: Playback) -> Probed:
+    measures = measures_so_far(playback)
+    lines = lines_of(measures)
+    curve = curve_png(lines, playback) if lines else ""
+    return Probed(lines, curve, own_sections(playback, measures))
 
 
-def _said(playback: Playback, i: int) -> Said:
-    corpus, watch = playback.corpus, playback.watch
-    row = int(watch.record.rows[i])
+def _said(playback: Playback, position: int) -> Said:
+    corpus = playback.corpus
+    row = int(playback.watch.record.rows[position])
     facts = corpus.table.iloc[row]
     tokens = corpus.symbols[row] if corpus.medium == "text" else ()
     spelt = " ".join(map(lemma, tokens) if corpus.tagged else tokens)
     text = facts.get("text") or spelt or f"[{facts['id']}]"
-    return Said(i + 1, facts["speaker"], text, watch.turns[i] if watch.turns else None)
+    turns = playback.watch.turns
+    return Said(position + 1, facts["speaker"], text, turns[position] if turns else None)

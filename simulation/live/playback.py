@@ -7,28 +7,35 @@ from typing import Any, TypeVar
 from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.model.simulation import Simulation
-from firstwords.simulation.probes.recognition.accuracy import Accuracy
 from firstwords.simulation.probes.watch import Watch
+from firstwords.simulation.results.displays import savable
 from firstwords.simulation.running.plan import Plan, Planned
 from firstwords.simulation.scenario.plugins import running_users_code
 
 T = TypeVar("T")
 _LOOKS = 20  # if no probe has times of its own
-_STEPS_WITH_SCENES, _STEPS_WITHOUT = 500, 100  # a longer schedule takes several utterances a step
+# A longer schedule takes several utterances a step.
+_STEPS_WITH_SCENES = 500
+_STEPS_WITHOUT = 100
 
 
 def choices(plan: Plan) -> dict[str, list[str]]:
     """The levels of all that tells one run from another."""
-    return {
-        name: list(dict.fromkeys(str(x.facts[name]) for x in plan.runs if x.facts[name]))
-        for name in [*plan.factors, "replicate"]
-        if any(x.facts[name] for x in plan.runs)
-    }
+    menus = {}
+    for name in [*plan.factors, "replicate"]:
+        levels = [str(planned.facts[name]) for planned in plan.runs if planned.facts[name]]
+        if levels:
+            menus[name] = list(dict.fromkeys(levels))
+    return menus
 
 
 def find(plan: Plan, chosen: Mapping[str, str]) -> Planned:
     """The run that fits most choices. A setting of another learner or schedule is left blank."""
-    return max(plan.runs, key=lambda x: [str(x.facts.get(k)) in (v, "") for k, v in chosen.items()])
+
+    def fits(planned: Planned) -> list[bool]:
+        return [str(planned.facts.get(name)) in (level, "") for name, level in chosen.items()]
+
+    return max(plan.runs, key=fits)
 
 
 class Playback:
@@ -37,7 +44,9 @@ class Playback:
     simulation: Simulation
 
     def __init__(self, planned: Planned) -> None:
-        self.steps, self.error, self.planned = 0, "", planned
+        self.planned = planned
+        self.steps = 0
+        self.error = ""
         self._kept: dict[Callable, tuple[int, Any]] = {}
         self.run = _with_curves(self.planned)
         self.corpus = self.planned.dataset.corpus
@@ -49,8 +58,7 @@ class Playback:
                 self.planned.dataset.encode(self.planned.noise)
                 self.simulation = Simulation([self.run], self.planned.dataset, has_scenes)
             for probe in self.watch.probes.values():
-                if isinstance(probe, Accuracy):
-                    probe.confuses_always = True
+                probe.shown_live = True
         except InputError as error:
             self.error = str(error)
 
@@ -73,7 +81,7 @@ class Playback:
 
     def since_last_look(self, work: Callable[["Playback"], T]) -> T:
         """What is slow to work out waits until a probe has looked again."""
-        looks = len(self.watch.measures)
+        looks = sum(self.watch.looks.values())
         if work not in self._kept or self._kept[work][0] != looks:
             self._kept[work] = looks, work(self)
         return self._kept[work][1]
@@ -84,15 +92,21 @@ class Playback:
 
 
 def _with_curves(planned: Planned) -> Run:
-    """Keep the probes with a headline measure, if there are any, and see that there is a curve."""
-    run, every = planned.run, {name: planned.run.point.probes[name] for name in planned.probes}
-    probes = {k: x for k, x in every.items() if any(y.headline for y in x.cls.declared().values())}
-    timed = (x.options.every or x.options.at or x.cls.usual_looks for x in probes.values())
-    if not any(timed):
-        probes = {
-            k: x.changing(every=_interval(planned, x.options.unit)) for k, x in probes.items()
-        }
-    return replace(run, point=replace(run.point, probes=probes or every))
+    """Keep the probes that have something to show, if any has, and see that they look often."""
+    run = planned.run
+    every = {name: run.point.probes[name] for name in planned.probes}
+    kept = {}
+    for name, probe in every.items():
+        has_headline = any(quantity.headline for quantity in probe.cls.declared().values())
+        if has_headline or savable(probe.cls.shows):
+            kept[name] = probe
+    timed = any(
+        probe.options.every or probe.options.at or probe.cls.usual_looks for probe in kept.values()
+    )
+    if not timed:
+        for name, probe in kept.items():
+            kept[name] = probe.changing(every=_interval(planned, probe.options.unit))
+    return replace(run, point=replace(run.point, probes=kept or every))
 
 
 def _interval(planned: Planned, unit: str) -> int:

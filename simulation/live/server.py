@@ -79,7 +79,8 @@ def serve(scenario: Scenario, port: int) -> None:
     house_libraries()
     with Server(port) as server:
         with showing():
-            server.tabs = Tabs(plan := make_plan(scenario))
+            plan = make_plan(scenario)
+            server.tabs = Tabs(plan)
             with closing(Playback(plan.runs[0])) as first:
                 if first.error:
                     raise InputError(first.error)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from firstwords.simulation.live.panels import panels
 from firstwords.simulation.live.playback import Playback, find
-from firstwords.simulation.running.plan import Plan
+from firstwords.simulation.running.plan import Plan, Planned
 from firstwords.simulation.workers.pools import one_thread
 
 _MOST_TABS = 8  # whose runs stay in memory; another's is played again up to its step
@@ -32,21 +32,30 @@ class Tabs:
         """The tab's run at that step, unless it asks for another meanwhile."""
         self._latest[request.tab] = request
         with self._lock, one_thread():
-            planned, playback = find(self.plan, request.chosen), self._runs.pop(request.tab, None)
-            step = -1 if request.step is None else request.step
-            if playback and (playback.planned is not planned or playback.steps > step):
-                playback.close()
-                playback = None
             if request.step is None:
                 self._latest.pop(request.tab, None)
+                self._close(request.tab)
                 return {}
-            playback = playback or Playback(planned)
-            self._runs[request.tab] = playback
-            if len(self._runs) > _MOST_TABS:
-                self._runs.popitem(last=False)[1].close()
+            playback = self._playback(request.tab, find(self.plan, request.chosen), request.step)
             while playback.running and playback.steps < request.step:
                 if self._latest.get(request.tab) is not request:
                     return {}
                 playback.step()
             page = panels(playback)
             return {"html": page, "step": playback.steps, "running": playback.running}
+
+    def _playback(self, tab: str, planned: Planned, step: int) -> Playback:
+        """The tab's own, if it can go on from there to that step, and otherwise a new one."""
+        playback = self._runs.get(tab)
+        if not playback or playback.planned is not planned or playback.steps > step:
+            self._close(tab)
+            self._runs[tab] = Playback(planned)
+        self._runs.move_to_end(tab)
+        if len(self._runs) > _MOST_TABS:
+            longest_unused = next(iter(self._runs))
+            self._close(longest_unused)
+        return self._runs[tab]
+
+    def _close(self, tab: str) -> None:
+        if tab in self._runs:
+            self._runs.pop(tab).close()

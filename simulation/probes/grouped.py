@@ -47,6 +47,7 @@ class GroupedProbe(Probe):
         self.needs = whole.needs
         self.in_place = whole.in_place
         self.measures = whole.measures  # type: ignore[misc]
+        self.shows = whole.shows  # type: ignore[misc]
         columns = dict.fromkeys(map(fold, self.options.by))
         self._groups = {column: self._groups_by(column) for column in columns}
         self._all = [whole, *(probe for own in self._groups.values() for probe in own.values())]
@@ -117,6 +118,9 @@ class GroupedProbe(Probe):
 
     def arrays(self) -> Mapping[str, Any]:
         return self.whole.arrays()
+
+    def tables(self) -> Mapping[str, Any]:
+        return self.whole.tables()
 
     def item_arrays(self) -> Mapping[str, np.ndarray]:
         """A word may be in several groups, with another score in each. So each column has its own

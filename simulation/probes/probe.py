@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
@@ -23,6 +23,7 @@ from firstwords.encoders.stimuli.trials import Stimuli
 from firstwords.encoders.utterance import Utterance, encoded
 from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.probes.clock import clock_of
+from firstwords.simulation.results.displays import Display
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.stream import Stream
@@ -221,6 +222,13 @@ class Probe(Described, ABC):
     # Its measures by name, if known. Then a hypothesis is checked before any learning.
     measures: ClassVar[Mapping[str, Quantity]] = {}
 
+    # The heading of its section in the report; by default, its name.
+    title: ClassVar[str] = ""
+    # Its figures and tables, for the report and the live view. By default, every measure is shown.
+    shows: ClassVar[Sequence[Display]] = ()
+    # Whether someone watches each look as it is taken.
+    shown_live = False
+
     # Whether, in this run, it asks the corpus's tests where they stand among the trials.
     in_place = False
 
@@ -265,6 +273,11 @@ class Probe(Described, ABC):
         """Whether it reads the audio of held-out rows, through `situation.dataset.samples`."""
         return False
 
+    @classmethod
+    def words_followed(cls, materials: Any) -> list[str]:
+        """Any words that the user chose, whose neighbours the live view then shows."""
+        return []
+
     def objection(self, memory: Any) -> str | None:
         """Why it cannot look at this memory, if it cannot."""
         lacking = [need.__name__ for need in self.needs if not isinstance(memory, need)]
@@ -284,6 +297,13 @@ class Probe(Described, ABC):
 
     def arrays(self) -> Mapping[str, Any]:
         """What to save beside the measures, at the end."""
+        return {}
+
+    def tables(self) -> Mapping[str, Any]:
+        """Tables for its `shows`, by name: each a data frame, or what would make one.
+
+        They are saved at the end of the run. The live view asks for them after each look.
+        """
         return {}
 
     def item_arrays(self) -> Mapping[str, np.ndarray]:

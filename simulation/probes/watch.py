@@ -4,7 +4,9 @@ import numpy as np
 
 from firstwords.agents.caregivers.policy import Turn
 from firstwords.agents.memory import Memory
+from firstwords.encoders.basics.errors import blaming
 from firstwords.simulation.probes.probe import Probe
+from firstwords.simulation.results.displays import as_arrays, checked_tables
 from firstwords.simulation.schedules.stream import Stream
 
 _LISTS = ("said", "in_view", "attended", "answered")
@@ -17,7 +19,7 @@ class Watch:
         self.memory, self.record, self.probes = memory, record, probes
         self.turns: list[Turn] = []
         self.measures: list[tuple] = []
-        self._looks = dict.fromkeys(probes, 0)
+        self.looks = dict.fromkeys(probes, 0)  # how many each has taken
         for probe in probes.values():
             probe.start(memory)
 
@@ -29,15 +31,15 @@ class Watch:
 
     def next_look(self) -> int:
         """After how many utterances a probe is next due."""
-        coming = ((probe.moments, self._looks[name]) for name, probe in self.probes.items())
+        coming = ((probe.moments, self.looks[name]) for name, probe in self.probes.items())
         return min((x[i].utterances for x, i in coming if i < len(x)), default=len(self.record))
 
     def look(self, heard: int) -> None:
         for name, probe in self.probes.items():
             moments = probe.moments
-            while (i := self._looks[name]) < len(moments) and moments[i].utterances <= heard:
+            while (i := self.looks[name]) < len(moments) and moments[i].utterances <= heard:
                 moment = moments[i] = moments[i]._replace(tokens=int(self.record.tokens[heard]))
-                self._looks[name] += 1
+                self.looks[name] += 1
                 for measure, value, group_by, group in probe.look(self.memory, moment):
                     self.measures.append((*moment, name, measure, group_by, group, value))
 
@@ -62,6 +64,11 @@ class Watch:
         for name, probe in self.probes.items():
             arrays |= {f"arrays/{name}/{key}": np.asarray(x) for key, x in probe.arrays().items()}
             arrays |= {f"items/{name}/{key}": x for key, x in probe.item_arrays().items()}
+            with blaming(f"probes.{name}"):
+                tables = checked_tables(probe.tables(), probe.shows)
+            for title, table in tables.items():
+                for column, values in as_arrays(table).items():
+                    arrays[f"tables/{name}/{title}/{column}"] = values
         return arrays
 
     def turn_columns(self, numbered: bool = False) -> dict[str, np.ndarray]:

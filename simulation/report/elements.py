@@ -1,4 +1,4 @@
-"""What a report is made of."""
+"""What a report is made of. The template tells the elements apart by their `kind`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,11 @@ if TYPE_CHECKING:
 
 
 class Chart(Protocol):
-    """It may be drawn in another process, so it holds its own data."""
+    """It may be drawn in another process, so it holds its own data.
+
+    It may also have `truncated`, which says that it has no room for some conditions, and
+    `annotate(figure)`, which is called once the figure has its size.
+    """
 
     def __call__(self, figure: "Figure") -> None: ...
 
@@ -35,19 +39,20 @@ class Drawn:
 
 @dataclass
 class Picture:
+    """`stamp` names its data if they are synthetic. With None, it gets that of the whole study."""
+
     kind: ClassVar[str] = "picture"
     name: str
     caption: str
     draw: Chart
+    stamp: str | None = None
     png: str = ""  # in base 64, once drawn
-
-    @property
-    def plotted(self) -> pd.DataFrame:
-        return self.draw.plotted()
 
 
 @dataclass
 class Grid:
+    """A table."""
+
     kind: ClassVar[str] = "grid"
     caption: str
     frame: pd.DataFrame
@@ -55,6 +60,8 @@ class Grid:
 
 @dataclass
 class Slider:
+    """A matrix that the reader moves through time. The page's script draws its `data`."""
+
     kind: ClassVar[str] = "slider"
     caption: str
     data: dict[str, Any]
@@ -70,25 +77,51 @@ class Remark:
 
 
 @dataclass
-class Player:
+class Sound:
     text: str
     wav: str = ""  # in base 64; without it, only the text is shown
 
 
 @dataclass
-class Players:
-    kind: ClassVar[str] = "players"
+class Sounds:
+    """Named rows of sounds to play."""
+
+    kind: ClassVar[str] = "sounds"
     caption: str
-    rows: dict[str, list[Player]]
+    rows: dict[str, list[Sound]]
 
 
-Element = Picture | Grid | Slider | Remark | Players
+Element = Picture | Grid | Slider | Remark | Sounds
 
 
 @dataclass
 class Section:
-    """Its `answers` stand at the top of the report."""
+    """Its `answers` stand at the top of the report.
+
+    It is `truncated` if it leaves conditions out, and the page then says so. A `stamp` goes to
+    each of its pictures.
+    """
 
     title: str
     parts: Sequence[Element] = field(default_factory=list)
     answers: Sequence[Remark | Grid] = field(default_factory=list)
+    truncated: bool = False
+    stamp: str | None = None
+
+    def __post_init__(self) -> None:
+        for picture in self.pictures:
+            if picture.stamp is None:
+                picture.stamp = self.stamp
+            if getattr(picture.draw, "truncated", False):
+                self.truncated = True
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [part for part in self.parts if isinstance(part, Picture)]
+
+
+def under_heading(heading: str, paragraphs: Sequence[str]) -> list[Remark]:
+    remarks = [Remark(paragraph) for paragraph in paragraphs]
+    if remarks:
+        remarks[0].heading = heading
+    return remarks

@@ -22,7 +22,7 @@ def _characters(path: str) -> frozenset[str]:
 
 def _lacking(text: str, path: str) -> set[str]:
     """Marks of direction and the like have no shape to lack."""
-    return {x for x in set(text) - _characters(path) if x.isprintable()}
+    return {character for character in set(text) - _characters(path) if character.isprintable()}
 
 
 @cache
@@ -31,13 +31,14 @@ def _installed() -> dict[str, str]:
     from matplotlib.font_manager import findSystemFonts, fontManager
 
     # matplotlib lists the fonts only once, and would not see one that we asked the user to add.
-    for path in sorted(set(findSystemFonts()) - {x.fname for x in fontManager.ttflist}):
+    listed = {font.fname for font in fontManager.ttflist}
+    for path in sorted(set(findSystemFonts()) - listed):
         with suppress(OSError, RuntimeError):  # it is no font that matplotlib can draw
             fontManager.addfont(path)
-    plain = (x for x in fontManager.ttflist if x.style == "normal" and x.weight == 400)
-    fonts = sorted(plain, key=lambda x: ("Sans" not in x.name, "Mono" in x.name, x.name))
+    fonts = [font for font in fontManager.ttflist if font.style == "normal" and font.weight == 400]
+    fonts.sort(key=lambda font: ("Sans" not in font.name, "Mono" in font.name, font.name))
     # The last resort has a box for every character.
-    return {x.name: x.fname for x in fonts if not x.name.startswith("Last Resort")}
+    return {font.name: font.fname for font in fonts if not font.name.startswith("Last Resort")}
 
 
 class Lettering(NamedTuple):
@@ -62,13 +63,19 @@ def give_fonts(figure: "Figure") -> Lettering:
     from matplotlib.text import Text
 
     found = Lettering(set(), set())
-    for label in (x for x in figure.findobj(Text) if not x.get_text().isascii()):
+    for label in figure.findobj(Text):
+        if label.get_text().isascii():
+            continue
         lacking = _lacking(label.get_text(), findfont(label.get_fontproperties()))
-        for family, path in _installed().items() if lacking else ():
-            if lacking and lacking & _characters(path):
+        if not lacking:
+            continue
+        for family, path in _installed().items():
+            if lacking & _characters(path):
                 lacking -= _characters(path)
                 found.added.add(path)
                 label.set_fontfamily([*dict.fromkeys([*label.get_fontfamily(), family])])
+            if not lacking:
+                break
         found.missing.update(lacking)
     return found
 

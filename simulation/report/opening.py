@@ -1,87 +1,115 @@
-"""The one or two sentences that answer a scenario's question."""
+"""The one or two short sentences that answer a study's question."""
+
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+import pandas as pd
 
 from firstwords.encoders.basics.notes import series
 from firstwords.simulation.folders.fits import Fit
-from firstwords.simulation.folders.record import FitRecord, RunRecord
 from firstwords.simulation.folders.results import Results
-from firstwords.simulation.report import child, published, scorecard
+from firstwords.simulation.report import gains, scorecard
+from firstwords.simulation.report.probe_view import SAME_CHANCE, SavedProbe
+from firstwords.simulation.report.published import studies
+from firstwords.simulation.report.synthetic import on_synthetic_data, stamp_of, with_its_data
 from firstwords.simulation.report.view import View
+from firstwords.simulation.results.displays import Gain
 from firstwords.simulation.results.quantity import sentence, uncapitalised
 from firstwords.simulation.statistics import answers
 from firstwords.simulation.statistics.contrast import declared_findings
-from firstwords.simulation.statistics.numbers import interval
-from firstwords.simulation.statistics.remarks import corpus_line
+from firstwords.simulation.statistics.numbers import number
 from firstwords.simulation.summaries import ranking
 
-_MOST_NAMED = 4
+__all__ = ["opening", "stamp_of"]
 
-
-def stamp_of(record: RunRecord | FitRecord) -> str:
-    """The name of the data, if they are synthetic."""
-    if isinstance(record, FitRecord):
-        return record.source if record.synthetic else ""
-    synthetic = record.has_synthetic_stimuli or any(x.synthetic for x in record.corpora.values())
-    return corpus_line(record) if synthetic else ""
+_MOST_NAMED = 3  # conditions in one sentence
 
 
 def opening(stored: Results | Fit) -> str:
-    first, *rest = (
-        [uncapitalised(ranking.conclusion(stored))[:-1]]
-        if isinstance(stored, Fit)
-        else _clauses(stored)
-    )
-    # It is what gets quoted, so it must say this itself.
-    start = "on synthetic data, " if stamp_of(stored.record) else ""
-    return " ".join(map(sentence, [start + first, *rest]))
-
-
-def _clauses(results: Results) -> list[str]:
-    """A study asks how it stands beside published ones, what its hypotheses ask, or what its probes
-    do. If it asks in two of these ways, each has a sentence."""
-    view = View.of(results)
-    asked = (
-        scorecard.gist(view),
-        published.gist(view),
-        answers.gist(declared_findings(results)),
-        child.gist(view),
-    )
-    first, *others = [x for x in asked if x] or [_at_the_end(view)]
-    return ["; ".join(first), "; ".join(others[0])] if others else first[:2]
-
-
-def _at_the_end(view: View) -> list[str]:
-    """With nothing to test, the final figures of the first measure."""
-    measured = [
-        (x["name"], y) for x in view.record.scenario.probes for y in view.measures_of(x["name"])
+    if isinstance(stored, Fit):
+        conclusion = ranking.conclusion(stored)
+        return on_synthetic_data(conclusion) if stored.record.synthetic else conclusion
+    view = View.of(stored)
+    of_kinds = [
+        _as_one(scorecard.openings(view)),
+        _as_one(studies.openings(view)),
+        _of_hypotheses(view),
+        _as_one(_of_probes(view)),
     ]
-    for probe, measure in sorted(measured, key=lambda x: not view.quantity(*x).headline):
-        quantity = view.quantity(probe, measure)
-        group_by = quantity.headline or "all"
-        rows = (
-            view.overall(probe, measure)
-            if group_by == "all"
-            else view.summary(probe, measure, group_by)
-        )
-        if rows.empty or (rows := rows[rows["final"]].dropna(subset="mean")).empty:
-            continue
-        if group_by != "all":
-            rows = rows.assign(part=rows["group"])
-        names = rows["condition"] + (" on " + rows["part"] if "part" in rows else "")
-        named = [
-            f"{interval(x, x, x)} for {name}" for x, name in zip(rows["mean"], names, strict=True)
-        ]
-        said = f"was {series(named)}"
-        if len(rows) > _MOST_NAMED:
-            order = np.argsort(rows["mean"].to_numpy(), kind="stable")
-            low, high = (interval(*[rows["mean"].iloc[i]] * 3) for i in order[[0, -1]])
-            said = f"ranged from {low} to {high} over {len(rows)} cases"
-        chance = view.chance(probe, measure, rows.assign(group_by=group_by))
-        said += f", where chance is {chance.mean():.3f}" if np.ptp(chance) < 0.005 else ""
-        untested = (
-            ["the scenario has no hypothesis, so no difference is tested"] if named[1:] else []
-        )
-        when = "over all ages" if quantity.sums_up else "at the end"
-        return [f"{uncapitalised(quantity.label)} {when} {said}", *untested]
-    return ["the probes gave no overall figure, so this study has no short answer"]
+    return " ".join(_as_one(of_kinds) or _final_figures(view))
+
+
+def _as_one(answers: Iterable[list[str]]) -> list[str]:
+    """At most two sentences. The first sentence of any answer can stand alone."""
+    given = [answer for answer in answers if answer]
+    if len(given) == 1:
+        return given[0][:2]
+    return [answer[0] for answer in given[:2]]
+
+
+def _of_probes(view: View) -> Iterator[list[str]]:
+    for options in view.record.scenario.probes:
+        _, shows = view.record.section(options["name"])
+        for display in shows:
+            if isinstance(display, Gain):
+                yield gains.opening(display, SavedProbe(view, options["name"]))
+
+
+def _of_hypotheses(view: View) -> list[str]:
+    findings = declared_findings(view.results)
+    sentences = [sentence(clause) for clause in answers.gist(findings)]
+    probes = [finding.selection.probe for finding in findings if finding.selection]
+    return with_its_data(sentences, view.record, probes)
+
+
+def _final_figures(view: View) -> list[str]:
+    """With nothing to test, those of the first headline measure, or else of the first measure."""
+    measured = []
+    for options in view.record.scenario.probes:
+        probe = SavedProbe(view, options["name"])
+        measured += [(probe, measure) for measure in view.measures.of_probe(probe.name)]
+    with_headline = [(probe, name) for probe, name in measured if probe.quantity(name).headline]
+    for probe, measure in [*with_headline, *measured]:
+        if sentences := _of_measure(probe, measure):
+            return with_its_data(sentences, view.record, [probe.name])
+    return ["The probes gave no overall figure, so this study has no short answer."]
+
+
+def _of_measure(probe: SavedProbe, measure: str) -> list[str]:
+    quantity = probe.quantity(measure)
+    group_by = quantity.headline or "all"
+    if group_by == "all":
+        summary = probe.overall(measure, final=True)
+    else:
+        summary = probe.summary(measure, group_by, final=True)
+    if summary.empty or summary["mean"].isna().all():
+        return []
+    complete = summary["mean"].notna().all()
+    summary = summary.dropna(subset="mean")
+
+    when = "Over all ages" if quantity.sums_up else "At the end"
+    label = uncapitalised(quantity.label)
+    if len(summary) <= _MOST_NAMED:
+        figures = f"was {series(_each_figure(summary, group_by))}"
+    else:
+        lowest = number(summary["mean"].min())
+        highest = number(summary["mean"].max())
+        cases = f"{len(summary)} cases" if complete else f"the {len(summary)} cases that have one"
+        figures = f"ranged from {lowest} to {highest} over {cases}"
+    chance = probe.chance(measure, summary, group_by)
+    if np.ptp(chance) < SAME_CHANCE:
+        figures += f", where chance is {number(chance.mean())}"
+    sentences = [f"{when}, {label} {figures}."]
+    if len(summary) > 1:
+        sentences.append("The scenario has no hypothesis, so no difference is tested.")
+    return sentences
+
+
+def _each_figure(summary: pd.DataFrame, group_by: str) -> list[str]:
+    """As in `0.900 for mixed on nouns`."""
+    figures = []
+    for row in summary.to_dict("records"):
+        part = row.get("part") if group_by == "all" else row["group"]
+        figure = f"{number(row['mean'])} for {row['condition']}"
+        figures.append(f"{figure} on {part}" if part else figure)
+    return figures

@@ -1,23 +1,31 @@
 """A scorecard: which effects each learner shows, over the amount heard, beside people's by age."""
 
-import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.results import RunRow
-from firstwords.simulation.report.charts import GREY, count_axis, evenly, ink, legend
-from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
-from firstwords.simulation.report.likeness import conditions_with
+from firstwords.simulation.report.charts import evenly
+from firstwords.simulation.report.elements import (
+    Element,
+    Grid,
+    Picture,
+    Remark,
+    Section,
+    under_heading,
+)
+from firstwords.simulation.report.published.likeness import conditions_with
+from firstwords.simulation.report.scorecard_chart import PUBLISHED, ScorecardChart
+from firstwords.simulation.report.synthetic import stamp_of, with_its_data
 from firstwords.simulation.report.view import View
-from firstwords.simulation.results.quantity import checkpoint_text, time_label, uncapitalised
+from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
 from firstwords.simulation.scenario.published import Effect, Pooled, Study
 from firstwords.simulation.statistics import scorecard
+from firstwords.simulation.statistics.numbers import interval, number
 from firstwords.simulation.statistics.scorecard import (
     NARROW,
     NO_TEST,
@@ -26,9 +34,6 @@ from firstwords.simulation.statistics.scorecard import (
     SHOWN,
     Mark,
 )
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_AMOUNTS = 4  # columns of the table for each learner; the figure has them all
 _SAYS = {
@@ -47,212 +52,226 @@ _KEY = (
 )
 
 
-def _cards(view: View) -> list[tuple[Study, list[Mark], dict[str, str]]]:
+@dataclass
+class _Card:
+    """`rows` has one for each effect, condition (`who`) and amount heard that was tested."""
+
+    study: Study
+    rows: pd.DataFrame
+    untested: dict[str, str]  # why, for each effect that has no row
+
+    @property
+    def probes(self) -> list[str]:
+        tested = set(self.rows["effect"])
+        return [effect.probe for effect in self.study.effects if effect.effect in tested]
+
+
+def _cards(view: View) -> list[_Card]:
     if "scorecards" not in view.results.memo:
         studies = map(Study.model_validate, view.record.scenario.published)
-        view.results.memo["scorecards"] = [(x, *_marks(view, x)) for x in studies if x.effects]
+        view.results.memo["scorecards"] = [_card(view, study) for study in studies if study.effects]
     return view.results.memo["scorecards"]
 
 
-def sections(view: View) -> list[Section]:
-    return [_section(view, *card) for card in _cards(view)]
-
-
-def gist(view: View) -> list[str]:
-    said = []
-    for study, marks, _ in (card for card in _cards(view) if card[1]):
-        last = _rows(view, marks).sort_values("x", kind="stable").groupby(["who", "effect"]).tail(1)
-        each = [
-            f"{who} showed {(x == SHOWN).sum()} of {(x != NO_TEST).sum()}"
-            for who, x in last.sort_index().groupby("who", sort=False)["outcome"]
-        ]
-        said.append(
-            f"of the effects studied in {study.who} that could be tested, {series(each, most=3)} "
-            + uncapitalised(_when(last, "At the end"))
-        )
-    return said
-
-
-def _marks(view: View, study: Study) -> tuple[list[Mark], dict[str, str]]:
-    probes = {x["name"]: x for x in view.record.scenario.probes}
-    effects = {x.effect: x for x in study.effects if x.probe in probes}
-    conditions = dict(zip(view.runs["key"], view.runs["condition"], strict=True))
-
-    @cache
-    def suited(name: str) -> set[str]:
-        return conditions_with(view, study.when | effects[name].when, probes[effects[name].probe])
+def _card(view: View, study: Study) -> _Card:
+    probes = {options["name"] for options in view.record.scenario.probes}
+    effects = [effect for effect in study.effects if effect.probe in probes]
+    suited = {}
+    for effect in effects:
+        suited[effect.effect] = conditions_with(view, study.when | effect.when, effect.probe)
+    runs = view.runs.set_index("key")[["condition", "colour"]].to_dict("index")
 
     def suits(effect: Effect, run: RunRow) -> bool:
-        return conditions[run["key"]] in suited(effect.effect)
+        return runs[run["key"]]["condition"] in suited[effect.effect]
 
-    return scorecard.marks(view.results, list(effects.values()), suits)
+    marks, untested = scorecard.marks(view.results, effects, suits)
+    rows = [_row(mark, **runs[mark.run["key"]]) for mark in marks]
+    return _Card(study, pd.DataFrame(rows or {"effect": []}), untested)
 
 
-def _section(view: View, study: Study, marks: list[Mark], untested: dict[str, str]) -> Section:
+def _row(mark: Mark, condition: str, colour: str) -> dict[str, Any]:
+    size, low, high = mark.size
+    return {
+        "effect": mark.effect.effect,
+        "who": condition,
+        "colour": colour,
+        "unit": mark.unit,
+        "heard": mark.heard,
+        "size": size,
+        "low": low,
+        "high": high,
+        "difference": mark.finding.estimate,
+        "p_adjusted": mark.finding.levels[0].difference.adjusted,
+        "item_p_adjusted": mark.finding.levels[1].difference.adjusted,
+        "outcome": mark.outcome,
+        "narrow": mark.only_for_these_lists,
+    }
+
+
+def _first_visits(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.loc[rows.groupby(["who", "effect"])["heard"].idxmin()].sort_index()
+
+
+def _last_visits(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.loc[rows.groupby(["who", "effect"])["heard"].idxmax()].sort_index()
+
+
+def _when(rows: pd.DataFrame, otherwise: str) -> str:
+    """The start of a sentence, which gives the amount heard if all the rows have the same."""
+    (unit, heard), *others = set(zip(rows["unit"], rows["heard"].round(2), strict=True))
+    if others:
+        return otherwise
+    return f"{'At' if unit == 'months' else 'After'} {checkpoint_text(heard)} {unit}"
+
+
+def _counts(rows: pd.DataFrame) -> tuple[int, int]:
+    """Of the effects shown, and of those tested."""
+    return (rows["outcome"] == SHOWN).sum(), (rows["outcome"] != NO_TEST).sum()
+
+
+def openings(view: View) -> Iterator[list[str]]:
+    for card in _cards(view):
+        if card.rows.empty:
+            continue
+        last = _last_visits(card.rows)
+        who = card.study.who
+        tallies = []
+        for condition, rows in last.groupby("who", sort=False):
+            shown, tested = _counts(rows)
+            if tested:
+                tallies.append(f"{condition} showed {shown} of {tested}")
+        if tallies:
+            when = uncapitalised(_when(last, "At the end"))
+            answer = f"Of the testable effects studied in {who}, {series(tallies, most=3)} {when}."
+        else:
+            answer = f"None of the effects studied in {who} could be tested."
+        yield with_its_data([answer], view.record, card.probes)
+
+
+def sections(view: View) -> list[Section]:
+    return [_section(view, card) for card in _cards(view)]
+
+
+def _section(view: View, card: _Card) -> Section:
+    study = card.study
     title = f"Scorecard beside {study.title}"
-    absent = list(_absent(view, study, marks, untested))
-    if not marks:
-        return Section(title, [] if study.if_matched else [Remark(x) for x in absent])
-    rows = _rows(view, marks)
-    key = _KEY.format(who=study.who)
+    absent = list(_why_absent(view, card))
+    if card.rows.empty:
+        return Section(title, [] if study.if_matched else [Remark(why) for why in absent])
+    ours_and_theirs = pd.concat([card.rows, _published_rows(study)], ignore_index=True)
+    replicates = written(view.record.scenario.replicates, "#replicate")
     picture = Picture(
         "scorecard",
-        f"Left: each learner's d over {view.record.scenario.replicates} replicates, on a scale "
-        f"that is logarithmic beyond 1. Right: the pooled g of {study.who}. Both have 95% "
-        "intervals, which are not adjusted for the other tests. Above 0 is the effect.",
-        _Scorecard(pd.concat([rows, _pooled(study)], ignore_index=True), study.who, view.colours),
+        f"Left: each learner's d over {replicates}, on a scale that is logarithmic beyond 1. "
+        f"Right: the pooled g of {study.who}. Both have 95% intervals, which are not adjusted for "
+        "the other tests. Above 0 is the effect.",
+        ScorecardChart(ours_and_theirs, study.who, view.colours),
+        stamp=stamp_of(view.record, card.probes),
     )
-    links = pd.DataFrame([(x.effect, x.link) for x in study.effects], columns=["effect", "link"])
+    links = [(effect.effect, effect.link) for effect in study.effects]
     parts: list[Element] = [
         picture,
-        Grid("What stands for each effect in a learner.", links),
+        Grid(
+            "What stands for each effect in a learner.",
+            pd.DataFrame(links, columns=["effect", "link"]),
+        ),
         Remark(study.note),
     ]
-    said = [
-        Remark(x, "" if i else title) for i, x in enumerate([*_sentences(study, rows), *absent])
-    ]
-    return Section(title, parts, [*said, Grid(key, _table(study, rows))])
+    paragraphs = under_heading(title, [*_conclusions(card), *absent])
+    return Section(title, parts, [*paragraphs, Grid(_KEY.format(who=study.who), _table(card))])
 
 
-def _rows(view: View, marks: list[Mark]) -> pd.DataFrame:
-    runs = view.runs.set_index("key")
-    return pd.DataFrame(
-        {
-            "effect": x.effect.effect,
-            "who": runs.at[x.run["key"], "condition"],
-            "colour": runs.at[x.run["key"], "colour"],
-            "unit": x.unit,
-            "x": x.heard,
-            **dict(zip(("size", "low", "high"), x.size, strict=True)),
-            "difference": x.finding.estimate,
-            "p_adjusted": x.finding.levels[0].difference.adjusted,
-            "item_p_adjusted": x.finding.levels[1].difference.adjusted,
-            "outcome": x.outcome,
-            "narrow": x.only_for_these_lists,
-        }
-        for x in marks
-    )
-
-
-def _pooled(study: Study) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"effect": effect.effect, "who": study.who, "x": x.months, "size": x.g}
-        | {"low": x.low, "high": x.high, "unit": "months", "outcome": "published"}
-        for effect in study.effects
-        for x in effect.by_age or filter(None, [effect.overall])
-    )
+def _published_rows(study: Study) -> pd.DataFrame:
+    rows = []
+    for effect in study.effects:
+        labels = {"effect": effect.effect, "who": study.who, "unit": "months", "outcome": PUBLISHED}
+        for pooled in effect.by_age or filter(None, [effect.overall]):
+            figures = {
+                "heard": pooled.months,
+                "size": pooled.g,
+                "low": pooled.low,
+                "high": pooled.high,
+            }
+            rows.append(labels | figures)
+    return pd.DataFrame(rows)
 
 
 def _named(effects: Iterable[str]) -> str:
-    return "; ".join(map(uncapitalised, effects))
+    return "; ".join(effects)
 
 
-def _sentences(study: Study, rows: pd.DataFrame) -> Iterator[str]:
-    for who, own in rows.groupby("who", sort=False):
-        visits = own.sort_values("x", kind="stable").groupby("effect")
-        first, last = visits.head(1).sort_index(), visits.tail(1).sort_index()
-        said = [f"{_when(last, 'At the end')}, {who} {_tally(last)}."]
-        for outcome, verb in _SAYS.items() if set(last["outcome"]) != {SHOWN} else ():
-            if len(effects := last["effect"][last["outcome"] == outcome]):
-                said.append(f"{verb}: {_named(effects)}.")
-        if len(own) > len(last):
-            said.append(f"{_when(first, 'At the first visit')}, it {_tally(first)}.")
-        yield " ".join(said)
-    pooled = {x.effect: x.overall for x in study.effects if x.overall}
-    if open_ := [name for name, x in pooled.items() if x.low <= 0 <= x.high]:
-        yield f"For {study.who}, the 95% interval of the pooled g includes 0 for: {_named(open_)}."
+def _conclusions(card: _Card) -> Iterator[str]:
+    """Paragraphs."""
+    for condition, rows in card.rows.groupby("who", sort=False):
+        last = _last_visits(rows)
+        sentences = [f"{_when(last, 'At the end')}, {condition} {_tally(last)}."]
+        if set(last["outcome"]) != {SHOWN}:
+            for outcome, start in _SAYS.items():
+                effects = last["effect"][last["outcome"] == outcome]
+                if len(effects):
+                    sentences.append(f"{start}: {_named(effects)}.")
+        if len(rows) > len(last):
+            first = _first_visits(rows)
+            sentences.append(f"{_when(first, 'At the first visit')}, it {_tally(first)}.")
+        yield " ".join(sentences)
+
+    doubtful = []
+    for effect in card.study.effects:
+        if effect.overall and effect.overall.low <= 0 <= effect.overall.high:
+            doubtful.append(effect.effect)
+    if doubtful:
+        yield (
+            f"For {card.study.who}, the 95% interval of the pooled g includes 0 for: "
+            f"{_named(doubtful)}."
+        )
 
 
 def _tally(rows: pd.DataFrame) -> str:
-    shown, tested = (rows["outcome"] == SHOWN).sum(), (rows["outcome"] != NO_TEST).sum()
+    shown, tested = _counts(rows)
     if not tested:
         return "could be tested for no effect"
     return f"showed {shown} of the {written(tested, '#effect')} that could be tested"
 
 
-def _absent(view: View, study: Study, marks: list[Mark], untested: dict[str, str]) -> Iterator[str]:
-    probes, marked = (
-        {x["name"] for x in view.record.scenario.probes},
-        {x.effect.effect for x in marks},
-    )
-    lacking = [x for x in study.effects if x.effect not in marked | untested.keys()]
-    if unasked := [f"{x.effect} ({x.probe})" for x in lacking if x.probe not in probes]:
+def _why_absent(view: View, card: _Card) -> Iterator[str]:
+    probes = {options["name"] for options in view.record.scenario.probes}
+    accounted_for = {*card.rows["effect"], *card.untested}
+    unasked = []
+    unlike = []
+    for effect in card.study.effects:
+        if effect.effect in accounted_for:
+            continue
+        if effect.probe in probes:
+            unlike.append(effect.effect)
+        else:
+            unasked.append(f"{effect.effect} ({effect.probe})")
+    if unasked:
         yield f"The scenario has no probe of the name given for: {_named(unasked)}."
-    if unlike := [x.effect for x in lacking if x.probe in probes]:
+    if unlike:
         yield f"No run repeats the conditions of: {_named(unlike)}."
-    yield from (f"{effect} was not tested. {why}" for effect, why in untested.items())
+    for name, why in card.untested.items():
+        yield f"{name} was not tested. {why}"
 
 
-def _when(rows: pd.DataFrame, otherwise: str) -> str:
-    (unit, heard), *others = set(zip(rows["unit"], rows["x"].round(2), strict=True))
-    when = f"{'At' if unit == 'months' else 'After'} {checkpoint_text(heard)} {unit}"
-    return otherwise if others else when
+def _table(card: _Card) -> pd.DataFrame:
+    effects = card.study.effects
+    headings = ["effect", f"{card.study.who}, g"]
+    columns = [[effect.effect for effect in effects], [_g(effect.overall) for effect in effects]]
+    for (condition, unit), rows in card.rows.groupby(["who", "unit"], sort=False):
+        amounts = np.unique(rows["heard"])
+        for heard in amounts[evenly(len(amounts), _MOST_AMOUNTS)]:
+            visit = rows[rows["heard"] == heard].to_dict("records")
+            cells = {row["effect"]: _cell(row) for row in visit}
+            headings.append(f"{condition}, {checkpoint_text(round(heard, 2))} {unit}")
+            columns.append([cells.get(effect.effect, "") for effect in effects])
+    return pd.DataFrame(zip(*columns, strict=True), columns=headings)
 
 
 def _g(pooled: Pooled | None) -> str:
-    return f"{pooled.g:.2f} [{pooled.low:.2f}, {pooled.high:.2f}]" if pooled else ""
+    return interval(pooled.g, pooled.low, pooled.high, 2) if pooled else ""
 
 
-def _table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
-    names = [x.effect for x in study.effects]
-    columns = [("effect", names), (f"{study.who}, g", [_g(x.overall) for x in study.effects])]
-    for (who, unit), own in rows.groupby(["who", "unit"], sort=False):
-        amounts = np.unique(own["x"])
-        for x in amounts[evenly(len(amounts), _MOST_AMOUNTS)]:
-            cells = {y["effect"]: _cell(y) for y in own[own["x"] == x].to_dict("records")}
-            heading = f"{who}, {checkpoint_text(round(x, 2))} {unit}"
-            columns.append((heading, [cells.get(name, "") for name in names]))
-    return pd.DataFrame(zip(*(x for _, x in columns), strict=True), columns=[x for x, _ in columns])
-
-
-def _cell(row: dict[str, Any]) -> str:
-    size = f"\u00a0{row['size']:.1f}".replace("-0.0", "0.0") if np.isfinite(row["size"]) else ""
-    return row["outcome"] + ("*" if row["narrow"] else "") + size
-
-
-@dataclass
-class _Scorecard:
-    rows: pd.DataFrame
-    who: str
-    colours: dict[str, str]
-
-    def plotted(self) -> pd.DataFrame:
-        return self.rows.drop(columns=["colour", "narrow"])
-
-    def __call__(self, figure: "Figure") -> None:
-        effects = dict(iter(self.rows.groupby("effect", sort=False)))
-        across = min(2, len(effects))
-        down = -(-len(effects) // across)
-        figure.set_size_inches(4.9 * across + 0.4, 1.7 * down + 0.6)
-        cells = figure.subplots(down, 2 * across, squeeze=False).reshape(-1, 2)
-        handles: dict[str, Any] = {}
-        by_unit: dict[str, Any] = {}
-        for i, (name, rows) in enumerate(effects.items()):
-            left, right = cells[i]
-            for axes, first in zip(cells[i], cells[0], strict=True):
-                axes.sharey(first)
-                axes.axhline(0, color=GREY, lw=0.9, dashes=(1, 2))
-            theirs = rows["outcome"] == "published"
-            unit = next(iter(rows["unit"][~theirs]), "")
-            left.sharex(by_unit.setdefault(unit, left))
-            right.sharex(cells[0, 1])
-            for j, (who, line) in enumerate(rows[~theirs].groupby("who", sort=False)):
-                colour = self.colours[line["colour"].iloc[0]]
-                left.vlines(line["x"], line["low"], line["high"], color=colour, lw=1)
-                handles[str(who)] = left.plot(
-                    line["x"], line["size"], f"{'os^Dv'[j % 5]}-", color=colour, ms=3.5
-                )[0]
-            people = rows[theirs]
-            right.vlines(people["x"], people["low"], people["high"], color=ink(), lw=1)
-            dots = right.plot(people["x"], people["size"], "o", color=ink(), ms=3.5)[0]
-            left.set_title(textwrap.fill(str(name), 60), loc="left")
-            left.set_yscale("symlog", linthresh=1, linscale=0.6)
-            left.yaxis.set_major_formatter("{x:g}")
-            left.set_ylabel("d")
-            right.set_ylabel("g")
-            count_axis(left.xaxis)
-            left.set_xlabel(time_label(unit) if unit else "Not tested")
-            right.set_xlabel("Age (months)")
-        for axes in cells[len(effects) :].ravel():
-            axes.remove()
-        legend(figure, handles, {self.who: dots})
+def _cell(row: dict[Any, Any]) -> str:
+    outcome = f"{row['outcome']}*" if row["narrow"] else row["outcome"]
+    size = number(row["size"], 1)
+    return f"{outcome}\N{NO-BREAK SPACE}{size}" if size else outcome

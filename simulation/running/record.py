@@ -5,18 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from firstwords.encoders.basics.errors import blaming
 from firstwords.encoders.basics.notes import as_note, as_stored, note, span
 from firstwords.encoders.basics.release import versions
 from firstwords.encoders.corpora.rarity import keyword_aliases
 from firstwords.encoders.corpora.sharing import saved_columns
 from firstwords.encoders.corpora.split import PARTS
 from firstwords.simulation.folders.labels import own_kinds
-from firstwords.simulation.folders.record import Noted, RunRecord, noted
+from firstwords.simulation.folders.record import DeclaredSection, Noted, RunRecord, noted
 from firstwords.simulation.folders.results import Results
+from firstwords.simulation.results.displays import savable
 from firstwords.simulation.running.caveats import of_idle_settings
 from firstwords.simulation.running.census import census
 from firstwords.simulation.running.plan import Plan
-from firstwords.simulation.scenario.components import Component, sampled
+from firstwords.simulation.scenario.components import Component, built_in, sampled
 from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.scenario.portable import Portable
 from firstwords.simulation.schedules.dataset import Dataset
@@ -42,6 +44,7 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
         settings=plan.settings,
         samples=sampled(points[0].corpus.cls, plan.settings, scenario.swept),
         measures={name: x.cls.declared() for name, x in points[0].probes.items()},
+        sections=_sections(points[0]),
         declared=[hypothesis.gist for hypothesis in scenario.spec.hypotheses],
         versions=versions(),
         notes=[each.for_sharing(study.shortened) for each in (*plan.noted(), *idle)],
@@ -60,6 +63,17 @@ def _components(point: Point) -> list[Component]:
         *policies,
         *point.probes.values(),
     ]
+
+
+def _sections(point: Point) -> dict[str, DeclaredSection]:
+    sections = {}
+    for name, probe in point.probes.items():
+        if not built_in("probes", probe.kind):
+            with blaming(f"probes.{name}"):
+                sections[name] = DeclaredSection(
+                    title=probe.cls.title, shows=savable(probe.cls.shows)
+                )
+    return sections
 
 
 def _census(dataset: Dataset, shown: set[str]) -> dict[str, Any]:

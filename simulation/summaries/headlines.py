@@ -8,7 +8,7 @@ from firstwords.simulation.folders.results import Results
 from firstwords.simulation.results.quantity import Quantity, uncapitalised
 from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.statistics.numbers import interval, number
-from firstwords.simulation.summaries.measures import Measures, over_replicates
+from firstwords.simulation.summaries.measures import Measures
 
 GAIN_DECIMALS = 4  # what a learner adds to a baseline is a few thousandths
 NON_INCREMENTAL = " (non-incremental)"
@@ -39,9 +39,9 @@ def _final_measures(results: Results) -> Measures:
     return Measures(frame, results.factors, record.measures, record.scenario.replicates)
 
 
-def _caption(results: Results, what: str, synthetic: bool) -> str:
+def _caption(measures: Measures, what: str, synthetic: bool) -> str:
     data = ", on synthetic data" if synthetic else ""
-    return f"Final {what}{data}. {over_replicates(results.record.scenario.replicates)}"
+    return f"Final {what}{data}. {measures.over_replicates}"
 
 
 def _summary(measures: Measures, probe: str, measure: str, group_by: str) -> pd.DataFrame:
@@ -60,7 +60,7 @@ def _of_headline_measures(results: Results, measures: Measures) -> list[Headline
         what = uncapitalised(quantity.label)
         if labels.count(quantity.label) > 1:
             what += f" ({probe})"
-        caption = _caption(results, what, results.record.is_synthetic(probe))
+        caption = _caption(measures, what, results.record.is_synthetic(probe))
         found.append(Headline(caption, _headline_table(results, measures, probe, measure)))
     return found
 
@@ -136,7 +136,7 @@ def _of_every_measure(results: Results, measures: Measures) -> list[Headline]:
         rows = pd.concat(summaries, ignore_index=True)
         labels = rows[[*measures.conditions, "group", "probe", "measure"]]
         table = _table(labels, "all", [("value", rows["text"])])
-        found.append(Headline(_caption(results, "measures", synthetic), table))
+        found.append(Headline(_caption(measures, "measures", synthetic), table))
     return found
 
 

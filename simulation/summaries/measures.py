@@ -13,10 +13,12 @@ from firstwords.simulation.statistics.numbers import interval
 _RAGGED = 0.1
 
 
-def over_replicates(count: int) -> str:
-    if count == 1:
-        return "One replicate."
-    return f"Means of {count} replicates, with 95% intervals where they differ."
+def within_range(means: pd.DataFrame, quantity: Quantity) -> pd.DataFrame:
+    """With their intervals cut to the values that are possible."""
+    return means.assign(
+        low=means["low"].clip(quantity.low, quantity.high),
+        high=means["high"].clip(quantity.low, quantity.high),
+    )
 
 
 def with_intervals(rows: pd.DataFrame, by: list[str], quantity: Quantity) -> pd.DataFrame:
@@ -31,8 +33,7 @@ def with_intervals(rows: pd.DataFrame, by: list[str], quantity: Quantity) -> pd.
         levels = [rows[name] for name in by]
         missed = never.groupby(levels, sort=False, dropna=False, observed=True).sum().to_numpy()
         means.loc[missed > 0, ["mean", "low", "high"]] = np.nan
-    means["low"] = means["low"].clip(quantity.low, quantity.high)
-    means["high"] = means["high"].clip(quantity.low, quantity.high)
+    means = within_range(means, quantity)
 
     replicates = rows["replicate"].nunique()
     texts = []
@@ -68,7 +69,7 @@ class Measures:
         self.declared = declared
         self.replicates = replicates
         frame = _with_common_ends(frame, self.conditions)
-        self.ragged = bool(frame["ragged"].any())
+        self._ragged = frame["ragged"].any() and not frame["final"].all()
         self._rows = dict(iter(frame.groupby(["probe", "measure"], sort=False)))
         self._summaries: dict[tuple, pd.DataFrame] = {}
 
@@ -76,6 +77,16 @@ class Measures:
     def names(self) -> list[tuple[str, str]]:
         """Each probe and measure that has a value."""
         return list(self._rows)
+
+    @property
+    def over_replicates(self) -> str:
+        """What a caption says of these means."""
+        if self.replicates == 1:
+            return "One replicate."
+        said = f"Means of {self.replicates} replicates, with 95% intervals where they differ."
+        if self._ragged:
+            said += " A point on a curve has only those that got so far."
+        return said
 
     def of_probe(self, probe: str) -> list[str]:
         return [measure for name, measure in self._rows if name == probe]

@@ -9,11 +9,17 @@ from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.fits import STRONG_EVIDENCE, Fit
 from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD
-from firstwords.simulation.statistics.numbers import interval, number
+from firstwords.simulation.statistics.numbers import decimals_for, interval, number
 from firstwords.simulation.statistics.remarks import provenance
 
 _FEW = 10  # conditions or participants, below which an interval over them is rough
 _NOISY = 0.01  # of a loss
+
+
+def _loss_decimals(fit: Fit) -> int:
+    """One number of them for all a fit's losses. Squared errors can differ by a thousandth."""
+    least = fit.ranking[fit.loss.column].min()
+    return 4 if least < 1 else decimals_for(least)
 
 
 def cross_validated(fit: Fit) -> bool:
@@ -97,9 +103,11 @@ def _lead(fit: Fit) -> Iterator[str]:
     first = held_out.index[0]
     if first == loss.baseline:
         return
+    least = number(held_out[first], _loss_decimals(fit))
+    baseline = number(held_out[loss.baseline], _loss_decimals(fit))
     yield (
-        f"On held-out {units}, the least {loss.name} is {number(held_out[first])}, against "
-        f"{number(held_out[loss.baseline])} for {loss.baseline_is}."
+        f"On held-out {units}, the least {loss.name} is {least}, against {baseline} for "
+        f"{loss.baseline_is}."
     )
     if _rivals(fit):
         return
@@ -115,17 +123,20 @@ def _lead(fit: Fit) -> Iterator[str]:
 def ranked(fit: Fit) -> pd.DataFrame:
     rows = fit.ranking
     loss = fit.loss.column
+    decimals = _loss_decimals(fit)
     table = rows[["learner"]].assign(parameters=rows["parameters"].map(str))
     if cross_validated(fit):
-        table["cross-validated [95% CI]"] = _intervals(rows, f"cv_{loss}", "cv_low", "cv_high")
-        behind = _intervals(rows, "behind", "behind_low", "behind_high")
+        held_out = _intervals(rows[[f"cv_{loss}", "cv_low", "cv_high"]], decimals)
+        behind = _intervals(rows[["behind", "behind_low", "behind_high"]], decimals)
+        table["cross-validated [95% CI]"] = held_out
         table["behind the first [95% CI]"] = ["", *behind[1:]]
-    table["fitted"] = rows[loss].map(number)
+    table["fitted"] = [number(fitted, decimals) for fitted in rows[loss]]
     return table
 
 
-def _intervals(rows: pd.DataFrame, value: str, low: str, high: str) -> list[str]:
-    return [interval(*figures) for figures in rows[[value, low, high]].to_numpy(float)]
+def _intervals(rows: pd.DataFrame, decimals: int | None = None) -> list[str]:
+    """From three columns: a value and its two limits."""
+    return [interval(value, low, high, decimals) for value, low, high in rows.to_numpy(float)]
 
 
 # The fitted values
@@ -134,7 +145,7 @@ def _intervals(rows: pd.DataFrame, value: str, low: str, high: str) -> list[str]
 def values(fit: Fit) -> pd.DataFrame:
     rows = fit.parameters
     table = rows[["learner", "parameter"]].copy()
-    table["value [95% CI]"] = _intervals(rows, "value", "ci_low", "ci_high")
+    table["value [95% CI]"] = _intervals(rows[["value", "ci_low", "ci_high"]])
     if cross_validated(fit):
         folds = rows[["fold_min", "fold_max"]].to_numpy()
         table["over the folds"] = [f"{number(low)} to {number(high)}" for low, high in folds]

@@ -66,7 +66,7 @@ ANSWERS = {
     "best-schedule": "the pick of 7|mixed",
     "children": "words known|utterances|visual.wrong|forgetting",
     "developmental": "staged|mixed|80%",
-    "first-words": "isa|ppmi|next words better than simple cues",
+    "first-words": "isa|ppmi|simple cues such as frequency|next words",
     "forgetting": "mixed minus blocked|forgetting = 0.02",
     "infant-lab": "effects studied in infants|nmf showed|episodic showed",
     "inside": "claims of the paper|held|judged on the mixed schedule alone",

@@ -28,6 +28,7 @@ from firstwords.simulation.probes.meanings.knowledge import (
 )
 from firstwords.simulation.probes.meanings.usage import Usage
 from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Probe, Situation
+from firstwords.simulation.results.displays import Bespoke, Gain
 from firstwords.simulation.results.quantity import Quantity
 
 _FEWEST = 15  # words in a class
@@ -170,6 +171,17 @@ class Norms(Probe):
         "words_scored": Quantity("Words scored", 0),
         "items_unmatched": Quantity("Items that the corpus lacks", 0),
     }
+    title = "Norms of age of acquisition"
+    shows = (
+        Gain(
+            "r2_gain",
+            baseline="frequency",
+            target="the ages in the norms",
+            pooled_target="the ages in the norms",
+            statistic="R²",
+        ),
+        Bespoke("norms"),
+    )
     measures = {name: replace(x, groups={"word_class": "{}"}) for name, x in measures.items()}
 
     class Options(ItemOptions):

@@ -32,6 +32,7 @@ from firstwords.simulation.probes.meanings.knowledge import (
 from firstwords.simulation.probes.meanings.usage import Usage
 from firstwords.simulation.probes.probe import Measure, Moment, Probe, ProbeOptions, Situation
 from firstwords.simulation.probes.recognition.acquisition import settled_at
+from firstwords.simulation.results.displays import Bespoke, Gain
 from firstwords.simulation.results.quantity import Quantity, checkpoint_text
 
 _BASELINES = ("auc_surface", "auc_frequency")
@@ -91,6 +92,18 @@ class Production(Probe):
             for end, bound in (("low", "Lower"), ("high", "Upper"))
         },
     }
+    title = "The child's next words"
+    shows = (
+        Gain(
+            "gain",
+            baseline="simple cues such as frequency",
+            target="the child's next words",
+            pooled_target="the children's next words",
+            statistic="AUC",
+        ),
+        Bespoke("production"),
+        Bespoke("child_vocabulary"),
+    )
     measures = {name: replace(x, sums_up=True) for name, x in measures.items()} | {
         "words_asked": Quantity("Words heard and not yet said", 0),
         "words_said_next": Quantity("Words said next", 0),

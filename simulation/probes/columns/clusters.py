@@ -12,6 +12,7 @@ from firstwords.encoders.basics.describing import Label
 from firstwords.simulation.probes.columns.concepts import ColumnProbe
 from firstwords.simulation.probes.columns.tracking import Tracker, symmetric_kl, tracker_bytes
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.results.displays import Bespoke, MeasureTable
 from firstwords.simulation.results.quantity import Quantity
 
 
@@ -64,6 +65,21 @@ class Clusters(ColumnProbe):
         "keywords_isolated": Quantity("Share of keywords isolated", 0, 1),
         "clusters_match": Quantity("Clusters are the keyword columns", 0, 1),
     }
+    title = "Clusters of acoustic columns"
+    shows = (
+        MeasureTable(
+            {
+                "silhouette": "silhouette",
+                "best_silhouette": "best silhouette at any number",
+                "keywords_isolated": "keywords isolated",
+                "clusters_match": "replicates whose clusters are the keyword columns",
+            },
+            caption="At the end, with one cluster more than there are keywords. A keyword is "
+            "isolated if its columns are exactly one cluster; the clusters are the keyword columns "
+            "if all keywords are.",
+        ),
+        Bespoke("clusters"),
+    )
 
     class Options(ProbeOptions):
         linkage: Annotated[Literal["average", "complete", "single"], Label("the linkage")] = (

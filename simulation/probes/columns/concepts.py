@@ -14,6 +14,7 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.probes.items import means
 from firstwords.simulation.probes.probe import BYTES_A_MEASURE, Measure, Moment, Probe, Situation
 from firstwords.simulation.probes.recognition.acquisition import settled_at
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 KEYWORD_COLUMN = 0.2  # of some keyword's concept mass
@@ -77,6 +78,8 @@ class Concepts(ColumnProbe):
         "emerged_at": Quantity("Time of emergence", 0),
         "presentations_to_emerge": Quantity("Presentations until emergence", 0),
     }
+    title = "The conceptual memory"
+    shows = (Bespoke("concepts"),)
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)

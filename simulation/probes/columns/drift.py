@@ -20,6 +20,7 @@ from firstwords.simulation.probes.probe import (
     ProbeOptions,
     Situation,
 )
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 
@@ -79,6 +80,8 @@ class Drift(ColumnProbe):
         "onset_step": Quantity("Step of a keyword column after an onset", 0),
         "moving_away": Quantity("Share of steps that lead away", 0, 1),
     }
+    title = "Drift of the columns"
+    shows = (Bespoke("drift"),)
 
     class Options(ProbeOptions):
         onsets_of: Annotated[

@@ -15,6 +15,7 @@ from firstwords.simulation.probes.columns.concepts import (
 )
 from firstwords.simulation.probes.probe import Moment
 from firstwords.simulation.probes.recognition.accuracy import ACCURACY, BASELINES, Accuracy
+from firstwords.simulation.results.displays import Bespoke
 
 
 class KeywordColumns(Accuracy):
@@ -32,6 +33,8 @@ class KeywordColumns(Accuracy):
         ),
         **BASELINES,
     }
+    title = "Keyword columns alone"
+    shows = (Bespoke("keyword_columns"),)
     keeps_confusions = False
 
     def asker(self, memory: Any, moment: Moment) -> Callable[[Utterance, int], np.ndarray]:

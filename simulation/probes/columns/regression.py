@@ -15,6 +15,7 @@ from firstwords.encoders.basics.names import fold
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.columns.concepts import KINDS_OF_COLUMN, ColumnProbe
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_UTTERANCES = 5000
@@ -98,6 +99,8 @@ class Regression(ColumnProbe):
             for family in ("keywords", "words", "speaker", "sex")
         },
     }
+    title = "What activates a column"
+    shows = (Bespoke("regression"),)
     measures = {name: replace(x, groups=KINDS_OF_COLUMN) for name, x in measures.items()}
 
     class Options(ProbeOptions):

@@ -11,6 +11,7 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.probes.columns.concepts import KINDS_OF_COLUMN, ColumnProbe
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.accuracy import HeldOut, held_out_rows
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _SHUFFLES = 50
@@ -57,6 +58,8 @@ class Specificity(ColumnProbe):
             "Speaker specificity", high=1, chance=0, groups=KINDS_OF_COLUMN
         )
     }
+    title = "Speaker-specific columns"
+    shows = (Bespoke("specificity"),)
     Options = HeldOut
 
     def __init__(self, options: Any, situation: Situation) -> None:

@@ -13,6 +13,7 @@ from firstwords.encoders.basics.notes import note
 from firstwords.encoders.stimuli.trials import Trial
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _SCALE: Any = {"groups": IN_CONDITION, "subjects": INFANTS, "on_own_scale": True}
@@ -45,6 +46,8 @@ class HeadTurn(Visit):
         "listening": Quantity("Listening", headline="condition", **_SCALE),
         "familiarity": Quantity("Familiarity", **_SCALE),
     }
+    title = "Head-turn preference"
+    shows = (Bespoke("lab"),)
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)

@@ -22,6 +22,7 @@ from firstwords.simulation.probes.lab.support import Experience, shares, support
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Block, Visit, VisitOptions
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.choice import Choice, chances
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 TIMES = np.arange(-10, 31) / 20  # seconds from the word's start
@@ -66,6 +67,8 @@ class Looking(Visit):
         ),
         "chance": Quantity("Chance", 0, 1),
     }  # fmt: skip
+    title = "Looking while listening"
+    shows = (Bespoke("lab"),)
 
     class Options(Choice, VisitOptions):
         delay: Annotated[

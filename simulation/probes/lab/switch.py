@@ -11,6 +11,7 @@ from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.simulation.probes.lab.support import likest, support_of
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
 from firstwords.simulation.probes.probe import Measure, Moment
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 
@@ -29,6 +30,8 @@ class Switch(Visit):
             "Surprise", 0, 1, headline="condition", groups=IN_CONDITION, subjects=INFANTS
         )
     }
+    title = "The switch task"
+    shows = (Bespoke("lab"),)
 
     @classmethod
     def stimuli_for(cls, options: Any, corpus: Corpus, pace: float | None = None) -> Stimuli:

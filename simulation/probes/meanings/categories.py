@@ -20,6 +20,7 @@ from firstwords.encoders.corpus import Corpus, WordLists
 from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe, grouping, means
 from firstwords.simulation.probes.meanings.precision import average_precision, cosines
 from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.schedules.dataset import Dataset
 
@@ -82,6 +83,8 @@ class Categories(ItemProbe):
         },
         "words_heard": Quantity("Share of listed words heard", 0, 1),
     }
+    title = "Word meanings"
+    shows = (Bespoke("categories"),)
     measures = {k: replace(x, groups={"list": "{}", "category": "{}"}) for k, x in measures.items()}
 
     class Options(ItemOptions):

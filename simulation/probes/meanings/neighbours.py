@@ -1,6 +1,7 @@
 """The nearest neighbours of chosen words, over time."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.meanings.categories import require_text
 from firstwords.simulation.probes.meanings.precision import unit_rows
 from firstwords.simulation.probes.probe import Measure, Moment, Probe, ProbeOptions, Situation
+from firstwords.simulation.results.displays import Bespoke
 
 _AT_ONCE = 250
 
@@ -34,9 +36,13 @@ class WordProbe(Probe):
         require_text(corpus)
         return find_words(options.words, corpus)
 
+    @classmethod
+    def words_followed(cls, materials: Any) -> list[str]:
+        return list(dict.fromkeys(filter(None, materials.values())))
+
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
-        self.tokens = list(dict.fromkeys(filter(None, situation.materials.values())))
+        self.tokens = self.words_followed(situation.materials)
         if absent := [word for word, token in situation.materials.items() if not token]:
             self.notes.append(f"Words to follow that the corpus lacks: {listing(absent)}.")
 
@@ -49,6 +55,8 @@ class Neighbours(WordProbe):
         "far, in the pictured replicate."
     )
     needs_history = True
+    title = "Nearest neighbours"
+    shows = (Bespoke("neighbours"),)
 
     class Options(ChosenWords):
         neighbours: Annotated[int, Field(ge=1, le=100), Label("the number of neighbours")] = 5
@@ -66,10 +74,10 @@ class Neighbours(WordProbe):
 
     def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
         if self.situation.pictured and self.tokens:
-            self._found.append(self._nearest(memory, moment))
+            self._found.append(self.nearest(memory, moment))
         yield from ()
 
-    def _nearest(self, memory: Any, moment: Moment) -> tuple[np.ndarray, np.ndarray]:
+    def nearest(self, memory: Any, moment: Moment) -> tuple[np.ndarray, np.ndarray]:
         said = self.situation.corpus.symbols.take(self.situation.stream.rows[: moment.utterances])
         common = np.argsort(-said.frequencies, kind="stable")[: self.options.among]
         k = self.options.neighbours
@@ -104,3 +112,18 @@ class Neighbours(WordProbe):
             "neighbours": [names for names, _ in self._found],
             "cosines": [cosines for _, cosines in self._found],
         }
+
+
+def nearest_now(
+    memory: Any, words: list[str], situation: Situation, moment: Moment, of_probes: list[Any]
+) -> tuple[dict[str, list[str]], int]:
+    """For the live view: each word's neighbours, and among how many they were sought.
+
+    If any of the options `of_probes` say how to seek neighbours, those are used.
+    """
+    given = [options for options in of_probes if isinstance(options, Neighbours.Options)]
+    options = given[0] if given else Neighbours.Options(words=words)
+    probe = Neighbours(options, replace(situation, materials={word: word for word in words}))
+    names, _ = probe.nearest(memory, moment)
+    nearest = [list(filter(None, row)) for row in names.tolist()]
+    return dict(zip(words, nearest, strict=True)), options.among

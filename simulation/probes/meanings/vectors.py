@@ -13,6 +13,7 @@ from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.meanings.categories import require_text
 from firstwords.simulation.probes.meanings.usage import frequent_words
 from firstwords.simulation.probes.probe import Measure, Moment, Probe, ProbeOptions, Situation
+from firstwords.simulation.results.displays import MeasureTable
 from firstwords.simulation.results.quantity import Quantity
 
 _AT_ONCE = 250
@@ -27,6 +28,13 @@ class Vectors(Probe):
     needs = (WordVectors,)
     needs_history = True
     measures = {"vectors": Quantity("Words with a vector to export", 0)}
+    title = "Word vectors"
+    shows = (
+        MeasureTable(
+            {"vectors": "words"},
+            caption="The words whose vectors were kept. `firstwords vectors` exports them.",
+        ),
+    )
 
     class Options(ProbeOptions):
         min_count: Annotated[Count, Label("the least number of times that a word was heard")] = 5

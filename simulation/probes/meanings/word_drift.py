@@ -10,6 +10,7 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.probes.meanings.neighbours import ChosenWords, WordProbe
 from firstwords.simulation.probes.meanings.precision import unit_rows
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_MOMENTS = 2000
@@ -25,6 +26,8 @@ class WordDrift(WordProbe):
     needs_history = True
     usual_looks = "at up to about 50 evenly spaced checkpoints"
     measures = {"word_step": Quantity("Step of the word vector (1 - cosine)", 0, 2)}
+    title = "Drift of word vectors"
+    shows = (Bespoke("word_drift"),)
     Options = ChosenWords
 
     def __init__(self, options: Any, situation: Situation) -> None:

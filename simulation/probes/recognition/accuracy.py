@@ -1,8 +1,8 @@
 """Keyword recognition on held-out utterances, with learning off."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,17 @@ from firstwords.encoders.basics.notes import note
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.items import Grouping, ItemProbe, groups_of_rows, means
-from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, ProbeOptions, Situation
+from firstwords.simulation.probes.probe import (
+    ItemOptions,
+    Measure,
+    Moment,
+    Probe,
+    ProbeOptions,
+    Situation,
+)
 from firstwords.simulation.probes.recognition.expectations import as_pictures
 from firstwords.simulation.probes.recognition.sessions import tests_of
+from firstwords.simulation.results.displays import Bespoke, Display
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.schedules.dataset import Dataset
 
@@ -106,9 +114,14 @@ class Accuracy(ItemProbe):
     )
     needs: tuple[type, ...] = (KeywordScores,)
     measures = {"accuracy": ACCURACY, **BASELINES}
+    title = "Keyword recognition"
+    shows: ClassVar[Sequence[Display]] = (
+        Bespoke("accuracy"),
+        Bespoke("confusions"),
+        Bespoke("pictures"),
+    )
     group_columns = dict.fromkeys(TALKERS, "sex")
     keeps_confusions = True
-    confuses_always = False  # and not only at the end; the live view asks for that
     keeps_sessions = True  # whether a trials file's tests may be asked where they stand
 
     groups_its_items = True
@@ -187,7 +200,7 @@ class Accuracy(ItemProbe):
 
     def item_scores(self, memory: Any, moment: Moment) -> np.ndarray:
         ask, credits = self.asker(memory, moment), []
-        wanted = (moment.final or self.confuses_always) and self.keeps_confusions
+        wanted = (moment.final or self.shown_live) and self.keeps_confusions
         if wanted and len(self.keywords) <= _MOST_CONFUSED:
             self._confusion = np.zeros((len(self.keywords),) * 2)
             self.confused_at = moment.utterances
@@ -282,6 +295,30 @@ class Accuracy(ItemProbe):
         confusions = 32 * keywords**2 if keywords <= _MOST_CONFUSED else 0
         batch = 35 * min(_AT_ONCE, len(self.rows) * keywords)
         return 700 * len(self.names) + 200 * keywords + batch + confusions
+
+
+class Confusions(NamedTuple):
+    counts: np.ndarray  # said x guessed
+    split: str
+    heard: int
+
+
+def confusions_now(
+    memory: Any, situation: Situation, moment: Moment, probes: Iterable[Probe]
+) -> Confusions | None:
+    """For the live view: the latest of any of these probes, or else those on the test items."""
+    keeping = [probe for probe in probes if isinstance(probe, Accuracy) and probe.keeps_confusions]
+    if keeping:
+        probe = keeping[0]
+    elif situation.corpus.main_keywords[situation.dataset.rows("test")].any():
+        probe = Accuracy(Accuracy.Options(), situation)
+        probe.item_scores(memory, moment._replace(final=True))
+    else:
+        return None
+    arrays = probe.arrays()
+    return (
+        Confusions(arrays["confusion"], probe.options.split, probe.confused_at) if arrays else None
+    )
 
 
 def _confusions(guessed: np.ndarray, truth: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from firstwords.simulation.probes.probe import (
     Situation,
 )
 from firstwords.simulation.probes.recognition.word_tests import CriterionProbe
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 
@@ -46,6 +47,8 @@ class Acquisition(CriterionProbe):
             "Restricted mean time to acquisition", 0, capped=True, seek="lowest"
         ),
     }
+    title = "Time to acquisition"
+    shows = (Bespoke("acquisition"),)
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)

@@ -14,6 +14,7 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.probes.probe import Moment, Situation
 from firstwords.simulation.probes.recognition.accuracy import ACCURACY, BASELINES, Accuracy, HeldOut
 from firstwords.simulation.probes.recognition.choice import Alternatives, Choice, chances
+from firstwords.simulation.results.displays import Bespoke
 
 
 def chance_of_winning(below: np.ndarray, tied: np.ndarray, foils: np.ndarray, k: int) -> np.ndarray:
@@ -46,6 +47,7 @@ class ForcedChoice(Accuracy):
         ),
     )
     measures = {"accuracy": replace(ACCURACY, label="Forced-choice accuracy"), **BASELINES}
+    shows = (Bespoke("accuracy"),)
     sweepable = ("alternatives", "rule", "exponent", "lapse")
     keeps_confusions = False
 

@@ -17,6 +17,7 @@ from firstwords.simulation.probes.items import ItemProbe, grouping, groups_of_ro
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.accuracy import HeldOut, held_out_rows
 from firstwords.simulation.probes.recognition.activations import Course, course
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _BEST = 3  # stretches for each keyword or column
@@ -45,6 +46,8 @@ class Locate(ItemProbe):
         "located": Quantity("Share of peaks inside the word", 0, 1, "chance", headline="all"),
         "chance": Quantity("Chance", 0, 1),
     }
+    title = "Where the words are"
+    shows = (Bespoke("locate"),)
 
     class Options(HeldOut):
         window: Annotated[float, Field(ge=0.05, le=5), Label("the sliding window", unit="s")] = 0.3

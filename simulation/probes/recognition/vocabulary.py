@@ -9,6 +9,7 @@ from firstwords.encoders.basics.describing import Detail
 from firstwords.encoders.corpora.rarity import keyword_aliases
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.word_tests import CriterionProbe, Recognition
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_FALSE_ALARMS = 0.5
@@ -40,6 +41,8 @@ class Vocabulary(CriterionProbe):
         ),
         "words_tested": Quantity("Words tested", 0),
     }
+    title = "Vocabulary growth"
+    shows = (Bespoke("vocabulary"),)
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)

@@ -14,6 +14,7 @@ from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe
 from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
 from firstwords.simulation.probes.scenes.gold import ABOUT_GOLD, Gold, WordQuestions, read_gold
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
@@ -107,6 +108,8 @@ class Lexicon(ItemProbe):
         "best_f": Quantity("Best F (flattering)", 0, 1),
         "lexicon_size": Quantity("Pairs in the lexicon", 0),
     }
+    title = "The lexicon"
+    shows = (Bespoke("lexicon"),)
 
     class Options(ItemOptions):
         gold: Annotated[UserPath | None, Label("the gold lexicon")] = None

@@ -5,6 +5,7 @@ from typing import Any
 
 from firstwords.agents.memory import CueTrust
 from firstwords.simulation.probes.probe import Measure, Moment, Probe, Situation
+from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 
@@ -18,6 +19,8 @@ class Trust(Probe):
     needs = (CueTrust,)
     usual_looks = "at up to about 20 evenly spaced checkpoints"
     measures = {"trust": Quantity("Trust", 0, 1, headline="cue", groups={"cue": "the cue '{}'"})}
+    title = "Trust in social cues"
+    shows = (Bespoke("trust"),)
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)

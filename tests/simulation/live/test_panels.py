@@ -6,6 +6,7 @@ import pytest
 from firstwords.simulation.live.curve import lines_of
 from firstwords.simulation.live.inside import matrix_of, nearest_words
 from firstwords.simulation.live.panels import panels
+from firstwords.simulation.live.probe_view import measures_so_far
 
 
 def played(playback, steps=1000):
@@ -32,8 +33,12 @@ def test_each_word_calls_up_its_own_object(trials, watched, markup):
     matrix = matrix_of(playback)
     best = dict(zip(matrix.rows, np.array(matrix.columns)[matrix.shades.argmax(1)], strict=True))
     assert best == {"ball": "ball", "cup": "cup", "<b>dax</b>": markup}
-    (line,) = lines_of(playback)
-    assert (line.name, line.values[6], round(line.chance[6], 2)) == ("Accuracy", 1, 0.33)
+    (line,) = lines_of(measures_so_far(playback))
+    assert (line.name, *line.summary.loc[6, ["mean", "chance"]].astype(float).round(2)) == (
+        "Accuracy",
+        1,
+        0.33,
+    )
 
 
 def test_the_concept_matrix_shares_out_each_keyword_seen(speech, watched):

@@ -40,7 +40,7 @@ def test_fractions_of_a_month_survive_in_tables_curves_and_hypotheses(text, quic
     assert set(saved.query("probe == 'categories'")["checkpoint"]) == {22.5, 31.5}
     times = set(saved.query("measure == 'acquired_at' and group_by == 'word'")["value"])
     assert {22.5} <= times <= {18, 22.5, 27, 31.5, np.inf}
-    assert set(View(results).summary("categories", "ap")["checkpoint"]) == {22.5, 31.5}
+    assert set(View(results).measures.summary("categories", "ap")["checkpoint"]) == {22.5, 31.5}
     assert "at 22.50 months" in results.hypotheses["verdict"].item()
     counted = compare(
         results.folder, measure="ap", probe="tokens", at=2000, compare={"learner": ["a", "b"]}

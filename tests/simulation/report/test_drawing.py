@@ -8,7 +8,8 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from firstwords.simulation import InputError
-from firstwords.simulation.report.charts import Dots, Map, Maps
+from firstwords.simulation.report.dots import Dots
+from firstwords.simulation.report.maps import Map, Maps
 
 COMPARE = {"compare": {"schedule": ["mixed", "blocked"]}}
 

@@ -4,12 +4,19 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
+from firstwords.encoders.basics.notes import note
 from firstwords.simulation import load_scenario
+from firstwords.simulation.folders.record import noted
 from firstwords.simulation.report import fonts
-from firstwords.simulation.report.charts import GREY
+from firstwords.simulation.report.colours import GREY
+from firstwords.simulation.report.contents import sections_of
+from firstwords.simulation.report.drawing import pictures_of
 from firstwords.simulation.report.opening import opening
 from firstwords.simulation.report.page import write_report
+from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.synthetic import flag_of, with_its_data
 from firstwords.simulation.report.view import View
+from firstwords.simulation.summaries.headlines import headlines
 
 
 def test_without_a_hypothesis_the_answer_is_the_final_figures(speech, quick_run):
@@ -17,18 +24,22 @@ def test_without_a_hypothesis_the_answer_is_the_final_figures(speech, quick_run)
     final = results.measures.query("final and measure == 'accuracy' and group_by == 'all'")
     a, b = final.groupby("schedule")["value"].mean()
     assert opening(results) == (
-        f"Accuracy at the end was {a:.3f} for a and {b:.3f} for b, where chance is 0.250. "
+        f"At the end, accuracy was {a:.3f} for a and {b:.3f} for b, where chance is 0.250. "
         "The scenario has no hypothesis, so no difference is tested."
     )
 
 
 @pytest.mark.parametrize(
-    ("effect", "said"), [(None, "the learner ppmi predicts"), (0, "is not shown")]
+    ("effect", "said"),
+    [
+        (None, "adding ppmi to simple cues such as frequency improves"),
+        (0, "is not shown to improve"),
+    ],
 )
 def test_next_words_are_answered_by_the_gain_and_not_by_chance(quick_run, effect, said):
     changes = {"corpus.children": 1, "corpus.effect": effect, "learners.isa": None}
     results = quick_run(load_scenario("first-words", overrides=changes | {"probes.0.every": 4}))
-    assert said in opening(results)
+    assert said in opening(results) and "better than" not in opening(results)
     first_table = write_report(results).read_text("utf-8").partition("<table")[0]
     assert "Final gain in AUC" in first_table and "Final AUC" not in first_table
 
@@ -48,7 +59,7 @@ def test_controls_are_dashed_and_take_their_partners_hue(speech, quick_run):
         "yoked": {"yoked_to": "errors"},
     }
     results = quick_run(speech(schedules=schedules, probes=[{"kind": "accuracy", "every": 4}]))
-    View(results).curves("accuracy", "accuracy")(figure := Figure())
+    SavedProbe(View(results), "accuracy").curves("accuracy")(figure := Figure())
     keys = figure.legends[0].legend_handles[:3]
     assert [(x.get_color(), x.get_ls()) for x in keys] == [
         (GREY, "--"),
@@ -95,3 +106,29 @@ def test_no_table_is_cut_off_at_any_width(with_a_keyword, browser):
         assert not pd.Series(browser.execute_script(hidden)).any()
         forms.append(browser.execute_script("return document.querySelectorAll('.listed').length"))
     assert forms[0] > forms[-1]
+
+
+def test_only_the_measures_that_rest_on_synthetic_data_say_so(speech, quick_run):
+    probes = [{"kind": "accuracy", "name": name} for name in ("real", "lab")]
+    schedules = {"s": {"utterances": 8}}
+    results = quick_run(speech(learners={"delta": {}}, schedules=schedules, probes=probes))
+    results.record.notes += noted(
+        [[note("Said by a machine.", "test", probe="lab", synthetic=True)]]
+    )
+
+    assert "synthetic" not in opening(results)
+    assert ["synthetic" in table.caption for table in headlines(results)] == [False, True]
+    stamps = {name: picture.stamp for name, picture in pictures_of(sections_of(results)).items()}
+    assert stamps["real-final"] == ""
+    assert stamps["lab-final"].endswith(", with synthetic stimuli in lab")
+    assert flag_of(results.record) == "The measures of lab rest on synthetic stimuli."
+    for probes, start in [(["lab"], "On synthetic data, it"), (["lab", "real"], "Partly on")]:
+        assert with_its_data(["It rose."], results.record, probes)[0].startswith(start)
+
+
+def test_a_users_labels_are_shown_as_typed(speech, quick_run):
+    sweep = {"v1.5": {"n=1": {"learners.delta.rate": 0.1}, "N=2": {"learners.delta.rate": 0.2}}}
+    scenario = speech(replicates=1, learners={"delta": {}}, schedules={"s": {"utterances": 8}})
+    results = quick_run(scenario | {"sweep": sweep})
+    assert list(View(results).runs["condition"]) == ["v1.5 n=1", "v1.5 N=2"]
+    assert "for v1.5 n=1 and" in opening(results)

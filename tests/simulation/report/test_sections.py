@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 from firstwords.simulation import InputError, load_scenario
-from firstwords.simulation.report import meanings, published, recognition
+from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probes import acquisition, categories, neighbours
+from firstwords.simulation.report.published import figures, likeness, studies
 from firstwords.simulation.report.view import View
 from firstwords.simulation.scenario.published import Claim, Study, bundled_studies, read_study
 from firstwords.simulation.statistics import claims
@@ -14,7 +16,7 @@ from firstwords.simulation.statistics import claims
 def test_curves_keep_test_only_speakers_apart(speech, quick_run):
     scenario = speech(replicates=1)
     scenario["corpus"]["split"] = {"test_speakers": "dan"}
-    curves = View(quick_run(scenario)).curves("accuracy", "accuracy")
+    curves = SavedProbe(View(quick_run(scenario)), "accuracy").curves("accuracy")
     for rows in (curves.lines[""], curves.baselines["chance"]):
         assert set(rows["panel"]) == {"trainable speakers", "test-only speakers"}
 
@@ -22,14 +24,14 @@ def test_curves_keep_test_only_speakers_apart(speech, quick_run):
 def test_a_word_never_learned_has_no_time(speech, quick_run):
     schedules = {"s": {"keywords": ["ball", "cup"]}}
     scenario = speech(schedules=schedules, learners={"delta": {}}, probes=[{"kind": "acquisition"}])
-    times = recognition.acquisition_times(View(quick_run(scenario)), "acquisition")
+    times = acquisition.acquisition_times(SavedProbe(View(quick_run(scenario)), "acquisition"))
     assert set(times["group"][np.isfinite(times["mean"])]) == {"ball", "cup"}
 
 
 def test_a_learner_may_share_its_name_with_a_column_of_ours(text, quick_run):
     learners = {name: {"kind": "ri", "dimensions": 50} for name in ("chance", "list")}
     view = View(quick_run(text(replicates=1, learners=learners)))
-    table = meanings._table(view, view.probes("categories")[0], "list")
+    table = categories.table_by(SavedProbe(view, "categories"), "list")
     assert list(table) == ["list", "tokens", "chance", "list", "chance"]
 
 
@@ -37,9 +39,9 @@ def test_published_figures_appear_only_where_comparable(text, quick_run):
     results = quick_run(text(replicates=1, learners={"isa": {"dimensions": 1800}}))
     study = Study.model_validate(read_study(bundled_studies()["baroni-lenci-onnis"]))
 
-    def figures(child="Lara", tokens=385_907, km=100, order="corpus", lists=()):
+    def matched(child="Lara", tokens=385_907, km=100, order="corpus", lists=()):
         view = View(results)
-        (run,), (probe,) = view.pictured, view.probes("categories")
+        (run,) = view.pictured
         scenario = view.point(run).scenario
         view.record.corpora[run["corpus"]].children = {child: {}}
         run["tokens"] = tokens
@@ -47,16 +49,16 @@ def test_published_figures_appear_only_where_comparable(text, quick_run):
         scenario.learners["isa"]["km"] = km
         scenario.schedules["corpus"]["order"] = order
         scenario.probes[0]["lists"] = dict(lists)
-        return published.matched(view, study, probe)
+        return likeness.matched(study, SavedProbe(view, "categories"))
 
-    assert figures().set_index("case")["theirs"]["nouns at the end"] == 0.4
+    assert matched().set_index("case")["theirs"]["nouns at the end"] == 0.4
     changes = {"child": "Eve", "tokens": 9, "km": 20, "order": "reversed", "lists": {"a": "x.csv"}}
-    assert [key for key, value in changes.items() if not figures(**{key: value}).empty] == []
+    assert [key for key, value in changes.items() if not matched(**{key: value}).empty] == []
 
 
 def test_each_design_stands_beside_its_own_adults_and_is_never_called_unfitted(quick_run):
     scenario = load_scenario("yu-smith", overrides={"replicates": 1, "learners": {"ri": {}}})
-    (section,) = published.sections(View(quick_run(scenario)))
+    (section,) = studies.sections(View(quick_run(scenario)))
     table = section.parts[1].frame.set_index("who")
     assert table["3 x 3, 18 words, 6 times each"]["adults"] == "0.760" and table.shape == (2, 5)
     assert "it is fitted" in section.parts[-1].small_print
@@ -71,13 +73,13 @@ def test_the_learner_nearest_to_people_is_named():
             "theirs": [0.6] * 4,
         }
     )
-    (said,) = published._nearest(Study.model_construct(who="adults"), rows)
-    assert said.startswith(
-        "the nearest to adults is near, with a mean of 0.600 against their 0.600"
+    (said,) = figures.conclusions(Study.model_construct(who="adults"), rows)
+    assert said == (
+        "The nearest to adults is near, at a root mean square distance of 0.100. The mean is "
+        "0.600, against 0.600 for adults. Next is far, at 0.400; the gap is not tested."
     )
-    assert "distance of 0.100. Next is far, at 0.400" in said
     tied = pd.concat([rows, rows[:2].assign(model="as far", mean=1 - 1e-5)])
-    (said,) = published._nearest(Study.model_construct(who="adults"), tied)
+    (said,) = figures.conclusions(Study.model_construct(who="adults"), tied)
     assert "Next are as far and far, at 0.400" in said
 
 
@@ -97,7 +99,7 @@ def test_a_claim_is_judged_by_its_whole_interval(figures, verdict):
 
 def test_a_claims_figure_is_this_runs_own(speech, quick_run):
     results = quick_run(speech(published="gubian-bergmann-boves", replicates=1))
-    (section,) = published.sections(View(results))
+    (section,) = studies.sections(View(results))
     cells = section.parts[1].frame.set_index("claim")["nmf"]
     halfway = results.measures.query("measure == 'accuracy' and group == 'all'")
     halfway = halfway[halfway["checkpoint"] == halfway["checkpoint"].max() / 2]
@@ -122,15 +124,15 @@ def test_a_difference_has_one_interval_as_a_claim_and_as_a_hypothesis(speech, qu
             published=[{"title": "t", "claims": [claim]}],
         )
     )
-    (row,), (section,) = results.hypotheses.itertuples(), published.sections(View(results))
+    (row,), (section,) = results.hypotheses.itertuples(), studies.sections(View(results))
     cell = section.parts[1].frame["delta"].item().replace("\u00a0", " ")
     assert f"{row.estimate:.3f} [{row.ci_low:.3f}, {row.ci_high:.3f}]" in cell
 
 
 def test_neighbours_keep_their_parts_of_speech(text, quick_run):
     results = quick_run(text(replicates=1, probes=[{"kind": "neighbours", "words": "dog"}]))
-    (section,) = meanings.sections(View(results))
-    assert all("|" in word for word in section.parts[-1].frame.iloc[0, -1].split(", "))
+    *_, table = neighbours.parts(SavedProbe(View(results), "neighbours"))
+    assert all("|" in word for word in table.frame.iloc[0, -1].split(", "))
 
 
 def test_a_schedule_in_which_nothing_changes_has_no_picture(speech, quick_run):
@@ -147,7 +149,7 @@ def test_a_users_own_figures_are_kept_with_the_results(speech, quick_run, tmp_pa
     )
     results = quick_run(speech(replicates=1, schedules={"s": {}}, published=str(file)))
     file.unlink()
-    (section,) = published.sections(View(results))
+    (section,) = studies.sections(View(results))
     assert section.parts[1].frame.to_numpy().tolist() == [["published", "0.500"], ["nmf", "1.000"]]
     with pytest.raises(InputError, match="neither a file nor a bundled study"):
         load_scenario(speech(published=str(file)))

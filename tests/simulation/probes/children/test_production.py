@@ -3,7 +3,7 @@ import pytest
 
 from firstwords.encoders.corpora.transcribed.synthetic_children import SyntheticChildren
 from firstwords.simulation import InputError, compare, simulate
-from firstwords.simulation.report import child
+from firstwords.simulation.report.contents import probe_section
 from firstwords.simulation.report.view import View
 from firstwords.simulation.statistics.children import from_other_children
 from firstwords.simulation.summaries.headlines import headlines
@@ -103,7 +103,7 @@ def test_the_planted_effect_is_found_over_words_and_children_and_reported(quick_
     ((caption, table),) = headlines(results)
     assert caption.startswith("Final gain in AUC over surface cues, on synthetic data.")
     assert table.query("over == 'children'")["mean [95% interval]"].item() == expected
-    parts = [part for section in child.sections(View(results)) for part in section.parts]
+    parts = probe_section(View(results), "production").parts
     assert next(x for x in parts if x.kind == "grid").frame["gain"].iloc[-1] == expected
 
 

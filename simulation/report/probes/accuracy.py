@@ -1,0 +1,104 @@
+"""Keyword recognition: learning curves, and accuracy by groups of items."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from firstwords.encoders.basics.names import fold
+from firstwords.simulation.probes.recognition.accuracy import TALKERS
+from firstwords.simulation.report.charts import MOST_NAMED
+from firstwords.simulation.report.curves import Curves
+from firstwords.simulation.report.elements import Element, Picture
+from firstwords.simulation.report.probe_view import SavedProbe
+
+_SPEAKERS = {
+    "heard": "heard speakers",
+    "unheard": "unheard speakers",
+    "codebooks only": "heard by the codebooks only",
+}
+_GROUPINGS = {
+    "familiarity": "whether the speaker was heard",
+    "speaker_part": "whether the speaker was kept out of training",
+    "talker": "how the talker differs from those heard",
+    "target": "whether the keyword was a target",
+    "speaker": "speaker",
+    "keyword": "keyword",
+}
+POOLED = "Speakers who are kept out of training count here with the others."
+
+
+def parts(probe: SavedProbe) -> Iterator[Element]:
+    items = f"held-out {probe.options['split']} items"
+    if probe.only_at_the_end("accuracy"):
+        caption = f"Final accuracy on {items}. {probe.over_replicates}"
+        yield Picture(f"{probe.name}-final", caption, probe.dots("accuracy"))
+    else:
+        caption = f"Accuracy on {items}, with learning off. {probe.over_replicates}"
+        yield Picture(f"{probe.name}-curves", caption, probe.curves("accuracy"))
+        yield from _heard_and_unheard(probe)
+        yield from _targets_and_others(probe)
+    for group_by in _groupings(probe):
+        yield _by_group(probe, group_by)
+
+
+def _users_columns(probe: SavedProbe) -> list[str]:
+    """One of these takes the place of a grouping of ours that has its name."""
+    return [fold(column) for column in probe.options["by"]]
+
+
+def _curves_of_groups(probe: SavedProbe, lines: dict[str, pd.DataFrame]) -> Curves:
+    baselines = {"chance": probe.summary("chance")}
+    return replace(probe.curves("accuracy"), lines=lines, baselines=baselines)
+
+
+def _heard_and_unheard(probe: SavedProbe) -> Iterator[Picture]:
+    summary = probe.summary("accuracy", "familiarity")
+    if "familiarity" in _users_columns(probe) or summary["group"].nunique() < 2:
+        return
+    groups = dict(iter(summary.groupby("group")))
+    lines = {label: groups[group] for group, label in _SPEAKERS.items() if group in groups}
+    caption = (
+        "Accuracy on speakers whom the learner has heard by then, and on those it has not. A gap "
+        f"between schedules can be one of coverage, not of order. {probe.over_replicates}"
+    )
+    yield Picture(f"{probe.name}-heard-unheard", caption, _curves_of_groups(probe, lines))
+
+
+def _targets_and_others(probe: SavedProbe) -> Iterator[Picture]:
+    summary = probe.summary("accuracy", "target")
+    if "target" in _users_columns(probe) or summary.empty:
+        return
+    lines = {group: summary[summary["group"] == group] for group in ("targets", "others")}
+    caption = f"Accuracy on the target words, and on the others. {probe.over_replicates}"
+    yield Picture(f"{probe.name}-targets", caption, _curves_of_groups(probe, lines))
+
+
+def _groupings(probe: SavedProbe) -> Iterator[str]:
+    """Those that the user asked for, and those of ours that tell something."""
+    asked = _users_columns(probe)
+    corpus = probe.view.record.scenario.corpus
+    # Generated trials differ in their words from one design and replicate to the next.
+    generated = corpus["kind"] == "trials" and not corpus["path"]
+    ours = [] if generated else list(_GROUPINGS)
+    for group_by in dict.fromkeys([*ours, *asked]):
+        summary = probe.summary("accuracy", group_by, final=True)
+        if summary.empty:
+            continue
+        groups = set(summary["group"])
+        # Without new talkers of a known sex, `talker` only repeats `familiarity`.
+        repeats = group_by == "talker" and not groups & set(TALKERS[1:3])
+        if group_by in asked or (len(groups) > 1 and not repeats):
+            yield group_by
+
+
+def _by_group(probe: SavedProbe, group_by: str) -> Picture:
+    dots = replace(probe.dots("accuracy", group_by), label="Final accuracy")
+    meaning = group_by if group_by in _users_columns(probe) else _GROUPINGS[group_by]
+    caption = [f"Final accuracy by {meaning}."]
+    if dots.rows["group"].nunique() > MOST_NAMED:
+        caption.append("There are too many to name, so they are ranked; the CSV names them.")
+    if "part" in probe.overall("accuracy") and group_by != "speaker_part":
+        caption.append(POOLED)
+    caption.append(probe.over_replicates)
+    return Picture(f"{probe.name}-by-{group_by}", " ".join(caption), dots)

@@ -1,0 +1,223 @@
+"""Visits to the lab, drawn as infant papers draw them: each infant by condition, and the looks."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from firstwords.simulation.folders.results import RunRow
+from firstwords.simulation.report.charts import (
+    Entries,
+    chance_lines,
+    evenly,
+    ink,
+    label_left_edge,
+    legend,
+    line_with_band,
+    panels,
+)
+from firstwords.simulation.report.colours import GREY, in_turn
+from firstwords.simulation.report.curves import Curves
+from firstwords.simulation.report.elements import Element, Picture
+from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.view import Arrays
+from firstwords.simulation.results.quantity import Quantity, checkpoint_text, time_label
+from firstwords.simulation.statistics.intervals import summarise
+from firstwords.simulation.summaries.measures import within_range
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Paul Tol's high-contrast and muted colours: a test's conditions are not the runs' conditions.
+_COLOURS = ("#004488", "#BB5566", "#DDAA33", "#117733", "#AA4499", "#88CCEE", "#661100", "#777777")
+_MOST_ROWS = 6
+_MOST_VISITS = 4
+_NEW_OBJECTS = (
+    "A new object has no score. It is at chance until the word is heard, and then gains as far as "
+    "the learner can tell that the word is not a familiar picture's name."
+)
+# In these rows `condition` is that of the run, and `group` that of the test. The CSV says so.
+_CSV_NAMES = {"condition": "run", "group": "condition"}
+
+
+def parts(probe: SavedProbe) -> Iterator[Element]:
+    declared = probe.measures.declared[probe.name]
+    measure = next(name for name, quantity in declared.items() if quantity.headline)
+    rows = probe.rows(measure).query("group_by == 'condition'")
+    colours = in_turn(rows["group"].unique(), _COLOURS)
+    if probe.quantity(measure).timed:
+        yield _looks(probe, measure, rows, colours)
+    yield _infants(probe, measure, rows, colours)
+    if rows["checkpoint"].nunique() > _MOST_VISITS:
+        yield _development(probe, measure, colours)
+
+
+def _first_panels(probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the first conditions, at a few visits from the first to the last."""
+    kept = []
+    for _, of_condition in probe.first(rows.groupby("condition", sort=False), _MOST_ROWS):
+        visits = np.unique(of_condition["checkpoint"])
+        chosen = visits[evenly(len(visits), _MOST_VISITS)]
+        kept.append(of_condition[of_condition["checkpoint"].isin(chosen)])
+    return pd.concat(kept)
+
+
+def _means(probe: SavedProbe, measure: str, rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    means = within_range(summarise(rows, by), probe.quantity(measure)).drop(columns="n")
+    return means.assign(chance=probe.chance(measure, means, "condition"))
+
+
+def _infants(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
+    quantity = probe.quantity(measure)
+    rows = _first_panels(probe, rows)
+    by = ["condition", "unit", "checkpoint", "group"]
+    means = _means(probe, measure, rows, by).rename(columns={"mean": "value"})
+    both = pd.concat([means, rows[[*by, "replicate", "value"]]], ignore_index=True)
+    caption = (
+        f"{quantity.label}, by condition. A grey line is one simulated infant. "
+        f"{probe.over_replicates}"
+    )
+    if quantity.on_own_scale:
+        caption += " Each panel has its own scale."
+    return Picture(f"{probe.name}-{measure}", caption, _Infants(both, quantity, colours))
+
+
+def _looks(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
+    courses = _first_panels(probe, _time_courses(probe, measure, rows))
+    means = _means(probe, measure, courses, ["condition", "unit", "checkpoint", "group", "time"])
+    caption = (
+        "Looks at the target through a trial. The shaded stretch is the window of the mean. "
+        f"{probe.over_replicates}"
+    )
+    notes = [each.note.values for each in probe.view.record.notes]
+    if any(note.get("probe") == probe.name and note.get("new") for note in notes):
+        caption += f" {_NEW_OBJECTS}"
+    chart = _Looks(means, colours, probe.options["window"])
+    return Picture(f"{probe.name}-timecourse", caption, chart)
+
+
+def _time_courses(probe: SavedProbe, measure: str, rows: pd.DataFrame) -> pd.DataFrame:
+    results = probe.view.results
+    last_visits = rows[rows["final"]].groupby("condition")["checkpoint"].first()
+    runs = probe.view.runs.rename(columns={"condition": "run"})
+    runs = runs[runs["run"].isin(last_visits.index)]
+
+    def of_run(run: RunRow) -> Iterator[Arrays]:
+        return results.file(run["key"]).time_courses(probe.name, measure)
+
+    courses = pd.concat(results.stacked(of_run, runs, ["key", "run"]), ignore_index=True)
+    # A run's last visit is shown with the others' last, wherever it fell.
+    is_last = courses["checkpoint"] == courses.groupby("key")["checkpoint"].transform("max")
+    return courses.assign(
+        checkpoint=courses["checkpoint"].mask(is_last, courses["run"].map(last_visits)),
+        group=courses["condition"],
+        condition=courses["run"],
+        unit=rows["unit"].iloc[0],
+    )
+
+
+def _development(probe: SavedProbe, measure: str, colours: dict) -> Picture:
+    quantity = probe.quantity(measure)
+    rows = probe.summary(measure, "condition")
+    chance = probe.chance(measure, rows, "condition")
+    rows = rows.assign(panel=rows["condition"], colour=rows["group"], condition=rows["group"])
+    baselines = {"chance": rows.assign(mean=chance)} if np.isfinite(chance).all() else {}
+    return Picture(
+        f"{probe.name}-development",
+        f"{quantity.label} at each visit. {probe.over_replicates}",
+        Curves({"": rows}, quantity, colours, baselines),
+    )
+
+
+def _visit_panels(
+    figure: "Figure", rows: pd.DataFrame, label: str, width: float, **sharing: Any
+) -> Iterator[tuple["Axes", pd.DataFrame]]:
+    """A row of panels for each condition of the runs, and a panel for each visit."""
+    unit = rows["unit"].iloc[0]
+    across = rows.groupby("condition")["checkpoint"].nunique().max()
+    titles = []
+    contents = []
+    for condition, of_condition in rows.groupby("condition", sort=False):
+        visits = dict(iter(of_condition.groupby("checkpoint")))
+        titles += [f"{condition}, {checkpoint_text(visit)} {unit}" for visit in visits]
+        contents += list(visits.values())
+        spare = across - len(visits)
+        titles += [""] * spare
+        contents += [rows[:0]] * spare
+    grid = panels(figure, titles, (width, 2.5), across if across > 1 else 3, **sharing)
+    for axes, content in zip(grid, contents, strict=True):
+        if content.empty:
+            axes.set_visible(False)
+        else:
+            label_left_edge(axes, label, width=26)
+            yield axes, content
+
+
+@dataclass
+class _Infants:
+    rows: pd.DataFrame  # the means have no `replicate`
+    quantity: Quantity
+    colours: dict[str, str]
+
+    def plotted(self) -> pd.DataFrame:
+        rows = self.rows.dropna(axis=1, how="all").astype({"replicate": "Int64"})
+        return rows.rename(columns=_CSV_NAMES)
+
+    def __call__(self, figure: "Figure") -> None:
+        groups = list(self.colours)
+        places = range(len(groups))
+        width = max(2.4, 0.45 * len(groups) + 0.8)
+        lettering: Any = {}
+        if sum(map(len, groups)) > 9 * width:
+            lettering = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        shared = not self.quantity.on_own_scale
+        label = self.quantity.label
+        styles: Entries = {}
+        for axes, rows in _visit_panels(
+            figure, self.rows, label, width, sharex=True, sharey=shared
+        ):
+            infants = rows.pivot_table("value", "group", "replicate").reindex(groups)
+            axes.plot(places, infants, ".-", color=GREY, alpha=0.3, lw=0.6, ms=3)
+            for mean in rows[rows["replicate"].isna()].to_dict("records"):
+                place = groups.index(mean["group"])
+                colour = self.colours[mean["group"]]
+                axes.vlines(place, mean["low"], mean["high"], color=colour, lw=2, zorder=3)
+                axes.plot(place, mean["value"], "o", color=colour, ms=6, zorder=3)
+            styles |= chance_lines(axes, rows["chance"])
+            axes.set_xticks(places, [textwrap.fill(group, 24) for group in groups], **lettering)
+            axes.set_xlim(-0.5, len(groups) - 0.5)
+            if self.quantity.high is not None:
+                axes.set_ylim(-0.03, 1.03 * self.quantity.high)
+        legend(figure, styles)
+
+
+@dataclass
+class _Looks:
+    rows: pd.DataFrame
+    colours: dict[str, str]
+    window: list[float]
+
+    def plotted(self) -> pd.DataFrame:
+        return self.rows.rename(columns=_CSV_NAMES)
+
+    def __call__(self, figure: "Figure") -> None:
+        groups: Entries = {}
+        styles: Entries = {}
+        label = "Looks at the target"
+        for axes, rows in _visit_panels(figure, self.rows, label, 2.9, sharex=True, sharey=True):
+            for group, line in rows.groupby("group", sort=False):
+                colour = self.colours[str(group)]
+                groups[str(group)] = line_with_band(
+                    axes, line["time"], line["mean"], line["low"], line["high"], color=colour
+                )
+            styles |= chance_lines(axes, rows["chance"])
+            styles["the word starts"] = axes.axvline(0, color=ink(), lw=0.8)
+            axes.axvspan(*self.window, color=GREY, alpha=0.08, lw=0)
+            axes.set(xlim=(rows["time"].min(), rows["time"].max()), ylim=(0, 1))
+            if axes.get_subplotspec().is_last_row():  # type: ignore[union-attr]
+                axes.set_xlabel(time_label("seconds"))
+        legend(figure, groups, styles)

@@ -1,0 +1,30 @@
+"""A learner's trust in each social cue."""
+
+from collections.abc import Iterator
+
+from firstwords.simulation.report.colours import in_turn
+from firstwords.simulation.report.curves import Curves
+from firstwords.simulation.report.elements import Element, Picture, Remark
+from firstwords.simulation.report.probe_view import SavedProbe
+
+
+def parts(probe: SavedProbe) -> Iterator[Element]:
+    rows = probe.summary("trust", "cue")
+    if rows.empty:
+        yield Remark(
+            "No trust was measured. That takes a learner with no fixed weights, which sees a cue "
+            "pick among several objects that it knows words for."
+        )
+        return
+    caption = (
+        "How far a learner trusts each social cue. It is the learner's own estimate, and does not "
+        f"say what the cue adds to its lexicon. {probe.over_replicates}"
+    )
+    if rows["final"].all():
+        yield Picture(f"{probe.name}-final", caption, probe.dots("trust", "cue"))
+        return
+    # From the far end of the palette, since cues are no conditions.
+    colours = in_turn(rows["group"].unique(), probe.view.palette[::-1])
+    rows = rows.assign(panel=rows["condition"], condition=rows["group"], colour=rows["group"])
+    curves = Curves({"": rows}, probe.quantity("trust"), colours)
+    yield Picture(f"{probe.name}-curves", caption, curves)

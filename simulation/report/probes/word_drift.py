@@ -1,0 +1,35 @@
+"""How the vectors of the words that a probe follows move over time."""
+
+from collections.abc import Iterator
+
+from firstwords.simulation.report.charts import MOST_PANELS
+from firstwords.simulation.report.elements import Element, Picture
+from firstwords.simulation.report.maps import Map, Maps
+from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.results.quantity import time_label
+
+_MOST_WORDS = 3
+
+
+def parts(probe: SavedProbe) -> Iterator[Element]:
+    maps = []
+    for run, arrays in probe.pictured_arrays():
+        times = arrays["checkpoints"]
+        for word, distances in zip(arrays["words"][:_MOST_WORDS], arrays["maps"], strict=False):
+            maps.append(Map(f"{word}: {run['condition']}", distances, times, times))
+    if maps:
+        clock = time_label(probe.options["unit"])
+        chart = Maps(
+            probe.first(maps, MOST_PANELS),
+            labels=(clock, clock, "Distance (1 − cosine)"),
+            size=(3.8, 3),
+            across=max(2, min(_MOST_WORDS, len(probe.options["words"]))),
+            power=0.4,
+        )
+        caption = (
+            f"How far a word's vector at one time is from itself at another, in {probe.replicate}."
+        )
+        yield Picture(f"{probe.name}-maps", caption, chart)
+    if len(probe.summary("word_step")):
+        caption = f"How far the words move from one checkpoint to the next. {probe.over_replicates}"
+        yield Picture(f"{probe.name}-steps", caption, probe.curves("word_step"))

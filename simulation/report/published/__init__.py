@@ -1,0 +1,1 @@
+"""Our results beside published figures and claims."""

@@ -1,0 +1,142 @@
+"""Our means beside published ones on the same scale. The `rows` are those of `matched`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from firstwords.encoders.basics.notes import series
+from firstwords.simulation.report.dots import Dots
+from firstwords.simulation.report.elements import Element, Grid, Picture
+from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.synthetic import stamp_of
+from firstwords.simulation.scenario.published import Study
+from firstwords.simulation.statistics.numbers import number
+
+_MOST_CASES = 3  # for which one learner's figures are given in sentences
+
+
+def opening(study: Study, rows: pd.DataFrame) -> list[str]:
+    if _is_contest(rows):
+        return _nearest(study, rows)
+    return list(_case_by_case(study, rows))
+
+
+def conclusions(study: Study, rows: pd.DataFrame) -> list[str]:
+    """Paragraphs."""
+    if _is_contest(rows):
+        return [" ".join([*_nearest(study, rows), *_runners_up(rows)])]
+    paragraphs = []
+    for _, of_model in _headline_cases(rows).groupby("model", sort=False):
+        paragraphs.append(" ".join(_case_by_case(study, of_model)))
+    distances = [f"{number(rmse, 3)} for {model}" for model, rmse in _errors(rows)["rmse"].items()]
+    paragraphs.append(
+        f"Over all the cases, the root mean square distance from {study.who} is "
+        f"{series(distances, most=12)}."
+    )
+    return paragraphs
+
+
+def _one_standard(rows: pd.DataFrame) -> bool:
+    """Whether all learners stand beside the same figures, as they do beside people's."""
+    every_pair = len(rows) == rows["case"].nunique() * rows["model"].nunique()
+    each_once = not rows.duplicated(["case", "model"]).any()
+    return every_pair and each_once and rows.groupby("case")["theirs"].nunique().max() == 1
+
+
+def _is_contest(rows: pd.DataFrame) -> bool:
+    return rows["model"].nunique() > 1 and _one_standard(rows)
+
+
+def _errors(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each learner's distance from the figures, the nearest first."""
+    gaps = rows["mean"] - rows["theirs"]
+    models = rows["model"]
+    errors = {
+        "cases": gaps.groupby(models, sort=False).size(),
+        "rmse": np.sqrt((gaps**2).groupby(models, sort=False).mean()),
+        "above": gaps.groupby(models, sort=False).mean(),
+    }
+    return pd.DataFrame(errors).sort_values("rmse", kind="stable")
+
+
+def _by_distance(rows: pd.DataFrame) -> list[tuple[str, list[str]]]:
+    """Each distance with its learners. Those that it does not tell apart, as printed, share it."""
+    models: dict[str, list[str]] = {}
+    for model, rmse in _errors(rows)["rmse"].items():
+        models.setdefault(number(rmse, 3), []).append(str(model))
+    return list(models.items())
+
+
+def _nearest(study: Study, rows: pd.DataFrame) -> list[str]:
+    (distance, nearest), *others = _by_distance(rows)
+    if not others:
+        return [
+            f"All the learners are at a root mean square distance of {distance} from {study.who}."
+        ]
+    ours, theirs = rows[rows["model"].isin(nearest)][["mean", "theirs"]].mean()
+    verb = "is" if len(nearest) == 1 else "are"
+    return [
+        f"The nearest to {study.who} {verb} {series(nearest)}, at a root mean square distance of "
+        f"{distance}.",
+        f"The mean is {number(ours)}, against {number(theirs)} for {study.who}.",
+    ]
+
+
+def _runners_up(rows: pd.DataFrame) -> Iterator[str]:
+    for distance, models in _by_distance(rows)[1:2]:
+        verb = "is" if len(models) == 1 else "are"
+        yield f"Next {verb} {series(models)}, at {distance}; the gap is not tested."
+
+
+def _headline_cases(rows: pd.DataFrame) -> pd.DataFrame:
+    """Those of the first grouping, at the end of a run if there are such."""
+    if rows["final"].any():
+        rows = rows[rows["final"]]
+    return rows[rows["group_by"] == rows["group_by"].iloc[0]]
+
+
+def _case_by_case(study: Study, rows: pd.DataFrame) -> Iterator[str]:
+    for row in _headline_cases(rows).head(_MOST_CASES).to_dict("records"):
+        yield (
+            f"For {row['case']}, our {row['model']} reached {number(row['mean'])}, against "
+            f"{number(row['theirs'])} for {study.who}."
+        )
+
+
+def parts(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Element]:
+    label = probe.quantity(study.measure).label
+    yield Picture(
+        f"{probe.name}-{study.who}",
+        f"{label} (probe {probe.name}) beside {study.who}. {probe.over_replicates}",
+        _dots(study, probe, rows),
+        stamp=stamp_of(probe.view.record, [probe.name]),
+    )
+    errors = _errors(rows)
+    theirs = rows["theirs"].map(number)
+    if _one_standard(rows):
+        published = theirs.groupby(rows["case"], sort=False).first().rename(study.who)
+        ours = rows.pivot(index="model", columns="case", values="text").loc[errors.index]
+        table = pd.concat([published.to_frame().T, ours])[published.index].rename_axis("who")
+        yield Grid(f"{label}, the nearest learner first.", table.reset_index(allow_duplicates=True))
+    else:
+        table = rows[["model", "case", "text"]].assign(theirs=theirs)
+        yield Grid("", table.set_axis(["learner", "case", "ours", study.who], axis=1))
+    distances = {
+        "learner": errors.index,
+        "cases": errors["cases"],
+        "root mean square distance": [number(rmse, 3) for rmse in errors["rmse"]],
+        f"mean above {study.who}": [number(gap, 3, signed=True) for gap in errors["above"]],
+    }
+    yield Grid(f"The distance from {study.who} (probe {probe.name}).", pd.DataFrame(distances))
+
+
+def _dots(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Dots:
+    share_a_panel = _one_standard(rows) and rows["model"].nunique() <= rows["colour"].nunique()
+    shown = rows.assign(group=rows["case"], panel="" if share_a_panel else rows["model"])
+    chance = probe.view.chance(probe.name, study.measure, rows)
+    marks = {
+        "chance": shown.assign(mean=chance).dropna(subset="mean"),
+        study.who: shown.assign(mean=rows["theirs"]),
+    }
+    return Dots(shown, probe.quantity(study.measure).label, probe.colours, marks)
