@@ -74,8 +74,8 @@ def note(wording: str, what: str = "", /, **values: Any) -> Note:
     return Note(wording, values, what)
 
 
-def words(text: str) -> str:
-    """Marks text that is only for people to read, so that `release.py` leaves it out."""
+def prose(text: str) -> str:
+    """Marks text that is only for people to read, so that the code's digest leaves it out."""
     return text
 
 

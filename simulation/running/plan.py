@@ -9,7 +9,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
 from firstwords.encoders.basics.excerpts import Excerpts, collecting
 from firstwords.encoders.basics.names import digest, seed_for
-from firstwords.encoders.basics.notes import Note, as_note
+from firstwords.encoders.basics.notes import Note, as_note, without_notes
 from firstwords.encoders.basics.progress import track
 from firstwords.encoders.basics.release import versions
 from firstwords.encoders.corpora.selection import children
@@ -354,7 +354,7 @@ def _plan_run(
     deciding = {
         name: (
             plan.watched.identity(run.point.probes_of(run.learner)[name].changing(learners=[])),
-            digest(run.materials[name], x.depends_on()),
+            digest(without_notes(run.materials[name]), x.depends_on()),
         )
         for name, x in probes.items()
     }

@@ -8,6 +8,10 @@ import sys
 import pytest
 
 from firstwords.encoders.basics import release
+from firstwords.encoders.basics.notes import note
+from firstwords.simulation import load_scenario
+from firstwords.simulation.probes.meanings.vectors import Vectors
+from firstwords.simulation.running.plan import make_plan
 
 
 @pytest.fixture
@@ -22,13 +26,58 @@ def digest(tmp_path, monkeypatch):
     return of
 
 
-def test_words_do_not_count_and_behaviour_does(digest):
-    code = (
-        'class A:\n    """{0}"""\n    about = "{0}"\n    if x > {1}:  # {0}\n        raise E("{0}")'
-    )
-    first = digest(code.format("one", 1))
-    assert digest(code.format("two", 1)) == digest("x = 1", "simulation/report/a.py") == first
-    assert len({first, digest(code.format("one", 2)), digest("x = 1", "simulation/a/b.py")}) == 3
+WORDING = [
+    'class A:\n    """@"""\n    about = "@"  # @\n    details = (Detail("@"),)',
+    'rate: Annotated[float, Label("@", {"a": "@"}, unit="@")] = 1',
+    'raise InputError(f"{path}: @" + ("@" if many else "."))',
+    'refuse("@", [f"line {line}: @" for line in lines])',
+    'yield note("@ {count}.", "test", count=3)',
+    'wording = "@"\nwording += "@" if few else ""',
+    'self.notes.append(f"@ {listing(words)}")',
+    'self.left_out["@"] += 1',
+    'CAUTION = prose("@")',
+    'measures = {"f": Quantity("@", 0, 1)}',
+    'def objection(self, memory):\n    return "@"',
+]
+BEHAVIOUR = [
+    'CARRIERS = ("Look at the @.",)',
+    'rng_for(seed, "@ noise")',
+    'yield Measure("accuracy", value, "talker", "@ talker")',
+    'rate: Annotated[str, Label("a")] = "@"',
+    'class A:\n    about: str = "@"',
+    'raise @("wrong")',
+    'if kind == "@":\n    raise InputError("wrong")',
+    'refuse("Wrong.", [row for row in rows if row["@"]])',
+    'self.notes += drop_columns(table, ["@"])',
+    'read(rows.columns["@"]).noting("It was read.")',
+    'def objection(self, memory):\n    self.mode = "@"',
+]
+
+
+@pytest.mark.parametrize("code", WORDING)
+def test_rewording_keeps_the_digest(digest, code):
+    assert digest(code.replace("@", "one")) == digest(code.replace("@", "two"))
+
+
+@pytest.mark.parametrize("code", BEHAVIOUR)
+def test_any_other_text_changes_it(digest, code):
+    assert digest(code.replace("@", "one")) != digest(code.replace("@", "two"))
+
+
+def test_numbers_count_even_among_words_and_code_that_only_reads_results_does_not(digest):
+    first = digest("notes = take(1)")
+    assert digest("x = 1", "simulation/report/a.py") == first
+    assert len({first, digest("notes = take(2)"), digest("x = 1", "simulation/a/b.py")}) == 3
+
+
+def test_saved_runs_are_accepted_after_a_probes_note_is_reworded(text, monkeypatch):
+    def keys(wording, tokens):
+        prepare = classmethod(lambda *_: {"tokens": tokens, "notes": [note(wording)]})
+        monkeypatch.setattr(Vectors, "prepare", prepare)
+        plan = make_plan(load_scenario(text(probes=[{"kind": "vectors"}]))).encode()
+        return [planned.key for planned in plan.runs]
+
+    assert keys("One.", ["a"]) == keys("Two.", ["a"]) != keys("Two.", ["b"])
 
 
 def test_what_a_search_takes_from_a_fits_folder_counts(digest):
