@@ -6,6 +6,7 @@ numbers and the arguments of other calls still count. Where no place fits, use `
 """
 
 import ast
+from typing import Any
 
 # Of these, nothing at all can reach a run.
 _ATTRIBUTES = {"about", "details", "tuned", "usual_looks", "title", "shows"}
@@ -71,7 +72,7 @@ class _Code(ast.NodeTransformer):
 class _Words(ast.NodeTransformer):
     """Blanks the text in an expression, but for that in a call, a comparison or an index."""
 
-    def visit(self, node: ast.AST) -> ast.AST:
+    def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Call | ast.Compare | ast.Subscript):
             return node
         is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
@@ -81,8 +82,8 @@ class _Words(ast.NodeTransformer):
 
 
 def _drop_words(call: ast.Call) -> None:
-    call.args = [_Words().visit(argument) for argument in call.args]  # type: ignore[misc]
-    call.keywords = [_Words().visit(keyword) for keyword in call.keywords]  # type: ignore[misc]
+    call.args = [_Words().visit(argument) for argument in call.args]
+    call.keywords = [_Words().visit(keyword) for keyword in call.keywords]
 
 
 def _describes(statement: ast.stmt) -> bool:

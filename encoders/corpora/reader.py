@@ -1,6 +1,7 @@
 """What every corpus reader offers, and the options that they share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
@@ -94,7 +95,7 @@ class TextOptions(CorpusOptions):
 class Reader(Described, ABC):
     """Reads one format. `seed` is for readers that generate their corpus."""
 
-    details = (
+    details: ClassVar[Sequence[Detail]] = (
         Detail(
             "The transcripts were made into scenes, after {@fazly2010:t}. Each chosen word had a "
             "meaning of its own, which was in view whenever the word was said.",

@@ -52,7 +52,7 @@ def _notes(console: Console, notes: Iterable[str], most: int | None = _MOST_NOTE
 
 def _left_out(counts: Mapping[str, int], source: str = "") -> list[str]:
     """Of several corpora or children, each has one line, which names it."""
-    from firstwords.simulation.statistics.remarks import counted
+    from firstwords.simulation.methods.remarks import counted
 
     if source:
         return [f"Left out of {source}: {'; '.join(counted(n, why) for why, n in counts.items())}."]
@@ -61,7 +61,7 @@ def _left_out(counts: Mapping[str, int], source: str = "") -> list[str]:
 
 def show_stored(stored: "Results | Fit") -> None:
     from firstwords.simulation.folders.fits import Fit
-    from firstwords.simulation.statistics import remarks
+    from firstwords.simulation.methods import remarks
 
     console, record = _console(), stored.record
     data = stored.record.source if isinstance(stored, Fit) else remarks.corpus_line(stored.record)
@@ -138,7 +138,8 @@ def show_findings(findings: "list[Finding]", in_full: bool = False) -> None:
 
 
 def show_power(pilot: "Results", planned: "list[Outlook]") -> None:
-    from firstwords.simulation.statistics import answers, power_advice, remarks
+    from firstwords.simulation.methods import remarks
+    from firstwords.simulation.statistics import answers, power_advice
 
     console, last = _console(), None
     title = f"From the pilot {pilot.record.name}, on {remarks.corpus_line(pilot.record)}"
@@ -197,7 +198,8 @@ def show_corpus(census: dict[str, Any]) -> None:
 def show_plan(plan: "Plan", jobs: int) -> None:
     from firstwords.encoders.basics.cache import cache_folder
     from firstwords.encoders.speech.mfcc import BYTES_A_FRAME
-    from firstwords.simulation.statistics.remarks import in_words
+    from firstwords.simulation.methods.design import distribution
+    from firstwords.simulation.methods.remarks import in_words
 
     console, first = _console(), plan.runs[0]
     corpus, spec = first.dataset.corpus, plan.scenario.spec
@@ -219,7 +221,8 @@ def show_plan(plan: "Plan", jobs: int) -> None:
             f"{listing(dict.fromkeys(filter(None, (x.facts[name] for x in plan.runs))))}"
         )
     for name, draw in spec.vary.items():
-        console.print(*map(str, draw.describe(name)), soft_wrap=True)
+        sets = f", for {listing(draw.sets)}" if draw.sets else ""
+        console.print(f"Draw {name}: {distribution(draw.model_dump())}{sets}", soft_wrap=True)
     shown = {x.run.schedule: x for x in reversed(plan.runs) if x.run.replicate == spec.pictured}
     for name in spec.schedules:
         _show_timeline(console, shown[name])

@@ -72,12 +72,13 @@ def _draws(results: Results) -> Table:
     for name, draw in results.record.scenario.vary.items():
         labels = [results.label_of(key) for key in draw.get("sets") or [name]]
         keys = f" ({series(draw['sets'])})" if draw.get("sets") else ""
-        rows.append([name, series(labels) + keys, _distribution(draw)])
+        rows.append([name, series(labels) + keys, distribution(draw)])
     frame = pd.DataFrame(rows, columns=["Name", "Setting", "Distribution"])
     return Table("What each replicate drew.", frame)
 
 
-def _distribution(draw: Options) -> Note:
+def distribution(draw: Options) -> Note:
+    """Of an entry of `vary`, in words."""
     name = next(name for name in _DISTRIBUTIONS if draw.get(name))
     mean, deviation = draw.get("normal") or (None, None)
     return note(_DISTRIBUTIONS[name], **draw, mean=mean, deviation=deviation)

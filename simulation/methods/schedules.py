@@ -9,7 +9,7 @@ from firstwords.encoders.basics.notes import Note, Range, note, span
 from firstwords.simulation.folders.record import Options, RunFacts
 from firstwords.simulation.methods import said
 from firstwords.simulation.methods.accounts import Account, defaults_of
-from firstwords.simulation.methods.caregivers import could_react, roles_of, what_caregivers_did  # noqa: F401
+from firstwords.simulation.methods.caregivers import could_react, roles_of
 from firstwords.simulation.methods.point import AtPoint
 from firstwords.simulation.schedules.schedule import Schedule, Stage
 

@@ -14,6 +14,7 @@ from firstwords.simulation.folders.ledger import Ledger
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.folders.writing import FILES
 from firstwords.simulation.methods import methods_of
+from firstwords.simulation.methods.remarks import corpus_line, counted, left_out, remarks
 from firstwords.simulation.report.contents import sections_of
 from firstwords.simulation.report.drawing import draw_all, in_current_style, pictures_of
 from firstwords.simulation.report.elements import Grid, Section
@@ -21,7 +22,6 @@ from firstwords.simulation.report.opening import opening
 from firstwords.simulation.report.synthetic import flag_of, stamp_of
 from firstwords.simulation.report.terms import terms_in
 from firstwords.simulation.scenario.portable import as_yaml
-from firstwords.simulation.statistics.remarks import corpus_line, counted, left_out, remarks
 from firstwords.simulation.summaries.ranking import data_line
 from firstwords.simulation.workers.pools import Here
 

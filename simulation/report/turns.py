@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation.folders.results import RunRow
-from firstwords.simulation.methods.schedules import what_caregivers_did
+from firstwords.simulation.methods.caregivers import what_caregivers_did
 from firstwords.simulation.report.charts import evenly
 from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.elements import Picture, Remark, Section

@@ -10,7 +10,7 @@ from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.fits import STRONG_EVIDENCE, Fit
 from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD
 from firstwords.simulation.statistics.numbers import decimals_for, interval, number
-from firstwords.simulation.statistics.remarks import provenance
+from firstwords.simulation.summaries.provenance import provenance
 
 _FEW = 10  # conditions or participants, below which an interval over them is rough
 _NOISY = 0.01  # of a loss
@@ -112,7 +112,7 @@ def _lead(fit: Fit) -> Iterator[str]:
     if _rivals(fit):
         return
     yield f"Over these {units}, the 95% interval of the lead of {first} over each other excludes 0."
-    if chosen := provenance("learners", first, fit.record.scenario.learners):
+    if chosen := provenance("learners", first, fit.record.scenario.learners[first]):
         yield from map(str, chosen)
         yield (
             "Cross-validation does not cover that choice, so on those data, or on data like "

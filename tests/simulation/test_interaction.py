@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from firstwords.simulation import InputError, RunsFailed, compare, load_scenario, simulate
+from firstwords.simulation.methods.remarks import remarks
 from firstwords.simulation.running import plan
-from firstwords.simulation.statistics.remarks import remarks
 
 KINDS = ("repeat-errors", "follow-in", "scaffold")
 

@@ -1,10 +1,10 @@
 """Recordings with Praat TextGrids or ELAN files, as forced aligners and annotators write them."""
 
+import typing
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
 from pydantic import Field
 
@@ -43,16 +43,16 @@ class Annotated(Reader):
     about = "The corpus was recorded speech with time-aligned annotations."
 
     class Options(AudioOptions):
-        path: Annotated[UserPath, Label("the source")]
+        path: typing.Annotated[UserPath, Label("the source")]
         """The folder of annotations, or one of them. `--corpus` sets it."""
-        keywords: Annotated[Several[str], Label("the keywords asked for")] = []
+        keywords: typing.Annotated[Several[str], Label("the keywords asked for")] = []
         """The words or phrases to learn. They are looked for in the word tier."""
-        word_tier: Annotated[str | None, Label("the tier of words")] = None
+        word_tier: typing.Annotated[str | None, Label("the tier of words")] = None
         """The tier of words; `{speaker}` stands for any speaker's name. By default `words`, or
         else the tiers that are named for their speakers, as ACLEW's are."""
-        utterance_tier: Annotated[str | None, Label("the tier of utterances")] = None
+        utterance_tier: typing.Annotated[str | None, Label("the tier of utterances")] = None
         """The tier of utterances. By default `utterances`, or else speech is split at pauses."""
-        pause: Annotated[
+        pause: typing.Annotated[
             float | None,
             Label(
                 "the pause that ended an utterance",
@@ -62,19 +62,19 @@ class Annotated(Reader):
         ] = Field(default=None, gt=0)
         """With no tier of utterances, the seconds of pause that end one. By default 0.3, but a
         file of one speaker stays whole if it lasts up to 30 s and has no pause of 2 s."""
-        roles: Annotated[Several[str], Label("the roles whose speech was heard", optional=True)] = (
-            Field(default=["adults"], min_length=1)
-        )
+        roles: typing.Annotated[
+            Several[str], Label("the roles whose speech was heard", optional=True)
+        ] = Field(default=["adults"], min_length=1)
         """Whose tiers are heard: `adults`, `all`, or roles, as in `[adults, Child]`. A speaker is
         an adult unless a code or name such as `CHI` or `FC1` says otherwise."""
-        audio: Annotated[UserPath | None, Label("the folder of the recordings")] = None
+        audio: typing.Annotated[UserPath | None, Label("the folder of the recordings")] = None
         """The folder of the recordings, if they do not lie beside their annotations."""
-        media: Annotated[
+        media: typing.Annotated[
             str | dict[str, str] | None, Label("the linked recordings that were heard")
         ] = None
         """Where an ELAN file links to several recordings, the one to hear: `"*_mic.wav"`,
         `"{speaker}.wav"` or `{Ann: left.wav, Bob: right.wav}`."""
-        names: Annotated[str | None, Label("the pattern of the file names")] = None
+        names: typing.Annotated[str | None, Label("the pattern of the file names")] = None
         """How the annotations are named, such as `{speaker}/{session}`. Fields become columns."""
 
     options: Options

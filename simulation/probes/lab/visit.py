@@ -1,7 +1,7 @@
 """A visit to the lab: a copy of the learner hears the familiarisation, and is tested."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, groupby
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
@@ -70,7 +70,7 @@ class Block(NamedTuple):
 class Visit(ItemProbe):
     """What the procedures share. Each replicate is an infant, and each test trial an item."""
 
-    details = (
+    details: ClassVar[Sequence[Detail]] = (
         Detail(
             "Each replicate stood for an infant, and infants took any lists of stimuli in turn. A "
             "copy of the learner heard any familiarisation, and attended to and saw what was "

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from firstwords.simulation import InputError, fit, load_scenario
-from firstwords.simulation.statistics.remarks import remarks
+from firstwords.simulation.methods.remarks import remarks
 from firstwords.simulation.summaries import ranking
 
 CHOICE = {"exponent": 2, "free": {"lapse": [0.1, 0.8]}}

@@ -7,7 +7,7 @@ from firstwords.simulation import InputError, run
 from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import load_fit_scenario
-from firstwords.simulation.statistics.remarks import remarks
+from firstwords.simulation.methods.remarks import remarks
 
 BLOCKS = """split,words,keywords,foils,human,participants
 train,a b,A|B

@@ -12,6 +12,7 @@ from firstwords.simulation import fit, load_scenario
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.methods import methods_of
 from firstwords.simulation.methods.paper import Paper, Table, escaped
+from firstwords.simulation.methods.remarks import remarks
 from firstwords.simulation.methods.works import library
 from firstwords.simulation.running.plan import make_plan
 from firstwords.simulation.running.record import record_of
@@ -19,7 +20,6 @@ from firstwords.simulation.scenario.hypothesis import Hypothesis
 from firstwords.simulation.scenario.point import Spec
 from firstwords.simulation.scenario.portable import Portable
 from firstwords.simulation.schedules.schedule import Role, Schedule
-from firstwords.simulation.statistics.remarks import remarks
 
 ROOT = Path(__file__).parents[3]
 CONTRAST = {"compare": {"schedule": ["mixed", "blocked"]}}

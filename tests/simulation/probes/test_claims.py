@@ -6,11 +6,11 @@ import pytest
 from firstwords.encoders.referents import Referents
 from firstwords.encoders.visual import VisualCode, VisualOptions
 from firstwords.simulation import InputError, load_scenario, simulate
+from firstwords.simulation.methods.remarks import remarks
 from firstwords.simulation.probes import probe
 from firstwords.simulation.probes.columns.regression import predictors
 from firstwords.simulation.probes.recognition import accuracy
 from firstwords.simulation.running.plan import make_plan
-from firstwords.simulation.statistics.remarks import remarks
 
 
 def finished(scenario, **options):

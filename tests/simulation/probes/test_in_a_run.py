@@ -7,8 +7,8 @@ import pytest
 
 from firstwords.agents import Memory
 from firstwords.simulation import InputError, load_scenario, simulate
+from firstwords.simulation.methods.remarks import remarks
 from firstwords.simulation.running.plan import make_plan
-from firstwords.simulation.statistics.remarks import remarks
 
 KEYWORDS = ["ball", "cup", "dog", "shoe"]
 

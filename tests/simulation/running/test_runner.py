@@ -8,7 +8,7 @@ import pytest
 
 from firstwords.agents.memories.nmf import NMF
 from firstwords.simulation import InputError, RunsFailed, compare, load_results, simulate
-from firstwords.simulation.statistics.remarks import remarks
+from firstwords.simulation.methods.remarks import remarks
 
 CONTRAST = {"compare": {"schedule": ["mixed", "blocked"]}, "at": 32}
 

@@ -13,9 +13,9 @@ from distributed import LocalCluster
 from firstwords.agents.memories.nmf import NMF
 from firstwords.encoders.speech import codebooks
 from firstwords.simulation import InputError, load_results, simulate
+from firstwords.simulation.methods.remarks import remarks
 from firstwords.simulation.probes.recognition.locate import share_inside
 from firstwords.simulation.report.page import write_report
-from firstwords.simulation.statistics.remarks import remarks
 from firstwords.simulation.workers import shipping as checksums
 
 RATE, GLIDES = 8000, {"up": (500, 1500), "down": (3000, 2000), "<b>": (2200, 3400)}
