@@ -13,6 +13,7 @@ from rich.text import Text
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import written
+from firstwords.simulation.statistics.numbers import number
 
 if TYPE_CHECKING:
     from firstwords.simulation.fitting.plan import FitPlan
@@ -164,7 +165,10 @@ def show_fit_plan(plan: "FitPlan") -> None:
     _notes(console, map(str, [*_left_out(people.left_out), *people.notes]))
     console.print("\nFree parameters", style="bold")
     for candidate in plan.scenario.candidates:
-        free = [f"{x.label} {x.low:g} to {x.high:g}" for x in candidate.parameters]
+        free = [
+            f"{parameter.label} {written(parameter.low)} to {written(parameter.high)}"
+            for parameter in candidate.parameters
+        ]
         _notes(console, [f"{candidate.name}: {', '.join(free) or 'none'}"])
 
 
@@ -244,7 +248,9 @@ def show_plan(plan: "Plan", jobs: int) -> None:
 
 
 def _size(size: int) -> str:
-    return f"{size / 2**30:,.1f} GB" if size > 2**30 else f"{max(size / 2**20, 1):,.0f} MB"
+    if size > 2**30:
+        return f"{number(size / 2**30, 1)} GB"
+    return f"{number(max(size / 2**20, 1), 0)} MB"
 
 
 def _show_timeline(console: Console, planned: "Planned") -> None:
@@ -263,13 +269,14 @@ def _show_timeline(console: Console, planned: "Planned") -> None:
     )
     shades = _SHADES if console.encoding.startswith("utf") else " .:+#"
     for level, shares in drawn.shares.items():
-        console.print(f"  {level:<18.18}|{''.join(shades[int(np.ceil(4 * x))] for x in shares)}|")
+        bar = "".join(shades[int(np.ceil(4 * share))] for share in shares)
+        console.print(f"  {level:<18.18}|{bar}|")
     for name, values in drawn.tracks.items():
-        steps = np.ceil(
-            1 + 3 * (values - np.nanmin(values)) / (np.nanmax(values) - np.nanmin(values) or 1)
-        )
-        bar = "".join(shades[int(x)] for x in np.nan_to_num(steps))
-        console.print(f"  {name:<18.18}|{bar}| {np.nanmin(values):.0f} to {np.nanmax(values):.0f}")
+        lowest = np.nanmin(values)
+        highest = np.nanmax(values)
+        steps = np.ceil(1 + 3 * (values - lowest) / (highest - lowest or 1))
+        bar = "".join(shades[int(step)] for step in np.nan_to_num(steps))
+        console.print(f"  {name:<18.18}|{bar}| {number(lowest, 0)} to {number(highest, 0)}")
     if stream.stages:
         ends = (
             f"{name} to {end:,}" for name, end in zip(stream.stages, stream.stage_ends, strict=True)

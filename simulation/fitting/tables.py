@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from firstwords.encoders.basics.names import fold
 from firstwords.simulation.fitting.observations import Observation
@@ -20,6 +19,7 @@ from firstwords.simulation.folders.losses import LIKELIHOOD
 from firstwords.simulation.folders.record import Simulations
 from firstwords.simulation.scenario.learner import FittedTo
 from firstwords.simulation.scenario.portable import Portable
+from firstwords.simulation.statistics.intervals import half_width
 
 _NEAR = 0.01  # of its range, within which a parameter is at a bound
 _VAGUE = 0.5  # of its range: a 95% interval that is wider leaves a parameter undetermined
@@ -137,7 +137,7 @@ def _reach(error: float, freedom: int, folds: list[float]) -> float:
     variance = error**2
     more = max(float(np.var(folds)) * (len(folds) - 1) - variance, 0) if folds else 0
     doubt = variance**2 / freedom + (more**2 / (len(folds) - 1) if more else 0)
-    return stdtrit((variance + more) ** 2 / doubt, 0.975) * math.sqrt(variance + more)
+    return half_width(math.sqrt(variance + more), df=(variance + more) ** 2 / doubt)
 
 
 def has_values(outcome: dict[str, Any]) -> bool:

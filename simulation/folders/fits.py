@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from firstwords.simulation.folders.losses import LOSSES, SQUARED_ERROR, Loss
 from firstwords.simulation.folders.record import Effort, FitRecord
 from firstwords.simulation.folders.stored import Stored, finished_record
+from firstwords.simulation.statistics.intervals import half_width
 
 # The likelihood ratio at which one learner is told from another. In a large sample a wrong one
 # reaches it with a chance of at most Phi(-sqrt(2 ln 8)), which is 2%.
@@ -80,8 +80,9 @@ class Fit(Stored[FitRecord]):
 
 def total_with_interval(terms: np.ndarray) -> tuple[float, float, float]:
     """A sum over a sample, with its 95% t interval."""
-    n, total = len(terms), terms.sum()
-    reach = stdtrit(n - 1, 0.975) * terms.std(ddof=1) * np.sqrt(n) if n > 1 else np.nan
+    count = len(terms)
+    total = terms.sum()
+    reach = half_width(terms.std(ddof=1) * np.sqrt(count), df=count - 1) if count > 1 else np.nan
     return total, total - reach, total + reach
 
 

@@ -16,7 +16,7 @@ from firstwords.simulation.summaries.measures import Measures
 
 
 @dataclass(frozen=True)
-class Line:
+class Trace:
     name: str
     quantity: Quantity
     colour: str
@@ -27,7 +27,7 @@ class Line:
         return bool(self.summary["chance"].notna().any())
 
 
-def lines_of(measures: Measures) -> list[Line]:
+def lines_of(measures: Measures) -> list[Trace]:
     """The headline measures, or else the first overall measure that any probe has given."""
     shown = {}  # the grouping of each probe's measure
     for probe, measure in measures.names:
@@ -39,7 +39,7 @@ def lines_of(measures: Measures) -> list[Line]:
             shown[probe, measure] = "all"
 
     labels = [measures.quantity(probe, measure).label for probe, measure in shown]
-    lines: list[Line] = []
+    lines: list[Trace] = []
     for (probe, measure), group_by in shown.items():
         quantity = measures.quantity(probe, measure)
         for group, summary in _summary(measures, probe, measure, group_by).groupby(
@@ -50,7 +50,7 @@ def lines_of(measures: Measures) -> list[Line]:
                 details.append(str(group))
             name = f"{quantity.label} ({', '.join(details)})" if details else quantity.label
             colour = COLOURS[len(lines) % len(COLOURS)]
-            lines.append(Line(name, quantity, colour, summary.set_index("checkpoint")))
+            lines.append(Trace(name, quantity, colour, summary.set_index("checkpoint")))
     return lines
 
 
@@ -66,7 +66,7 @@ def _summary(measures: Measures, probe: str, measure: str, group_by: str) -> pd.
     return summary.join(chance.set_index(by)["mean"].rename("chance"), on=by)
 
 
-def curve_png(lines: list[Line], playback: Playback) -> str:
+def curve_png(lines: list[Trace], playback: Playback) -> str:
     """In base 64. The page writes the legend, in any script that the browser has."""
     figure = Figure(figsize=(5.6, 3.1))
     axes = figure.add_axes((0.14, 0.16, 0.81, 0.81))

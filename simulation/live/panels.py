@@ -10,7 +10,7 @@ from firstwords.agents.caregivers.policy import Turn
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.corpora.tags import lemma
-from firstwords.simulation.live.curve import Line, curve_png, lines_of
+from firstwords.simulation.live.curve import Trace, curve_png, lines_of
 from firstwords.simulation.live.inside import matrix_of, nearest_words
 from firstwords.simulation.live.own_figures import own_sections
 from firstwords.simulation.live.playback import Playback, choices
@@ -28,7 +28,7 @@ _TEMPLATES.filters["number"] = number
 
 
 @dataclass(frozen=True)
-class Said:
+class RecentUtterance:
     number: int
     speaker: str
     text: str
@@ -39,7 +39,7 @@ class Said:
 class Probed:
     """What the probes have found so far."""
 
-    lines: list[Line]
+    lines: list[Trace]
     curve: str  # a PNG of the lines, in base 64
     sections: list[Section]
 
@@ -85,7 +85,7 @@ def _probed(playback: Playback) -> Probed:
     return Probed(lines, curve, own_sections(playback, measures))
 
 
-def _said(playback: Playback, position: int) -> Said:
+def _said(playback: Playback, position: int) -> RecentUtterance:
     corpus = playback.corpus
     row = int(playback.watch.record.rows[position])
     facts = corpus.table.iloc[row]
@@ -93,4 +93,4 @@ def _said(playback: Playback, position: int) -> Said:
     spelt = " ".join(map(lemma, tokens) if corpus.tagged else tokens)
     text = facts.get("text") or spelt or f"[{facts['id']}]"
     turns = playback.watch.turns
-    return Said(position + 1, facts["speaker"], text, turns[position] if turns else None)
+    return RecentUtterance(position + 1, facts["speaker"], text, turns[position] if turns else None)

@@ -23,7 +23,7 @@ from firstwords.simulation.report.table_charts import MOST_NODES, Lines, Network
 from firstwords.simulation.results.displays import (
     Bespoke,
     Display,
-    Gain,
+    GainQuestion,
     HeatMap,
     LinePlot,
     Listing,
@@ -85,7 +85,7 @@ def _bespoke(display: Bespoke, probe: ProbeView) -> Iterator[Element]:
 
 
 @_elements.register
-def _gain(display: Gain, probe: ProbeView) -> Iterator[Element]:
+def _gain(display: GainQuestion, probe: ProbeView) -> Iterator[Element]:
     """Its answer is in the opening."""
     yield from ()
 

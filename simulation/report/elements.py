@@ -77,21 +77,21 @@ class Remark:
 
 
 @dataclass
-class Sound:
+class Playable:
     text: str
     wav: str = ""  # in base 64; without it, only the text is shown
 
 
 @dataclass
-class Sounds:
+class Playlist:
     """Named rows of sounds to play."""
 
-    kind: ClassVar[str] = "sounds"
+    kind: ClassVar[str] = "playlist"
     caption: str
-    rows: dict[str, list[Sound]]
+    rows: dict[str, list[Playable]]
 
 
-Element = Picture | Grid | Slider | Remark | Sounds
+Element = Picture | Grid | Slider | Remark | Playlist
 
 
 @dataclass

@@ -6,7 +6,7 @@ from firstwords.encoders.basics.notes import series
 from firstwords.simulation.report.probe_view import SavedProbe
 from firstwords.simulation.report.synthetic import with_its_data
 from firstwords.simulation.report.view import CONDITION, View
-from firstwords.simulation.results.displays import Gain
+from firstwords.simulation.results.displays import GainQuestion
 from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.statistics.numbers import number
 from firstwords.simulation.summaries.headlines import gain_texts
@@ -14,7 +14,7 @@ from firstwords.simulation.summaries.headlines import gain_texts
 _MOST_NAMED = 3  # conditions in one sentence
 
 
-def opening(gain: Gain, probe: SavedProbe) -> list[str]:
+def opening(gain: GainQuestion, probe: SavedProbe) -> list[str]:
     """What was tested is the baseline with the learner against the baseline alone.
 
     That does not say whether the learner alone does better than the baseline.

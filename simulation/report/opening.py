@@ -13,7 +13,7 @@ from firstwords.simulation.report.probe_view import SAME_CHANCE, SavedProbe
 from firstwords.simulation.report.published import studies
 from firstwords.simulation.report.synthetic import on_synthetic_data, stamp_of, with_its_data
 from firstwords.simulation.report.view import View
-from firstwords.simulation.results.displays import Gain
+from firstwords.simulation.results.displays import GainQuestion
 from firstwords.simulation.results.quantity import sentence, uncapitalised
 from firstwords.simulation.statistics import answers
 from firstwords.simulation.statistics.contrast import declared_findings
@@ -51,7 +51,7 @@ def _of_probes(view: View) -> Iterator[list[str]]:
     for options in view.record.scenario.probes:
         _, shows = view.record.section(options["name"])
         for display in shows:
-            if isinstance(display, Gain):
+            if isinstance(display, GainQuestion):
                 yield gains.opening(display, SavedProbe(view, options["name"]))
 
 

@@ -177,7 +177,7 @@ def _section(view: View, card: _Card) -> Section:
         ),
         Remark(study.note),
     ]
-    paragraphs = under_heading(title, [*_conclusions(card), *absent])
+    paragraphs = under_heading(title, [*_conclusions(view, card), *absent])
     return Section(title, parts, [*paragraphs, Grid(_KEY.format(who=study.who), _table(card))])
 
 
@@ -200,7 +200,7 @@ def _named(effects: Iterable[str]) -> str:
     return "; ".join(effects)
 
 
-def _conclusions(card: _Card) -> Iterator[str]:
+def _conclusions(view: View, card: _Card) -> Iterator[str]:
     """Paragraphs."""
     for condition, rows in card.rows.groupby("who", sort=False):
         last = _last_visits(rows)
@@ -213,7 +213,7 @@ def _conclusions(card: _Card) -> Iterator[str]:
         if len(rows) > len(last):
             first = _first_visits(rows)
             sentences.append(f"{_when(first, 'At the first visit')}, it {_tally(first)}.")
-        yield " ".join(sentences)
+        yield " ".join(with_its_data(sentences, view.record, card.probes))
 
     doubtful = []
     for effect in card.study.effects:

@@ -194,7 +194,7 @@ class Listing(OfTable):
 
 
 @dataclass(frozen=True)
-class Gain:
+class GainQuestion:
     """A question with which the report can open: does the learner add to a baseline?
 
     The `measure` declares its `interval`. `target` is what is predicted, and `pooled_target` is
@@ -221,7 +221,14 @@ class Bespoke:
 
 
 _Savable = (
-    MeasurePlot | MeasureTable | LinePlot | ScatterPlot | HeatMap | NetworkPlot | Listing | Gain
+    MeasurePlot
+    | MeasureTable
+    | LinePlot
+    | ScatterPlot
+    | HeatMap
+    | NetworkPlot
+    | Listing
+    | GainQuestion
 )
 SavedDisplay = Annotated[_Savable, Field(discriminator="kind")]
 Display = _Savable | Bespoke
@@ -234,7 +241,7 @@ def savable(shows: Any) -> list[SavedDisplay]:
     none, and so has every measure shown.
     """
     if not isinstance(shows, Sequence) or not all(isinstance(each, Display) for each in shows):
-        kinds = listing(kind.__name__ for kind in get_args(_Savable) if kind is not Gain)
+        kinds = listing(kind.__name__ for kind in get_args(_Savable) if kind is not GainQuestion)
         raise InputError(f"its `shows` must be a list of these: {kinds}.")
     return [] if any(isinstance(each, Bespoke) for each in shows) else list(shows)
 

@@ -28,7 +28,7 @@ from firstwords.simulation.probes.meanings.knowledge import (
 )
 from firstwords.simulation.probes.meanings.usage import Usage
 from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Probe, Situation
-from firstwords.simulation.results.displays import Bespoke, Gain
+from firstwords.simulation.results.displays import Bespoke, GainQuestion
 from firstwords.simulation.results.quantity import Quantity
 
 _FEWEST = 15  # words in a class
@@ -173,7 +173,7 @@ class Norms(Probe):
     }
     title = "Norms of age of acquisition"
     shows = (
-        Gain(
+        GainQuestion(
             "r2_gain",
             baseline="frequency",
             target="the ages in the norms",

@@ -32,7 +32,7 @@ from firstwords.simulation.probes.meanings.knowledge import (
 from firstwords.simulation.probes.meanings.usage import Usage
 from firstwords.simulation.probes.probe import Measure, Moment, Probe, ProbeOptions, Situation
 from firstwords.simulation.probes.recognition.acquisition import settled_at
-from firstwords.simulation.results.displays import Bespoke, Gain
+from firstwords.simulation.results.displays import Bespoke, GainQuestion
 from firstwords.simulation.results.quantity import Quantity, checkpoint_text
 
 _BASELINES = ("auc_surface", "auc_frequency")
@@ -94,7 +94,7 @@ class Production(Probe):
     }
     title = "The child's next words"
     shows = (
-        Gain(
+        GainQuestion(
             "gain",
             baseline="simple cues such as frequency",
             target="the child's next words",

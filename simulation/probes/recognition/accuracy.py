@@ -316,9 +316,9 @@ def confusions_now(
     else:
         return None
     arrays = probe.arrays()
-    return (
-        Confusions(arrays["confusion"], probe.options.split, probe.confused_at) if arrays else None
-    )
+    if not arrays:
+        return None
+    return Confusions(arrays["confusion"], probe.options.split, probe.confused_at)
 
 
 def _confusions(guessed: np.ndarray, truth: np.ndarray) -> np.ndarray:

@@ -47,6 +47,7 @@ class ForcedChoice(Accuracy):
         ),
     )
     measures = {"accuracy": replace(ACCURACY, label="Forced-choice accuracy"), **BASELINES}
+    title = "Keyword recognition by forced choice"
     shows = (Bespoke("accuracy"),)
     sweepable = ("alternatives", "rule", "exponent", "lapse")
     keeps_confusions = False

@@ -20,9 +20,9 @@ from firstwords.simulation.report.elements import (
     Element,
     Grid,
     Picture,
+    Playable,
+    Playlist,
     Remark,
-    Sound,
-    Sounds,
 )
 from firstwords.simulation.report.probe_view import MOST_PICTURED, SavedProbe, side_by_side
 from firstwords.simulation.report.view import Arrays
@@ -117,7 +117,7 @@ def _example(probe: SavedProbe, index: int, conditions: dict[str, Arrays]) -> It
     yield Picture(f"{probe.name}-example-{index + 1}", caption, chart)
     if "sound" in first:
         wav = _wav(first["sound"], int(first_condition["rate"]))
-        yield Sounds("", {"": [Sound(str(first["item"]), wav)]})
+        yield Playlist("", {"": [Playable(str(first["item"]), wav)]})
 
 
 @dataclass
@@ -184,11 +184,11 @@ def _draw_activations(axes: "Axes", example: Arrays, colours: dict[str, str]) ->
 
 def _stretches(
     probe: SavedProbe, condition: str, arrays: Arrays, played: dict[str, list[float]]
-) -> Iterator[Sounds]:
+) -> Iterator[Playlist]:
     """`played` has the middles of each item's stretches that can be played already."""
     found = pd.DataFrame(_under("stretches/", arrays))
     for of_columns, stretches in found.groupby(found["column"] > 0):
-        rows: dict[str, list[Sound]] = {}
+        rows: dict[str, list[Playable]] = {}
         for index, stretch in stretches.iterrows():
             name = stretch["keyword"]
             if of_columns:
@@ -203,10 +203,10 @@ def _stretches(
         )
         if not of_columns and len(rows) < len(arrays["keywords"]):
             caption += f" Only {len(rows)} of the {len(arrays['keywords'])} keywords are shown."
-        yield Sounds(caption, rows)
+        yield Playlist(caption, rows)
 
 
-def _sound(stretch: pd.Series, wav: str, played: dict[str, list[float]]) -> Sound:
+def _sound(stretch: pd.Series, wav: str, played: dict[str, list[float]]) -> Playable:
     text = _named(stretch["item"], stretch.get("text", ""))
     text += f", {number(stretch['start'], 2)} to {number(stretch['end'], 2)} s"
     said = stretch["said"].split("|")
@@ -215,9 +215,9 @@ def _sound(stretch: pd.Series, wav: str, played: dict[str, list[float]]) -> Soun
     middle = (stretch["start"] + stretch["end"]) / 2
     middles = played.setdefault(stretch["item"], [])
     if wav and any(abs(middle - earlier) < _SAME for earlier in middles):
-        return Sound(f"{text}; played above")
+        return Playable(f"{text}; played above")
     middles.append(middle)
-    return Sound(text, wav)
+    return Playable(text, wav)
 
 
 def _wav(samples: np.ndarray, rate: int) -> str:

@@ -13,22 +13,20 @@ from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.scenario.published import Study
 from firstwords.simulation.statistics.numbers import number
 
-_MOST_CASES = 3  # for which one learner's figures are given in sentences
+_MOST_CASES = 3  # for which one learner's figures are given in a sentence
 
 
 def opening(study: Study, rows: pd.DataFrame) -> list[str]:
     if _is_contest(rows):
         return _nearest(study, rows)
-    return list(_case_by_case(study, rows))
+    return list(_side_by_side(study, rows))[:1]
 
 
 def conclusions(study: Study, rows: pd.DataFrame) -> list[str]:
     """Paragraphs."""
     if _is_contest(rows):
         return [" ".join([*_nearest(study, rows), *_runners_up(rows)])]
-    paragraphs = []
-    for _, of_model in _headline_cases(rows).groupby("model", sort=False):
-        paragraphs.append(" ".join(_case_by_case(study, of_model)))
+    paragraphs = list(_side_by_side(study, rows))
     distances = [f"{number(rmse, 3)} for {model}" for model, rmse in _errors(rows)["rmse"].items()]
     paragraphs.append(
         f"Over all the cases, the root mean square distance from {study.who} is "
@@ -89,19 +87,17 @@ def _runners_up(rows: pd.DataFrame) -> Iterator[str]:
         yield f"Next {verb} {series(models)}, at {distance}; the gap is not tested."
 
 
-def _headline_cases(rows: pd.DataFrame) -> pd.DataFrame:
-    """Those of the first grouping, at the end of a run if there are such."""
+def _side_by_side(study: Study, rows: pd.DataFrame) -> Iterator[str]:
+    """For each learner, the cases of the first grouping: at the end, if there are such."""
     if rows["final"].any():
         rows = rows[rows["final"]]
-    return rows[rows["group_by"] == rows["group_by"].iloc[0]]
-
-
-def _case_by_case(study: Study, rows: pd.DataFrame) -> Iterator[str]:
-    for row in _headline_cases(rows).head(_MOST_CASES).to_dict("records"):
-        yield (
-            f"For {row['case']}, our {row['model']} reached {number(row['mean'])}, against "
-            f"{number(row['theirs'])} for {study.who}."
-        )
+    rows = rows[rows["group_by"] == rows["group_by"].iloc[0]]
+    for model, of_model in rows.groupby("model", sort=False):
+        cases = []
+        for row in of_model.head(_MOST_CASES).to_dict("records"):
+            theirs = f"{study.who}: {number(row['theirs'])}"
+            cases.append(f"{number(row['mean']) or 'no figure'} for {row['case']} ({theirs})")
+        yield f"Our {model} reached {series(cases)}."
 
 
 def parts(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Element]:

@@ -79,7 +79,8 @@ def sections(view: View) -> Iterator[Section]:
         for probe, rows in replication.matched.items():
             parts += kind.parts(study, SavedProbe(view, probe), rows)
             for paragraph in kind.conclusions(study, rows):
-                paragraphs += _naming_the_probe([paragraph], replication, probe)
+                named = _naming_the_probe([paragraph], replication, probe)
+                paragraphs += with_its_data(named, view.record, [probe])
         if replication.judgements:
             parts += claims.parts(view, study, replication.judgements)
             paragraphs += claims.conclusions(study, replication.judgements)
