@@ -22,7 +22,7 @@ _KINDS = (_corpora.KINDS, _encoders.KINDS, _memories.KINDS, _caregivers.KINDS, _
 
 _NAMES = {
     # A study
-    "simulation.scenario.loading": ["Scenario", "load_scenario"],
+    "simulation.scenario.scenario": ["Scenario", "load_scenario"],
     "simulation.schedules.schedule": ["Role", "Schedule", "Spacing", "Stage"],
     "simulation.scenario.hypothesis": ["Hypothesis"],
     "simulation.scenario.vary": ["Draw"],

@@ -112,8 +112,8 @@ from firstwords.simulation.results.quantity import Quantity as Quantity
 from firstwords.simulation.running.runner import run as run
 from firstwords.simulation.running.runner import simulate as simulate
 from firstwords.simulation.scenario.hypothesis import Hypothesis as Hypothesis
-from firstwords.simulation.scenario.loading import Scenario as Scenario
-from firstwords.simulation.scenario.loading import load_scenario as load_scenario
+from firstwords.simulation.scenario.scenario import Scenario as Scenario
+from firstwords.simulation.scenario.scenario import load_scenario as load_scenario
 from firstwords.simulation.scenario.vary import Draw as Draw
 from firstwords.simulation.schedules.schedule import Role as Role
 from firstwords.simulation.schedules.schedule import Schedule as Schedule

@@ -37,10 +37,21 @@ def check_memory(kind: type[Memory], **options: Any) -> None:
     """Raise an AssertionError that says which rule a memory class breaks, if any.
 
     A memory need not be one that can be saved. If it is not, a warning says why.
+
+    Parameters
+    ----------
+    kind
+        The class.
+    **options
+        The options with which to try it.
+
+    Examples
+    --------
+    >>> fw.check_memory(fw.Delta, rate=0.5)
     """
 
     def make(seed: int) -> Memory:
-        return _ready(kind(kind.Options.model_validate(options), seed))
+        return _ready(kind.from_options(kind.Options.checked(options, kind.__name__), seed))
 
     _require(
         isinstance(make(1), KeywordScores | WordVectors | Columns | Familiarity),

@@ -1,6 +1,6 @@
 """The one method that a memory must have, and the questions that it may answer."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -10,8 +10,10 @@ from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 import numpy as np
 from pydantic import Field
 
-from firstwords.agents.state import watch_shared_state
+from firstwords.agents.state import attribute_names, watch_shared_state
+from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described, Label
+from firstwords.encoders.basics.fingerprints import state_digest
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.utterance import Passage, Utterance
 
@@ -39,7 +41,7 @@ class Load:
     tagged: bool = False  # whether words have parts of speech
 
 
-class Memory(Described, ABC):
+class Memory(Configurable, Described):
     """Learns from one utterance at a time. All its randomness must come from `seed`.
 
     Its attributes are what is saved, except those that it names as `caches`.
@@ -62,10 +64,19 @@ class Memory(Described, ABC):
     # Whether its score for one word is already the probability of a meaning, given that word.
     scores_are_probabilities: ClassVar[bool] = False
 
-    def __init__(self, options: Any = None, seed: int = 0) -> None:
-        self.options = self.Options.model_validate(options or {})
+    def _set_up(self, seed: int) -> None:
         self.seed = seed
         watch_shared_state(type(self))
+
+    def _state(self) -> str:
+        return state_digest(
+            {name: getattr(self, name, None) for name in attribute_names(self)}, self
+        )
+
+    def is_as_made(self) -> bool:
+        """Whether it has yet to learn anything."""
+        untrained = vars(self).get("_state_at_first")
+        return self._state() == (untrained or self.from_options(self.options, self.seed)._state())
 
     @classmethod
     def defaults_for(cls, load: Load) -> dict[str, Any]:

@@ -13,11 +13,13 @@ from pydantic import ValidationError
 from firstwords.agents.checks import answer_differently, loses_learning
 from firstwords.agents.memories import FORMERLY, KINDS
 from firstwords.agents.memory import Memory
-from firstwords.agents.plain_data import Reader
+from firstwords.agents.plain_data import NotPlain, Reader, Writer
 from firstwords.agents.snapshot import Snapshot, restore, snapshot_of, untrained
-from firstwords.agents.state import attribute_names, declared_caches, is_ours
+from firstwords.agents.state import attribute_names, declared_caches
 from firstwords.encoders.basics.cache import atomically
+from firstwords.encoders.basics.configurable import is_ours
 from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.parcels import Parcel
 
 FORMAT = 2
 
@@ -28,17 +30,29 @@ def kind_of(kind: type) -> str:
 
 
 def save_learner(memory: Memory, path: str | Path, *, overwrite: bool = False) -> None:
-    """Save everything that the memory needs to be probed or to learn on, or else nothing."""
+    """Save everything that the memory needs to be probed or to learn on, or else nothing.
+
+    Parameters
+    ----------
+    memory
+        Ours or your own. The file holds only JSON and arrays.
+    path
+        The `.npz` file to write.
+    overwrite
+        Whether to replace a file that is there.
+    """
     if Path(path).exists() and not overwrite:
         raise InputError(f"{path} exists. Pass overwrite=True to replace it.")
     options = _options_of(memory)
     snapshot = snapshot_of(memory)
     if not is_ours(type(memory)):
         _refuse_what_would_not_load(memory, snapshot)
+    arguments = _arguments_of(memory, snapshot.arrays)
     header = {
         "format": FORMAT,
         "kind": kind_of(type(memory)),
         "options": options,
+        "arguments": arguments,
         "seed": int(memory.seed),
         "state": snapshot.state,
         "unchanged": snapshot.unchanged,
@@ -53,15 +67,36 @@ def save_learner(memory: Memory, path: str | Path, *, overwrite: bool = False) -
 
 def _options_of(memory: Memory) -> dict[str, Any]:
     """As JSON. Those at their defaults are left out, if only that lets it be read back."""
+    declared = memory.declared_options()
     for without_defaults in (False, True):
-        options = memory.options.model_dump(mode="json", exclude_defaults=without_defaults)
+        options = memory.options.model_dump(
+            mode="json", include=set(declared.model_fields), exclude_defaults=without_defaults
+        )
         with suppress(ValidationError):
-            memory.Options.model_validate(options)
+            declared.model_validate(options)
             return options
     raise InputError(
         f"{type(memory).__name__} cannot be saved, since its options could not be read back. Use "
         "finite numbers, text, and lists and mappings of those."
     )
+
+
+def _arguments_of(memory: Memory, arrays: list[np.ndarray]) -> dict[str, Any]:
+    """What its own `__init__` was given, as JSON. Any arrays are added to the others."""
+    writer = Writer()
+    writer.arrays = arrays
+    written = {}
+    for name, value in memory.options.given().items():
+        if name in memory.declared_options().model_fields:
+            continue
+        try:
+            written[name] = writer.write(value.content if isinstance(value, Parcel) else value)
+        except NotPlain as error:
+            raise InputError(
+                f"{type(memory).__name__} cannot be saved, since its argument {name} is a {error}. "
+                "Use numbers, text, arrays, lists, sets and dicts, or make it the default."
+            ) from None
+    return written
 
 
 def _refuse_what_would_not_load(memory: Memory, snapshot: Snapshot) -> None:
@@ -72,8 +107,8 @@ def _refuse_what_would_not_load(memory: Memory, snapshot: Snapshot) -> None:
         restore(fresh, snapshot.values())
     except (TypeError, AttributeError) as error:
         raise InputError(
-            f"{name} cannot be saved, since it could not be loaded ({error}). That calls "
-            f"{name}(options, seed), and sets each saved attribute."
+            f"{name} cannot be saved, since it could not be loaded ({error}). That makes a new "
+            "one with the same options and seed, and sets each saved attribute."
         ) from None
     if lacking:
         raise InputError(
@@ -89,7 +124,21 @@ def _refuse_what_would_not_load(memory: Memory, snapshot: Snapshot) -> None:
 
 
 def load_learner(path: str | Path, kind: type[Memory] | None = None) -> Memory:
-    """The saved memory. Pass `kind` for a class of your own: a file never picks code to run."""
+    """The memory that `save_learner` or `learner.save` wrote.
+
+    Parameters
+    ----------
+    path
+        Its `.npz` file.
+    kind
+        Its class, if that is your own: a file never picks code to run.
+
+    Examples
+    --------
+    >>> fw.save_learner(fw.Delta(rate=0.5), "delta.npz")
+    >>> fw.load_learner("delta.npz").options.rate
+    0.5
+    """
     header, state = _read(path)
     saved = header["kind"]
     if kind is None and saved in KINDS:
@@ -97,7 +146,7 @@ def load_learner(path: str | Path, kind: type[Memory] | None = None) -> Memory:
     if kind is None or kind_of(kind).rpartition(":")[2] != saved.rpartition(":")[2]:
         raise InputError(f"{path} holds a {saved}. Pass that class as `kind`.")
     options = FORMERLY.get(saved, {}) | header["options"]
-    memory = kind(kind.Options.model_validate(options), header["seed"])
+    memory = kind.from_options(kind.Options.checked(options, str(path)), header["seed"])
     lacking = set(attribute_names(memory)) - {*state, *header.get("unchanged", ())}
     if header["format"] == 1 and not is_ours(kind):
         # That format left out slots and all names with an underscore, be they caches or not.
@@ -123,9 +172,14 @@ def _read(path: str | Path) -> tuple[dict[str, Any], dict[str, Any]]:
             header = json.loads(stored["header"].tobytes())
             if header["format"] > FORMAT:
                 raise InputError(f"{path} has format {header['format']}. Upgrade firstwords.")
-            reader = Reader(lambda number: stored[f"arr_{number}"])
-            return header, {name: reader.read(value) for name, value in header["state"].items()}
+            header["options"] |= _values(header.get("arguments", {}), stored)
+            return header, _values(header["state"], stored)
     except InputError:
         raise
     except (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a whole saved learner ({error}).") from None
+
+
+def _values(written: dict[str, Any], stored: Any) -> dict[str, Any]:
+    reader = Reader(lambda number: stored[f"arr_{number}"])
+    return {name: reader.read(value) for name, value in written.items()}

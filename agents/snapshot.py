@@ -10,7 +10,8 @@ import numpy as np
 
 from firstwords.agents.memory import Memory
 from firstwords.agents.plain_data import NotPlain, Reader, Writer
-from firstwords.agents.state import attribute_names, changed_shared_state, fingerprint, is_ours
+from firstwords.agents.state import attribute_names, changed_shared_state, fingerprint
+from firstwords.encoders.basics.configurable import is_ours
 from firstwords.encoders.basics.errors import InputError, listing
 
 
@@ -53,7 +54,7 @@ def snapshot_of(memory: Memory) -> Snapshot:
 
 
 def untrained(memory: Memory) -> Memory:
-    return type(memory)(memory.options, memory.seed)
+    return memory.from_options(memory.options, memory.seed)
 
 
 def restore(memory: Memory, values: Mapping[str, Any]) -> Memory:

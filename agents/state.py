@@ -1,14 +1,16 @@
 """Where a memory keeps what it has learned, so that none of it is lost when it is saved."""
 
-import dis
 import hashlib
 import inspect
 import pickle
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from contextlib import suppress
-from types import CodeType, FunctionType, SimpleNamespace
+from types import FunctionType, SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
+
+from firstwords.encoders.basics.configurable import is_ours
+from firstwords.encoders.basics.fingerprints import names_in_code
 
 _CONSTANTS = (bool, int, float, str, type(None))
 
@@ -16,15 +18,12 @@ _CONSTANTS = (bool, int, float, str, type(None))
 _SHARED_AT_FIRST: WeakKeyDictionary[type, dict[str, bytes | None]] = WeakKeyDictionary()
 
 
-def is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("firstwords.")
-
-
 def attribute_names(memory: Any) -> list[str]:
     """Of all that the memory holds but its options, seed and caches. Slots count too."""
     held = object.__getstate__(memory)
     in_dict, in_slots = held if isinstance(held, tuple) else (held, {})
-    left_out = {"options", "seed", *declared_caches(type(memory)), *_our_caches(type(memory))}
+    left_out = {"options", "seed", "_state_at_first"}
+    left_out |= declared_caches(type(memory)) | _our_caches(type(memory))
     names = [name for name in (*in_dict, *in_slots) if name not in left_out]
     return list(dict.fromkeys([*memory.saved_state, *names]))
 
@@ -96,7 +95,7 @@ def _shared_state(kind: type) -> dict[str, bytes | None]:
         for name, value in vars(base).items():
             if inspect.isfunction(value):
                 shared |= _outer_variables(value)
-            elif not name.startswith("__"):
+            elif not name.startswith("__") and name != "Options":
                 shared[name] = value
     return {
         name: fingerprint(value)
@@ -108,18 +107,10 @@ def _shared_state(kind: type) -> dict[str, bytes | None]:
 def _outer_variables(method: FunctionType) -> dict[str, Any]:
     parameters = inspect.signature(method).parameters
     found = {name: parameter.default for name, parameter in parameters.items()}
-    found |= {name: method.__globals__.get(name) for name in _global_names(method.__code__)}
+    for name in names_in_code(method.__code__, "LOAD_GLOBAL"):
+        found[name] = method.__globals__.get(name)
     for name, cell in zip(method.__code__.co_freevars, method.__closure__ or (), strict=True):
         with suppress(ValueError):  # it is not bound yet
             found[name] = cell.cell_contents
     # A notebook may well set a number anew between two learners.
     return {name: value for name, value in found.items() if not isinstance(value, _CONSTANTS)}
-
-
-def _global_names(code: CodeType) -> Iterator[str]:
-    # inspect.getclosurevars would take `self.words` for a global `words`.
-    for instruction in dis.get_instructions(code):
-        if instruction.opname == "LOAD_GLOBAL":
-            yield instruction.argval
-        elif isinstance(instruction.argval, CodeType):  # a comprehension, say
-            yield from _global_names(instruction.argval)

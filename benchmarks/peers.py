@@ -33,7 +33,7 @@ from firstwords.encoders.speech.front_end import Preprocessing
 from firstwords.encoders.speech.mfcc import Mfcc
 from firstwords.encoders.symbols import Symbols
 from firstwords.simulation import load_scenario
-from firstwords.simulation.model.simulation import Simulation
+from firstwords.simulation.model.scheduled import ScheduledSimulation
 from firstwords.simulation.running.plan import Planned, make_plan
 from firstwords.simulation.running.runner import run_file
 
@@ -49,7 +49,7 @@ def first_run(scenario: str, corpus: Path | None = None, **overrides: object) ->
 
 def whole_run(planned: Planned) -> dict[tuple[str, str], float]:
     """From the schedule to the run's file. Gives the final measures."""
-    with closing(Simulation([planned.run], planned.dataset)) as simulation:
+    with closing(ScheduledSimulation([planned.run], planned.dataset)) as simulation:
         simulation.advance()
         run_file(simulation.watches[planned.run.learner])
         final = simulation.measures.query("final")
@@ -60,7 +60,7 @@ def whole_run(planned: Planned) -> dict[tuple[str, str], float]:
 
 def nmf(lines: list[str]) -> Iterator[Row]:
     planned = first_run("acorns")
-    simulation = Simulation([planned.run], planned.dataset)
+    simulation = ScheduledSimulation([planned.run], planned.dataset)
     probe, said = simulation.watches["nmf"].probes["accuracy"], list(simulation.caregiver.script)
     keywords, corpus = probe.keywords, planned.dataset.corpus
     truth = np.array([keywords.index(*corpus.keywords[row]) for row in probe.rows])
@@ -144,7 +144,7 @@ def word_spaces(lara: Path | None, lines: list[str]) -> Iterator[Row]:
     size = {} if lara else {"corpus.tokens": 400_000, "corpus.types": 5000}
     planned = first_run("word-learners", lara, learners={"isa": {}}, hypotheses=[], **size)
     corpus = planned.dataset.corpus
-    probe = Simulation([planned.run], planned.dataset).watches["isa"].probes["categories"]
+    probe = ScheduledSimulation([planned.run], planned.dataset).watches["isa"].probes["categories"]
     words = np.array(corpus.symbols.vocabulary, object)[corpus.symbols.ids]
     ends = corpus.symbols.offsets[1:-1][np.diff(corpus.factor("transcript")[0]) != 0]
     # gensim reads only the first 10,000 words of a sentence.

@@ -1,6 +1,6 @@
 """What every encoder offers, and what it makes."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, NamedTuple
@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note
@@ -75,15 +76,11 @@ class Encoding:
         return features, counts, offsets
 
 
-class Encoder(Described, ABC):
+class Encoder(Configurable, Described):
     """Turns a corpus into symbols. `media` are the kinds of corpus that it can hear."""
 
     Options: ClassVar[type[Settings]] = Settings
     media: ClassVar[tuple[str, ...]] = ("audio", "units", "text")
-
-    def __init__(self, options: Any, seed: int = 0) -> None:
-        self.options = options
-        self.seed = seed
 
     def size(self, corpus: Corpus) -> tuple[int, int]:
         """Roughly how many features each token adds, and how many distinct ones there are."""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from firstwords.simulation.folders.writing import RunsFailed as RunsFailed
     from firstwords.simulation.running.runner import run as run
     from firstwords.simulation.running.runner import simulate as simulate
-    from firstwords.simulation.scenario.loading import load_scenario as load_scenario
+    from firstwords.simulation.scenario.scenario import load_scenario as load_scenario
     from firstwords.simulation.statistics.comparing import compare as compare
     from firstwords.simulation.statistics.power import power as power
 
@@ -26,7 +26,7 @@ _HOMES = {
     "RunsFailed": "simulation.folders.writing",
     "run": "simulation.running.runner",
     "simulate": "simulation.running.runner",
-    "load_scenario": "simulation.scenario.loading",
+    "load_scenario": "simulation.scenario.scenario",
 }
 __all__ = list(_HOMES)
 
@@ -35,3 +35,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"firstwords.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -15,10 +15,19 @@ _LEARNERS: dict[str, Callable[[int, Keywords], Keywords]] = {
 
 
 def check_caregiver(kind: type[Policy], **options: Any) -> None:
-    """Raise an AssertionError that says which rule a policy class breaks, if any."""
+    """Raise an AssertionError that says which rule a policy class breaks, if any.
+
+    Parameters
+    ----------
+    kind
+        The class.
+    **options
+        The options with which to try it.
+    """
+    checked = kind.Options.checked(options, kind.__name__)
     for who, answer in _LEARNERS.items():
         try:
-            first, again = (_talk(kind(options, 1), answer) for _ in range(2))
+            first, again = (_talk(kind.from_options(checked, 1), answer) for _ in range(2))
             if first != again:
                 raise AssertionError("two caregivers with one seed differ; use self.rng")
         except Exception as error:

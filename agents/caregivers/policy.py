@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described
 from firstwords.encoders.basics.settings import Settings
 
@@ -28,7 +29,7 @@ class Turn:
         return tuple(word for word in self.said if word not in self.answered)
 
 
-class Policy(Described):
+class Policy(Configurable, Described):
     """`show` and `name` return a keyword to talk about, or None to keep to the script.
 
     `words` are the keywords that it may choose just now, in the order that the script brings them
@@ -42,8 +43,8 @@ class Policy(Described):
     needs_gaze: ClassVar[bool] = False
     reacts: ClassVar[bool] = True
 
-    def __init__(self, options: Any = None, seed: int = 0) -> None:
-        self.options = self.Options.model_validate(options or {})
+    def _set_up(self, seed: int) -> None:
+        self.seed = seed
         self.rng = np.random.default_rng(seed)
         self.words: Sequence[str] = ()
         self.avoid: set[str] = set()  # keywords to keep out of its reactions, as far as can be

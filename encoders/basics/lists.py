@@ -7,6 +7,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from firstwords.encoders.basics.errors import refuse
+from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.tables import Table, is_missing
 
@@ -41,7 +42,7 @@ def items_in(table: Table, column: str, between: str, known: Collection[str]) ->
             try:
                 listed = _printed(cell, from_r)
             except (ValueError, SyntaxError):
-                faults.append(f"line {line}")
+                faults.append(place_of(line))
                 continue
             text = cell if listed is None else "|".join(listed)
             read[cell] = items = list(map(tidy, marks.split(text)))
@@ -68,7 +69,7 @@ def items_in(table: Table, column: str, between: str, known: Collection[str]) ->
         f"{table.path}: in the column '{column}', these could be names or missing values. Remove "
         "them if they are missing. For a name, write it once by itself with | after it.",
         [
-            f"line {n}: {x}"
+            f"{place_of(n)}: {x}"
             for n, own in zip(table.lines, cells, strict=True)
             for x in doubtful.intersection(read[own])
         ],

@@ -9,9 +9,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from firstwords.encoders.basics import excerpts, workbook
 from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.frames import FrameSource
 from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.notes import Note, note
 
@@ -94,6 +96,8 @@ def read_table(
     path: Path, required: Sequence[str], encoding: str = "utf-8", key: str | None = None
 ) -> Table:
     """Read a CSV file or a workbook, whose header is the first line with the `required` columns."""
+    if isinstance(path, FrameSource):
+        return _read_frame(path, required)
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: save the sheet as .xlsx or 'CSV UTF-8', and give that file.")
     if path.suffix.lower() in WORKBOOKS:
@@ -121,6 +125,13 @@ def read_table(
     above = sum(any(map(str.isalnum, line)) for line in lines[:first])
     table = _table(path, header, rows, {"lines above the header": above})
     return replace(table, excerpt=excerpts.begin(path, "", table.columns, table.lines, encoding))
+
+
+def _read_frame(source: Any, required: Sequence[str]) -> Table:
+    header = [_header(name) for name in source.header()]
+    _check_header(str(source), header, required)
+    rows = [(row, [tidy(cell) for cell in cells]) for row, cells in source.rows()]
+    return _table(source, header, _filled(source, header, rows), {})
 
 
 def _read_workbook(path: Path, required: Sequence[str]) -> Table:
@@ -216,6 +227,8 @@ def _fits(readings: Iterable[Reading], required: Sequence[str]) -> bool:
 
 def headers(path: Path, encoding: str = "utf-8", key: str | None = None) -> list[set[str]]:
     """The names in each line that could be a table's header."""
+    if isinstance(path, FrameSource):
+        return [{_header(name) for name in path.header()}]
     if path.suffix.lower() in WORKBOOKS:
         sheets = workbook.sheets(path).values()
         return [set(names) for x in sheets for _, _, names in _sheet_readings(x.rows)]
@@ -225,17 +238,20 @@ def headers(path: Path, encoding: str = "utf-8", key: str | None = None) -> list
 
 def _find_header(path: Path, readings: Iterable[Reading], required: Sequence[str]) -> Reading:
     number, delimiter, header = max(readings, key=lambda x: sum(name in x[2] for name in required))
-    missing = [f"'{name}'" for name in required if name not in header]
-    if len(missing) == len(required):
+    if required and not set(required) & set(header):
         raise InputError(f"{path}: found no header with the columns {listing(required)}.")
-    if missing:
+    _check_header(f"{path}, line {number + 1}", header, required)
+    return number, delimiter, header
+
+
+def _check_header(place: str, header: list[str], required: Sequence[str]) -> None:
+    if missing := [f"'{name}'" for name in required if name not in header]:
         raise InputError(
-            f"{path}, line {number + 1}: the header lacks the column {listing(missing)}. "
+            f"{place}: the header lacks the column {listing(missing)}. "
             f"It has: {listing(filter(None, header))}."
         )
     if repeated := [name for name, n in Counter(header).items() if name and n > 1]:
-        raise InputError(f"{path}, line {number + 1}: the column '{repeated[0]}' appears twice.")
-    return number, delimiter, header
+        raise InputError(f"{place}: the column '{repeated[0]}' appears twice.")
 
 
 def _has_row_names(rows: list[list[str]], header: list[str]) -> bool:

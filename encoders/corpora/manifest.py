@@ -11,6 +11,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.errors import listing, refuse
+from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.notes import Note, note
@@ -68,7 +69,7 @@ def numbers(table: Table, column: str, read: Callable[[str], float] = number) ->
         try:
             values.append(None if is_missing(cell) else read(cell))
         except ValueError as fault:
-            faults.append(f"line {line}: {fault}")
+            faults.append(f"{place_of(line)}: {fault}")
     refuse(f"{table.path}: the column '{column}' must hold numbers.", faults)
     return values
 
@@ -105,7 +106,7 @@ def labels_of(
         f"{table.path}: keywords hold a comma or semicolon. Put | between keywords, or spell a "
         "single one without the mark.",
         [
-            f"line {line}: '{word}'"
+            f"{place_of(line)}: '{word}'"
             for line, words in zip(table.lines, named, strict=True)
             for word in words
             if re.search("[,;]", word)
@@ -136,7 +137,7 @@ def labels_of(
         ]
         refuse(
             f"{table.path}: rows lack a speaker. One who is called NA needs a longer name.",
-            [f"line {line}" for line in blank],
+            [place_of(line) for line in blank],
         )
     return pd.DataFrame(columns), keywords, notes
 
@@ -239,7 +240,7 @@ def _parts(table: Table) -> list[str]:
     refuse(
         f"{table.path}: split must be train, test or dev.",
         [
-            f"line {line}: '{part}'"
+            f"{place_of(line)}: '{part}'"
             for line, part in zip(table.lines, parts, strict=True)
             if part not in PARTS
         ],

@@ -1,12 +1,14 @@
 """What every corpus reader offers, and the options that they share."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
+from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described, Detail, Label, Study
+from firstwords.encoders.basics.frames import PathOrFrame
 from firstwords.encoders.basics.settings import Settings, Several, UserPath
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.corpus import Corpus
@@ -36,7 +38,7 @@ class CorpusOptions(Settings):
 
 
 class FileOptions(CorpusOptions):
-    path: Annotated[UserPath, Label("the source")]
+    path: Annotated[PathOrFrame, Label("the source")]
     """The file or folder, relative to the scenario file. `--corpus` sets it."""
     encoding: Annotated[str, Label("the text encoding", optional=True)] = "utf-8"
     """The encoding of the text files, such as `cp1252` or `utf-16`."""
@@ -92,7 +94,7 @@ class TextOptions(CorpusOptions):
     """Leave out, and count, the annotations of utterances that are not heard."""
 
 
-class Reader(Described, ABC):
+class Reader(Configurable, Described):
     """Reads one format. `seed` is for readers that generate their corpus."""
 
     details: ClassVar[Sequence[Detail]] = (
@@ -126,6 +128,8 @@ class Reader(Described, ABC):
     Options: ClassVar[type[CorpusOptions]] = CorpusOptions
     # Whether another seed gives another corpus.
     seeded: ClassVar[bool] = False
+    # Whether its `path` may be a data frame.
+    reads_frames: ClassVar[bool] = False
     # Whether its corpus comes with lists of words and their categories.
     has_word_lists: ClassVar[bool] = False
     # Options whose levels, when they are swept, are a sample; and of what.
@@ -135,8 +139,7 @@ class Reader(Described, ABC):
         "path": "corpora",
     }
 
-    def __init__(self, options: Any, seed: int = 0) -> None:
-        self.options = options
+    def _set_up(self, seed: int) -> None:
         self.seed = seed
         # The readers of one study share this, so that a file of many parts is read once.
         self.kept: dict[Any, Any] = {}

@@ -1,9 +1,11 @@
 """Which kind of corpus a path holds."""
 
 from pathlib import Path
+from typing import Any
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.frames import FrameSource
 from firstwords.encoders.basics.tables import TABLES, headers, read_table
 from firstwords.encoders.corpora.spoken.acorns import annotations
 from firstwords.encoders.corpora.spoken.folders import audio_files
@@ -23,6 +25,8 @@ _UNLABELLED = {"recordings": {"file"}, "units": {"units"}}
 
 def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
     """The kind, and the path to give its reader: a folder's manifest, if it has one."""
+    if isinstance(path, FrameSource):
+        return _frame_kind(path), path
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
     if path.is_dir():
@@ -45,6 +49,16 @@ def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
         "or one of "
         f"{listing([*_BY_SUFFIX, '.TextGrid', '.eaf'])}; or set corpus.kind."
     )
+
+
+def _frame_kind(frame: Any) -> str:
+    kind = _manifest_kind(frame, "") or _manifest_kind(frame, "", _UNLABELLED)
+    if kind is None:
+        raise InputError(
+            f"{frame}: it needs the column `keywords`, and one of `file` (recordings), `units` "
+            f"(codes or phones) and `words` (trials). It has: {listing(frame.header(), 25)}."
+        )
+    return kind
 
 
 def _zipped(path: Path) -> str:

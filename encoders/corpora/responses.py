@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.lists import items_in, names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import written
@@ -120,11 +121,11 @@ def _faults(name: str, trials: list[Trial], values: list[float | None]) -> Itera
             continue
         if name not in SHARES:
             if x < 1 or x % 1:
-                yield f"line {line}: {x:g} is not a number of people"
+                yield f"{place_of(line)}: {x:g} is not a number of people"
         elif not 0 <= x <= 1:
-            yield f"line {line}: {x:g} is not a share from 0 to 1"
+            yield f"{place_of(line)}: {x:g} is not a share from 0 to 1"
         elif split != "test":
-            yield f"line {line}: it is a {split} row. Say what was picked in a column `chosen`"
+            yield f"{place_of(line)}: it is a {split} row. Say what was picked in a column `chosen`"
 
 
 def _foils(rows: Table, trials: list[Trial], spelling: dict[str, str]) -> list[list[str]]:
@@ -134,15 +135,19 @@ def _foils(rows: Table, trials: list[Trial], spelling: dict[str, str]) -> list[l
         names = [spelling.setdefault(fold(x), x) for x in own]
         foils.append(names)
         if names and split == "train":
-            faults.append(f"line {line}: a train row has no foils; its objects are its keywords")
+            faults.append(
+                f"{place_of(line)}: a train row has no foils; its objects are its keywords"
+            )
         elif names and len(targets) != 1:
-            faults.append(f"line {line}: a row with foils needs one keyword, the right answer")
+            faults.append(f"{place_of(line)}: a row with foils needs one keyword, the right answer")
         elif set(names) & set(targets):
-            faults.append(f"line {line}: the foil '{targets[0]}' is the target")
+            faults.append(f"{place_of(line)}: the foil '{targets[0]}' is the target")
         elif len(set(names)) < len(names):
-            faults.append(f"line {line}: a foil is named twice in '{'|'.join(own)}'")
+            faults.append(f"{place_of(line)}: a foil is named twice in '{'|'.join(own)}'")
         elif any(fold(x) not in known and known.issuperset(fold(x).split()) for x in names):
-            faults.append(f"line {line}: put | between the foils '{'|'.join(own)}', not spaces")
+            faults.append(
+                f"{place_of(line)}: put | between the foils '{'|'.join(own)}', not spaces"
+            )
     refuse(f"{rows.path}: the column 'foils' cannot be used.", faults)
     return foils
 
@@ -161,10 +166,10 @@ def _chosen(
         for name in filter(None, names):
             if not (name in offered if offered else fold(name) in spelling):
                 among = listing(offered or spelling.values())
-                faults.append(f"line {line}: '{name}' is not among the objects ({among})")
+                faults.append(f"{place_of(line)}: '{name}' is not among the objects ({among})")
         if names and (not words or len(names) not in (1, len(words))):
             sizes = written(len(words), "#word"), written(len(names), "#answer")
-            faults.append(f"line {line}: it has {' and '.join(sizes)}")
+            faults.append(f"{place_of(line)}: it has {' and '.join(sizes)}")
     refuse(
         f"{rows.path}: the column 'chosen' must name the object that was picked, or one for each "
         "word in turn. If it holds something else, such as a button's number, rename it.",

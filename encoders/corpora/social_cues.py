@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
@@ -37,7 +38,7 @@ def cue_columns(
             cells.append("|".join(name for name in shown if fold(name) in wanted))
             others = [x for x in wanted if x not in present]
             astray.update(others)
-            spaced += [f"line {line}: '{x}'" for x in others if present.issuperset(x.split())]
+            spaced += [f"{place_of(line)}: '{x}'" for x in others if present.issuperset(x.split())]
         refuse(
             f"{rows.path}: in '{column}', objects are split by spaces. Put | between them.", spaced
         )

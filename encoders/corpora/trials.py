@@ -9,9 +9,9 @@ from pydantic import Field, model_validator
 
 from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import blaming
+from firstwords.encoders.basics.frames import PathOrFrame
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.notes import note
-from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.corpora.reader import CorpusOptions, Reader
 from firstwords.encoders.corpora.responses import SHARES, Results
 from firstwords.encoders.corpora.trials_file import read_trials
@@ -33,12 +33,13 @@ class Trials(Reader):
     )
 
     seeded = True
+    reads_frames = True
 
     class Options(CorpusOptions):
         # The order of words within a trial says nothing, so pairs of words are not features.
         default_encoder: ClassVar[dict[str, Any]] = {"kind": "tokens", "lags": []}
 
-        path: Annotated[UserPath | None, Label("the source")] = None
+        path: Annotated[PathOrFrame | None, Label("the source")] = None
         """A table with `words`, `keywords` (the objects), and any `split` and `cue_NAME` columns.
         Or else, give a design."""
         encoding: Annotated[str, Label("the text encoding", optional=True)] = "utf-8"

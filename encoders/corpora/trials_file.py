@@ -6,6 +6,7 @@ from string import punctuation
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, listing, refuse
+from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
@@ -39,7 +40,7 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
     refuse(
         f"{path}: objects are split by spaces. Put | between them.",
         [
-            f"line {line}: '{name}'"
+            f"{place_of(line)}: '{name}'"
             for line, shown in zip(rows.lines, keywords, strict=True)
             for name in shown
             if " " in name and objects.issuperset(fold(name).split())
@@ -56,7 +57,7 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
     refuse(
         f"{path}: trials have no words. Only a train row with objects may be silent.",
         [
-            f"line {x.line}"
+            place_of(x.line)
             for x in trials
             if not x.words and not (x.objects and x.split == "train")
         ],
@@ -64,7 +65,7 @@ def read_trials(path: Path, encoding: str, results: Results) -> tuple[Corpus, Gr
     if "condition" in table and table["condition"][table["split"] == "train"].any():
         refuse(
             f"{path}: rows lack a condition. Name it on every row.",
-            [f"line {n}" for n, x in zip(rows.lines, table["condition"], strict=True) if not x],
+            [place_of(n) for n, x in zip(rows.lines, table["condition"], strict=True) if not x],
         )
     columns, more = response_columns(rows, trials, results)
     cues, astray = cue_columns(rows, keywords)

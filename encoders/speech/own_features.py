@@ -28,7 +28,7 @@ class OwnFeatures(FrontEnd):
     details: ClassVar[Sequence[Detail]] = (CITE_FRAMES,)
 
     hears_samples: ClassVar[bool] = False
-    kind: Literal["npy"]
+    kind: Literal["npy"] = "npy"
     """Features that you computed."""
     path: Annotated[UserPath | None, Label("the folder of the features")] = None
     """The folder of the `.npy` files, if they do not lie beside their recordings."""

@@ -37,7 +37,7 @@ class Pretrained(FrontEnd):
     )
     details: ClassVar[Sequence[Detail]] = (CITE_FRAMES,)
 
-    kind: Literal["pretrained"]
+    kind: Literal["pretrained"] = "pretrained"
     """A model that has already learned from speech."""
     model: Annotated[hub.ModelName, Label("the pretrained model")]
     """Its name on the Hugging Face Hub, such as `facebook/wav2vec2-base-960h`, or its folder."""

@@ -100,11 +100,8 @@ def carry_out(
         from firstwords.simulation.folders.repeating import agreement, open_folder
         from firstwords.simulation.folders.writing import RunsFailed
         from firstwords.simulation.running.runner import run
-        from firstwords.simulation.scenario.loading import (
-            is_for_fitting,
-            load_scenario,
-            read_scenario,
-        )
+        from firstwords.simulation.scenario.loading import is_for_fitting, read_scenario
+        from firstwords.simulation.scenario.scenario import load_scenario
 
         source = _source(corpus, changes, trust_plugins)
         document = read_scenario(scenario, **source)[1]
@@ -159,6 +156,7 @@ def check(
         from firstwords.encoders.basics.progress import showing
         from firstwords.simulation.cli import console
         from firstwords.simulation.scenario import loading
+        from firstwords.simulation.scenario.scenario import load_scenario
 
         source = _source(corpus, changes, trust_plugins)
         if loading.is_for_fitting(loading.read_scenario(scenario, **source)[1]):
@@ -167,7 +165,7 @@ def check(
 
             console.show_fit_plan(plan_fit(load_fit_scenario(scenario, **source)))
             return
-        loaded = loading.load_scenario(scenario, **source)
+        loaded = load_scenario(scenario, **source)
         from firstwords.simulation.running import plan, runner
 
         with showing():
@@ -186,7 +184,7 @@ def watch(
     """Watch a learner in your browser, turn by turn. Nothing is saved."""
     with _plain_errors():
         from firstwords.simulation.live.server import serve
-        from firstwords.simulation.scenario.loading import load_scenario
+        from firstwords.simulation.scenario.scenario import load_scenario
 
         serve(load_scenario(scenario, **_source(corpus, changes, trust_plugins)), port)
 

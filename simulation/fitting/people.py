@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-from pydantic import ValidationError
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.names import digest, rng_for, seed_for
@@ -44,7 +43,7 @@ def people_of(scenario: FitScenario) -> People:
 def _people(scenario: FitScenario) -> People:
     spec = scenario.spec
     if scenario.corpus.options.path:
-        reader = scenario.corpus.cls(scenario.corpus.options)
+        reader = scenario.corpus.make()
         if POOLED in (reader.options.condition, reader.options.participant):
             raise InputError(
                 f"{scenario.document.place(('corpus',))}: a fit gives each condition and "
@@ -94,10 +93,7 @@ def _published(study: Study, seed: int) -> Iterator[Observation]:
         *sizes, k = ((study.when | figure.when)[key] for key in DESIGN)
         questions = []
         with blaming(f"published: {figure.label}"):
-            try:
-                design = Trials.Options(words=sizes[0], per_trial=sizes[1], repetitions=sizes[2])
-            except ValidationError as error:
-                raise InputError(f"{error.errors()[0]['msg']}.") from None
+            design = Trials.Options(words=sizes[0], per_trial=sizes[1], repetitions=sizes[2])
             for order in range(_ORDERS):
                 (rows,) = rows_of(
                     Trials(design, seed_for(seed, figure.label, order)).read()

@@ -183,7 +183,9 @@ class _Script:
         self._sized = kind.defaults_for(Load(len(said), len(said.ids), words, words, len(shown)))
 
     def memory(self, options: Options, seed: int) -> Any:
-        memory = self._kind(self._kind.Options.model_validate(self._sized | options), seed)
+        memory = self._kind.from_options(
+            self._kind.Options.model_validate(self._sized | options), seed
+        )
         if not memory.incremental:
             memory.preview(self._passage)
         return memory

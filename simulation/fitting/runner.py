@@ -22,7 +22,7 @@ from firstwords.simulation.fitting.tables import (
 from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.labels import own_kinds
 from firstwords.simulation.folders.record import Effort, FitRecord, noted
-from firstwords.simulation.folders.repeating import repeated
+from firstwords.simulation.folders.repeating import refuse_same_folder, repeated
 from firstwords.simulation.folders.writing import Folder, claimed
 from firstwords.simulation.methods import write_methods
 from firstwords.simulation.probes.recognition.choice import Choice
@@ -44,18 +44,26 @@ def fit(
     report: bool = True,
     progress: bool = True,
 ) -> Fit:
-    """Do every search that `out` (by default `results/NAME`) lacks, then its tables and report.
+    """Do what `firstwords fit` does: every search that a folder lacks, then its tables and report.
 
-    `corpus` and `overrides` do what `--corpus` and `--set` do.
+    Parameters
+    ----------
+    scenario
+        A bundled scenario's name, a file, or a dict of the same form, which may hold objects.
+    out
+        The folder. By default, `results/NAME`.
+    corpus, overrides, trust_plugins
+        As for `load_scenario`.
+    jobs, scheduler, overwrite, report, progress
+        As for `Scenario.run`.
     """
     refuse_jobs(jobs, scheduler)
     plan = plan_fit(load_fit_scenario(scenario, corpus, overrides, trust_plugins))
     name, document = plan.scenario.name, plan.scenario.document
     study = Portable(name, document)
     record = _record(plan, study)
-    repeated(
-        document, out, FitRecord, {} if record.synthetic else {plan.people.source: record.digest}
-    )
+    refuse_same_folder(document, out)
+    repeated(document, FitRecord, {} if record.synthetic else {plan.people.source: record.digest})
     path = Path(out) if out is not None else Path("results") / name
     jobs = min(jobs or cores(), len(plan.searches))
     with showing(progress), claimed(path, FitRecord):
@@ -106,7 +114,7 @@ def _record(plan: FitPlan, study: Portable) -> FitRecord:
     scenario, people, candidates = plan.scenario, plan.people, plan.scenario.candidates
     extras = {"tuned", "fitted_to"}
     fixed = {key: x for key, x in scenario.spec.choice.items() if key != "free" and x is not None}
-    design = scenario.spec.model_dump(mode="json") | {
+    design = scenario.spec.model_dump(mode="json", fallback=str) | {
         "corpus": scenario.corpus.described(),
         "learners": {
             x.name: x.memory.described()

@@ -10,12 +10,13 @@ from pydantic import AfterValidator, Field, ValidationError
 
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
+from firstwords.encoders.basics.faults import Keys
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.corpora.trials import Trials
 from firstwords.simulation.folders.losses import LOSSES
 from firstwords.simulation.probes.recognition.choice import Alternatives, Choice
-from firstwords.simulation.scenario.components import Component, class_of, component
-from firstwords.simulation.scenario.document import Document, Keys
+from firstwords.simulation.scenario.components import TRAINED, Component, class_of, component
+from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.learner import Extras, learner_of
 from firstwords.simulation.scenario.loading import read_scenario
 from firstwords.simulation.scenario.point import corpus_of
@@ -170,12 +171,14 @@ def _candidate(
     fixed = {k: x for k, x in earlier.items() if k in own or k not in bounds}
     # A free option may have no default, so it is given a value that the search then replaces.
     kind = class_of(fixed["kind"], document, keys)[0]
-    options = {key: x for key, x in fixed.items() if key != "kind"}
+    options = {key: x for key, x in fixed.items() if key not in ("kind", TRAINED)}
     parameters = _parameters(kind.Options, options, bounds, document, keys)
     memory = component(fixed | {x.name: x.at(0.5) for x in parameters}, document, keys)
     with blaming(f"{document.place(keys)}: learners.{name}"):
         if not issubclass(kind, KeywordScores):
             raise InputError(f"{memory.kind} has no keyword_scores, so it cannot be tested.")
+        if memory.trained:
+            raise InputError("its memory has already learned, and a fit starts each person afresh.")
         if kind.hears_frames:
             raise InputError(f"{memory.kind} hears recordings, and trials have only words.")
     choice = (extras.choice or Choice()).model_dump() | choice  # an earlier fit's, if it has one

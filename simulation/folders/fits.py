@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.basics.display import frame_html
+from firstwords.encoders.basics.errors import listing
 from firstwords.simulation.folders.losses import LOSSES, SQUARED_ERROR, Loss
 from firstwords.simulation.folders.record import Effort, FitRecord
 from firstwords.simulation.folders.stored import Stored, finished_record
@@ -17,7 +19,20 @@ STRONG_EVIDENCE = 8
 
 
 class Fit(Stored[FitRecord]):
-    """`ranking` has the rows of fit.csv, and the other tables have their files' names."""
+    """Learners that were fitted to people. `fit` and `load_fit` make one.
+
+    `ranking` has the rows of fit.csv, and the other tables have their files' names.
+    """
+
+    def _overview(self) -> str:
+        return f"{listing(self.record.scenario.learners)} fitted to {self.record.source}"
+
+    def _is_synthetic(self) -> bool:
+        return self.record.synthetic
+
+    def _tables_html(self) -> list[str]:
+        ranking = self.ranking.drop(columns=list(Effort.model_fields)).dropna(axis=1, how="all")
+        return [frame_html(ranking), frame_html(self.parameters)]
 
     @property
     def noise_floor(self) -> float | None:
@@ -87,5 +102,11 @@ def total_with_interval(terms: np.ndarray) -> tuple[float, float, float]:
 
 
 def load_fit(folder: str | Path) -> Fit:
-    """Open the results of a finished fit."""
+    """Open the results of a finished fit.
+
+    Parameters
+    ----------
+    folder
+        One that `firstwords fit` or `fit` wrote.
+    """
     return Fit(Path(folder), finished_record(folder, FitRecord))

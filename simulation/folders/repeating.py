@@ -24,15 +24,16 @@ def open_folder(folder: Path) -> Results | Fit:
     return load_fit(folder) if kind_of(folder) is FitRecord else load_results(folder)
 
 
-def repeated(
-    document: Document, out: str | Path | None, kind: type[R], read: Mapping[str, str]
-) -> R | None:
+def refuse_same_folder(document: Document, out: str | Path | None) -> None:
+    if document.repeats and (out is None or Path(out).resolve() == document.folder):
+        raise InputError(f"To run {document.repeats} again, give another folder with --out.")
+
+
+def repeated(document: Document, kind: type[R], read: Mapping[str, str]) -> R | None:
     """The record of the study that the scenario repeats, if it does. Other code or another corpus
     is refused: `read` has the digest of each corpus file."""
     if not document.repeats:
         return None
-    if out is None or Path(out).resolve() == document.folder:
-        raise InputError(f"To run {document.repeats} again, give another folder with --out.")
     for name, source in document.plugins.items():
         kept = document.folder / PLUGINS / name
         if not kept.is_file() or as_kept(name, kept.read_bytes()) != as_kept(name, source):

@@ -1,14 +1,18 @@
 """A results folder, read back."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.basics.display import frame_html
 from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.encoders.basics.settings import Settings
+from firstwords.simulation.folders.asking import hypothesis_keys
 from firstwords.simulation.folders.labels import plain_name
 from firstwords.simulation.folders.migration import MigratedRunFile
 from firstwords.simulation.folders.record import RunRecord, run_table
@@ -21,10 +25,79 @@ RunRow = dict[str, Any]  # a row of `Results.runs`
 _ENTRY = ("word", "object", "score", "in_lexicon", "in_gold")  # of a lexicon
 _FILES_KEPT = 2000  # some 20 KB each
 _ROWS_AT_ONCE = 20_000
+_STATISTICS = "firstwords.simulation.statistics"  # it builds on this module, and loads on first use
 
 
 class Results(Stored[RunRecord]):
-    """Everything that a scenario's runs saved."""
+    """Everything that a scenario's runs gave. `scenario.run` and `load_results` make one.
+
+    `measures` has every number that the probes gave, and `hypotheses` the declared tests. `compare`
+    tests another, `power` sizes a study, and `figure` draws any figure of the report.
+
+    Examples
+    --------
+    >>> results = fw.Scenario(
+    ...     corpus=fw.Trials(words=12, per_trial=4, repetitions=3),
+    ...     learners={"tally": fw.Tally(), "guesser": fw.ProposeButVerify()},
+    ...     schedules={"mixed": fw.Schedule()},
+    ...     probes=[fw.Accuracy()],
+    ... ).run(jobs=1, progress=False)
+    >>> tested = results.compare(learner=["tally", "guesser"])
+    >>> bool((tested["estimate"] > 0).all())
+    True
+    """
+
+    def compare(self, hypothesis: Any = None, /, **keys: Any) -> pd.DataFrame:
+        """Test a hypothesis. The rows have the columns of `hypotheses.csv`, and are exploratory.
+
+        Parameters
+        ----------
+        hypothesis
+            A `Hypothesis`, or a dict of what `keys` takes. A dict can hold a dotted name.
+        **keys
+            A factor with the two levels to compare: `schedule=["mixed", "blocked"]` or
+            `group=["heard", "unheard"]`. Two such factors give their interaction. A factor with one
+            level is held there: `learner="nmf"`. A swept setting may go by the end of its name:
+            `columns=[20, 40]`, `trend="columns"`. Any other keyword is a key of a hypothesis, such
+            as `measure`, `at`, `margin` or `best`.
+        """
+        given = hypothesis.given() if isinstance(hypothesis, Settings) else dict(hypothesis or {})
+        asked = hypothesis_keys(given | keys, [*self.factors, *self.varied])
+        return resolve_name(f"{_STATISTICS}.comparing:compare")(self, **asked)
+
+    def power(self, effect: float | Mapping[str, float] | None = None) -> pd.DataFrame:
+        """The rows of `power.csv`: the power of each declared hypothesis with more replicates.
+
+        Parameters
+        ----------
+        effect
+            The smallest difference worth finding, or one for each hypothesis by its name.
+        """
+        return resolve_name(f"{_STATISTICS}.power:power")(self, effect)
+
+    def _overview(self) -> str:
+        design = self.record.scenario
+        return (
+            f"{len(self.runs):,} runs of {listing(design.learners)} "
+            f"on {listing(design.schedules)}, with {design.replicates:,} replicates"
+        )
+
+    def _is_synthetic(self) -> bool:
+        return any(corpus.synthetic for corpus in self.record.corpora.values())
+
+    def _tables_html(self) -> list[str]:
+        """The headline measures at the end, and what the hypotheses found."""
+        if not len(self.runs):
+            return []
+        final = pd.concat(self.measures_by_run(final=True)).query("group_by == 'all'")
+        pairs = zip(final["probe"], final["measure"], strict=True)
+        headlines = [self.record.quantity(*pair).headline == "all" for pair in pairs]
+        shown = final[headlines] if any(headlines) else final
+        means = shown.groupby(["probe", "measure", *self.factors], sort=False)["value"]
+        means = means.agg(["mean", "std", "count"]).reset_index()
+        means = means.rename(columns={"mean": "mean at the end", "std": "SD", "count": "runs"})
+        verdicts = self.hypotheses.filter(["verdict"]).drop_duplicates().dropna()
+        return [frame_html(means), frame_html(verdicts)]
 
     @property
     def settings(self) -> list[str]:
@@ -196,7 +269,7 @@ class Results(Stored[RunRecord]):
             return [x for x in [self.file(run["key"]).responses(probe, measure)] if x]
 
         if not (frames := list(self.stacked(parts_of, self.select(**labels), ours=False))):
-            raise InputError(f"{self.folder}: probe '{probe}' kept no '{measure}' for its items.")
+            raise InputError(f"{self.label}: probe '{probe}' kept no '{measure}' for its items.")
         return pd.concat(frames, ignore_index=True)
 
     def utterances(self, corpus: str) -> pd.DataFrame:
@@ -222,7 +295,7 @@ class Results(Stored[RunRecord]):
         """The rows of `turns.csv`: who spoke, what was said, attended to and answered."""
         if not (frames := list(self.turns_by_run(**labels))):
             raise InputError(
-                f"{self.folder}: these runs took no turns, since they name no caregiver and no "
+                f"{self.label}: these runs took no turns, since they name no caregiver and no "
                 "attention. `order` gives what they heard."
             )
         return pd.concat(frames, ignore_index=True)
@@ -264,5 +337,13 @@ def _labelled(names: pd.DataFrame, parts: list[tuple[int, Columns]], ours: bool)
 
 
 def load_results(folder: str | Path, *, partial: bool = False) -> Results:
-    """Open a results folder. An unfinished one opens only with `partial=True`."""
+    """Open a results folder. No class of the study's own is needed, and none of its code is run.
+
+    Parameters
+    ----------
+    folder
+        One that `firstwords run` or `scenario.run` wrote, with this release or an earlier one.
+    partial
+        Whether to open an unfinished one, with the runs that it has.
+    """
     return Results(Path(folder), finished_record(folder, RunRecord, partial))

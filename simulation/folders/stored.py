@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pandas as pd
 
+from firstwords.encoders.basics.display import card_html
 from firstwords.encoders.basics.errors import Damaged, InputError
 from firstwords.simulation.folders.migration import read_record
 from firstwords.simulation.folders.record import Record
@@ -25,8 +26,30 @@ class Stored(Generic[R]):
     # What later steps work out from the record, so that they need do so only once.
     memo: dict[str, Any] = field(default_factory=dict, compare=False, kw_only=True)
 
+    @property
+    def label(self) -> str:
+        """What a message calls it."""
+        return str(self.folder or f"The study '{self.record.name}'")
+
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({str(self.folder)!r})"
+        return f"<{self._title()}: {self._overview()}>"
+
+    def _repr_html_(self) -> str:
+        synthetic = " The data are synthetic." if self._is_synthetic() else ""
+        return card_html(self._title(), f"{self._overview()}.{synthetic}", *self._tables_html())
+
+    def _title(self) -> str:
+        where = f"in {self.folder.resolve().name}" if self.folder else "not saved"
+        return f"Results of {self.record.name}, {where}"
+
+    def _overview(self) -> str:
+        raise NotImplementedError
+
+    def _is_synthetic(self) -> bool:
+        raise NotImplementedError
+
+    def _tables_html(self) -> list[str]:
+        raise NotImplementedError
 
     def figures(self) -> list[str]:
         """The names of the report's figures, whether or not it has been drawn."""

@@ -56,8 +56,8 @@ class Watched:
         """It may start from the working folder, the scenario's or its own."""
         if not isinstance(value, str | Path) or not str(value).strip("/\\ "):
             return []
-        module = sys.modules[component.cls.__module__]
-        starts = Path.cwd(), self._folder, Path(module.__file__ or "").parent
+        file = getattr(sys.modules.get(component.cls.__module__), "__file__", None)
+        starts = Path.cwd(), self._folder, Path(file or "").parent
         found = (existing(str(value), start) for start in starts)
         return list(dict.fromkeys(path.resolve() for path in found if path))
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.simulation.model.run import Run
-from firstwords.simulation.model.simulation import Simulation
+from firstwords.simulation.model.scheduled import ScheduledSimulation
 from firstwords.simulation.probes.watch import Watch
 from firstwords.simulation.results.displays import savable
 from firstwords.simulation.running.plan import Plan, Planned
@@ -41,7 +41,7 @@ def find(plan: Plan, chosen: Mapping[str, str]) -> Planned:
 class Playback:
     """Bad input stops it and stays in `error`, so that the page can go on to another run."""
 
-    simulation: Simulation
+    simulation: ScheduledSimulation
 
     def __init__(self, planned: Planned) -> None:
         self.planned = planned
@@ -56,7 +56,7 @@ class Playback:
         try:
             with running_users_code():
                 self.planned.dataset.encode(self.planned.noise)
-                self.simulation = Simulation([self.run], self.planned.dataset, has_scenes)
+                self.simulation = ScheduledSimulation([self.run], self.planned.dataset, has_scenes)
             for probe in self.watch.probes.values():
                 probe.shown_live = True
         except InputError as error:

@@ -16,7 +16,7 @@ from firstwords.simulation.live.panels import page
 from firstwords.simulation.live.playback import Playback
 from firstwords.simulation.live.tabs import Request, Tabs
 from firstwords.simulation.running.plan import make_plan
-from firstwords.simulation.scenario.loading import Scenario
+from firstwords.simulation.scenario.scenario import Scenario
 
 _HOST = "127.0.0.1"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from firstwords.simulation.probes.probe import Probe, Situation
 from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.stream import Stream, build_stream
+
+if TYPE_CHECKING:
+    from firstwords.agents.learner import Learner
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,20 +52,23 @@ class Run:
         named = self.point.spec.schedules[self.schedule].names_caregivers
         return bool(named or self.partner or self.point.extras[self.learner].attention)
 
+    @property
+    def replicate_seed(self) -> int:
+        return seed_for(self.point.spec.seed, self.replicate)
+
+    @property
+    def seed(self) -> int:
+        """The learner's. It is the same under every swept setting and every schedule but a yoked
+        one, where the same start would make it a copy of its partner."""
+        yoked = ["yoked"] if self.partner else []
+        return seed_for(self.point.spec.seed, self.replicate, self.learner, *yoked)
+
     def memory(self) -> Memory:
-        """The untrained memory. It is the same under every swept setting and every schedule but a
-        yoked one, where the same start would make it a copy of its partner."""
-        learner = self.point.learners[self.learner]
-        names = (
-            self.point.spec.seed,
-            self.replicate,
-            self.learner,
-            *(["yoked"] if self.partner else []),
-        )
-        return learner.cls(learner.options, seed_for(*names))
+        """A new one, as the run starts with it."""
+        return self.point.learners[self.learner].make(self.seed)
 
     def visual_noise(self) -> np.random.Generator:
-        return rng_for(seed_for(self.point.spec.seed, self.replicate), "visual noise")
+        return rng_for(self.replicate_seed, "visual noise")
 
     def stream(self, dataset: Dataset, schedule: str | None = None) -> Stream:
         return build_stream(self.point, dataset, schedule or self.schedule, self.replicate)
@@ -72,30 +78,41 @@ class Run:
         dataset: Dataset,
         stream: Stream,
         watched: bool = True,
-        attention: Attention | None = None,
+        agent: "Learner | None" = None,
     ) -> dict[str, Probe]:
-        """Without the learner's own `attention`, they get one that has noticed nothing yet."""
-        spec = self.point.spec
-        attention = attention or Attention(self.point.extras[self.learner], rng_for(spec.seed))
+        """Those of its learner, or of the `agent`, who gets them all if it is not of the scenario.
+
+        Without an agent, they get an attention that has noticed nothing yet.
+        """
+        point = self.point
+        spec = point.spec
+        if agent:
+            attention = agent.attention
+            hears_frames = agent.memory.hears_frames
+        else:
+            attention = Attention(point.extras[self.learner], rng_for(spec.seed))
+            hears_frames = point.learners[self.learner].cls.hears_frames
+        is_newcomer = agent and agent.name != self.learner
         probes = {}
-        for name, probe in self.point.probes_of(self.learner).items():
-            if watched or not probe.cls.needs_history:
-                situation = Situation(
-                    dataset,
-                    stream,
-                    self.code.referents,
-                    self.materials[name],
-                    seed_for(spec.seed, self.replicate, "probe", name),
-                    self.replicate == spec.pictured,
-                    {x: partial(self.stream, dataset, x) for x in spec.schedules},
-                    watched,
-                    hears_codes=not self.point.learners[self.learner].cls.hears_frames,
-                    replicate=self.replicate,
-                    replicates=spec.replicates,
-                    code=self.code,
-                    stimuli=dataset.stimuli_of(self.point.probes[name]),
-                    attention=attention,
-                )
-                with blaming(f"probes.{name}"):
-                    probes[name] = make_probe(probe.cls, probe.options, situation)
+        for name, probe in (point.probes if is_newcomer else point.probes_of(self.learner)).items():
+            if probe.cls.needs_history and not watched:
+                continue
+            situation = Situation(
+                dataset,
+                stream,
+                self.code.referents,
+                self.materials[name],
+                seed_for(spec.seed, self.replicate, "probe", name),
+                self.replicate == spec.pictured,
+                {schedule: partial(self.stream, dataset, schedule) for schedule in spec.schedules},
+                watched,
+                hears_codes=not hears_frames,
+                replicate=self.replicate,
+                replicates=spec.replicates,
+                code=self.code,
+                stimuli=dataset.stimuli_of(point.probes[name]),
+                attention=attention,
+            )
+            with blaming(f"probes.{name}"):
+                probes[name] = make_probe(probe.cls, probe.options, situation)
         return probes

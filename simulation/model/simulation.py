@@ -1,65 +1,85 @@
 """The mesa model: caregivers speak, learners look, answer and learn, and probes look on."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+import math
+from collections.abc import Iterable
+from typing import Any
 
 import mesa
 import pandas as pd
 from mesa.agent import AgentSet
 
-from firstwords.agents.caregivers.caregiver import Caregiver, ResponsiveCaregiver
+from firstwords.agents.caregivers.caregiver import Caregiver
 from firstwords.agents.learner import Learner
-from firstwords.agents.memory import KeywordScores, Memory
-from firstwords.encoders.basics.errors import InputError, suggest
-from firstwords.encoders.basics.names import seed_for
-from firstwords.simulation.model.family import Family, learner_of
-from firstwords.simulation.model.run import Run
+from firstwords.agents.memory import Memory
+from firstwords.encoders.basics.display import card_html, table_html
+from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.encoders.utterance import Utterance
+from firstwords.simulation.model.family import Family
+from firstwords.simulation.model.testing import OwnTests, Tests
 from firstwords.simulation.probes.probe import Moment, Probe
-from firstwords.simulation.probes.watch import Watch
+from firstwords.simulation.probes.watch import OpenWatch, Watch
 from firstwords.simulation.results.runfile import MEASURE_COLUMNS
-from firstwords.simulation.schedules.dataset import Dataset
-
-_LONGEST_PASSAGE = 20_000  # utterances handed over at once
 
 
 class Simulation(mesa.Model):
-    """One schedule in one replicate, with a Learner for each of the runs.
+    """A mesa model of whatever caregivers and learners it is given. A step is one turn.
 
-    If anyone reacts, or `by_turn` asks, each learner has caregivers of its own and a step is a
-    turn. Otherwise one caregiver speaks to all, and a step goes on until a probe is due.
+    The caregivers speak in turn until none has more to say. They address the first learner, and
+    any others overhear. `scenario.simulate()` gives the same model, filled from a scenario.
+
+    Parameters
+    ----------
+    caregivers
+        A `Caregiver`, or several.
+    learners
+        A `Learner`, or several.
+    probes
+        What looks at each learner, such as `[fw.Accuracy(every=10)]`.
+    tests
+        The utterances that probes ask about. Each has the right answer as what is in view, which
+        the learner is not shown.
+    seed
+        For the probes, and for the `random` and `rng` of every agent.
+
+    Examples
+    --------
+    >>> said = [fw.Utterance.from_words(f"a {thing}", [thing]) for thing in ("ball", "dog")]
+    >>> child = fw.Learner(fw.Tally(), "child")
+    >>> model = fw.Simulation(fw.Caregiver(said), child, [fw.Accuracy(at=0)], tests=said)
+    >>> model.advance()
+    >>> model.measures.query("measure == 'accuracy' and group == 'all'")["value"].tolist()
+    [0.5, 1.0]
     """
 
-    def __init__(self, runs: Sequence[Run], dataset: Dataset, by_turn: bool = False) -> None:
-        first = runs[0]
-        super().__init__(rng=seed_for(first.point.spec.seed, first.replicate))
+    def __init__(
+        self,
+        caregivers: Caregiver | Iterable[Caregiver] = (),
+        learners: Learner | Iterable[Learner] = (),
+        probes: Probe | Iterable[Probe] = (),
+        *,
+        tests: Iterable[Utterance] | Tests = (),
+        seed: int = 1,
+    ) -> None:
+        super().__init__(rng=seed)
         self.running: bool = True
         self.heard = 0
-        self.by_turn = by_turn or any(run.by_turn for run in runs)
-        self.stream = first.stream(dataset)  # as planned
-        self._runs, self._dataset = {run.learner: run for run in runs}, dataset
-        self._pause = len(self.stream)
-
-        script = self.stream.script(dataset, first.code, first.visual_noise())
-        self.learners = {run.learner: learner_of(self, run, self.stream) for run in runs}
-        self.families = {
-            run.learner: Family(self.learners[run.learner], run, dataset, self.stream, script)
-            for run in (runs if self.by_turn else ())
-        }
-        self.caregiver: Caregiver = (
-            self.families[first.learner].caregivers[0] if self.by_turn else Caregiver(self, script)
-        )
-        self.watches: dict[str, Watch] = {}
-        for name, learner in self.learners.items():
-            self._start(name, learner.memory)
-            learner.on_new_memory = partial(self._follow, name)
+        self.by_turn = True
+        self.learners: dict[str, Learner] = {}
+        self.families: dict[str, Family] = {}  # of each learner
+        self.watches: dict[str, Watch] = {}  # of each learner
+        self._tests = tests if isinstance(tests, Tests) else OwnTests(_listed(probes), tests, seed)
+        self._families = [Family()]
+        self._listeners = AgentSet([], self.random)
+        for agent in [*_listed(caregivers), *_listed(learners)]:
+            self.add(agent)
 
     def step(self) -> None:
+        """One turn."""
         if not self.running:
             return
-        learners = self.agents_by_type[Learner]
-        if self.by_turn:
-            speakers = self._whose_turn()
+        speakers = self._whose_turn()
+        learners = self._listeners
+        if speakers:
             speakers.do("show")
             learners.do("attend")
             speakers.do("say")
@@ -67,98 +87,139 @@ class Simulation(mesa.Model):
             learners.do("learn")
             speakers.do("observe")
             self._record_turn()
-        else:
-            passage = self.caregiver.recite(self._until_next_stop())
-            learners.do("hear", passage)
-            self.heard += len(passage)
-        for watch in self.watches.values():
-            watch.look(self.heard)
-        self.running = self.heard < len(self.stream)
+        self._let_probes_look()
 
     def advance(self, utterances: int | None = None) -> None:
-        """Say this many more utterances, or all the rest, with the probes looking as usual."""
-        self._pause = len(self.stream) if utterances is None else self.heard + utterances
-        while self.running and self.heard < self._pause:
+        """Go on, with the probes looking as usual.
+
+        Parameters
+        ----------
+        utterances
+            How many more are said. By default, all the rest.
+        """
+        pause = math.inf if utterances is None else self.heard + utterances
+        while self.running and self.heard < pause:
             self.step()
-        self._pause = len(self.stream)
 
-    def give(self, learner: str, memory: Memory) -> None:
-        """Let a learner start from this memory. The partner of a yoked one starts from a copy."""
-        if self.heard:
-            raise InputError("A learner can be given a memory only before the first step.")
-        self._run_of(learner)
-        self.learners[learner].memory = memory
+    def finish(self) -> None:
+        """End here, although there is more to say. The probes take their final look."""
+        for family in self._families:
+            for caregiver in family.caregivers:
+                caregiver.finished = True
+        self._let_probes_look()
 
-    def _follow(self, learner: str, memory: Memory) -> None:
-        """Turn a learner's probes to the memory that it is about to have."""
-        watch = self.watches[learner]
-        if memory is watch.memory and self.heard:
-            return
-        self._admit(memory)
-        for name, probe in watch.probes.items():
-            objection = probe.objection(memory)
-            if objection:
+    def add(self, agent: Caregiver | Learner, beside: str | None = None) -> None:
+        """Let a caregiver take turns with the others, or a learner listen and be probed.
+
+        Parameters
+        ----------
+        agent
+            One that is in no model yet. A learner's checkpoints count what it has itself heard.
+        beside
+            The learner whose caregivers it hears, if each has its own. By default, the first.
+        """
+        if not isinstance(agent, Caregiver | Learner):
+            raise InputError(
+                f"A model holds Caregivers and Learners, and was given a {type(agent).__name__}. "
+                "Make one with Caregiver(utterances) or Learner(memory)."
+            )
+        if hasattr(agent, "model"):
+            raise InputError(f"{agent.name} is in a model already. Make a new agent for this one.")
+        if not self.running:
+            raise InputError(f"The model has ended, so {agent.name} cannot join it.")
+        family = self.families[self._named(beside).name] if beside else self._families[0]
+        if isinstance(agent, Caregiver):
+            self._add_caregiver(agent, family)
+        else:
+            self._tests.admit(agent.memory)
+            self._add_learner(agent, family)
+
+    def _add_caregiver(self, caregiver: Caregiver, family: Family) -> None:
+        caregiver.join(self)
+        family.caregivers.append(caregiver)
+
+    def _add_learner(self, learner: Learner, family: Family) -> None:
+        if learner.name in self.learners:
+            raise InputError(f"Two learners are called '{learner.name}'. Give one another name.")
+        for other in self._listeners:
+            if other.memory is learner.memory:
                 raise InputError(
-                    f"A {type(memory).__name__} memory {objection}, so the probe '{name}' cannot "
-                    "look at it."
+                    f"{learner.name} and {other.name} hold the same memory, which would hear "
+                    "everything twice. Give one of them memory.copy()."
                 )
-            if self.heard and probe.keeps_to_one_memory:
-                raise InputError(
-                    f"The probe '{name}' follows one memory from the start, so {learner} can be "
-                    "given another only before the first step."
-                )
-        if self.heard:
-            self._let_preview(memory)
-            watch.memory = memory
-            return
-        if self._runs[learner].partner:
-            self.families[learner].addressee.memory = memory.copy()
-        self._start(learner, memory)
+        self._start_watching(learner)
+        self._let_listen(learner, family)
+        self.learners[learner.name] = learner
+        self.families[learner.name] = family
+        learner.on_new_memory = self._follow
 
-    def _admit(self, memory: Memory) -> None:
-        if not isinstance(memory, Memory):
-            raise InputError(f"A learner needs a Memory, and was given a {type(memory).__name__}.")
-        self._dataset.check_audible(memory)
-        if isinstance(memory, KeywordScores) and not memory.reads_ahead:
-            questions = (replace(x, visual={}, cues={}) for x in self.caregiver.script.part(0, 20))
-            answered = next(filter(None, map(memory.keyword_scores, questions)), ())
-            next(iter(self._runs.values())).code.check_familiar(answered)
+    def _let_listen(self, learner: Learner, family: Family) -> None:
+        learner.join(self)
+        family.learners.append(learner)
+        self._listeners.add(learner)
 
-    def _start(self, learner: str, memory: Memory) -> None:
-        run = self._runs[learner]
-        self._let_preview(memory)
-        if run.partner:
-            self._let_preview(self.families[learner].addressee.memory)
-        record = self.stream.copy() if self.by_turn else self.stream
-        probes = run.probes(self._dataset, record, attention=self.learners[learner].attention)
-        self.watches[learner] = Watch(memory, record, probes)
-        self.watches[learner].look(0)
+    def _start_watching(self, learner: Learner) -> None:
+        self._let_preview(learner.memory)
+        watch = self._watch_for(learner)
+        watch.look(self.heard)
+        self.watches[learner.name] = watch
+
+    def _watch_for(self, learner: Learner) -> Watch:
+        return OpenWatch(learner, self._tests.probes_for(learner))
 
     def _let_preview(self, memory: Memory) -> None:
-        if not memory.incremental:
-            memory.preview(self.caregiver.script)
+        if memory.reads_ahead:
+            raise InputError(
+                f"{memory!r} needs its whole input beforehand, and only a schedule can tell that."
+            )
+
+    def give(self, learner: str, memory: Memory) -> None:
+        """Let a learner start from a memory. The partner of a yoked one starts from a copy.
+
+        Parameters
+        ----------
+        learner
+            Its name.
+        memory
+            The very memory that then learns on.
+        """
+        if self.heard:
+            raise InputError("A learner can be given a memory only before the first step.")
+        self._named(learner).memory = memory
+
+    def _follow(self, learner: Learner) -> None:
+        """A learner has been given another memory."""
+        self._tests.admit(learner.memory)
+        if self.heard:
+            self.watches[learner.name].follow()
+            self._let_preview(learner.memory)
+        else:
+            self._start_watching(learner)
 
     def probe(self, memory: Memory, learner: str | None = None) -> pd.DataFrame:
-        """What the probes find in this memory as it is. Nothing is taught, and no clock moves.
+        """What the probes find in a memory as it is. Nothing is taught, and no clock moves.
 
-        It gets the probes of the named learner, or else of any, but none that must watch it learn.
+        Parameters
+        ----------
+        memory
+            Any memory. Probes that must watch it learn are left out.
+        learner
+            Take only the probes of the learner with this name.
         """
-        self._admit(memory)
-        probes: dict[str, Probe] = {}
-        for run in [self._run_of(learner)] if learner else self._runs.values():
-            probes |= run.probes(self._dataset, self.stream, watched=False)
-        able = {name: x for name, x in probes.items() if not x.objection(memory)}
-        if not able:
-            kind = type(memory).__name__
-            raise InputError(f"No probe of this scenario can look once at a {kind}.")
+        visitor = Learner(memory)
+        self._tests.admit(memory)
+        probes = self._tests.probes_for_one_look(visitor, learner and self._named(learner).name)
         rows = []
-        for name, probe in able.items():
+        for name, probe in probes.items():
             probe.start(memory)
-            rows += [
-                (name, x.name, x.group_by, x.group, x.value)
-                for x in probe.look(memory, Moment(0, probe.options.unit, True, 0, 0))
-            ]
+            for found in probe.look(memory, Moment(0, probe.options.unit, True, 0, 0)):
+                rows.append((name, found.name, found.group_by, found.group, found.value))
         return pd.DataFrame(rows, columns=["probe", "measure", "group_by", "group", "value"])
+
+    @property
+    def caregiver(self) -> Any:
+        """The first learner's first caregiver."""
+        return self._families[0].caregivers[0]
 
     @property
     def measures(self) -> pd.DataFrame:
@@ -169,32 +230,69 @@ class Simulation(mesa.Model):
     @property
     def turns(self) -> pd.DataFrame:
         """Each learner's turns so far. There are none unless the model goes by turns."""
-        frames = [
-            pd.DataFrame({"learner": name, "turn": range(1, len(x.turns) + 1), **x.turn_columns()})
-            for name, x in self.watches.items()
-        ]
+        frames = []
+        for name, watch in self.watches.items():
+            numbers = range(self.heard - len(watch.turns) + 1, self.heard + 1)
+            frames.append(pd.DataFrame({"learner": name, "turn": numbers, **watch.turn_columns()}))
         return pd.concat(frames, ignore_index=True)
 
     def close(self) -> None:
         """Release the memories and the input: mesa 3.3 keeps every model alive."""
         self.remove_all_agents()
-        del self.learners, self.families, self.watches, self.caregiver, self.stream
-        del self._runs, self._dataset
+        del self.learners, self.families, self.watches, self._families, self._tests
 
     def _whose_turn(self) -> AgentSet:
-        speakers: list[ResponsiveCaregiver] = [x.face(self.heard) for x in self.families.values()]
-        return AgentSet(speakers, self.random)
+        if not (self.learners and self._families[0].caregivers):
+            raise InputError("A step takes a caregiver and a learner. Give them to `add`.")
+        speakers = [family.face(self.heard) for family in self._families]
+        return AgentSet(filter(None, speakers), self.random)
 
     def _record_turn(self) -> None:
-        for name, learner in self.learners.items():
-            self.watches[name].note(learner.caregiver.line.row, learner.caregiver.turn_of(learner))
+        for watch in self.watches.values():
+            watch.note_turn()
         self.heard += 1
 
-    def _until_next_stop(self) -> int:
-        due = min(watch.next_look() for watch in self.watches.values())
-        return min(due, self._pause, self.heard + _LONGEST_PASSAGE) - self.heard
+    def _let_probes_look(self) -> None:
+        self.running = self._has_more_to_say()
+        for watch in self.watches.values():
+            watch.look(self.heard, final=not self.running)
 
-    def _run_of(self, learner: str) -> Run:
-        if learner not in self._runs:
-            raise InputError(f"There is no learner '{learner}'. {suggest(learner, self._runs)}")
-        return self._runs[learner]
+    def _has_more_to_say(self) -> bool:
+        return not all(family.finished for family in self._families)
+
+    def _named(self, learner: str) -> Learner:
+        if learner not in self.learners:
+            raise InputError(f"There is no learner '{learner}'. {suggest(learner, self.learners)}")
+        return self.learners[learner]
+
+    def _progress(self) -> str:
+        return f"{self.heard:,} utterances said" + ("" if self.running else ", ended")
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {listing(getattr(self, 'learners', ()))}: {self._progress()}>"
+
+    def _repr_html_(self) -> str:
+        rows = []
+        for name, learner in self.learners.items():
+            caregivers = [caregiver.name for caregiver in self.families[name].caregivers]
+            rows.append(
+                [name, learner.memory, listing(caregivers), listing(self.watches[name].probes)]
+            )
+        overall = self.measures.query("group_by == 'all'")
+        latest = overall.groupby(["learner", "probe", "measure"], sort=False).last().reset_index()
+        latest = latest[["learner", "probe", "measure", "utterances", "value"]].round(3)
+        return card_html(
+            "Simulation",
+            self._progress(),
+            table_html(["Learner", "Memory", "Hears", "Probes"], rows),
+            table_html(["Learner", "Probe", "Measure", "At", "Latest value"], latest.to_numpy()),
+        )
+
+
+def _listed(given: Any) -> list:
+    """One may be given without brackets."""
+    if isinstance(given, dict):
+        raise InputError(
+            "Give a model its agents and probes in lists. Each has a `name` of its own."
+        )
+    return list(given) if isinstance(given, Iterable) else [given]

@@ -23,25 +23,30 @@ _TAKEN = ("all", "speaker_part", "keyword", "keywords", "word", "word_class", "l
 
 def make_probe(cls: type[Probe], options: Any, situation: Situation) -> Probe:
     if not isinstance(options, ItemOptions) or not cls.reads_corpus_columns:
-        return cls(options, situation)
+        return cls.from_options(options, situation)
     if options.where:
         with blaming("where"):
             situation = situation.keeping(situation.corpus.matching(options.where))
-    probe = cls(options, situation)
+    probe = cls.from_options(options, situation)
     for column, values in options.where.items():
         wording = "In {probe:q}, only the items with {column:q} equal to {values:or} were scored."
         probe.notes.append(note(wording, "test", column=column, values=values))
     if options.by and not cls.groups_its_items:
         with blaming("by"):
-            return GroupedProbe(probe)
+            return GroupedProbe.around(probe)
     return probe
 
 
 class GroupedProbe(Probe):
     """A probe of all the items, with one more of its kind for each group."""
 
-    def __init__(self, whole: Probe) -> None:
-        super().__init__(whole.options, whole.situation)
+    @classmethod
+    def around(cls, whole: Probe) -> "GroupedProbe":
+        grouped = cls.from_options(whole.options, whole.situation)
+        grouped._divide(whole)
+        return grouped
+
+    def _divide(self, whole: Probe) -> None:
         self.whole = whole
         self.notes = whole.notes
         self.needs = whole.needs
@@ -70,7 +75,7 @@ class GroupedProbe(Probe):
         for level in present:
             situation = replace(self.situation.keeping(codes == level), pictured=False)
             try:
-                groups[levels[level]] = type(self.whole)(self.options, situation)
+                groups[levels[level]] = self.whole.from_options(self.options, situation)
             except InputError as refusal:  # the whole was accepted, so this has too few items
                 refusals[levels[level]] = refusal
         if not groups:

@@ -1,7 +1,7 @@
 """What every probe offers, what it is given, and when it looks."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, mo
 from firstwords.agents.attention import Attention
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.ages import months
+from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described, Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note
@@ -208,7 +209,7 @@ class ItemOptions(ProbeOptions):
     """Score only the items with these values in these columns."""
 
 
-class Probe(Described, ABC):
+class Probe(Configurable, Described):
     """One probe watches one learner through one run.
 
     It is also made before the run, when nothing is encoded yet, so that `__init__` can refuse
@@ -248,8 +249,9 @@ class Probe(Described, ABC):
     # The column of the corpus that each of its groups needs, if any.
     group_columns: ClassVar[Mapping[str, str]] = {}
 
-    def __init__(self, options: Any, situation: Situation) -> None:
-        self.options = options
+    _GIVEN = ("situation", None)
+
+    def _set_up(self, situation: Situation) -> None:
         self.situation = situation
         self.notes: list[Note | str] = []
 

@@ -110,7 +110,7 @@ def scores_of(
 class RunFile:
     """It keeps its small members, since tables, tests and figures each ask for them."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | io.BytesIO) -> None:
         self.path = path
         self._members: dict[str, bytes | None] = {}
 

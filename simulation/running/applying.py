@@ -1,7 +1,7 @@
 """Which swept and varied settings apply to a run. One that does not makes no further runs."""
 
-from firstwords.simulation.scenario.loading import Scenario
 from firstwords.simulation.scenario.point import Point
+from firstwords.simulation.scenario.scenario import Scenario
 
 
 def levels_at(

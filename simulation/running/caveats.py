@@ -10,8 +10,8 @@ from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note, series
 from firstwords.encoders.corpora.split import only_dev, only_tested, rotation_cycle
 from firstwords.simulation.model.run import Run
-from firstwords.simulation.scenario.loading import Scenario
 from firstwords.simulation.scenario.point import Point
+from firstwords.simulation.scenario.scenario import Scenario
 from firstwords.simulation.schedules.stream import Stream
 
 

@@ -16,7 +16,7 @@ from firstwords.simulation.scenario.loading import corpus_at
 def census_of(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The census of a corpus on disk, with all its children unless one is chosen."""
     source = corpus_at(path, overrides)
-    corpus = coded(source.cls(source.options).read(), source.options)
+    corpus = coded(source.make().read(), source.options)
     names = children(corpus)
     undecided = any(name.endswith(UNDECIDED) for name in names)
     several = bool(names) and len(corpus.factor("child")[1]) > 1

@@ -21,10 +21,11 @@ from firstwords.simulation.running import caveats, objections, sizing
 from firstwords.simulation.running.applying import draws_of, levels_at
 from firstwords.simulation.running.discretion import discreet_notes
 from firstwords.simulation.scenario.choosing import with_dev_probes
+from firstwords.simulation.scenario.grid import refuse_above_limits
 from firstwords.simulation.scenario.hypothesis import match
-from firstwords.simulation.scenario.loading import Scenario, refuse_above_limits
 from firstwords.simulation.scenario.plugins import running_users_code
 from firstwords.simulation.scenario.point import Point
+from firstwords.simulation.scenario.scenario import Scenario
 from firstwords.simulation.scenario.varying import drawing
 from firstwords.simulation.schedules.dataset import Dataset, Datasets
 from firstwords.simulation.schedules.shelf import Shelved
@@ -345,7 +346,7 @@ def _plan_run(
         "tokens": int(stream.tokens[-1]),
         "incremental": bool(memory.incremental),
         "deterministic": alike and stream.scripted and not (run.code.varies or run.drawn),
-        "seed": memory.seed,
+        "seed": run.seed,
         "yoked_to": run.partner.schedule if run.partner else "",
         "copy": bool(run.partner) and alike,
         "in_place": "|".join(name for name, probe in probes.items() if probe.in_place),

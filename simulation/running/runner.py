@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.basics.progress import showing
+from firstwords.encoders.basics.progress import showing, track
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.folders.record import RunRecord
-from firstwords.simulation.folders.repeating import repeated
+from firstwords.simulation.folders.repeating import refuse_same_folder, repeated
 from firstwords.simulation.folders.results import Results
+from firstwords.simulation.folders.unsaved import UnsavedResults
 from firstwords.simulation.folders.writing import Folder, RunsFailed, claimed
 from firstwords.simulation.methods import write_methods
 from firstwords.simulation.model.run import Run
@@ -22,13 +23,14 @@ from firstwords.simulation.results.runfile import pack
 from firstwords.simulation.running.discretion import discreet
 from firstwords.simulation.running.plan import Plan, Planned, make_plan, plan_one
 from firstwords.simulation.running.record import record_of, record_reactions
-from firstwords.simulation.scenario.loading import Scenario, load_scenario
 from firstwords.simulation.scenario.portable import Portable
+from firstwords.simulation.scenario.scenario import Scenario, load_scenario
 from firstwords.simulation.schedules.shelf import Shelved
 from firstwords.simulation.statistics.contrast import declared_findings
 from firstwords.simulation.statistics.table import table
 from firstwords.simulation.workers.machine import free_memory
 from firstwords.simulation.workers.pools import (
+    Failure,
     Here,
     Processes,
     Task,
@@ -40,11 +42,12 @@ from firstwords.simulation.workers.pools import (
 if TYPE_CHECKING:
     from firstwords.simulation.model.simulation import Simulation
 
-Source = Scenario | str | Path | Mapping[str, Any]
+AnyScenario = Scenario | str | Path | Mapping[str, Any]
+_WORKERS_IMPORT = [__name__, "firstwords.simulation.model.scheduled"]
 
 
 def run(
-    scenario: Source,
+    scenario: AnyScenario,
     out: str | Path | None = None,
     *,
     jobs: int | None = None,
@@ -53,23 +56,27 @@ def run(
     report: bool = True,
     progress: bool = True,
 ) -> Results:
-    """Do every run that `out` (by default `results/NAME`) lacks, then its tables and report."""
-    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    """Do what `firstwords run` does: every run that a folder lacks, then its tables and report.
+
+    Parameters
+    ----------
+    scenario
+        A `Scenario`, or whatever `load_scenario` takes.
+    out
+        The folder. By default, `results/NAME`.
+    jobs, scheduler, overwrite, report, progress
+        As for `Scenario.run`.
+    """
+    scenario = _loaded(scenario)
     path = Path(out) if out is not None else Path("results") / scenario.name
     refuse_jobs(jobs, scheduler)
+    refuse_same_folder(scenario.document, out)
     with showing(progress):
         plan = make_plan(scenario, local=not scheduler)
-        corpora = (x.corpus for x in (plan.datasets() if scenario.document.repeats else ()))
-        files = {x.source: x.digest for x in corpora if not x.synthetic}
-        original = repeated(scenario.document, out, RunRecord, files)
-        jobs = jobs if scheduler else jobs_for(plan, jobs)
-        modules = [__name__, "firstwords.simulation.model.simulation"]
-        with claimed(path, RunRecord), closing(workers_for(jobs, scheduler, modules)) as workers:
+        original = _original(plan)
+        with claimed(path, RunRecord), closing(_workers(plan, jobs, scheduler)) as workers:
             study = Portable(scenario.name, scenario.document, plan.tables)
-            record = record_of(plan.encode(), study)
-            if original:
-                record.follow(original, replacing=False)
-            folder = Folder(path, record, study, overwrite)
+            folder = Folder(path, _record(plan, study, original), study, overwrite)
             _do_runs(plan, folder, workers)
             if report:
                 workers.prepare(*DRAWING_MODULES)
@@ -79,16 +86,61 @@ def run(
     return results
 
 
+def run_unsaved(
+    scenario: Scenario, *, jobs: int | None, scheduler: str | None, progress: bool
+) -> Results:
+    """Do every run, and hold the results in memory."""
+    scenario = _loaded(scenario)
+    refuse_jobs(jobs, scheduler)
+    with showing(progress):
+        plan = make_plan(scenario, local=not scheduler)
+        original = _original(plan)
+        with closing(_workers(plan, jobs, scheduler)) as workers:
+            study = Portable(scenario.name, scenario.document, plan.tables, saved=False)
+            record = _record(plan, study, original)
+            files = _run_files(_tasks(plan.runs, workers), workers)
+    corpora = {each.key: each.utterance_table(plan.shown_columns) for each in plan.datasets()}
+    results = UnsavedResults(None, record, files, corpora)
+    _complete_record(plan, results)
+    return results
+
+
+def _loaded(scenario: AnyScenario) -> Scenario:
+    return scenario.up_to_date() if isinstance(scenario, Scenario) else load_scenario(scenario)
+
+
+def _original(plan: Plan) -> RunRecord | None:
+    """The record of the study that is being repeated, if one is."""
+    document = plan.scenario.document
+    if not document.repeats:
+        return None
+    corpora = (dataset.corpus for dataset in plan.datasets())
+    read = {corpus.source: corpus.digest for corpus in corpora if not corpus.synthetic}
+    return repeated(document, RunRecord, read)
+
+
+def _record(plan: Plan, study: Portable, original: RunRecord | None) -> RunRecord:
+    record = record_of(plan.encode(), study)
+    if original:
+        record.follow(original, replacing=False)
+    return record
+
+
+def _workers(plan: Plan, jobs: int | None, scheduler: str | None) -> Here:
+    return workers_for(jobs if scheduler else jobs_for(plan, jobs), scheduler, _WORKERS_IMPORT)
+
+
 def jobs_for(plan: Plan, asked: int | None = None) -> int:
     """As many as cores and memory allow."""
-    fitting = free_memory() // max(x.memory_bytes for x in plan.runs)
+    fitting = free_memory() // max(planned.memory_bytes for planned in plan.runs)
     return max(1, min(asked or min(cores(), fitting), len(plan.runs)))
 
 
 def _perform(run: Run, shelved: Shelved) -> bytes:
-    from firstwords.simulation.model.simulation import Simulation  # only workers need mesa
+    # Only workers need mesa, which is slow to import.
+    from firstwords.simulation.model.scheduled import ScheduledSimulation
 
-    with closing(Simulation([run], shelved.get())) as simulation:
+    with closing(ScheduledSimulation([run], shelved.get())) as simulation:
         simulation.advance()
         return run_file(simulation.watches[run.learner])
 
@@ -97,35 +149,64 @@ def run_file(watch: Watch) -> bytes:
     return pack(*discreet(watch.measures, watch.arrays(), watch.record.corpus))
 
 
+def _tasks(runs: list[Planned], workers: Here) -> dict[str, Task]:
+    """By their keys. Runs that share a dataset go together, since a worker keeps one at a time."""
+    by_dataset: dict[Shelved, list[Planned]] = {}
+    for planned in runs:
+        by_dataset.setdefault(planned.shelved, []).append(planned)
+    if isinstance(workers, Processes):
+        _compile_kernels(runs)
+    return {
+        planned.key: Task(_perform, planned.run, shelved)
+        for shelved, sharing in by_dataset.items()
+        for planned in sharing
+    }
+
+
 def _do_runs(plan: Plan, folder: Folder[RunRecord], workers: Here) -> None:
     for dataset in plan.datasets():
         table = dataset.utterance_table(plan.shown_columns)
         folder.ledger.write_table(f"corpora/{dataset.key}.csv.gz", [table])
-    lacking = {x.key: x for x in plan.runs if not folder.has(x.key)}
-    # Runs that share a dataset go together, since a worker keeps one at a time.
-    first = {planned.shelved: i for i, planned in reversed(list(enumerate(lacking.values())))}
-    pending = sorted(lacking.values(), key=lambda planned: first[planned.shelved])
-    if isinstance(workers, Processes):
-        _compile_kernels(pending)
+    lacking = [planned for planned in plan.runs if not folder.has(planned.key)]
     try:
-        folder.do({x.key: Task(_perform, x.run, x.shelved) for x in pending}, workers, "Learning")
+        folder.do(_tasks(lacking, workers), workers, "Learning")
     except RunsFailed:
-        if len((results := Results(folder.ledger.folder, folder.record)).runs):
+        results = Results(folder.ledger.folder, folder.record)
+        if len(results.runs):
             folder.ledger.write_table("measures.partial.csv", results.measures_by_run())
         raise
 
 
-def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
-    record, write = folder.record, folder.ledger.write_table
-    record.status = "finished"
-    results = Results(folder.ledger.folder, record)
+def _run_files(tasks: dict[str, Task], workers: Here) -> dict[str, bytes]:
+    """With no folder to keep the other runs, the first failure ends the study."""
+    keys = list(tasks)
+    files = {}
+    for number, outcome in track(workers.do(list(tasks.values())), "Learning", len(keys)):
+        if isinstance(outcome, Failure):
+            failed = tasks[keys[number]].argument
+            raise RunsFailed(f"A run failed: {failed}: {outcome.cause}", outcome.bad_input)
+        files[keys[number]] = outcome
+    return files
+
+
+def _complete_record(plan: Plan, results: Results) -> None:
+    """With what only the finished runs can tell."""
+    results.record.status = "finished"
     record_reactions(plan, results)
+    if results.record.scenario.hypotheses:
+        results.record.keep("hypotheses", table(declared_findings(results)))
+
+
+def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
+    record = folder.record
+    write = folder.ledger.write_table
+    results = Results(folder.ledger.folder, record)
+    _complete_record(plan, results)
     if record.scenario.hypotheses:
-        record.keep("hypotheses", rows := table(declared_findings(results)))
-        write("hypotheses.csv", [rows])
+        write("hypotheses.csv", [results.hypotheses])
     write("responses.csv", results.final_responses())
     write("measures.csv", results.measures_by_run())
-    if any(x.timed for own in record.measures.values() for x in own.values()):
+    if any(quantity.timed for own in record.measures.values() for quantity in own.values()):
         write("timecourse.csv", results.timecourse_by_run())
     if next(results.lexicon_by_run(), None) is not None:
         write("lexicon.csv", results.lexicon_by_run())
@@ -138,11 +219,14 @@ def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
 
 def _compile_kernels(pending: list[Planned]) -> None:
     """Fill numba's cache with one utterance, so that each worker need not compile the kernels."""
-    learners = ((x.run.point.learners[x.run.learner], x.run) for x in pending)
-    built_in = {learner.kind: each for learner, each in learners if not learner.source}
+    one_of_each = {}
+    for planned in pending:
+        learner = planned.run.point.learners[planned.run.learner]
+        if not learner.source:
+            one_of_each[learner.kind] = planned.run
     utterance = Utterance.from_words("a b", ["b"])
-    for each in built_in.values():
-        memory = each.memory()
+    for example in one_of_each.values():
+        memory = example.memory()
         with suppress(InputError):  # the run itself will say what is wrong
             memory.learn(utterance)
             if isinstance(memory, KeywordScores):
@@ -150,21 +234,29 @@ def _compile_kernels(pending: list[Planned]) -> None:
 
 
 def simulate(
-    scenario: Source,
+    scenario: AnyScenario,
     schedule: str | None = None,
     replicate: int = 1,
     settings: Mapping[str, Any] | None = None,
     *,
     by_turn: bool = False,
+    caregivers: Any = None,
 ) -> "Simulation":
     """One schedule and replicate with all the learners, to step through by hand. Nothing is saved.
 
-    The schedule is the first unless named. `settings` picks a level of each swept setting.
-    With `by_turn`, a step is one turn even where nobody reacts.
+    Parameters
+    ----------
+    scenario
+        A `Scenario`, or whatever `load_scenario` takes.
+    schedule, replicate, settings, by_turn, caregivers
+        As for `Scenario.simulate`.
     """
-    from firstwords.simulation.model.simulation import Simulation
+    from firstwords.simulation.model.scheduled import ScheduledSimulation, with_own_caregivers
 
-    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    scenario = _loaded(scenario)
     schedule = schedule or next(iter(scenario.spec.schedules))
     chosen = plan_one(scenario, schedule, replicate, settings or {})
-    return Simulation([planned.run for planned in chosen], chosen[0].dataset, by_turn)
+    runs = [planned.run for planned in chosen]
+    if caregivers is not None:
+        return with_own_caregivers(runs, chosen[0].dataset, caregivers)
+    return ScheduledSimulation(runs, chosen[0].dataset, by_turn)

@@ -19,9 +19,10 @@ def suited(point: Point, dataset: Dataset, notes: list[Note | str]) -> Point:
     load = Load(*dataset.training_size, dataset.corpus.tagged)
     learners = {}
     for name, learner in point.learners.items():
+        defaults = {} if learner.trained else learner.cls.defaults_for(load)
         sized = {
             key: value
-            for key, value in learner.cls.defaults_for(load).items()
+            for key, value in defaults.items()
             if key not in learner.values and value != getattr(learner.options, key)
         }
         learners[name] = learner.changing(**sized) if sized else learner

@@ -12,11 +12,12 @@ from typing import Any
 import yaml
 
 from firstwords.encoders.basics.errors import InputError, suggest
+from firstwords.encoders.basics.faults import Keys
+from firstwords.encoders.basics.frames import FrameSource
 from firstwords.encoders.basics.names import tidy
-from firstwords.encoders.basics.settings import Typed
+from firstwords.encoders.basics.parcels import Parcel
 from firstwords.encoders.basics.tables import read_text
 
-Keys = tuple[str | int, ...]
 _MOST_BYTES = 10**6
 _MOST_VALUES = 200_000  # aliases can make a small file huge
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -40,6 +41,10 @@ class Document:
     places: dict[tuple[str, str], Path] = field(default_factory=dict)
     repeats: Path | None = None  # the results folder that it came from
     trusted: bool = False  # whether shipped code may be run
+    # What it was given from Python, which may have changed by the time that it is run.
+    is_live: bool = False
+    classes: dict[str, Parcel] = field(default_factory=dict)  # users' own, by their kinds
+    frames: dict[int, FrameSource] = field(default_factory=dict)  # by the id of each frame
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -84,15 +89,6 @@ def assignments(texts: list[str], flag: str = "--set") -> dict[str, Any]:
         else:
             changes[key.strip()] = _parse(value, f"{flag} {key}", {})
     return changes
-
-
-def typed(value: Any) -> Any:
-    """Mark the text in a value as coming from outside the scenario file."""
-    if isinstance(value, Mapping):
-        return {key: typed(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [typed(item) for item in value]
-    return Typed(value) if isinstance(value, str | Path) else value
 
 
 def _assign(tree: dict[str, Any], dotted: str, value: Any, place: str) -> Keys:

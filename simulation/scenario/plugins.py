@@ -57,7 +57,10 @@ def running_users_code() -> Iterator[None]:
 def load_class(kind: str, folders: tuple[str, ...]) -> tuple[type, str]:
     """Import the class, looking in these folders too, and give it with its digest."""
     if kind.startswith("__main__:"):
-        raise InputError("put the class in a file of its own, where workers can import it.")
+        raise InputError(
+            "a class of a notebook or a script cannot be found by its name. Give the object "
+            "itself, in Python, or put the class in a file of its own."
+        )
     sys.path += [folder for folder in folders if folder not in sys.path]
     importlib.invalidate_caches()
     # Python would trust a compiled copy after a same-sized edit within the same second.

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.encoders.basics.frames import FrameSource, PathOrFrame
 from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.settings import Count, Settings, Several, UserPath
+from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.recognise import recognise
 from firstwords.encoders.visual import VisualOptions
 from firstwords.simulation.probes.recognition.choice import Choice
@@ -65,8 +66,8 @@ class Spec(Settings):
         return [name for name, x in self.schedules.items() if x.match_tokens]
 
 
-class Source(Settings):
-    path: UserPath
+class CorpusPath(Settings):
+    path: PathOrFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +120,7 @@ class Point:
 
     def described(self) -> dict[str, Any]:
         """Every setting, with the defaults filled in."""
-        spec = self.spec.model_dump(mode="json")
+        spec = self.spec.model_dump(mode="json", fallback=str)
         for name, schedule in spec["schedules"].items():
             for who, policy in self.policies[name].items():
                 if role := schedule["caregivers"].get(who, schedule["caregiver"]):
@@ -138,9 +139,15 @@ class Point:
 def corpus_of(keys: Keyed, document: Document) -> Component:
     written = dict(keys)
     if "kind" not in written and "path" in written:
-        path = validate(Source, {"path": written["path"]}, document, ("corpus",)).path
+        path = validate(CorpusPath, {"path": written["path"]}, document, ("corpus",)).path
         written["kind"], written["path"] = recognise(path, written.get("encoding", "utf-8"))
-    return component(written, document, ("corpus",))
+    corpus = component(written, document, ("corpus",))
+    if isinstance(corpus.values.get("path"), FrameSource) and not corpus.cls.reads_frames:
+        raise InputError(
+            f"{document.name}: corpus.path: a corpus of kind {corpus.kind} is read from files. A "
+            "data frame can stand for a manifest, units or trials file."
+        )
+    return corpus
 
 
 def point_of(document: Document, labels: dict[str, str]) -> Point:

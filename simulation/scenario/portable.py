@@ -15,6 +15,9 @@ import yaml
 
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.excerpts import Excerpts, afresh
+from firstwords.encoders.basics.faults import Keys, dotted
+from firstwords.encoders.basics.frames import FrameSource
+from firstwords.encoders.basics.parcels import FROM_PYTHON
 from firstwords.encoders.basics.paths import (
     anonymous,
     existing,
@@ -25,7 +28,7 @@ from firstwords.encoders.basics.paths import (
     shortened,
 )
 from firstwords.encoders.basics.settings import Typed
-from firstwords.simulation.scenario.document import Document, Keys
+from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.places import recall, remember
 from firstwords.simulation.scenario.plugins import as_kept
 from firstwords.simulation.scenario.sweep import named_levels
@@ -52,10 +55,16 @@ def as_yaml(tree: Any, heading: str = "") -> bytes:
 
 
 class Portable:
-    """`files` are what to keep, by their names in the folder. `tree` is the scenario among them."""
+    """`files` are what to keep, by their names in the folder. `tree` is the scenario among them.
 
-    def __init__(self, name: str, document: Document, tables: Excerpts | None = None) -> None:
+    Unless it is `saved`, this machine notes nothing of where its files lie.
+    """
+
+    def __init__(
+        self, name: str, document: Document, tables: Excerpts | None = None, saved: bool = True
+    ) -> None:
         self.document = document
+        self._saved = saved
         self.files = {
             f"{PLUGINS}/{path}": as_kept(path, source) for path, source in document.plugins.items()
         }
@@ -95,7 +104,7 @@ class Portable:
             count += 1
             short = f"{folder}{count}/{path.name}"
         if content is None:
-            self._places[names[-1], short] = remember(path)
+            self._places[names[-1], short] = remember(path) if self._saved else ""
         else:
             self.files[short] = content
         return short
@@ -171,15 +180,30 @@ def refuse_lost_files(tree: Any, document: Document, keys: Keys = ()) -> None:
     )
 
 
-def _lost(value: Any, document: Document, keys: Keys) -> Iterator[str]:
+def _lost(tree: Any, document: Document, start: Keys) -> Iterator[str]:
+    for keys, value in _texts(tree, start):
+        option = next(key for key in reversed(keys) if isinstance(key, str)).split(".")[-1]
+        stayed = (option, value) in document.places and keys != ("corpus", "path")
+        if stayed and not (existing(value, document.folder) or existing(value)):
+            yield f"--set {dotted(keys)}=PATH for {value}"
+
+
+def refuse_lost_objects(document: Document) -> None:
+    """A run without them would be another study, under the same name."""
+    refuse(
+        f"{document.name} was given objects in Python, which are never saved with results. Run it "
+        "from there, or give these again as `overrides` of load_scenario:",
+        [dotted(keys) for keys, text in _texts(document.tree) if text.startswith(FROM_PYTHON)],
+    )
+
+
+def _texts(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
+    """Each piece of text that was read from a file, with its keys."""
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _lost(item, document, (*keys, key))
-    elif isinstance(value, str) and not isinstance(value, Typed) and keys != ("corpus", "path"):
-        option = next(key for key in reversed(keys) if isinstance(key, str)).split(".")[-1]
-        stayed = (option, value) in document.places
-        if stayed and not (existing(value, document.folder) or existing(value)):
-            yield f"--set {'.'.join(map(str, keys))}=PATH for {value}"
+            yield from _texts(item, (*keys, key))
+    elif isinstance(value, str) and not isinstance(value, Typed):
+        yield keys, value
 
 
 def reopened(folder: Path) -> tuple[str, Document]:
@@ -193,7 +217,7 @@ def reopened(folder: Path) -> tuple[str, Document]:
     return name or folder.resolve().name, replace(document, repeats=folder)
 
 
-def with_corpus_found(document: Document, corpus: str | Path | None) -> Document:
+def with_corpus_found(document: Document, corpus: str | FrameSource | None) -> Document:
     """A reopened scenario with its corpus where the user says. Its other keys stay as they were."""
     written = document.tree.get("corpus")
     if not isinstance(written, dict) or "path" not in written:
@@ -211,6 +235,8 @@ def with_corpus_found(document: Document, corpus: str | Path | None) -> Document
                 "results. Say where it is with --corpus."
             )
         return document
+    if isinstance(corpus, FrameSource):
+        return document.changing({"corpus.path": corpus}, "--corpus")
     path = Path(corpus).expanduser()
     path = path / name if path.name != name and (path / name).is_file() else path  # its manifest
     return document.changing({"corpus.path": Typed(path)}, "--corpus")

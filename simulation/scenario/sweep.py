@@ -1,5 +1,6 @@
 """The levels of a sweep: what each is called, and what it changes. No key has two owners."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from firstwords.encoders.basics.errors import InputError, listing
@@ -31,6 +32,9 @@ def named_levels(name: str, values: list | dict[str, Changes]) -> dict[str, Chan
 
 
 def _label(value: Any) -> str:
+    """As a file would spell it."""
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {_label(x)}" for key, x in value.items()) + "}"
     return f"[{', '.join(map(_label, value))}]" if isinstance(value, list) else str(value)
@@ -44,7 +48,9 @@ def levels_of(sweep: dict, document: Document) -> dict[str, dict[str, Changes]]:
     return levels
 
 
-def check_keys(keys: dict[str, dict[str, list[str]]], document: Document, outside: Changes) -> None:
+def check_keys(
+    keys: dict[str, dict[str, list[str]]], document: Document, outside: Iterable[str]
+) -> None:
     """`keys` has the dotted keys that each entry of `sweep` and of `vary` sets."""
     owners, names = dict.fromkeys(outside, "--set"), set(_TAKEN)
     for section, name in ((x, name) for x in keys for name in keys[x]):

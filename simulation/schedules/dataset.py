@@ -73,7 +73,7 @@ class Dataset:
 
     @property
     def _encoder(self) -> Encoder:
-        return self.encoder.cls(self.encoder.options, seed_for(self.seed, "encoder"))
+        return self.encoder.make(seed_for(self.seed, "encoder"))
 
     @property
     def front_end(self) -> FrontEnd:
@@ -245,7 +245,7 @@ class Datasets:
             settings["coded"] = source.options.annotations, source.options.skip_unmatched
         key = digest(settings, seed if source.cls.seeded else None)
         if key not in self._read:
-            reader = source.cls(source.options, seed)
+            reader = source.make(seed)
             reader.kept = self._kept
             # A folder keeps nothing of a corpus, though it may share a file with a gold lexicon.
             with collecting(None):

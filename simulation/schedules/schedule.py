@@ -3,8 +3,16 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    WrapValidator,
+    model_validator,
+)
 
+from firstwords.agents.caregivers.policy import Policy
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.describing import Label, Study, with_keywords
 from firstwords.encoders.basics.names import fold
@@ -234,12 +242,19 @@ class Spacing(Settings):
         return self
 
 
+def _keeping_a_policy(kind: Any, as_text: Any) -> Any:
+    """From Python it may be the policy itself, until a scenario gives that a name."""
+    return kind if isinstance(kind, Policy) else as_text(kind)
+
+
 class Role(Settings):
     """A caregiver's part in a schedule. Any further keys are options of its kind."""
 
     model_config = ConfigDict(extra="allow")
 
-    kind: Annotated[str, Label("the kind of caregiver")] = "scripted"
+    kind: Annotated[str, WrapValidator(_keeping_a_policy), Label("the kind of caregiver")] = (
+        "scripted"
+    )
     """How it reacts: one of the kinds below, or your own `module:Class`."""
     responsiveness: Annotated[
         Share,
@@ -251,9 +266,14 @@ class Role(Settings):
     share: Annotated[Weight, Label("the weight in sharing out the turns")] = 1
     """Its share of the turns, against the other caregivers' shares."""
 
+    @property
+    def reacts(self) -> bool:
+        return self.kind.reacts if isinstance(self.kind, Policy) else self.kind != "scripted"
+
 
 NamedRole = Annotated[
-    Role, BeforeValidator(lambda role: {"kind": role} if isinstance(role, str) else role or {})
+    Role,
+    BeforeValidator(lambda role: {"kind": role} if isinstance(role, str | Policy) else role or {}),
 ]
 
 _GOES_WITH = {
@@ -354,7 +374,7 @@ class Schedule(Input):
 
     @model_validator(mode="after")
     def _every_key_has_an_effect(self) -> Self:
-        given = set(self.model_dump(exclude_defaults=True))
+        given = set(self.model_dump(exclude_defaults=True, warnings=False))
         self._check_order(given)
         self._check_stages(given)
         self._check_roles(given)
@@ -404,7 +424,7 @@ class Schedule(Input):
             raise ValueError("a single caregiver has all the turns, so it takes no share")
 
     def _check_reactions(self) -> None:
-        if all(role.kind == "scripted" for role in self.roles.values()):
+        if not any(role.reacts for role in self.roles.values()):
             return
         by_keyword = self.order == "blocked" and _column(self.by or "") == "keyword"
         by_length = self.order in BY_LENGTH or any(

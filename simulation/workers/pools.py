@@ -22,6 +22,7 @@ import loky
 import psutil
 from threadpoolctl import ThreadpoolController
 
+from firstwords.encoders.basics import parcels
 from firstwords.encoders.basics.errors import InputError, blaming, refuse
 from firstwords.encoders.basics.release import unlike, versions
 from firstwords.simulation.scenario.plugins import explain, without_its_text
@@ -117,7 +118,11 @@ def _installed() -> dict[str, str]:
 
 
 def _pack(*tasks: Task) -> bytes:
-    return pickle.dumps([replace(task, shared=None) for task in tasks])
+    return parcels.packed([replace(task, shared=None) for task in tasks], "A run")
+
+
+def _pack_shared(shared: Any) -> bytes:
+    return parcels.packed(shared, "The encoded corpus")
 
 
 class Here:
@@ -197,7 +202,7 @@ class Processes(Here):
     def _outcomes(self, tasks: Sequence[Task]) -> Outcomes:
         waiting, deaths = deque(range(len(tasks))), Counter[int]()
         running: dict[Future, list[int]] = {}
-        shared = lru_cache(maxsize=1)(lambda key: pickle.dumps(by_id[key]))
+        shared = lru_cache(maxsize=1)(lambda key: _pack_shared(by_id[key]))
         by_id, seconds = {id(task.shared): task.shared for task in tasks}, deque([_BATCH], 4)
 
         def fill() -> None:
@@ -306,7 +311,7 @@ class Cluster(Here):
                 # As a task, unlike scattered data, it outlives the workers that held it.
                 with warnings.catch_warnings(action="ignore", category=UserWarning):
                     shared[id(task.shared)] = client.submit(
-                        bytes, pickle.dumps(task.shared), pure=False
+                        bytes, _pack_shared(task.shared), pure=False
                     )
             submit(i)
         for future in (running := as_completed(list(numbers), loop=client.loop)):

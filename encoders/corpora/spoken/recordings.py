@@ -10,6 +10,7 @@ from pydantic import field_validator
 from firstwords.encoders import audio
 from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
+from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, labels_of, only_labels, read_manifest
 from firstwords.encoders.corpora.reader import AudioOptions, FileOptions, Reader
@@ -26,6 +27,7 @@ class Recordings(Reader):
     """A table with `file` and any `keywords`, or a folder of audio files named by their labels."""
 
     about = "The corpus was recorded speech."
+    reads_frames = True
 
     class Options(FileOptions, AudioOptions):
         pattern: Annotated[str, Label("the pattern of the file names", optional=True)] = (
@@ -54,7 +56,9 @@ class Recordings(Reader):
                 "Remove the pattern, or give the folder and set corpus.kind=recordings."
             )
         rows = read_manifest(path, "file", self.options.encoding)
-        places = [f"line {n} ({x})" for n, x in zip(rows.lines, rows.columns["file"], strict=True)]
+        places = [
+            f"{place_of(n)} ({x})" for n, x in zip(rows.lines, rows.columns["file"], strict=True)
+        ]
         left_out = {
             "audio files that the manifest does not list": unlisted(
                 path.parent, set(map(locator(path.parent), filter(None, rows.columns["file"])))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from firstwords.encoders.basics.errors import InputError, refuse
+from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import Table, is_missing
 from firstwords.encoders.corpora.manifest import numbers
@@ -83,7 +84,7 @@ def _channels(rows: Table, paths: list[Path]) -> list[int | None]:
         f"{rows.path}: channel must be left, right, A, B or a number. If the column is only a "
         "label, rename it.",
         [
-            f"line {line}: '{cell}'"
+            f"{place_of(line)}: '{cell}'"
             for line, cell in zip(rows.lines, cells, strict=True)
             if cell not in known and cell not in _ALL_CHANNELS
         ],

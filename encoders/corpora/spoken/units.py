@@ -3,6 +3,7 @@
 import re
 
 from firstwords.encoders.basics.errors import InputError, refuse
+from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.tables import Table, is_missing
 from firstwords.encoders.corpora.manifest import labels_of, only_labels, read_manifest
 from firstwords.encoders.corpora.reader import FileOptions, Reader
@@ -17,6 +18,7 @@ class Units(Reader):
     """A table with `units` (codes or phones, split by spaces) and any `keywords`."""
 
     about = "The corpus was speech that had already been turned into strings of discrete units."
+    reads_frames = True
     Options = FileOptions
 
     def read(self) -> Corpus:
@@ -38,11 +40,11 @@ def units_in(rows: Table) -> list[list[str]]:
     cells = dict(zip(rows.lines, rows.columns["units"], strict=True))
     refuse(
         f"{rows.path}: rows have no units.",
-        [f"line {line}" for line, cell in cells.items() if is_missing(cell, words=True)],
+        [place_of(line) for line, cell in cells.items() if is_missing(cell, words=True)],
     )
     refuse(
         f"{rows.path}: units are split by spaces alone. Remove the commas, and any brackets.",
-        [f"line {line}" for line, cell in cells.items() if _is_list(cell)],
+        [place_of(line) for line, cell in cells.items() if _is_list(cell)],
     )
     return [cell.split() for cell in rows.columns["units"]]
 

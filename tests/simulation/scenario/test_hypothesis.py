@@ -1,5 +1,4 @@
 import pytest
-from pydantic import ValidationError
 
 from firstwords.simulation.scenario.hypothesis import Hypothesis
 
@@ -31,5 +30,5 @@ def test_text_from_a_scenario_file_is_coerced():
     ],
 )
 def test_a_contradictory_hypothesis_is_refused(options, message):
-    with pytest.raises(ValidationError, match=message):
+    with pytest.raises(ValueError, match=message):
         Hypothesis(**{"compare": COMPARE, **options})

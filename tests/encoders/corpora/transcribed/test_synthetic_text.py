@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from pydantic import ValidationError
 from sklearn.metrics import average_precision_score
 
+from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.corpora.transcribed.synthetic_text import SyntheticText
 from firstwords.encoders.corpora.wordlists import find_words
 
@@ -69,5 +69,5 @@ def test_people_are_most_like_animals():
 
 
 def test_an_absurd_size_is_refused():
-    with pytest.raises(ValidationError, match="20000000"):
+    with pytest.raises(InputError, match="20000000"):
         generate(tokens=10**9)
