@@ -12,7 +12,10 @@ from typing import Any
 _ATTRIBUTES = {"about", "details", "tuned", "usual_looks", "title", "shows"}
 _DECLARATIONS = {"Label", "Detail"}
 # The text in the arguments of these calls is for people. So is that of a `raise`.
-_CALLS = {"prose", "note", "_note", "Note", "noting", "InputError", "refuse", "Quantity", "track"}
+_CALLS = {
+    *("prose", "note", "_note", "Note", "noting", "Quantity", "track", "warning"),
+    *("InputError", "refuse", "blaming", "listing", "series"),
+}
 # So is that which is put into a variable of one of these names, or that such a function returns.
 _NAMES = {"wording", "wordings", "notes", "faults", "left_out", "objection"}
 

@@ -22,7 +22,7 @@ from firstwords.simulation.folders.record import Options, OwnKind, Record
 from firstwords.simulation.methods.paper import advice
 from firstwords.simulation.scenario.components import built_in
 
-_IDENTITY = ("kind", "source_digest")  # recorded beside the options
+_IDENTITY = ("kind", "source_digest", "trained_digest")  # recorded beside the options
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,16 @@ class Account:
         self.kind = values["kind"]
         if kind := built_in(family, self.kind):
             self.describe(kind, kind.Options, values, circumstances, skip)
-            return
-        own = record.own_kinds.get(self.kind, OwnKind())
+        else:
+            self._describe_own(record.own_kinds.get(self.kind, OwnKind()), values, skip)
+        if digest := values.get("trained_digest"):
+            self.say(
+                "It had already learned before the study, and every run started from a copy of it."
+            )
+            self.add(Label("the digest of the memory at the start"), digest)
+            self.sentences.append(advice("Say what {name:q} had learned, and how.", name=self.name))
+
+    def _describe_own(self, own: OwnKind, values: Options, skip: Collection[str]) -> None:
         digest = values.get("source_digest", "")
         self.say(
             "It was our own code ({kind}, with the digest {digest}).", kind=self.kind, digest=digest

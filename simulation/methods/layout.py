@@ -63,7 +63,7 @@ class Layout:
             if not self.table_first:
                 self.paper.say(table)
         self._paragraphs([each for each in statements if len(each.kinds) > 1], variation)
-        for table in variation.tables():
+        for table in variation.tables(self.noun):
             self.paper.say(table)
 
     def _statements(self, by_point: ByPoint) -> list[Statement]:
@@ -76,9 +76,10 @@ class Layout:
                         self.paper.say([sentence])
                         continue
                     uses[sentence.wording] += 1
-                    key = account.name, account.kind, sentence.wording, uses[sentence.wording]
-                    of_one.setdefault(key, Statement({}, [account.name], {account.kind}))
-                    of_one[key].notes[point] = sentence
+                    key = account.name, sentence.wording, uses[sentence.wording]
+                    own = of_one.setdefault(key, Statement(names=[account.name]))
+                    own.notes[point] = sentence
+                    own.kinds.add(account.kind)
 
         shared: dict[str, Statement] = {}
         for own in of_one.values():
@@ -97,9 +98,11 @@ class Layout:
         """Statements of the same things at the same points go together."""
         paragraphs: dict[tuple[tuple[str, ...], tuple[int, ...]], list[str]] = {}
         for statement in statements:
-            names = () if self.noun in statement.first.fields else tuple(statement.names)
-            text = self._text(statement, variation)
-            paragraphs.setdefault((names, tuple(statement.notes)), []).append(text)
+            names = tuple(statement.names)
+            points = tuple(statement.notes)
+            if self.noun in statement.first.fields and (names, points) not in paragraphs:
+                names = ()  # it needs no introduction
+            paragraphs.setdefault((names, points), []).append(self._text(statement, variation))
 
         for (names, points), (first, *rest) in paragraphs.items():
             condition = ""
@@ -123,8 +126,10 @@ class Layout:
             share = form if form == "%" else ""
             cells = {at: written(own.values[name], share) for at, own in statement.notes.items()}
             phrases.append(variation.add(_of(name.capitalize(), statement.names), cells))
-        varied = [f"This {phrase}." for phrase in dict.fromkeys(phrases) if phrase]
-        return " ".join([self.paper.worded(sentence), *varied])
+        text = self.paper.worded(sentence)
+        if varied := "; ".join(dict.fromkeys(filter(None, phrases))):
+            return f"{text.removesuffix('.')} (this {varied})."
+        return text
 
     def _subject(self, names: Sequence[str]) -> str:
         named = self._named(names)

@@ -60,7 +60,8 @@ def _probe(point: AtPoint, options: Options, column: str = "") -> Account:
 
     in_place = point.noted("in place", probe=name)
     if len(in_place) < len(point.design.schedules):
-        account.add(Label("the times of testing"), _checkpoints(kind or Probe, options))
+        wording = "Testing with {probe:q} was done {times}."
+        account.say(wording, probe=name, times=_checkpoints(kind or Probe, options))
     if options["learners"]:
         account.add(Label("the learners"), options["learners"])
 
@@ -74,17 +75,18 @@ def _probe(point: AtPoint, options: Options, column: str = "") -> Account:
 
 def _checkpoints(kind: type[Probe], options: Options) -> str:
     unit = options["unit"]
+    counted = "#" + unit.removesuffix("s")
     times = []
     if options["every"]:
-        times.append(f"every {written(options['every'])} {unit}")
+        times.append(f"every {written(options['every'], counted).removeprefix('1 ')}")
     if options["at"]:
-        times.append(f"at {written(options['at'])} {unit} (if reached)")
+        times.append(f"at {written(options['at'])} {unit} (as far as the input reached)")
     if not times and kind.usual_looks:
         by_age = f"every {written(kind.usual_months, '#month')}"
         times.append(by_age if unit == "months" else kind.usual_looks)
     if options["stages"]:
         times.append("after each stage")
-    return series([*times, "at the end"])
+    return series([*times, "at the end of the input"])
 
 
 def comparisons(record: RunRecord) -> Iterator[Sentences]:

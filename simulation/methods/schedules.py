@@ -22,8 +22,7 @@ _YOKED = (
 )
 _SCRIPT = (
     "In {schedule:q}, the order and any shares were those of a script, which the caregiver could "
-    "leave. A random script was balanced over speakers and keywords, but what was said need not "
-    "have been."
+    "leave. So what was said need not have had the even spread of a random script."
 )
 _MATCHED = (
     "The length of {schedule:q} was matched in tokens: each said as many as the smallest had, up "
@@ -92,11 +91,13 @@ def _spread(point: AtPoint, name: str, options: Options) -> Iterator[Note]:
     orders = [_order(point, part) for part in options["stages"] or [options]]
     spread = []
     if len(point.census.speakers) > 1:
-        spread.append("speakers")
+        spread.append("speaker")
     if point.census.keywords:
-        spread.append("keywords")
+        spread.append("keyword")
     if spread and "mixed" in orders:
-        wording = "In {schedule:q}, a random order had the {spread} spread evenly"
+        wording = "In {schedule:q}, a random order had each {spread} spread evenly"
+        if options["stages"]:
+            wording += " over its stage"
         if options["spacing"]:
             wording += ", but for the targets"
         yield note(wording + ".", schedule=name, spread=spread)

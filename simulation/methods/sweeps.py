@@ -54,7 +54,7 @@ class Variation:
         self._columns.setdefault(settings, {})[heading] = by_level
         return phrase
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self, noun: str) -> Iterator[Table]:
         for settings, columns in self._columns.items():
             cases = dict.fromkeys(levels for column in columns.values() for levels in column)
             rows = [
@@ -62,7 +62,7 @@ class Variation:
                 for levels in cases
             ]
             frame = pd.DataFrame(rows, columns=[*settings, *columns])
-            yield Table(f"What differed with {written(settings, 'q')}.", frame)
+            yield Table(f"How the {noun} differed with {written(settings, 'q')}.", frame)
 
 
 def _is_its_level(cell: str, levels: Sequence[str]) -> bool:

@@ -280,6 +280,14 @@ def test_a_setting_that_had_no_effect_is_left_out(speech):
     assert not re.search("25%|Window|kinship|social cue|Zipf|odebook|Utterances taken", said)
 
 
+def test_a_memory_that_had_already_learned_is_said_to_be_where_runs_started(speech):
+    results = plan_of(speech(learners={"old": {"kind": "delta"}, "new": {"kind": "delta"}}))
+    results.record.points[0].scenario.learners["old"]["trained_digest"] = "abc"
+    said = methods_of(results).markdown()
+    assert "The learner “old” had already learned before the study" in said
+    assert row(said, "Digest of the memory") == ["abc", "—"]
+
+
 def test_a_dotted_key_has_a_plain_label(speech):
     learners = {"a": {"kind": "delta"}, "b": {"kind": "delta"}}
     schedules = {"home": {"stages": [{"name": "early"}], "caregiver": "scaffold"}, "plain": {}}

@@ -67,7 +67,7 @@ def test_they_get_their_about_and_their_settings_and_nothing_that_is_only_usual(
     assert "The learner “Counter” was our own code (own_counting:Counter, with the digest" in said
     assert r"It counted \{what\} it \*heard\*." in said and "It read off the count." in said
     assert "| Size of a step (counts) | 2 |\n| attention | random |" in said
-    assert "| Times of testing | every 50 utterances and at the end |" in said
+    assert "Testing with “Count” was done every 50 utterances and at the end" in said
     assert results.label_of("learners.Counter.step") == "the size of a step"
 
     assert "| Learning rate | 1 |" in said and "delta rule" not in said
