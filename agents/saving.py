@@ -11,8 +11,9 @@ import numpy as np
 from pydantic import ValidationError
 
 from firstwords.agents.checks import answer_differently, loses_learning
-from firstwords.agents.memories import FORMERLY, KINDS
+from firstwords.agents.memories import KINDS
 from firstwords.agents.memory import Memory
+from firstwords.agents.migration import never_saved, with_former_options
 from firstwords.agents.plain_data import NotPlain, Reader, Writer
 from firstwords.agents.snapshot import Snapshot, restore, snapshot_of, untrained
 from firstwords.agents.state import attribute_names, declared_caches
@@ -145,18 +146,10 @@ def load_learner(path: str | Path, kind: type[Memory] | None = None) -> Memory:
         kind = resolve_name(KINDS[saved])
     if kind is None or kind_of(kind).rpartition(":")[2] != saved.rpartition(":")[2]:
         raise InputError(f"{path} holds a {saved}. Pass that class as `kind`.")
-    options = FORMERLY.get(saved, {}) | header["options"]
+    options = with_former_options(saved, header["options"])
     memory = kind.from_options(kind.Options.checked(options, str(path)), header["seed"])
     lacking = set(attribute_names(memory)) - {*state, *header.get("unchanged", ())}
-    if header["format"] == 1 and not is_ours(kind):
-        # That format left out slots and all names with an underscore, be they caches or not.
-        if loses_learning(memory, kept=state):
-            raise InputError(
-                f"{path} is not a whole {kind.__name__}, which learns in an attribute that the "
-                "file lacks. Format 1 left out those that start with _. Train it and save it again."
-            )
-        public = [name for name in vars(memory) if not name.startswith("_")]
-        lacking &= {*public, *memory.saved_state}
+    lacking -= never_saved(memory, header, path)
     if lacking:
         raise InputError(
             f"{path} does not fit {kind.__name__} as it is now: it lacks "

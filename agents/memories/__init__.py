@@ -17,9 +17,3 @@ KINDS = {
     "competition": "firstwords.agents.memories.competition:Competition",
     "contingency": "firstwords.agents.memories.contingency:Contingency",
 }
-
-# Options that came later, with the values in effect for what was stored without them.
-FORMERLY = {
-    "fazly": {"alignment_smoothing": 0, "dummy_word": False},
-    "pursuit": {"one_first_guess": True},
-}

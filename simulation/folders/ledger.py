@@ -11,10 +11,10 @@ from filelock import FileLock, Timeout
 
 from firstwords.encoders.basics.cache import DRAFTS, atomically, checksum
 from firstwords.encoders.basics.errors import InputError
+from firstwords.simulation.migration.files import old_ledger
 from firstwords.simulation.results.spreadsheet import write_csv
 
 LEDGER = "firstwords-files.txt"  # not hidden, so that a copy of the folder has it too
-_HIDDEN = ".written"  # its name in release 0.2.0
 
 
 @contextmanager
@@ -37,9 +37,10 @@ class Ledger:
     """The name and checksum of each file that we wrote. A file changed since is not ours."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self._path = folder, folder / LEDGER
+        self.folder = folder
+        self._path = folder / LEDGER
         self._entries: set[tuple[str, str]] = set()
-        self._found = [x for x in (folder / _HIDDEN, self._path) if x.is_file()]
+        self._found = [file for file in (old_ledger(folder), self._path) if file.is_file()]
         for file in self._found:
             for line in file.read_text("utf-8", "replace").splitlines():
                 content, _, name = line.partition("  ")
@@ -52,7 +53,7 @@ class Ledger:
     def names(self, prefix: str = "") -> set[str]:
         """What we wrote and is still there, as paths from the folder."""
         names = {name for name, _ in self._entries if name.startswith(prefix)}
-        return {x for x in names if _inside(x) and (self.folder / x).is_file()}
+        return {name for name in names if _inside(name) and (self.folder / name).is_file()}
 
     def owns(self, name: str) -> bool:
         path = self.folder / name
@@ -98,24 +99,24 @@ class Ledger:
             for draft in folder.glob(DRAFTS):
                 draft.unlink()
         self._entries = {entry for entry in self._entries if entry[0] in names}
+        lines = [f"{content}  {name}\n" for name, content in sorted(self._entries)]
         with atomically(self._path) as draft:
-            draft.write_text(
-                "".join(f"{x}  {name}\n" for name, x in sorted(self._entries)), "utf-8"
-            )
-        (self.folder / _HIDDEN).unlink(missing_ok=True)
+            draft.write_text("".join(lines), "utf-8")
+        old_ledger(self.folder).unlink(missing_ok=True)
 
     def enter(self, name: str, content: Path) -> None:
         """From now on, a file with this name and content is ours."""
-        if (entry := (name, checksum(content))) not in self._entries:
-            self._entries.add(entry)
+        summed = checksum(content)
+        if (name, summed) not in self._entries:
+            self._entries.add((name, summed))
             with self._path.open("a", encoding="utf-8") as file:
-                file.write(f"\n{entry[1]}  {name}\n")  # a failed write may have left half a line
+                file.write(f"\n{summed}  {name}\n")  # a failed write may have left half a line
 
     def _set_aside(self, name: str) -> None:
         path = self.folder / name
         if path.exists() and not self.owns(name):
             others = (path.with_name(f"kept-{n}-{path.name}") for n in itertools.count(1))
-            kept = path.rename(next(x for x in others if not x.exists()))
+            kept = path.rename(next(other for other in others if not other.exists()))
             logging.getLogger("firstwords").warning(
                 "%s is not as firstwords wrote it, so it is kept as %s.", path, kept.name
             )

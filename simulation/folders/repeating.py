@@ -9,7 +9,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.release import unlike
 from firstwords.simulation.folders.fits import Fit, load_fit
-from firstwords.simulation.folders.migration import kind_of
+from firstwords.simulation.folders.reading import kind_of
 from firstwords.simulation.folders.record import FitRecord, Record
 from firstwords.simulation.folders.results import Results, load_results
 from firstwords.simulation.folders.stored import finished_record

@@ -14,9 +14,9 @@ from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.settings import Settings
 from firstwords.simulation.folders.asking import hypothesis_keys
 from firstwords.simulation.folders.labels import plain_name
-from firstwords.simulation.folders.migration import MigratedRunFile
 from firstwords.simulation.folders.record import RunRecord, run_table
 from firstwords.simulation.folders.stored import Stored, finished_record
+from firstwords.simulation.migration.run_files import MigratedRunFile
 from firstwords.simulation.results.runfile import RESPONSE_COLUMNS, Columns, RunFile
 from firstwords.simulation.results.spreadsheet import read_csv
 from firstwords.simulation.scenario.hypothesis import match

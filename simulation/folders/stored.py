@@ -9,7 +9,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.display import card_html
 from firstwords.encoders.basics.errors import Damaged, InputError
-from firstwords.simulation.folders.migration import read_record
+from firstwords.simulation.folders.reading import read_record
 from firstwords.simulation.folders.record import Record
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from firstwords.encoders.basics.cache import checksum
 from firstwords.encoders.basics.errors import Damaged, InputError
 from firstwords.encoders.basics.progress import track
 from firstwords.simulation.folders.ledger import LEDGER, Ledger, locked
-from firstwords.simulation.folders.migration import kind_of, read_record
+from firstwords.simulation.folders.reading import kind_of, read_record
 from firstwords.simulation.folders.record import Record
 from firstwords.simulation.scenario.portable import FITTED, SAVED, Portable
 from firstwords.simulation.workers.pools import Failure, Here, Task

@@ -22,6 +22,8 @@ _TAKEN = ("all", "speaker_part", "keyword", "keywords", "word", "word_class", "l
 
 
 def make_probe(cls: type[Probe], options: Any, situation: Situation) -> Probe:
+    if not isinstance(cls.measures, Mapping):
+        raise InputError(f"{cls.__name__}.measures must give each name a Quantity, in a dict.")
     if not isinstance(options, ItemOptions) or not cls.reads_corpus_columns:
         return cls.from_options(options, situation)
     if options.where:

@@ -266,11 +266,6 @@ class Probe(Configurable, Described):
         return None
 
     @classmethod
-    def declared(cls) -> dict[str, Quantity]:
-        """`measures` may also be a plain list of names."""
-        return dict(cls.measures) if isinstance(cls.measures, Mapping) else {}
-
-    @classmethod
     def needs_sound(cls, options: Any, corpus: Corpus) -> bool:
         """Whether it reads the audio of held-out rows, through `situation.dataset.samples`."""
         return False

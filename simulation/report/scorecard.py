@@ -157,7 +157,7 @@ def _section(view: View, card: _Card) -> Section:
     title = f"Scorecard beside {study.title}"
     absent = list(_why_absent(view, card))
     if card.rows.empty:
-        return Section(title, [] if study.if_matched else [Remark(why) for why in absent])
+        return Section(title, [Remark(why) for why in absent])
     ours_and_theirs = pd.concat([card.rows, _published_rows(study)], ignore_index=True)
     replicates = written(view.record.scenario.replicates, "#replicate")
     picture = Picture(

@@ -124,10 +124,10 @@ def check_hypotheses(
             giving = [
                 probe
                 for name, probe in point.probes.items()
-                if fold(hypothesis.probe or name) == fold(name) and measure in probe.cls.declared()
+                if fold(hypothesis.probe or name) == fold(name) and measure in probe.cls.measures
             ]
             for probe in giving:
-                hypothesis.check_against(probe.cls.declared()[measure])
+                hypothesis.check_against(probe.cls.measures[measure])
             if giving and all(played := list(map(dataset.stimuli_of, giving))):
                 conditions = [name for x in played if x for name in x.groups]
                 for group in filter(None, (hypothesis.group, *hypothesis.compare.get("group", []))):

@@ -1,28 +1,23 @@
 """The keys that every learner has besides its memory's, and those that it takes from a fit."""
 
-import json
-from contextlib import suppress
 from typing import Any
 
-from firstwords.agents import memories
 from firstwords.agents.attention import AttentionOptions
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
-from firstwords.encoders.basics.paths import without_folders
 from firstwords.encoders.basics.settings import Settings, UserPath
+from firstwords.simulation.migration.files import with_copied_inputs
+from firstwords.simulation.migration.fitted import migrate_fitted
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.scenario.components import class_of
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.portable import (
     FITTED,
-    INPUTS,
     PLUGINS,
     in_their_places,
     opened,
     refuse_lost_files,
 )
 from firstwords.simulation.scenario.validation import validate
-
-_REVISED = ("propose-but-verify",)  # since fits of format 2
 
 
 class FittedTo(Settings):
@@ -71,11 +66,7 @@ def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict
             what = f"'{name}'" + (f" of kind {kind}" if kind else "")
             raise InputError(f"{folder} has no learner {what}. {suggest(name, learners)}")
     namesake = name if name in alike else next(iter(alike))
-    fitted = dict(alike[namesake])
-    for key, value in fitted.items():
-        # Release 0.3.0 copied a plug-in's files into the fit's folder.
-        if str(value).startswith(f"{INPUTS}/") and (file.parent / value).is_file():
-            fitted[key] = str(file.parent / value)
+    fitted = with_copied_inputs(alike[namesake], file.parent)
     document.excerpts.setdefault(file, {"learners": {}})["learners"][namesake] = fitted
     taken = {key: value for key, value in fitted.items() if key not in own}
     for source in (fit, document):
@@ -90,23 +81,5 @@ def fitted_learners(document: Document) -> dict[str, dict[str, Any]]:
     learners = document.tree.get("learners")
     if not (isinstance(learners, dict) and all(isinstance(x, dict) for x in learners.values())):
         raise InputError(f"{document.name} holds no fitted learners.")
-    old: dict[str, Any] = {}
-    with suppress(OSError, ValueError):
-        old = json.loads((document.folder / "fit.json").read_bytes())
-    # In format 1, each choice rule has a probe of its own, and only the record says what was free.
-    for probe in document.tree.get("probes") or ():
-        for name in set(probe.get("learners") or ()) & set(learners):
-            own, choice = learners[name], {k: probe[k] for k in Choice.model_fields if k in probe}
-            source: dict[str, Any] = {"data": "people"}
-            with suppress(LookupError):
-                fitted, rule = old["scenario"]["learners"][name], old["scenario"]["choice"]
-                values = {key: own[key] for key in fitted.get("free") or ()}
-                values |= {f"choice.{key}": choice[key] for key in rule.get("free") or ()}
-                source = {"data": without_folders(old["source"]), "values": values}
-            document.tree["description"] = without_folders(document.tree.get("description", ""))
-            learners[name] = {"choice": choice, "fitted_to": source} | own
-    for name, own in learners.items() if old.get("format") in (1, 2) else ():
-        learners[name] = own = memories.FORMERLY.get(own.get("kind", name), {}) | own
-        if own.get("kind") in _REVISED and "fitted_to" in own:
-            own["fitted_to"]["data"] += ", with an earlier version of the model"
+    migrate_fitted(document.tree, document.folder)
     return learners

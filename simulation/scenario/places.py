@@ -8,6 +8,7 @@ import platformdirs
 
 from firstwords.encoders.basics.cache import atomically, cache_folder
 from firstwords.encoders.basics.names import digest
+from firstwords.simulation.migration.files import old_place
 
 
 def _shelves() -> list[Path]:
@@ -27,4 +28,4 @@ def remember(path: Path) -> str:
 
 def recall(token: str) -> Path:
     notes = [x / token for x in _shelves() if token.isalnum() and (x / token).is_file()]
-    return Path(os.fsdecode(notes[0].read_bytes()) if notes else token)  # 0.2.0 wrote the path
+    return Path(os.fsdecode(notes[0].read_bytes())) if notes else old_place(token)

@@ -28,6 +28,7 @@ from firstwords.encoders.basics.paths import (
     shortened,
 )
 from firstwords.encoders.basics.settings import Typed
+from firstwords.simulation.migration.files import old_places
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.places import recall, remember
 from firstwords.simulation.scenario.plugins import as_kept
@@ -150,7 +151,7 @@ def opened(file: Path) -> tuple[str, Document]:
     """A scenario file. If it lies in a results folder, its files are sought where they lay."""
     document = Document.read(file)
     name = ""
-    for noted in (file.with_name(_PLACES), file.with_name(f".{_PLACES}")):
+    for noted in (file.with_name(_PLACES), old_places(file.parent)):
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             content = json.loads(noted.read_bytes())
             document.places = {

@@ -116,8 +116,6 @@ class Study(Settings):
     title: str
     cite: str = ""
     """For a bundled study, the key of its reference."""
-    if_matched: bool = False
-    """Say nothing of it unless some run can stand beside it."""
     who: str = "published"
     """Whose figures they are: `adults`, `the paper`."""
     measure: str = "accuracy"

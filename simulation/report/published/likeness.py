@@ -17,6 +17,8 @@ def conditions_with(view: View, when: Mapping[str, Any], probe: str) -> set[str]
     conditions = set()
     for run in view.pictured:
         facts = dict(_by_dotted_key(_facts(view, run, probe)))
+        if facts.get("probe.where") and "probe.where" not in when:
+            continue  # it scores only some of the items
         if all(key in facts and _meets(facts[key], wanted) for key, wanted in when.items()):
             conditions.add(run["condition"])
     return conditions

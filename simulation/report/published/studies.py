@@ -86,7 +86,7 @@ def sections(view: View) -> Iterator[Section]:
             paragraphs += claims.conclusions(study, replication.judgements)
         if parts:
             parts.append(Remark(study.note, small_print=_FITTING))
-        elif not study.if_matched:
+        else:
             parts.append(Remark("No run repeats this study's conditions, so none is compared."))
         title = f"Beside {study.title}"
         yield Section(title, parts, answers=under_heading(title, paragraphs))

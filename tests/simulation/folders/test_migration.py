@@ -1,5 +1,6 @@
 """What earlier releases stored opens whole."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from typer.testing import CliRunner
 from firstwords.simulation import InputError, compare, fit, load_fit, load_results, load_scenario
 from firstwords.simulation.cli import app
 from firstwords.simulation.folders.record import FitRecord, RunRecord
+from firstwords.simulation.results.runfile import pack
+from firstwords.simulation.scenario.published import Study
 
 STORED = Path(__file__).parents[2] / "stored"
 
@@ -153,3 +156,33 @@ def test_learners_of_an_old_fit_keep_the_model_that_was_fitted(copy):
     assert not point.learners["tally"].options.dummy_word
     assert load_fit(folder).record.scenario.learners["tally"]["alignment_smoothing"] == 0
     assert point.extras["guesser"].fitted_to.data.endswith("an earlier version of the model")
+
+
+@pytest.mark.parametrize(
+    ("corpus", "group", "titles"),
+    [
+        ("synthetic-speech", "all", []),
+        ("synthetic-speech", "new, same sex", ["Houston and Jusczyk's infants (2000)"]),
+        ("trials", "all", ["Yu and Smith's adults (2007)"]),
+    ],
+)
+def test_the_first_format_is_set_beside_the_studies_that_fit_it(copy, corpus, group, titles):
+    folder = copy("results-format-1")
+    record = json.loads((folder / "run.json").read_bytes())
+    record["scenario"]["corpus"]["kind"] = corpus
+    (folder / "run.json").write_text(json.dumps(record))
+    measure = (32, "utterances", True, 32, 99, "accuracy", "accuracy", "talker", group, 0.5)
+    for file in folder.glob("runs/*.npz"):
+        file.write_bytes(pack([measure], {}))
+    published = load_results(folder).record.scenario.published
+    assert [study["title"] for study in published] == titles
+
+
+def test_the_published_studies_of_release_0_3_0_are_still_studies(copy):
+    folder = copy("results-0.3.0")
+    record = json.loads((folder / "run.json").read_bytes())
+    study = {"title": "Mine", "if_matched": False, "figures": [{"label": "all", "value": 0.5}]}
+    record["scenario"]["published"] = [study]
+    (folder / "run.json").write_text(json.dumps(record))
+    (opened,) = load_results(folder).record.scenario.published
+    assert Study.model_validate(opened).title == "Mine"
