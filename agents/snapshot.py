@@ -13,6 +13,7 @@ from firstwords.agents.plain_data import NotPlain, Reader, Writer
 from firstwords.agents.state import attribute_names, changed_shared_state, fingerprint
 from firstwords.encoders.basics.configurable import is_ours
 from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.wording import prose
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def snapshot_of(memory: Memory) -> Snapshot:
         except NotPlain as error:
             others[name] = str(error)
         except RecursionError:
-            others[name] = "collection that holds itself"
+            others[name] = prose("collection that holds itself")
     if others:
         _refuse_changed(memory, others, writer.numbers)
     return Snapshot(written, writer.arrays, list(others))

@@ -15,6 +15,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.progress import track
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.decoding import SLACK, Recording
 
@@ -24,7 +25,7 @@ SUFFIXES = (
     *(".3gp", ".avi", ".mkv", ".mov", ".mp4", ".mpg", ".webm", ".wmv"),
 )
 SHORTEST, LONGEST = 0.025, 300.0  # seconds in one utterance
-_TOO_LONG = (
+_TOO_LONG = prose(
     f"it lasts over the limit of {LONGEST:.0f} s for one utterance; "
     "cut it with `start` and `end` columns"
 )

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from firstwords.encoders.basics.paths import without_folders
+from firstwords.encoders.basics.wording import prose
 
 _LONGEST = 200  # characters of one value
 _MOST_ROWS = 30
@@ -75,7 +76,7 @@ def frame_html(frame: Any) -> str:
     """The start of a data frame, with its numbers to three decimals."""
     rows = frame.head(_MOST_ROWS).round(3).astype(object).fillna("").to_numpy().tolist()
     if len(frame) > _MOST_ROWS:
-        rows.append([f"and {len(frame) - _MOST_ROWS:,} more rows"])
+        rows.append([prose(f"and {len(frame) - _MOST_ROWS:,} more rows")])
     return table_html(frame.columns, rows)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from firstwords.encoders.basics.wording import prose
+
 
 class InputError(ValueError):
     """A file or setting cannot be used. The message names it, the place and the cause."""
@@ -15,15 +17,17 @@ class Damaged(InputError):
     @classmethod
     def file(cls, path: object, cause: object) -> "Damaged":
         return cls(
-            f"{path} is missing or damaged ({' '.join(str(cause).split()):.120}). Repeat the "
-            "command that made the folder, to make it again."
+            prose(
+                f"{path} is missing or damaged ({' '.join(str(cause).split()):.120}). Repeat the "
+                "command that made the folder, to make it again."
+            )
         )
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:
     """`a, b, c and 4 more`."""
     shown = [str(name) for name in names]
-    rest = f" and {len(shown) - most} more" if len(shown) > most else ""
+    rest = prose(f" and {len(shown) - most} more") if len(shown) > most else ""
     return ", ".join(shown[:most]) + rest
 
 
@@ -32,14 +36,16 @@ def suggest(name: str, known: Iterable[str]) -> str:
     choices = list(known)
     near = get_close_matches(name.lower(), choices, n=1)
     if near:
-        return f"Did you mean '{near[0]}'?"
-    return f"The choices are: {listing(choices, 25)}." if choices else "There are none."
+        return prose(f"Did you mean '{near[0]}'?")
+    return (
+        prose(f"The choices are: {listing(choices, 25)}.") if choices else prose("There are none.")
+    )
 
 
 def refuse(heading: str, faults: list[str], most: int = 30) -> None:
     """Raise one error that lists every fault, if there are any."""
     if faults:
-        rest = [f"and {len(faults) - most} more"] if len(faults) > most else []
+        rest = [prose(f"and {len(faults) - most} more")] if len(faults) > most else []
         raise InputError("\n  ".join([heading, *faults[:most], *rest]))
 
 

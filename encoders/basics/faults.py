@@ -6,24 +6,25 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 
 from firstwords.encoders.basics.errors import suggest
+from firstwords.encoders.basics.wording import prose
 
 Keys = tuple[str | int, ...]  # the way to a value, through nested mappings and lists
 
 _EXPECTED = {
-    "int_parsing": "must be a whole number",
-    "int_type": "must be a whole number",
-    "int_from_float": "must be a whole number",
-    "float_parsing": "must be a number, with a decimal point",
-    "float_type": "must be a number",
-    "bool_parsing": "must be true or false",
-    "bool_type": "must be true or false",
-    "string_type": "must be text (in quotes, if it has braces)",
-    "path_type": "must be a path",
-    "list_type": "must be a list, as in [a, b]",
-    "dict_type": "must have names with their values, as in {name: value}",
-    "model_type": "must have keys, as in {key: value}",
+    "int_parsing": prose("must be a whole number"),
+    "int_type": prose("must be a whole number"),
+    "int_from_float": prose("must be a whole number"),
+    "float_parsing": prose("must be a number, with a decimal point"),
+    "float_type": prose("must be a number"),
+    "bool_parsing": prose("must be true or false"),
+    "bool_type": prose("must be true or false"),
+    "string_type": prose("must be text (in quotes, if it has braces)"),
+    "path_type": prose("must be a path"),
+    "list_type": prose("must be a list, as in [a, b]"),
+    "dict_type": prose("must have names with their values, as in {name: value}"),
+    "model_type": prose("must have keys, as in {key: value}"),
 }
-MISSING = "is missing."
+MISSING = prose("is missing.")
 
 
 def faults_in(error: ValidationError, model: type[BaseModel], values: Any) -> dict[Keys, str]:
@@ -66,14 +67,14 @@ def _cause(finding: dict[str, Any], model: type[BaseModel], keys: Keys) -> str:
     kind = finding["type"]
     given = finding["input"]
     if kind == "extra_forbidden":
-        return f"unknown key. {suggest(str(keys[-1]), _fields(model, keys[:-1]))}"
+        return prose(f"unknown key. {suggest(str(keys[-1]), _fields(model, keys[:-1]))}")
     if kind == "missing":
         return MISSING
     if kind == "value_error":
         return f"{finding['ctx']['error']}."
     if kind == "literal_error":
         choices = finding["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
-        return f"cannot be {given!r}. {suggest(str(given), choices)}"
+        return prose(f"cannot be {given!r}. {suggest(str(given), choices)}")
     expected = _EXPECTED.get(kind) or finding["msg"].replace("Input should", "must")
     if kind in ("too_short", "too_long"):  # these say what was given
         return f"{expected.replace(' after validation', '')}."

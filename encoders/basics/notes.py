@@ -74,11 +74,6 @@ def note(wording: str, what: str = "", /, **values: Any) -> Note:
     return Note(wording, values, what)
 
 
-def prose(text: str) -> str:
-    """Marks text that is only for people to read, so that the code's digest leaves it out."""
-    return text
-
-
 def as_note(remark: Note | str) -> Note:
     """Plain text is a note with no values: a remark that nothing needs to look into."""
     if isinstance(remark, Note):

@@ -1,5 +1,6 @@
 """Which code makes a result. One digest names runs, checks workers and keeps compiled kernels."""
 
+import ast
 import platform
 from functools import cache
 from importlib.metadata import version
@@ -63,6 +64,6 @@ def code_digest() -> str:
     sources = [file.read_bytes() for file in digested_files()]
 
     def write(draft: Path) -> None:  # parsing takes a hundred times as long as reading
-        draft.write_text(digest([without_wording(source) for source in sources]))
+        draft.write_text(digest([ast.unparse(without_wording(source)) for source in sources]))
 
     return cached("code", digest(platform.python_version(), *sources), write).read_text()

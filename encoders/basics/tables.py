@@ -16,13 +16,14 @@ from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.frames import FrameSource
 from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.wording import prose
 
 WORKBOOKS = (".xlsx", ".xlsm")
 TABLES = (".csv", ".tsv", *WORKBOOKS)
-UNNAMED = "columns with no header"
+UNNAMED = prose("columns with no header")
 MOST_BYTES = 10**9  # of a text file
 _HEADER_WITHIN = 30  # lines
-_UNUSED = "Nothing uses these columns of {file}: {columns:q}."
+_UNUSED = prose("Nothing uses these columns of {file}: {columns:q}.")
 # How R, pandas, JavaScript, Excel and databases write a missing value.
 _NO_VALUE = {"", "NA", "NaN", "NaT", "<NA>", "N/A", "n/a", "#N/A", "NULL", "\\N"}
 NO_VALUE_OR_WORD = {"na", "nan", "null", "None", "undefined"}
@@ -38,12 +39,12 @@ def decode(content: bytes, name: object, encoding: str = "utf-8", key: str | Non
         raise InputError(f"{key}: '{encoding}' is not a known encoding.") from None
     except UnicodeError as error:
         line = content[: getattr(error, "start", 0)].count(b"\n") + 1
-        cause = f"{name}, line {line}: the file is not {encoding.upper()} text."
+        cause = prose(f"{name}, line {line}: the file is not {encoding.upper()} text.")
     else:
         if "\0" not in text:
             return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        cause = f"{name}: the file is not {encoding.upper()} text."
-    naming = f", or name its encoding, as in {key}=cp1252 or utf-16" if key else ""
+        cause = prose(f"{name}: the file is not {encoding.upper()} text.")
+    naming = prose(f", or name its encoding, as in {key}=cp1252 or utf-16") if key else ""
     raise InputError(f"{cause} Save it as UTF-8 (in Excel: 'CSV UTF-8'){naming}.")
 
 
@@ -123,7 +124,7 @@ def read_table(
         [f"line {line}" for line, row in rows if any(row[len(header) :])],
     )
     above = sum(any(map(str.isalnum, line)) for line in lines[:first])
-    table = _table(path, header, rows, {"lines above the header": above})
+    table = _table(path, header, rows, {prose("lines above the header"): above})
     return replace(table, excerpt=excerpts.begin(path, "", table.columns, table.lines, encoding))
 
 

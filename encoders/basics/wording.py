@@ -2,7 +2,7 @@
 
 Text counts as code unless it stands in one of the places below. So to overlook a place costs a
 needless rerun, and never gives a stale result. Even there, only text is dropped: conditions,
-numbers and the arguments of other calls still count. Where no place fits, use `notes.prose`.
+numbers and the arguments of other calls still count. Where no place fits, use `prose`.
 """
 
 import ast
@@ -20,9 +20,14 @@ _CALLS = {
 _NAMES = {"wording", "wordings", "notes", "faults", "left_out", "objection"}
 
 
-def without_wording(source: bytes) -> str:
+def prose(text: str) -> str:
+    """Marks text that is only for people to read, and can reach no result."""
+    return text
+
+
+def without_wording(source: bytes) -> ast.AST:
     """Comments and docstrings go too."""
-    return ast.unparse(_Code().visit(ast.parse(source)))
+    return _Code().visit(ast.parse(source))
 
 
 class _Code(ast.NodeTransformer):

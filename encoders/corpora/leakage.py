@@ -6,6 +6,7 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import listing, refuse
 from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.copies import linked, same_speech
 from firstwords.encoders.corpora.split import PARTS, TEST, TRAIN
 from firstwords.encoders.corpus import Corpus
@@ -18,9 +19,11 @@ def refuse_shared_recordings(corpus: Corpus, parts: np.ndarray) -> None:
     if across := sorted({(min(a, b), max(a, b)) for a, b in pairs if parts[a] != parts[b]}):
         ids = corpus.table["id"].to_numpy()
         refuse(
-            f"{corpus.source}: the same speech is in two parts of the split, so the test would "
-            "not be fair. Remove the copies, or have a split drawn that keeps them together, with "
-            f"--set 'corpus.split={{share: 0.2}}'. {listing(_copied(corpus, parts))}".rstrip(),
+            prose(
+                f"{corpus.source}: the same speech is in two parts of the split, so the test would "
+                "not be fair. Remove the copies, or have a split drawn that keeps them together, "
+                f"with --set 'corpus.split={{share: 0.2}}'. {listing(_copied(corpus, parts))}"
+            ).rstrip(),
             [f"{ids[a]} ({PARTS[parts[a]]}) and {ids[b]} ({PARTS[parts[b]]})" for a, b in across],
         )
 

@@ -24,13 +24,14 @@ from firstwords.encoders.basics.tables import (
     one_spelling,
     read_table,
 )
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpora.split import PARTS
 from firstwords.encoders.corpora.telling_names import could_be_sentences
 from firstwords.encoders.corpus import PICTURE
 
 ONE_SPEAKER = note("There is no speaker column, so all utterances count as one speaker's.")
-_MERGED = "In a further column, spellings of one label were merged."
+_MERGED = prose("In a further column, spellings of one label were merged.")
 SPAN_COLUMNS = ("word_start", "word_end")
 _OURS = ("keyword", "tokens")  # columns that results have for every corpus
 _NAMING = ("id", "speaker", "sex", "text", "child", "transcript", "condition", "participant")
@@ -227,7 +228,7 @@ def _respell(labels: list[str], column: str, notes: list[Note | str]) -> dict[st
     merged = [f"{old} as {new}" for old, new in spelling.items() if old != new]
     if merged and column != "text":
         which = f": {listing(merged)}" if holds_labels(column, spelling) else ""
-        said = f"In {column}, spellings of one label were merged{which}."
+        said = prose(f"In {column}, spellings of one label were merged{which}.")
         if column in (*_NAMING, "keywords"):
             notes.append(said)
         else:  # a results folder may not hold this column

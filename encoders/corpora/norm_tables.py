@@ -18,6 +18,7 @@ from firstwords.encoders.basics.tables import (
     one_spelling,
     read_table,
 )
+from firstwords.encoders.basics.wording import prose
 
 # The names that a column goes by. The first that a table has is used.
 _WORD = ("word", "item_definition", "definition")
@@ -30,7 +31,7 @@ _SAYING = ("produces", "produce", "production")
 _KINDS = ("item_kind", "type")
 _SETS = ("language", "form")
 _HOMONYMS = 0.2  # the share of items that may be listed twice, as two senses of a word are
-_KEY = "the probe's encoding"
+_KEY = prose("the probe's encoding")
 
 
 class NormTable(NamedTuple):
@@ -104,9 +105,9 @@ class _Cells:
         """Leave the rows that are about saying words, which must be of one language and form."""
         for name in _KINDS:
             if name in self.frame and "word" in set(self.frame[name].map(fold)):
-                self._keep(name, ("word",), "rows of items that are not words")
+                self._keep(name, ("word",), prose("rows of items that are not words"))
         if "measure" in self.frame:
-            self._keep("measure", _SAYING, "rows of a measure other than production")
+            self._keep("measure", _SAYING, prose("rows of a measure other than production"))
         for name in _SETS:
             if name in self.frame and len(sets := self.labels(name).unique()) > 1:
                 raise InputError(
@@ -141,7 +142,7 @@ class _Cells:
         children, share = self.first(_CHILDREN), self.first(_SHARE)
         counted = bool(children) and "produce" in self.frame
         if "age" in self.frame and (counted or (share and "aoa" not in self.frame)):
-            rows = pd.DataFrame({"age": self.numbers("age", "an age")})
+            rows = pd.DataFrame({"age": self.numbers("age", prose("an age"))})
             if children:
                 rows["children"] = self._count(children)
             if not counted:
@@ -151,7 +152,7 @@ class _Cells:
             self.faults += [f"line {line}: produce is more than {children}." for line in over]
             return rows.assign(share=produce / rows["children"])
         if "aoa" in self.frame:
-            return pd.DataFrame({"age": self.numbers("aoa", "an age")})
+            return pd.DataFrame({"age": self.numbers("aoa", prose("an age"))})
         ages = {}
         for name in self.frame:
             with suppress(ValueError):
@@ -173,10 +174,10 @@ class _Cells:
         )
 
     def _count(self, name: str) -> pd.Series:
-        return self.numbers(name, "a count of children", whole=True)
+        return self.numbers(name, prose("a count of children"), whole=True)
 
     def _share(self, name: str) -> pd.Series:
-        return self.numbers(name, "a share from 0 to 1", most=1)
+        return self.numbers(name, prose("a share from 0 to 1"), most=1)
 
 
 def _refuse_repeats(path: Path, rows: pd.DataFrame, cells: _Cells) -> None:

@@ -11,6 +11,7 @@ from firstwords.encoders.basics.lists import items_in, names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import written
 from firstwords.encoders.basics.tables import Table, is_missing, number
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.manifest import numbers
 
 Results = Literal["auto", "human", "chosen"]
@@ -121,11 +122,13 @@ def _faults(name: str, trials: list[Trial], values: list[float | None]) -> Itera
             continue
         if name not in SHARES:
             if x < 1 or x % 1:
-                yield f"{place_of(line)}: {x:g} is not a number of people"
+                yield prose(f"{place_of(line)}: {x:g} is not a number of people")
         elif not 0 <= x <= 1:
-            yield f"{place_of(line)}: {x:g} is not a share from 0 to 1"
+            yield prose(f"{place_of(line)}: {x:g} is not a share from 0 to 1")
         elif split != "test":
-            yield f"{place_of(line)}: it is a {split} row. Say what was picked in a column `chosen`"
+            yield prose(
+                f"{place_of(line)}: it is a {split} row. Say what was picked in a column `chosen`"
+            )
 
 
 def _foils(rows: Table, trials: list[Trial], spelling: dict[str, str]) -> list[list[str]]:

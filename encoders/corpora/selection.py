@@ -9,6 +9,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.meanings import as_scenes, meaning_of
 from firstwords.encoders.corpora.reader import CorpusOptions, TextOptions
 from firstwords.encoders.corpora.split import TRAIN
@@ -49,7 +50,7 @@ def coded(corpus: Corpus, options: CorpusOptions) -> Corpus:
 def select(corpus: Corpus, options: CorpusOptions) -> Corpus:
     with blaming("corpus.where"):
         corpus = _own_speech_within(corpus, options.where)
-        corpus = _keep(corpus, options.where, "utterances outside corpus.where")
+        corpus = _keep(corpus, options.where, prose("utterances outside corpus.where"))
     if isinstance(options, TextOptions):
         if options.mask != "test" and not options.keywords:
             raise InputError("corpus.mask hides keywords, but corpus.keywords lists none.")
@@ -94,18 +95,18 @@ def _keep(corpus: Corpus, where: dict[str, list[str]], why: str) -> Corpus:
 def _one_child(corpus: Corpus, child: str | None) -> Corpus:
     names = children(corpus)
     if child == "pooled":
-        pooled = [f"The input of these children is pooled: {listing(names)}."]
+        pooled = [prose(f"The input of these children is pooled: {listing(names)}.")]
         return corpus.noting(*pooled) if len(names) > 1 else corpus
     if child:
         with blaming("corpus.child"):
             corpus = _given_to(corpus, child)
             _refuse_doubt(corpus, child)
-            own = _keep(corpus, {"child": [child]}, "utterances to other children")
+            own = _keep(corpus, {"child": [child]}, prose("utterances to other children"))
         return own if own is corpus else replace(own, source=f"{own.source} ({children(own)[0]})")
     if undecided := [name for name in names if name.endswith(UNDECIDED)]:
         raise InputError(f"{corpus.source}: {question(undecided)}")
     if names and "" in corpus.factor("child")[1]:
-        names = ["one that is not named", *names]
+        names = [prose("one that is not named"), *names]
     if len(names) > 1:
         largest = next(filter(None, corpus.table["child"].value_counts().index))
         raise InputError(
@@ -127,9 +128,9 @@ def _refuse_doubt(corpus: Corpus, child: str) -> None:
     if len(meant) > 1:
         # Only CHAT has folders, and only CHAT has child_from.
         merge = (
-            "use --set corpus.child_from=name"
+            prose("use --set corpus.child_from=name")
             if "folder" in corpus.table
-            else "list them in corpus.where.child, and set corpus.child to pooled"
+            else prose("list them in corpus.where.child, and set corpus.child to pooled")
         )
         raise InputError(
             f"in {corpus.source}, '{child}' may be {len(meant)} children: {listing(meant)}. Choose "
@@ -196,6 +197,6 @@ def mask_keywords(corpus: Corpus, options: CorpusOptions, parts: np.ndarray) -> 
     if options.mask == "test":
         hidden &= np.repeat(parts != TRAIN, symbols.lengths)
     ids = np.where(hidden, len(symbols.vocabulary), symbols.ids).astype(np.int32)
-    where = "held-out utterances" if options.mask == "test" else "all utterances"
+    where = prose("held-out utterances") if options.mask == "test" else prose("all utterances")
     masked = replace(corpus, symbols=Symbols([*symbols.vocabulary, MASK], ids, symbols.offsets))
     return masked.noting(f"In {where}, the keyword itself is masked in the words.")

@@ -10,15 +10,16 @@ from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.responses import BETWEEN
 from firstwords.encoders.corpus import CUE
 
 HEADER = re.compile(r"cue[_ .-].+")  # R writes a dot for a space
-_ASTRAY = (
+_ASTRAY = prose(
     "The cue {cue:q} picked out something that was not in view {astray:#time} in {picks}, and "
     "that was left out: {which}."
 )
-_NO_CUE = "The column {column:q} never names an object in view, so it is a label and no cue."
+_NO_CUE = prose("The column {column:q} never names an object in view, so it is a label and no cue.")
 
 
 def cue_columns(

@@ -11,6 +11,7 @@ from firstwords.encoders.basics.describing import Described, Detail, Label, Stud
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.settings import Count, Settings, Several
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.balance import draw_evenly
 from firstwords.encoders.corpora.copies import kept_together, linked
 from firstwords.encoders.corpora.sharing import holds_labels
@@ -174,21 +175,25 @@ def divide(corpus: Corpus, split: Split, seed: int, replicate: int = 1) -> tuple
     parts, how = _hold_out(corpus, np.flatnonzero(heard), split, rng_for(seed, "split"))
     parts[~heard] = TEST
     if unheard:
-        who = "rotating over replicates" if split.rotate else listing(names[i] for i in unheard)
-        how += f"; test-only speakers: {who}"
+        who = (
+            prose("rotating over replicates")
+            if split.rotate
+            else listing(names[i] for i in unheard)
+        )
+        how += prose(f"; test-only speakers: {who}")
     if choosing:
         parts[np.isin(speaker, choosing)] = DEV
-        how += f"; dev-only speakers: {listing(names[i] for i in choosing)}"
+        how += prose(f"; dev-only speakers: {listing(names[i] for i in choosing)}")
     train = np.flatnonzero(parts == TRAIN)
     if split.dev and len(train):
         dev = _draw(corpus, train, split.by, split.dev, rng_for(seed, "dev"))
         if not len(dev):
             raise _too_few(corpus, f"{split.dev:.0%} of the training part as dev")
         parts[dev] = DEV
-        how += f"; {split.dev:.0%} of the training part as dev"
+        how += prose(f"; {split.dev:.0%} of the training part as dev")
     if not (parts == TRAIN).any():
         raise InputError(f"{corpus.source}: nothing is left to train on. Change corpus.split.")
-    return parts, f"Held out: {how}."
+    return parts, prose(f"Held out: {how}.")
 
 
 def _hold_out(
@@ -199,12 +204,12 @@ def _hold_out(
     if "split" in corpus.table and not split.asked:
         codes, levels = corpus.factor("split")
         named = np.array([PARTS.index(x) for x in levels])
-        return named[codes], "as the corpus's split column says"
+        return named[codes], prose("as the corpus's split column says")
     if split.per_cell:
         held = _per_cell(corpus, rows, split.per_cell, rng)
-        how = f"{split.per_cell} utterances for each speaker and keyword"
+        how = prose(f"{split.per_cell} utterances for each speaker and keyword")
     elif share == 0 or (corpus.medium == "text" and not split.asked):
-        held, how = rows[:0], "nothing of the training speakers"
+        held, how = rows[:0], prose("nothing of the training speakers")
     elif split.by:
         if split.groups:
             held = np.flatnonzero(corpus.matching({split.by: split.groups}))
@@ -213,15 +218,15 @@ def _hold_out(
         codes, levels = corpus.factor(split.by)
         groups = [levels[i] for i in np.unique(codes[held])]
         labels = corpus.synthetic or holds_labels(fold(split.by), levels)
-        how = f"whole groups of {split.by} ({listing(groups) if labels else len(groups)})"
+        how = prose(f"whole groups of {split.by} ({listing(groups) if labels else len(groups)})")
     else:
         held = _draw(corpus, rows, None, share, rng)
         if not len(held) and len(rows) == len(corpus):
             raise _too_few(corpus, f"{share:.0%}")
         drawn = len(held) / max(len(rows), 1)
-        how = f"{drawn:.0%} of the utterances, spread over speakers and keywords"
+        how = prose(f"{drawn:.0%} of the utterances, spread over speakers and keywords")
     if "split" in corpus.table:
-        how += ", in place of the corpus's split column"
+        how += prose(", in place of the corpus's split column")
     parts = np.full(len(corpus), TRAIN)
     parts[held] = TEST
     return parts, how
@@ -236,8 +241,8 @@ def _too_few(corpus: Corpus, what: str) -> InputError:
 
 
 def _count_as_one(corpus: Corpus) -> str:
-    shared = "Utterances with the same picture, copies" if corpus.same_picture else "Copies"
-    return f"{shared} and overlapping segments"
+    shared = prose("Utterances with the same picture, copies") if corpus.same_picture else "Copies"
+    return prose(f"{shared} and overlapping segments")
 
 
 def _draw(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.tags import spelling
 
 # `[noise]`, `((laughs))` or `<unk>`. `[: ball]` is a code, and `<ball>` before one is speech.
@@ -12,7 +13,7 @@ NON_SPEECH = re.compile(
     r"|<[^\s<>\[\]]+>(?!\s*\[(?![^\W\d]{2}))|<\w[^<>\[\]]*>(?!\s*\[)"
 )
 CODE = re.compile(r"\[[^\[\]]*\]")  # any of CHAT's
-NON_SPEECH_LABELS = "labels of pauses, noises and unknown words"
+NON_SPEECH_LABELS = prose("labels of pauses, noises and unknown words")
 
 # Unicode's classes do not tell the marks that stand within a word from those that part two.
 _WITHIN = (

@@ -7,6 +7,7 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.split import DEV, TEST, TRAIN
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.pictures.features import Album
@@ -92,8 +93,10 @@ def showing_notes(
 
 
 def code_note(typical: Prototypes) -> Note:
-    each = "which were training pictures themselves"
-    found = "found beforehand by k-means in the training pictures alone, without their labels"
+    each = prose("which were training pictures themselves")
+    found = prose(
+        "found beforehand by k-means in the training pictures alone, without their labels"
+    )
     wording = (
         f"Pictures were coded by {{count}} prototypes, {found if typical.clustered else each}. A "
         "picture had weights on its {nearest} nearest, which fell exponentially with squared "

@@ -12,6 +12,7 @@ import numpy as np
 
 from firstwords.encoders.basics.cache import checksum
 from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.pictures.sources import UNREAD
 
 if TYPE_CHECKING:
@@ -110,7 +111,7 @@ def _past_the_limit(opened: "Image") -> str:
     limit = LARGEST_JPEG if opened.format in ("JPEG", "MPO") else LARGEST_OTHER
     if opened.width * opened.height <= limit * 10**6:
         return ""
-    return (
+    return prose(
         f"it has {opened.width:,} x {opened.height:,} pixels, and the limit for "
         f"{opened.format} is {limit} megapixels. Make it smaller"
     )

@@ -11,6 +11,7 @@ from firstwords.encoders.basics import hub
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.progress import track
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.copies import repeats
 from firstwords.encoders.pictures import decoding, masks
 from firstwords.encoders.pictures.decoding import Unusable
@@ -29,7 +30,7 @@ _OWN = note(
     "labels, or from the test pictures.",
     "pictures",
 )
-_PRETRAINED = (
+_PRETRAINED = prose(
     "A picture's features came from the vision model {model:q}, which saw all of it, stretched to "
     "the model's size. It had been trained beforehand on other pictures, perhaps with their "
     "labels, so a learner's sight did not start from nothing."
@@ -136,7 +137,7 @@ def _left_out(sources: Sources, faults: dict[int, str], skip: bool, others: bool
     unusable = {row: sources.pictures[row] for row in sorted(faults)}
     if not (skip and others):
         total = len(sources.pictures)
-        advice = " Mend them, or leave them out with --set visual.skip_unusable=true."
+        advice = prose(" Mend them, or leave them out with --set visual.skip_unusable=true.")
         refuse(
             f"{sources.place}: {len(faults):,} of {total:,} pictures cannot be used."
             + (advice if others else ""),

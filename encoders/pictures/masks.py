@@ -12,6 +12,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.pictures.sources import Source
 
 if TYPE_CHECKING:
@@ -115,7 +116,9 @@ def _shortenings(stem: str) -> set[str]:
 
 
 def note_of(masks: Collection[Source]) -> Note:
-    folders = Counter(PureWindowsPath(mask.label).parent.name or "no subfolder" for mask in masks)
+    folders = Counter(
+        PureWindowsPath(mask.label).parent.name or prose("no subfolder") for mask in masks
+    )
     return note(
         "We left out {count:#mask} ({where}).",
         "pictures",

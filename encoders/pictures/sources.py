@@ -12,6 +12,7 @@ from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.paths import has_outer_folders
 from firstwords.encoders.basics.tables import is_missing
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.spoken.folders import files_under, locator
 from firstwords.encoders.corpus import PICTURE, Corpus
 from firstwords.encoders.pictures.options import PictureOptions
@@ -104,16 +105,18 @@ def _sorted_into(folder: Path, keywords: list[str]) -> Sources:
     for name in files_under(folder):
         top, within, _ = name.partition("/")
         if Path(name).suffix.lower() not in (*IMAGES, *UNREAD, ARRAY):
-            others[f"of another kind ({Path(name).suffix.lower() or 'no extension'})"] += 1
+            others[prose(f"of another kind ({Path(name).suffix.lower() or 'no extension'})")] += 1
         elif within and fold(top) in spelling:
             found.append(_source(name, (spelling[fold(top)],), folder / name))
         else:
-            others[f"in {top}, which is no keyword" if within else "in no subfolder"] += 1
+            others[
+                prose(f"in {top}, which is no keyword") if within else prose("in no subfolder")
+            ] += 1
     paired = {x.array for x in found if x.image}
     found = [x for x in found if x.image or x.array not in paired]
     shown, counted = {x.keywords[0] for x in found}, [f"{n:,} {x}" for x, n in others.items()]
     if lacking := [x for x in keywords if x not in shown]:
-        rest = f" Its other files are: {listing(counted)}." if others else ""
+        rest = prose(f" Its other files are: {listing(counted)}.") if others else ""
         raise InputError(
             f"visual.path: {folder} has no pictures of {listing(lacking)}. Each keyword needs a "
             f"subfolder of its name.{rest}"

@@ -6,6 +6,7 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import fold, rng_for
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.split import DEV, PARTS, TEST, TRAIN
 from firstwords.encoders.pictures.features import Album
 from firstwords.encoders.pictures.options import PictureOptions
@@ -55,22 +56,30 @@ def divide_pictures(
 
 def _too_few(album: Album, options: PictureOptions, following: bool) -> str:
     said = [
-        f"{album.place}: keywords have too few distinct things to hold any out and still learn "
-        "from others. Copies count as one."
+        prose(
+            f"{album.place}: keywords have too few distinct things to hold any out and still learn "
+            "from others. Copies count as one."
+        )
     ]
     if following:
-        said.append("Give held-out utterances pictures of their own, or change corpus.split.")
+        said.append(
+            prose("Give held-out utterances pictures of their own, or change corpus.split.")
+        )
     else:
-        said.append("Add pictures of other things.")
+        said.append(prose("Add pictures of other things."))
     if options.subfolders == "things" and subfolders(album.pictures):
         said.append(
-            "A subfolder counts as views of one thing. If yours hold different things, use "
-            "--set visual.subfolders=ignored."
+            prose(
+                "A subfolder counts as views of one thing. If yours hold different things, use "
+                "--set visual.subfolders=ignored."
+            )
         )
     elif options.find_altered and album.things.max() < album.copies.max():
         said.append(
-            "So do crops, mirror images and the frames of one video. If yours are meant as "
-            "different things, use --set visual.find_altered=false."
+            prose(
+                "So do crops, mirror images and the frames of one video. If yours are meant as "
+                "different things, use --set visual.find_altered=false."
+            )
         )
     return " ".join(said)
 

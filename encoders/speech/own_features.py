@@ -13,6 +13,7 @@ from firstwords.encoders.basics.cache import checksum
 from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.spoken.folders import companions
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.decoding import Recording
@@ -49,7 +50,7 @@ class OwnFeatures(FrontEnd):
             [str(path) for path, used in channels.items() if len(used) > 1],
         )
         found = companions(list(channels), self.path, [".npy"])
-        where = f"in {self.path}" if self.path else "beside it, or in encoder.front_end.path"
+        where = f"in {self.path}" if self.path else prose("beside it, or in encoder.front_end.path")
         refuse(
             f"encoder.front_end: each recording needs one .npy file of its name {where}.",
             [
@@ -88,7 +89,11 @@ class OwnFeatures(FrontEnd):
             (count, width), seconds = _opened(file).shape, _seconds(path)
             fits = [abs(n * self.step - seconds) <= _EDGES + 2 * self.step for n in (count, width)]
             if not fits[0]:
-                cause = "transpose it" if fits[1] else f"that is a step of {seconds / count:.3g} s"
+                cause = (
+                    prose("transpose it")
+                    if fits[1]
+                    else prose(f"that is a step of {seconds / count:.3g} s")
+                )
                 faults.append(f"{file}: {count} x {width} for {seconds:.2f} s; {cause}")
             widths[width] = file
         refuse(

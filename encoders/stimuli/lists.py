@@ -7,6 +7,7 @@ from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import Table, one_spelling
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.manifest import given
 from firstwords.encoders.corpora.responses import BETWEEN
 from firstwords.encoders.stimuli.trials import Trial
@@ -75,9 +76,9 @@ def check_lists(path: Path, trials: list[Trial], names: list[str]) -> None:
         own = [trial for trial in trials if not trial.lists or name in trial.lists]
         last_test = max((trial.line for trial in own if trial.test), default=0)
         if not last_test and name:
-            untested.append(f"line {first_lines[name]} begins the list '{name}'")
+            untested.append(prose(f"line {first_lines[name]} begins the list '{name}'"))
         elif not last_test:
-            untested.append(f"line {own[0].line} on")
+            untested.append(prose(f"line {own[0].line} on"))
         followed_by_a_test |= {trial.line for trial in own if trial.line <= last_test}
     refuse(f"{path}: {'a list has' if names else 'there is'} no test row.", untested)
     refuse(

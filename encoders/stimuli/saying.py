@@ -9,6 +9,7 @@ from firstwords.encoders.basics.cache import checksum
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.manifest import numbers
 from firstwords.encoders.corpora.spoken.espeak_voices import espeak_voice, is_english
 from firstwords.encoders.corpora.spoken.phonemes import Word, words_to_say
@@ -61,7 +62,7 @@ def said(rows: Table, texts: list[str], voices: list[str]) -> dict[int, Said]:
     """By row. Rows that ask for the same get the very same sound, and no others do."""
     if not any(texts):
         return {}
-    heading = f"{rows.path}: rows cannot be synthesised."
+    heading = prose(f"{rows.path}: rows cannot be synthesised.")
     requests = _requests(rows, texts, voices, heading)
     asked = {request.sentence for request in requests.values()}
     if (size := sum(len(sentence.text) for sentence in asked)) > MOST_IN_A_TABLE:

@@ -10,6 +10,7 @@ from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import NO_VALUE_OR_WORD, Table, one_spelling, read_table
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.manifest import given, refuse_near_misses, unique
 from firstwords.encoders.corpora.responses import BETWEEN, with_foils_joined
 from firstwords.encoders.corpus import Corpus
@@ -128,7 +129,9 @@ def _refuse_lost_contrasts(stimuli: Stimuli, written: dict[int, str]) -> None:
     unlike = []
     meant_for_two_groups = []
     for one, other in _alike_in_two_conditions(stimuli):
-        fault = f"lines {one.line} and {other.line}: '{one.condition}' and '{other.condition}'"
+        fault = prose(
+            f"lines {one.line} and {other.line}: '{one.condition}' and '{other.condition}'"
+        )
         if written[one.line] != written[other.line]:
             unlike.append(fault)
         elif {one.condition, other.condition} <= familiarised:

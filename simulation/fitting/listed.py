@@ -11,6 +11,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, blaming, listing
 from firstwords.encoders.basics.names import digest, natural
 from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.manifest import ONE_SPEAKER
 from firstwords.encoders.corpora.responses import SHARES
 from firstwords.encoders.corpus import Corpus
@@ -28,7 +29,7 @@ _LISTS = ("foils", "chosen")
 _OWN_TRIALS = note(
     "Participants had training trials of their own, and each was predicted from those.", "data"
 )
-_UNORDERED = (
+_UNORDERED = prose(
     "no train row comes before its test rows. Rows must be in the order in which people met them."
 )
 

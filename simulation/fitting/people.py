@@ -8,6 +8,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.names import digest, rng_for, seed_for
 from firstwords.encoders.basics.notes import note, span
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.selection import select
 from firstwords.encoders.corpora.trials import POOLED, Trials
 from firstwords.simulation.fitting.listed import in_file, offer, rows_of
@@ -25,7 +26,7 @@ DESIGN = ("corpus.words", "corpus.per_trial", "corpus.repetitions", "probe.alter
 _ORDERS = 20  # drawn for a published design, whose participants' own trials are unknown
 _DRAWS = 2  # of foils for each test item in each of those orders
 
-_DRAWN = (
+_DRAWN = prose(
     "The participants' own trials are unknown, so the learners heard synthetic ones: {orders} "
     "random orders of each design, with random foils."
 )

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.fitting.observations import Observation
 from firstwords.simulation.fitting.people import DESIGN
 from firstwords.simulation.fitting.plan import FitPlan
@@ -187,7 +188,7 @@ def fitted_scenario(plan: FitPlan, found: Found, study: Portable) -> dict[str, A
     scenario, source = plan.scenario, study.shortened(plan.people.source)
     spec, corpus = scenario.spec, scenario.corpus
     tree: dict[str, Any] = {
-        "description": f"The learners of {scenario.name}, as fitted to {source}.",
+        "description": prose(f"The learners of {scenario.name}, as fitted to {source}."),
         "corpus": {"kind": corpus.kind, **study.tree.get("corpus", {})},
         "learners": {},
         "schedules": {"trials": {"order": "corpus"}},

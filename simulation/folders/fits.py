@@ -8,6 +8,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.display import frame_html
 from firstwords.encoders.basics.errors import listing
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.folders.losses import LOSSES, SQUARED_ERROR, Loss
 from firstwords.simulation.folders.record import Effort, FitRecord
 from firstwords.simulation.folders.stored import Stored, finished_record
@@ -25,7 +26,7 @@ class Fit(Stored[FitRecord]):
     """
 
     def _overview(self) -> str:
-        return f"{listing(self.record.scenario.learners)} fitted to {self.record.source}"
+        return prose(f"{listing(self.record.scenario.learners)} fitted to {self.record.source}")
 
     def _is_synthetic(self) -> bool:
         return self.record.synthetic

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from firstwords.encoders.basics.wording import prose
+
 WORST = 1.0  # the error of a share that could not be predicted
 LEAST_LIKELY = 0.001  # so that one slip of the hand does not rule a learner out
 PARTICLES = 4  # for each replicate, while a stochastic learner's likelihood is searched
@@ -32,9 +34,14 @@ def _root_surprise(predicted: np.ndarray, human: np.ndarray) -> np.ndarray:
 
 
 SQUARED_ERROR = Loss(
-    "sse", "squared error", "shares correct", "mean-only", "the mean alone", _difference
+    "sse",
+    prose("squared error"),
+    prose("shares correct"),
+    "mean-only",
+    prose("the mean alone"),
+    _difference,
 )
 LIKELIHOOD = Loss(
-    "nll", "negative log-likelihood", "answers", "guessing", "guessing", _root_surprise
+    "nll", prose("negative log-likelihood"), "answers", "guessing", "guessing", _root_surprise
 )
 LOSSES = {loss.column: loss for loss in (SQUARED_ERROR, LIKELIHOOD)}

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_valid
 from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import Note, as_note, as_stored, from_stored, merged
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.results.displays import Display, SavedDisplay
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.scenario.components import built_in
@@ -109,10 +110,10 @@ class Record(BaseModel):
 
     def differences(self, earlier: Self) -> str:
         keys = list(_changed(earlier.settings_tree(), self.settings_tree(), ""))
-        keys += [] if earlier.inputs() & self.inputs() else ["the corpus"]
+        keys += [] if earlier.inputs() & self.inputs() else [prose("the corpus")]
         keys += self.changed_files(earlier)
         keys += _changed(earlier.versions, self.versions, "versions")
-        return listing(keys) or "a file that it reads"
+        return listing(keys) or prose("a file that it reads")
 
     def changed_files(self, earlier: "Record") -> list[str]:
         return [name for name, now in self.files.items() if earlier.files.get(name, now) != now]

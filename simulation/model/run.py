@@ -10,6 +10,7 @@ from firstwords.agents.attention import Attention
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.errors import blaming
 from firstwords.encoders.basics.names import rng_for, seed_for
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.visual import VisualCode
 from firstwords.simulation.probes.grouped import make_probe
 from firstwords.simulation.probes.probe import Probe, Situation
@@ -36,7 +37,7 @@ class Run:
 
     def __str__(self) -> str:
         swept = "".join(f", {name} {level}" for name, level in self.settings.items() if level)
-        return (
+        return prose(
             f"learner {self.learner}, schedule {self.schedule}{swept}, replicate {self.replicate}"
         )
 

@@ -13,6 +13,7 @@ from firstwords.agents.learner import Learner
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.display import card_html, table_html
 from firstwords.encoders.basics.errors import InputError, listing, suggest
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.model.family import Family
 from firstwords.simulation.model.testing import OwnTests, Tests
@@ -266,7 +267,7 @@ class Simulation(mesa.Model):
         return self.learners[learner]
 
     def _progress(self) -> str:
-        return f"{self.heard:,} utterances said" + ("" if self.running else ", ended")
+        return prose(f"{self.heard:,} utterances said") + ("" if self.running else ", ended")
 
     def __repr__(self) -> str:
         return f"<Simulation of {listing(getattr(self, 'learners', ()))}: {self._progress()}>"
@@ -285,7 +286,9 @@ class Simulation(mesa.Model):
             "Simulation",
             self._progress(),
             table_html(["Learner", "Memory", "Hears", "Probes"], rows),
-            table_html(["Learner", "Probe", "Measure", "At", "Latest value"], latest.to_numpy()),
+            table_html(
+                ["Learner", "Probe", "Measure", "At", prose("Latest value")], latest.to_numpy()
+            ),
         )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.schedules.stream import Stream
 
@@ -28,14 +29,16 @@ def clock_of(stream: Stream, unit: str) -> Clock:
         return Clock(lambda x: int(stream.tokens.searchsorted(x)), stream.token_marks, ends)
     ages = ages_heard(stream)
     ends = tuple(min(end, len(ages)) for end in ends)
-    undated = f"{stream.corpus.source} ends with {len(stream) - len(ages):,} utterances of unknown "
+    undated = prose(
+        f"{stream.corpus.source} ends with {len(stream) - len(ages):,} utterances of unknown "
+    )
     return Clock(
         lambda age: int(ages.searchsorted(age, "right")),
         [float(ages[end - 1]) for end in ends],
         ends,
         float(ages[0]),
         (
-            [undated + "age. A probe in months takes its last look before them."]
+            [undated + prose("age. A probe in months takes its last look before them.")]
             if len(ages) < len(stream)
             else []
         ),

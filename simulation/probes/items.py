@@ -9,12 +9,13 @@ import numpy as np
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.rarity import keyword_aliases
 from firstwords.simulation.probes.probe import BYTES_A_MEASURE, Measure, Probe, Situation
 
 Grouping = tuple[np.ndarray, list[str]]  # a level number for each item, and the levels
 
-WORDS_OF_A_GROUP = (
+WORDS_OF_A_GROUP = prose(
     "In {probe:q}, a word counted for a value of a column if a training utterance with that value "
     "said it, so it could count for several."
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.selection import children, coded, select
 from firstwords.encoders.corpora.transcribed.children import UNDECIDED
 from firstwords.encoders.corpus import SENTENCE_TYPE, VARIATION_SET, Corpus
@@ -23,7 +24,7 @@ def census_of(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
     if getattr(source.options, "child", "") in (None, "each"):
         source = source.changing(child="pooled")
         if several and not undecided:
-            advice = "To run it, set corpus.child to one child's name, each or pooled."
+            advice = prose("To run it, set corpus.child to one child's name, each or pooled.")
             corpus = corpus.noting(advice)
     return {"kind": source.kind} | census(select(corpus, source.options))
 

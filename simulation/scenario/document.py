@@ -17,6 +17,7 @@ from firstwords.encoders.basics.frames import FrameSource
 from firstwords.encoders.basics.names import tidy
 from firstwords.encoders.basics.parcels import Parcel
 from firstwords.encoders.basics.tables import read_text
+from firstwords.encoders.basics.wording import prose
 
 _MOST_BYTES = 10**6
 _MOST_VALUES = 200_000  # aliases can make a small file huge
@@ -167,7 +168,11 @@ def _parse(text: str, name: str, lines: dict[Keys, int]) -> Any:
         root = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
+        problem = (
+            prose("indent with spaces, not tabs")
+            if "'\\t'" in str(error.problem)
+            else error.problem
+        )
         opened = error.context_mark and f" ({error.context}, line {error.context_mark.line + 1})"
         raise InputError(
             f"{name}, line {mark.line + 1 if mark else 1}: not valid YAML: "

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ValidationError
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.faults import MISSING, Keys, fault_text, faults_in
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.scenario.document import Document
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -22,6 +23,6 @@ def validate(model: type[Model], values: Any, document: Document, keys: Keys = (
     for inner, cause in faults.items():
         at = (*keys, *inner)
         if at == ("corpus", "path") and cause == MISSING:
-            cause += " Give it with --corpus PATH."
+            cause += prose(" Give it with --corpus PATH.")
         lines.append(fault_text(document.place(at), at, cause))
     raise InputError("\n".join(lines))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 
 
@@ -21,7 +22,7 @@ def lengths(corpus: Corpus, unit: str) -> np.ndarray:
         return np.array([clip.seconds for clip in corpus.clips])
     if (unit, corpus.medium) in (("words", "text"), ("units", "units")):
         return corpus.tokens
-    column = ", or give it a text column" if unit == "words" else ""
+    column = prose(", or give it a text column") if unit == "words" else ""
     raise InputError(
         f"the length of {corpus.source} is not known in {unit}. Set length_in to "
         f"{usual_unit(corpus)}{column}."

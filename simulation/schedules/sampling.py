@@ -11,6 +11,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import InputError, blaming, listing
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.split import Split, only_tested, rank_within, rotation_cycle
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.schedules.lengths import lengths
@@ -18,7 +19,7 @@ from firstwords.simulation.schedules.ordering import counterbalanced, level_orde
 from firstwords.simulation.schedules.schedule import MOST_UTTERANCES, Input, Schedule
 from firstwords.simulation.schedules.shares import Shares, Weights
 
-_SHARES_SET_THE_LENGTH = (
+_SHARES_SET_THE_LENGTH = prose(
     "A schedule or stage with shares and no length says as much as those shares allow, so other "
     "shares give another amount of input. To compare shares, give it `utterances`."
 )
@@ -246,10 +247,10 @@ class Sampler:
         held = self._tokens_in(rows) if part.tokens else len(rows)
         if held and held >= (wanted or 0):
             return bool(wanted)
-        there = f"{unit} are there to say{' in these shares' if shares else ''}"
+        there = prose(f"{unit} are there to say{' in these shares' if shares else ''}")
         if not (held and getattr(part, "shorten", False)):
-            asked = f"{unit} is {wanted:,}, but " if wanted else ""
-            scarcest = f" Of the utterances, {shares.scarcest()}." if shares else ""
+            asked = prose(f"{unit} is {wanted:,}, but ") if wanted else ""
+            scarcest = prose(f" Of the utterances, {shares.scarcest()}.") if shares else ""
             raise InputError(
                 f"{asked}only {held:,} {there}.{scarcest} Lower {unit}, or set repeat: true."
             )

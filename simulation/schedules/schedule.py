@@ -17,6 +17,7 @@ from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.describing import Label, Study, with_keywords
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Count, Settings, Several, Share
+from firstwords.encoders.basics.wording import prose
 
 MOST_UTTERANCES = 20_000_000
 BY_LENGTH = ("shortest-first", "longest-first")
@@ -68,14 +69,14 @@ ColumnShares = Annotated[
 
 _ORDERS = {
     "mixed": "random",
-    "blocked": "in blocks",
-    "corpus": "that of the corpus",
+    "blocked": prose("in blocks"),
+    "corpus": prose("that of the corpus"),
     "reversed": "reversed",
     "shuffled": "shuffled",
-    "skewed": "random, with shares by Zipf's law",
-    "developmental": "in stages",
-    "shortest-first": "shortest first",
-    "longest-first": "longest first",
+    "skewed": prose("random, with shares by Zipf's law"),
+    "developmental": prose("in stages"),
+    "shortest-first": prose("shortest first"),
+    "longest-first": prose("longest first"),
 }
 
 

@@ -25,6 +25,7 @@ from threadpoolctl import ThreadpoolController
 from firstwords.encoders.basics import parcels
 from firstwords.encoders.basics.errors import InputError, blaming, refuse
 from firstwords.encoders.basics.release import unlike, versions
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.scenario.plugins import explain, without_its_text
 from firstwords.simulation.workers.shipping import (
     Checksums,
@@ -40,7 +41,7 @@ _ONE_THREAD = dict.fromkeys(
 )
 _BATCH = 0.05  # seconds of short tasks that are sent together
 _DEATHS = 3  # after which a task is taken to be what kills its workers
-_DIED = "its worker died each time it was tried; it may have run out of memory"
+_DIED = prose("its worker died each time it was tried; it may have run out of memory")
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _attempt_batch(packed: bytes, shared: list[bytes], release: dict[str, str]) 
     """The outcomes of as many as are soon done, and the mean of their seconds."""
     start, outcomes = time.perf_counter(), []
     if differing := unlike(release, versions()):  # it may have joined since the cluster was checked
-        cause = f"its worker has {differing}"
+        cause = prose(f"its worker has {differing}")
         return [Failure(cause, bad_input=True, summary=cause)] * len(shared), 0
     for task, own in zip(pickle.loads(packed), shared, strict=True):
         outcomes.append(_attempt(replace(task, shared=_unpacked(own))))
@@ -122,7 +123,7 @@ def _pack(*tasks: Task) -> bytes:
 
 
 def _pack_shared(shared: Any) -> bytes:
-    return parcels.packed(shared, "The encoded corpus")
+    return parcels.packed(shared, prose("The encoded corpus"))
 
 
 class Here:
@@ -296,7 +297,7 @@ class Cluster(Here):
 
         client = self._client
         if not client.nthreads():
-            print("Waiting for the cluster's first worker.", file=sys.stderr)
+            print(prose("Waiting for the cluster's first worker."), file=sys.stderr)
         shared: dict[int, Any] = {}
         numbers, sent_back = {}, Counter[tuple[int, str]]()
 
@@ -327,7 +328,7 @@ class Cluster(Here):
                     running.add(submit(i, workers=[outcome.worker], allow_other_workers=True))
                     continue
             except Exception as error:
-                summary = "the cluster could not do it"
+                summary = prose("the cluster could not do it")
                 outcome = Failure(f"{summary} ({type(error).__name__}: {error})", summary=summary)
             yield i, outcome
             future.release()

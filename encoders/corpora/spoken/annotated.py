@@ -13,6 +13,7 @@ from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Several, UserPath
 from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.reader import AudioOptions, Reader
 from firstwords.encoders.corpora.spoken import utterances
 from firstwords.encoders.corpora.spoken.elan import read_elan
@@ -283,7 +284,7 @@ class Annotated(Reader):
         """Where words and utterances came from, for the Methods."""
         used = [x for each in heard.values() for x in each if self.words[x.words]]
         cuts = [repr(x.utterances.name) for x in used if x.utterances]
-        ways = {"whole": "whole files", "pauses": "splitting at pauses"}
+        ways = {"whole": prose("whole files"), "pauses": prose("splitting at pauses")}
         cuts += [said for how, said in ways.items() if self.cuts[how]]
         yield note(
             "Words came from the tier {words}, and utterances from {utterances}.",

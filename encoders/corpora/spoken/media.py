@@ -10,6 +10,7 @@ import soundfile
 from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.spoken.folders import companions, locator
 from firstwords.encoders.corpora.spoken.tiers import Annotation, Link
 from firstwords.encoders.corpora.spoken.voices import SPEAKER
@@ -77,7 +78,7 @@ class Media:
         if len({file.parent for file in files}) > 1:
             raise InputError("several folders have one")
         if not files:
-            named = f" (it links to {listing(x.name for x in links)})" if links else ""
+            named = prose(f" (it links to {listing(x.name for x in links)})") if links else ""
             raise InputError(f"there is none{named}")
         if offset := [x.name for x in list(converted.values()) or links if x.origin]:
             raise InputError(
@@ -110,8 +111,10 @@ def _chosen(links: list[Link], speaker: str, choice: str | dict[str, str]) -> Li
 def _question(links: list[Link], speakers: list[str]) -> str:
     names = [x.paths[0] if _namesakes(links) and x.paths else x.name for x in links]
     each = ", ".join(f"{x}: FILE" for x in dict.fromkeys(speakers))
-    apart = f", or each speaker's with --set 'corpus.media={{{each}}}'" if "," in each else ""
-    return (
+    apart = (
+        prose(f", or each speaker's with --set 'corpus.media={{{each}}}'") if "," in each else ""
+    )
+    return prose(
         f"it links to several recordings ({listing(names)}). Which is to be heard? Name one with "
         f"--set corpus.media=FILE{apart}. In FILE, * stands for anything"
     )

@@ -10,6 +10,7 @@ from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold, tidy
 from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.spoken import tiers
 from firstwords.encoders.corpora.spoken.folders import audio_files, files_under
 
@@ -27,7 +28,7 @@ def fields_in_names(folder: Path, files: list[str], pattern: str, key: str) -> d
     readings = _readings(files, pattern)
     unfit = [name for name in files if name not in readings]
     if unfit:
-        heading = (
+        heading = prose(
             f"{folder}: file names do not fit the pattern {pattern} in exactly one way. Change "
             f"{key}, move these files away, or list the recordings in a CSV."
         )
@@ -78,7 +79,7 @@ def _advice(files: list[str], pattern: str, key: str) -> list[str]:
             lines.append(f"""--set '{key}="{other}"' gives {shown}""")
     if not lines:
         return []
-    return [f"These fit every name. Choose one if it reads {longest} rightly:", *lines]
+    return [prose(f"These fit every name. Choose one if it reads {longest} rightly:"), *lines]
 
 
 def _similar(pattern: str) -> Iterator[str]:

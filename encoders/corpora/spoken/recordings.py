@@ -12,6 +12,7 @@ from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.frames import place_of
 from firstwords.encoders.basics.tables import Table
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.manifest import SPAN_COLUMNS, labels_of, only_labels, read_manifest
 from firstwords.encoders.corpora.reader import AudioOptions, FileOptions, Reader
 from firstwords.encoders.corpora.spoken.folders import locator, unlisted
@@ -48,7 +49,7 @@ class Recordings(Reader):
         path = self.options.path
         if path.is_dir():
             rows = name_table(path, self.options.pattern)
-            note = f"Labels come from file names, read as {self.options.pattern}."
+            note = prose(f"Labels come from file names, read as {self.options.pattern}.")
             return recorded(rows, path, rows.columns["file"], self.options).noting(note)
         if self.options.pattern != USUAL_PATTERN:
             raise InputError(
@@ -121,7 +122,7 @@ def _checked(corpus: Corpus, rows: Table, places: list[str], options: AudioOptio
     sound = {row: x for row, x in found.items() if isinstance(x, Clip)}
     faults = {row: f"{places[row]}: {x}" for row, x in found.items() if isinstance(x, str)}
     if not (options.skip_unusable and sound):
-        advice = " Mend them, or leave them out with --set corpus.skip_unusable=true."
+        advice = prose(" Mend them, or leave them out with --set corpus.skip_unusable=true.")
         refuse(
             f"{corpus.source}: {len(faults)} of {len(found)} recordings cannot be used."
             + (advice if sound else ""),

@@ -15,6 +15,7 @@ from firstwords.encoders.basics.cache import cache_file, checksum
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest, seed_for
 from firstwords.encoders.basics.progress import track
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.spoken import espeak
 from firstwords.encoders.corpora.spoken.espeak_voices import is_english
 
@@ -69,7 +70,7 @@ def _speak(sentences: list[dict[str, Any]], folder: Path, seed: int, apart: bool
         text=True,
     )
     if spoken.returncode:
-        cause = spoken.stderr.strip().rpartition("\n")[2] or "espeak-ng stopped"
+        cause = spoken.stderr.strip().rpartition("\n")[2] or prose("espeak-ng stopped")
         raise InputError(f"Speech could not be synthesised into {folder}: {cause}")
     (folder / "complete").write_bytes(_seal(folder))
 

@@ -14,10 +14,13 @@ from typing import Any
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import tidy
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.spoken.tiers import Annotation, Interval, Tier
 
 _BINARY, _CHRONOLOGICAL = b"ooBinaryFile", "Praat chronological TextGrid text file"
-_CUT_SHORT = "it ends before all the tiers and intervals that it states, so it may be cut short"
+_CUT_SHORT = prose(
+    "it ends before all the tiers and intervals that it states, so it may be cut short"
+)
 _PIECE = re.compile(
     r'(?P<string>"[^"]*(?:""[^"]*)*"(?!\S))|(?P<quote>")|(?P<flag><\w+>)'
     r'|(?P<number>(?:[-+]|\.?\d)[^\s!]*)|!.*|[^\s"=]+'

@@ -19,6 +19,7 @@ from firstwords.encoders.basics.tables import (
     one_spelling,
     read_table,
 )
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import CUE, PICTURE, UTTERANCE_ID, Corpus
 
 _KEYS = (["id"], [UTTERANCE_ID], ["transcript", "line"], ["transcript"])
@@ -36,7 +37,7 @@ def annotated(corpus: Corpus, path: Path, skip_unmatched: bool) -> Corpus:
     pairs, unmatched = _matches(corpus, table, key)
     if unmatched and not (pairs and skip_unmatched):
         example = corpus.table["transcript"].iloc[0] if key == _KEYS[-1] else corpus.ids[0]
-        skip = " If they are left out, as the child's are, set corpus.skip_unmatched=true."
+        skip = prose(" If they are left out, as the child's are, set corpus.skip_unmatched=true.")
         refuse(
             f"{path}: {len(unmatched):,} of {len(table.lines):,} rows match no utterance that is "
             f"heard in {corpus.source}, such as {example}.{skip if pairs else ''}",
@@ -130,9 +131,12 @@ def _column(
         if cells[i] and (own or values[row]) and fold(values[row]) != fold(cells[i]):
             # The cells are not quoted, since they may hold a sentence.
             cause = (
-                f"differs from that of {corpus.source}. If it is your own coding, rename the column"
+                prose(
+                    f"differs from that of {corpus.source}. If it is your own coding, rename the "
+                    "column"
+                )
                 if own
-                else "differs from that in an earlier row for the same utterance"
+                else prose("differs from that in an earlier row for the same utterance")
             )
             raise InputError(f"{table.path}, line {table.lines[i]}: '{name}' {cause}.")
         values[row] = spelt[cells[i]] or values[row]

@@ -14,6 +14,7 @@ from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Several
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.transcribed.chat_file import Transcript, parse_chat
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import OTHER_CHILDREN, ChildFrom, identify
@@ -200,7 +201,9 @@ class Chat(TranscriptReader):
         tagged = np.array(["|" in tier for tier in mor], bool)
         untagged = [row for row in np.flatnonzero(~tagged) if spoken_words(main[row])]
         kept = np.ones(len(main), bool)
-        if not choose_lemmas(self.options, tagged.sum(), len(untagged), "a %mor tier", self.notes):
+        if not choose_lemmas(
+            self.options, tagged.sum(), len(untagged), prose("a %mor tier"), self.notes
+        ):
             return Symbols.of(map(spoken_words, main)), False, kept
         kept[untagged] = False
         self.left_out["utterances with no %mor tier"] = len(untagged)

@@ -13,6 +13,7 @@ from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import natural
 from firstwords.encoders.basics.tables import is_missing, number, read_table
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.tags import OTHER
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
@@ -76,7 +77,7 @@ class ChildesDb(TranscriptReader):
         own = _own(rows)
         tagged = heard["mor"] != ""
         untagged = [x for x in heard.index[~tagged] if spoken_words(heard.at[x, "gloss"])]
-        tags = "a stem for each part_of_speech"
+        tags = prose("a stem for each part_of_speech")
         if lemmas := choose_lemmas(self.options, tagged.sum(), len(untagged), tags, self.notes):
             self.left_out[f"utterances without {tags}"] = len(untagged)
             heard = heard.drop(untagged)

@@ -14,6 +14,7 @@ from typing import Literal, TypeVar
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import one_spelling
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.transcribed.chat_file import Transcript
 
 ChildFrom = Literal["auto", "name", "folder", "file"]
@@ -153,7 +154,7 @@ def _notes(transcripts: Sequence[Transcript], names: Sequence[str]) -> list[str]
 
 def question(undecided: Sequence[str]) -> str:
     folders = listing((label.removesuffix(UNDECIDED) for label in undecided), 5)
-    return (
+    return prose(
         f"Transcripts in {folders} do not name their child, and could be of one child or of "
         "several. Use --set corpus.child_from=folder if each folder holds one child, or "
         "--set corpus.child_from=file if each file is of another child."

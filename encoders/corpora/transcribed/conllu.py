@@ -12,6 +12,7 @@ from firstwords.encoders.basics.ages import recorded_age
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import tidy
 from firstwords.encoders.basics.tables import is_missing, number
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.tags import OTHER, PUNCTUATION, coarse, spelling, token_of
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
@@ -112,7 +113,7 @@ class Conllu(TranscriptReader):
 
         tagged = sum(x.tagged for x in sentences)
         untagged = sum(bool(x.forms) and not x.tagged for x in sentences)
-        lemmas = choose_lemmas(self.options, tagged, untagged, "tagged lemmas", self.notes)
+        lemmas = choose_lemmas(self.options, tagged, untagged, prose("tagged lemmas"), self.notes)
         if lemmas:
             self.left_out["utterances with no tagged lemmas"] = untagged
             sentences = [x for x in sentences if x.tagged or not x.forms]

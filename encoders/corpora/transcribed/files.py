@@ -14,6 +14,7 @@ from firstwords.encoders.basics.cache import cache_folder
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import natural, tidy
 from firstwords.encoders.basics.tables import decode
+from firstwords.encoders.basics.wording import prose
 
 # Bytes. A corpus is read into memory, and Lara, a large one, has 19 million.
 MOST_UNPACKED = 10**9
@@ -51,7 +52,7 @@ def text_files(path: Path, suffix: str) -> tuple[list[TextFile], dict[str, int]]
         raise InputError(f"{error.filename or path}: {error.strerror or error}.") from None
     if not found:
         zips = sorted(path.glob("*.zip")) if path.is_dir() else []
-        hint = f" To read {zips[0].name}, name that file." if zips else ""
+        hint = prose(f" To read {zips[0].name}, name that file.") if zips else ""
         raise InputError(f"{path}: there are no {suffix} files in it.{hint}")
     found.sort(key=lambda document: (natural(str(document.name)), document.name))
     return found, _unread(others, suffix)
@@ -65,11 +66,13 @@ def suffixes_in_zip(path: Path) -> set[str]:
 
 def _unread(names: list[PurePosixPath], suffix: str) -> dict[str, int]:
     """What macOS and other programs keep in hidden files is no part of the corpus."""
-    kinds = Counter(name.suffix.lower() or "no suffix" for name in names if not _hidden(name))
+    kinds = Counter(
+        name.suffix.lower() or prose("no suffix") for name in names if not _hidden(name)
+    )
     hidden = [x for x in names if x.suffix.lower() == suffix and not x.name.startswith("._")]
     counts = {
-        f"files that are not {suffix} ({listing(sorted(kinds), 6)})": kinds.total(),
-        f"hidden {suffix} files": len(hidden),
+        prose(f"files that are not {suffix} ({listing(sorted(kinds), 6)})"): kinds.total(),
+        prose(f"hidden {suffix} files"): len(hidden),
     }
     return {what: n for what, n in counts.items() if n}
 
@@ -148,7 +151,7 @@ def _is_web_page(text: str) -> bool:
 
 
 def _web_page(place: object) -> str:
-    return (
+    return prose(
         f"{place}: this is a web page (HTML), probably a login page that was saved in place of "
         "the corpus. Log in with a browser and download the corpus again."
     )

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.transcribed.mor import NOT_WORDS, UNINTELLIGIBLE
 from firstwords.encoders.corpora.words import plain_punctuation, words_in
 
@@ -34,8 +35,10 @@ def count_marks(tiers: Sequence[str]) -> dict[str, int]:
     """How often these tiers have something that looks like a word but is marked as none."""
     text = "\n".join(tiers)
     return {
-        "words marked as excluded (@x) or as filled pauses (@fp)": len(_NOT_A_WORD.findall(text)),
-        "numbers on overlap marks": sum(len(mark) > 1 for mark in _OVERLAP.findall(text)),
+        prose("words marked as excluded (@x) or as filled pauses (@fp)"): len(
+            _NOT_A_WORD.findall(text)
+        ),
+        prose("numbers on overlap marks"): sum(len(mark) > 1 for mark in _OVERLAP.findall(text)),
     }
 
 

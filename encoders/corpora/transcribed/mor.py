@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.tags import OTHER, PUNCTUATION, coarse, spelling, token_of
 from firstwords.encoders.corpora.transcribed.transcripts import unknown_tags_note
 from firstwords.encoders.symbols import Symbols
 
 UNINTELLIGIBLE = frozenset({"xxx", "yyy", "www", "xx", "yy"})
-NO_WORD_GIVEN = "words given as xxx (unintelligible, or in another language)"
+NO_WORD_GIVEN = prose("words given as xxx (unintelligible, or in another language)")
 NOT_WORDS = ("x", "fp")  # the special forms of excluded words and filled pauses
 
 # prefix#tag|stem, then &fused and -suffixed features, then =gloss.

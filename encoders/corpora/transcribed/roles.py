@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.wording import prose
 
 ADULTS = frozenset({
     "adult", "aunt", "babysitter", "camera_operator", "caregiver", "caretaker", "clinician",
@@ -44,17 +45,17 @@ class Roles:
         counts: Counter[str] = Counter()
         for role, utterances in self.utterances.most_common():
             if not self.admits(role):
-                counts[f"utterances by {self._who(role)}"] += utterances
+                counts[prose(f"utterances by {self._who(role)}")] += utterances
         return counts
 
     def _who(self, role: str) -> str:
         if not role:
-            return "speakers with no role"
+            return prose("speakers with no role")
         if role_key(role) in CHILDREN:
             return "children"
         if role_key(role) in ADULTS:
-            return f"speakers with the role {role}, which corpus.roles does not list"
-        return f"speakers with the role {role}, who may not be adults"
+            return prose(f"speakers with the role {role}, which corpus.roles does not list")
+        return prose(f"speakers with the role {role}, who may not be adults")
 
     def check(self, source: object) -> None:
         """Refuse a misspelt role, and a choice of roles that leaves no speech."""
@@ -65,7 +66,11 @@ class Roles:
         if not self.utterances:
             raise InputError(f"{source}: there are no utterances.")
         if not any(map(self.admits, self.utterances)):
-            speech = "adult speech" if self.wanted == {"adults"} else "speech in the chosen roles"
+            speech = (
+                prose("adult speech")
+                if self.wanted == {"adults"}
+                else prose("speech in the chosen roles")
+            )
             found = listing(f"{role or 'no role'} ({n:,})" for role, n in self.utterances.items())
             raise InputError(
                 f"{source}: there is no {speech}. The utterances are by: {found}. "

@@ -11,6 +11,7 @@ import numpy as np
 
 from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
 from firstwords.encoders.corpora.transcribed.files import TextFile
 from firstwords.encoders.corpora.transcribed.homophones import keep_needed_glosses
@@ -30,9 +31,11 @@ from firstwords.encoders.symbols import Symbols
 # Other formats would pass for text, and their markup for words.
 _OTHER_FORMATS = {
     re.compile(r"@(UTF8|Begin|Participants)\b|\*[A-Z0-9]+:\s"): (
-        "this is a CHAT transcript, not plain text. Set corpus.kind to chat."
+        prose("this is a CHAT transcript, not plain text. Set corpus.kind to chat.")
     ),
-    re.compile(r"\d+(\t[^\t]*){9}$"): "this is CoNLL-U, not plain text. Set corpus.kind to conllu.",
+    re.compile(r"\d+(\t[^\t]*){9}$"): prose(
+        "this is CoNLL-U, not plain text. Set corpus.kind to conllu."
+    ),
 }
 _LABEL = re.compile(f"{NON_SPEECH.pattern}|{CODE.pattern}")
 _SPEAKER = re.compile(r"\w+:\s")

@@ -11,13 +11,14 @@ from pydantic import Field
 from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.settings import Several
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
 from firstwords.encoders.corpus import SENTENCE_TYPE, UTTERANCE_ID, Corpus
 from firstwords.encoders.symbols import Symbols
 
 ENOUGH_TAGGED = 0.9
-NO_WORDS = "utterances with no words (silent, unintelligible or not transcribed)"
-SURFACE = "Tokens are surface words in lower case, not lemmas, and have no part of speech"
+NO_WORDS = prose("utterances with no words (silent, unintelligible or not transcribed)")
+SURFACE = prose("Tokens are surface words in lower case, not lemmas, and have no part of speech")
 
 
 class TranscriptOptions(FileOptions, TextOptions):
@@ -50,7 +51,7 @@ def choose_lemmas(
             )
         notes.append(f"{SURFACE}, because no utterance has {tags}.")
         return False
-    share = f"{tagged:,} of {tagged + untagged:,} utterances have {tags}"
+    share = prose(f"{tagged:,} of {tagged + untagged:,} utterances have {tags}")
     if options.tokens == "auto" and tagged < ENOUGH_TAGGED * (tagged + untagged):
         notes.append(
             f"{SURFACE}, because only {share}. "
@@ -64,7 +65,11 @@ def choose_lemmas(
 
 def unknown_tags_note(tags: Counter[str]) -> list[str]:
     found = listing(f"{tag} ({n:,})" for tag, n in tags.most_common())
-    return [f"Words with these unknown tags have the part of speech x: {found}."] if tags else []
+    return (
+        [prose(f"Words with these unknown tags have the part of speech x: {found}.")]
+        if tags
+        else []
+    )
 
 
 def text_corpus(

@@ -16,6 +16,7 @@ from firstwords.encoders.basics.describing import Detail, Label, Study
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.norms import AgeUnit, matched, read_norms
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import WORDS_OF_A_GROUP
@@ -32,9 +33,9 @@ from firstwords.simulation.results.displays import Bespoke, GainQuestion
 from firstwords.simulation.results.quantity import Quantity
 
 _FEWEST = 15  # words in a class
-_SCORED = "Of the {items} items of {norms}, {scored} are scored on {corpus}"
-_OF_THOSE = "In {probe:q}, `where` left {chosen:#word} of the norms to be scored."
-_TOO_FEW = (
+_SCORED = prose("Of the {items} items of {norms}, {scored} are scored on {corpus}")
+_OF_THOSE = prose("In {probe:q}, `where` left {chosen:#word} of the norms to be scored.")
+_TOO_FEW = prose(
     "Nothing is scored on {corpus}: it has only {found} of the {items} items of {norms}, and they "
     "make up {share:%} of its running words. Norms must reach a third on one of these counts, "
     "since a few words look alike in any two languages."
@@ -102,10 +103,10 @@ def _chosen(items: pd.DataFrame, name: str, corpus: Corpus) -> tuple[pd.DataFram
     scored = _in_large_classes(words)
     lacking = items["item"][items["token"] == ""]
     fates = {
-        f"are not in the corpus ({listing(lacking, 5)})": len(lacking),
-        "have no age": len(found) - len(aged),
-        "share a token with an earlier one": len(aged) - len(words),
-        f"are in a word class with under {_FEWEST} words, or with one age": len(words)
+        prose(f"are not in the corpus ({listing(lacking, 5)})"): len(lacking),
+        prose("have no age"): len(found) - len(aged),
+        prose("share a token with an earlier one"): len(aged) - len(words),
+        prose(f"are in a word class with under {_FEWEST} words, or with one age"): len(words)
         - len(scored),
     }
     rest = "".join(f"; {n:,} {what}" for what, n in fates.items() if n)

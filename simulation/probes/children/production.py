@@ -13,6 +13,7 @@ from firstwords.agents.memory import Load, Memory, WordVectors
 from firstwords.encoders.basics.describing import Detail, Label, Study
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.settings import Several
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.selection import children
 from firstwords.encoders.corpora.tags import PARTS_OF_SPEECH, coarse, lemma
 from firstwords.encoders.corpora.transcribed.roles import is_target
@@ -68,7 +69,7 @@ class Production(Probe):
     tuned = "include a measure of knowledge that was chosen among 16 on the Lara corpus"
     needs = (WordVectors,)
     needs_history = True
-    usual_months, usual_looks = 2, "by age"
+    usual_months, usual_looks = 2, prose("by age")
     measures = {
         # No headline: it is mostly that of the surface cues, and beside chance it reads as a yes.
         "auc": Quantity("AUC for the child's next words", 0, 1, 0.5, _BASELINES),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from firstwords.agents.memory import Columns
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.columns.concepts import (
     DEFINITION,
@@ -29,7 +30,10 @@ class KeywordColumns(Accuracy):
     needs = (Columns,)
     measures = {
         "keyword_column_accuracy": replace(
-            ACCURACY, label="Accuracy with keyword columns alone", baselines=(), headline=None
+            ACCURACY,
+            label=prose("Accuracy with keyword columns alone"),
+            baselines=(),
+            headline=None,
         ),
         **BASELINES,
     }

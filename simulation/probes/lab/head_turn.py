@@ -10,6 +10,7 @@ import numpy as np
 from firstwords.agents.memory import Familiarity
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.stimuli.trials import Trial
 from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
@@ -17,16 +18,16 @@ from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _SCALE: Any = {"groups": IN_CONDITION, "subjects": INFANTS, "on_own_scale": True}
-_AS_GAIN = (
+_AS_GAIN = prose(
     "In {probe:q}, listening was a stimulus's familiarity less what that had been before the "
     "familiarisation."
 )
-_AS_IT_IS = "In {probe:q}, listening was a stimulus's familiarity."
-_FIXED = (
+_AS_IT_IS = prose("In {probe:q}, listening was a stimulus's familiarity.")
+_FIXED = prose(
     "In {probe:q}, no stimulus was in different conditions for different infants. So a preference "
     "may come from the stimuli themselves, whatever the familiarisation was."
 )
-_UNEQUAL = (
+_UNEQUAL = prose(
     "In {probe:q}, some tests had no familiarisation before them. Any speech makes other speech "
     "somewhat more familiar, so a fair control would have had an unrelated familiarisation."
 )

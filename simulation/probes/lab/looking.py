@@ -12,6 +12,7 @@ from firstwords.agents.memory import KeywordScores, Load
 from firstwords.encoders.basics.describing import Detail, Label, Study, on_audio
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.stimuli.openings import with_openings
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
@@ -28,7 +29,7 @@ from firstwords.simulation.results.quantity import Quantity
 TIMES = np.arange(-10, 31) / 20  # seconds from the word's start
 _PACE = {"units": 0.01, "text": 0.3}
 _NAMINGS = 10  # utterances from which an object's usual lead is taken
-_LOOKS_AHEAD = (
+_LOOKS_AHEAD = prose(
     "In {probe:q}, the features were computed from whole recordings. If whatever made them looks "
     "ahead, so do the looks."
 )
@@ -116,7 +117,9 @@ class Looking(Visit):
         pace = options.pace or _PACE.get(corpus.medium, 1)
         stimuli = super().stimuli_for(options, corpus, pace)
         lacking = [x for x in stimuli.tests if len(x.keywords) != 1 or not x.foils]
-        cls.require(stimuli, "one target in `keywords`, and the other pictures in `foils`", lacking)
+        cls.require(
+            stimuli, prose("one target in `keywords`, and the other pictures in `foils`"), lacking
+        )
         return with_openings(stimuli, (TIMES - options.delay).tolist(), pace)
 
     def __init__(self, options: Any, situation: Situation) -> None:

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.probes.lab.support import Experience, shares
 
 STAND_INS = 3
 WORD_SECONDS = 0.3
 _ROUNDING = 1e-6  # a gap between shares that is too small to mean anything
-ABOUT = (
+ABOUT = prose(
     "An object whose features the learner had never seen had no score. Up to three familiar "
     "objects that were not shown stood in for it in turn: those that had been in view most nearly "
     "as often as the familiar pictures. Each was scored by its rise since the word began. "

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.pictures.sources import IMAGES
 from firstwords.encoders.stimuli.trials import Stimuli
 
@@ -38,7 +39,7 @@ def _near_misses(
             others |= tested & taught
         if other := _made_of(name, others) or _spelt_nearly_as(name, others):
             line = next(trial.line for trial in stimuli.trials if name in trial.in_view)
-            yield f"line {line}: '{name}'. Did you mean '{other}'?"
+            yield prose(f"line {line}: '{name}'. Did you mean '{other}'?")
 
 
 def _made_of(name: str, others: Collection[str]) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from firstwords.agents.memory import KeywordScores
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.simulation.probes.lab.support import likest, support_of
@@ -37,7 +38,7 @@ class Switch(Visit):
     def stimuli_for(cls, options: Any, corpus: Corpus, pace: float | None = None) -> Stimuli:
         stimuli = super().stimuli_for(options, corpus)
         lacking = [x for x in stimuli.tests if not x.keywords]
-        cls.require(stimuli, "the object that is shown, in `keywords`", lacking)
+        cls.require(stimuli, prose("the object that is shown, in `keywords`"), lacking)
         return stimuli
 
     def shown(self, test: Trial) -> tuple[str, ...]:

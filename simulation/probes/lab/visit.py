@@ -18,6 +18,7 @@ from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.notes import Note, note, span
 from firstwords.encoders.basics.settings import Several, UserPath
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.stimuli.table import read_stimuli
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
@@ -27,8 +28,8 @@ from firstwords.simulation.probes.items import ItemProbe, grouping
 from firstwords.simulation.probes.lab.spelling import refuse_misspelt
 from firstwords.simulation.probes.probe import ItemOptions, Moment, ProbeOptions, Situation
 
-INFANTS = "simulated infants"
-IN_CONDITION = {"condition": "the condition '{}'"}
+INFANTS = prose("simulated infants")
+IN_CONDITION = {"condition": prose("the condition '{}'")}
 
 
 class VisitOptions(ItemOptions):

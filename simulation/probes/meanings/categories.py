@@ -15,6 +15,7 @@ from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold, key_of
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.wordlists import find_words, read_word_list
 from firstwords.encoders.corpus import Corpus, WordLists
 from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe, grouping, means
@@ -196,7 +197,9 @@ class Categories(ItemProbe):
                     f"in the list '{name}', {owners[token]} and {word} are both {token}."
                 )
         if absent := [word for word in words if not self.tokens[word]]:
-            fate = "score chance" if self.options.missing == "chance" else "are dropped"
+            fate = (
+                prose("score chance") if self.options.missing == "chance" else prose("are dropped")
+            )
             self.notes.append(
                 f"{len(absent)} of the {len(words)} {name} are not in "
                 f"{self.situation.corpus.source}, and {fate}: {listing(absent, 40)}."

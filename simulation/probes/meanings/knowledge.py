@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from firstwords.encoders.basics.names import key_of
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.probes.meanings.precision import unit_rows
 from firstwords.simulation.probes.meanings.usage import Usage
 
@@ -23,7 +24,7 @@ _COMMON = 500
 _FEWEST_COMMON = 20  # a correlation over fewer words is mostly chance
 _DOUBT = 5  # this many uses show half of what many would
 _AT_ONCE = 250
-KNOWLEDGE = (
+KNOWLEDGE = prose(
     "A word's knowledge score was the correlation, over the 500 most frequent words so far, "
     "between their cosines with the word in the learner's space and how well each could stand in "
     "for it in the input, multiplied by n / (n + 5) for a word heard n times. The authors of "

@@ -11,6 +11,7 @@ from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.items import Grouping, ItemProbe, groups_of_rows, means
@@ -46,17 +47,17 @@ BASELINES = {
 }
 _MOST_CONFUSED = 500  # keywords, beyond which a table of confusions is too large to keep or read
 _AT_ONCE = 100_000  # scores
-_NEVER_IN_VIEW = (
+_NEVER_IN_VIEW = prose(
     "Some or all runs test {keywords:#keyword} that they never have in view. Such a keyword gets "
     "the learner's own score for a new object, if it has one, and otherwise 0 (or the lowest "
     "score, where 0 would put it first or break a tie of all). So familiar objects usually beat "
     "it, and it can fall below chance."
 )
-_ASKED_IN_PLACE = (
+_ASKED_IN_PLACE = prose(
     "In {schedule}, each test of the trials file is scored where it stands among the trials, and "
     "at no other time. The final figure is that of the last block of tests."
 )
-_ASKED_TOGETHER = (
+_ASKED_TOGETHER = prose(
     "Tests stand between the trials of this file, but {schedule} has an order of its own, or the "
     "probe has times of its own. So there, every question is asked at each checkpoint."
 )
@@ -77,8 +78,10 @@ class HeldOut(ItemOptions):
 
 def require_keywords(corpus: Corpus) -> None:
     if not corpus.keyword_names:
-        text = "list some in corpus.keywords, or make scenes with corpus.meanings=all"
-        how = text if corpus.medium == "text" and not corpus.places else "fill in that column"
+        text = prose("list some in corpus.keywords, or make scenes with corpus.meanings=all")
+        how = (
+            text if corpus.medium == "text" and not corpus.places else prose("fill in that column")
+        )
         raise InputError(f"{corpus.source} has no keywords: {how}.")
 
 
@@ -89,7 +92,7 @@ def held_out_rows(situation: Situation, split: str) -> np.ndarray:
     rows = rows[corpus.main_keywords[rows] > 0]
     if not len(rows):
         key = "corpus.split.dev" if split == "dev" else "corpus.split.share"
-        own = "Add rows with `test` in a split column, or set" if corpus.places else "Set"
+        own = prose("Add rows with `test` in a split column, or set") if corpus.places else "Set"
         raise InputError(f"there is no {split} utterance with a keyword. {own} {key}, say to 0.2.")
     rows = situation.chosen(rows)
     if not len(rows):

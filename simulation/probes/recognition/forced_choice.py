@@ -11,6 +11,7 @@ from scipy.special import comb
 
 from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.probes.probe import Moment, Situation
 from firstwords.simulation.probes.recognition.accuracy import ACCURACY, BASELINES, Accuracy, HeldOut
 from firstwords.simulation.probes.recognition.choice import Alternatives, Choice, chances
@@ -46,7 +47,7 @@ class ForcedChoice(Accuracy):
             when=lambda study: study.rule == "proportional",
         ),
     )
-    measures = {"accuracy": replace(ACCURACY, label="Forced-choice accuracy"), **BASELINES}
+    measures = {"accuracy": replace(ACCURACY, label=prose("Forced-choice accuracy")), **BASELINES}
     title = "Keyword recognition by forced choice"
     shows = (Bespoke("accuracy"),)
     sweepable = ("alternatives", "rule", "exponent", "lapse")

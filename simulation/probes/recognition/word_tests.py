@@ -10,6 +10,7 @@ from firstwords.encoders.basics.describing import Detail, Label, Study, is_noted
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Count, UserPath
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import WORDS_OF_A_GROUP
 from firstwords.simulation.probes.meanings.categories import (
@@ -37,22 +38,26 @@ from firstwords.simulation.probes.scenes.meaning import MEANING, Meaning
 from firstwords.simulation.schedules.dataset import Dataset
 
 _CRITERIA = {"keywords": 0.75, "words": KNOWN, "categories": 0.75, "meanings": 0.7}
-_BY_MEANING = "No utterance is held out, so words are tested by the probability of their meaning."
-_OFTEN_SAID = (
+_BY_MEANING = prose(
+    "No utterance is held out, so words are tested by the probability of their meaning."
+)
+_OFTEN_SAID = prose(
     "In {probe:q}, a word counted for a value of a column if the utterances with that value said "
     "it often enough. It could count for several, and had the same score in each."
 )
 _IN_A_GROUP = {
-    "keywords": "In {probe:q}, a value of a column was scored only on its held-out utterances.",
+    "keywords": prose(
+        "In {probe:q}, a value of a column was scored only on its held-out utterances."
+    ),
     "words": _OFTEN_SAID,
     "meanings": _OFTEN_SAID,
     "categories": WORDS_OF_A_GROUP,
 }
 SCORES = {
-    "keywords": "its accuracy",
-    "words": "its knowledge",
-    "categories": "its average precision",
-    "meanings": "the probability of its meaning",
+    "keywords": prose("its accuracy"),
+    "words": prose("its knowledge"),
+    "categories": prose("its average precision"),
+    "meanings": prose("the probability of its meaning"),
 }
 
 

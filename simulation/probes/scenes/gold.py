@@ -15,6 +15,7 @@ from firstwords.encoders.basics.lists import names_in
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.tables import read_table
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.meanings import meaning_of
 from firstwords.encoders.corpora.rarity import presence, word_aliases, wordings, words_in
 from firstwords.encoders.corpora.responses import BETWEEN
@@ -134,8 +135,8 @@ class WordQuestions:
             self.gold_objects
         ]
         for side, met, what in (
-            (0, words, "{count:#word} never heard"),
-            (1, objects, "{count:#object} never in view"),
+            (0, words, prose("{count:#word} never heard")),
+            (1, objects, prose("{count:#object} never in view")),
         ):
             lacking = [pair for pair, is_met in zip(self.pairs, met, strict=True) if not is_met]
             if names := dict.fromkeys(pair[side] for pair in lacking):

@@ -9,6 +9,7 @@ from firstwords.agents.memory import KeywordScores, Load
 from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import UserPath
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.rarity import FEW
 from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe
@@ -18,7 +19,7 @@ from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 _MOST_TIED = 1000  # pairs that are listed, of those that tie for the last places
-_OWN_LEXICON = (
+_OWN_LEXICON = prose(
     "In {probe:q}, the lexicon of such a value was ranked afresh, from its words and the objects "
     "in view with them."
 )
@@ -141,7 +142,7 @@ class Lexicon(ItemProbe):
         self.notes.append(
             note("The gold lexicon has {pairs:#pair}.", "test", pairs=len(self.names))
         )
-        self.notes += self.vocabulary.lacking("Such pairs count as missed.")
+        self.notes += self.vocabulary.lacking(prose("Such pairs count as missed."))
         if self._withholds:
             wording = (
                 "A wrong pair is listed only if it met in {few} differently worded utterances, "

@@ -8,10 +8,11 @@ import numpy as np
 from firstwords.agents.memory import KeywordScores, Load
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.probes.probe import Moment, Situation
 from firstwords.simulation.probes.scenes.gold import WordQuestions
 
-MEANING = (
+MEANING = prose(
     "The probability of a word's meaning {@fazly2010} was the learner's own, given the word alone. "
     "For a learner that gives no probabilities, it was that meaning's share of the positive scores."
 )
@@ -32,7 +33,7 @@ class Meaning:
         if not self._meanings:
             raise InputError(f"no gold word is heard {min_count} times. Lower min_count.")
         self.names = [known.words[word] for word in self._meanings]
-        self.notes: list[Note | str] = [*known.lacking("None of those counts as known.")]
+        self.notes: list[Note | str] = [*known.lacking(prose("None of those counts as known."))]
         self.groups: dict[str, Any] = {}
 
     def scores(self, memory: Any, moment: Moment) -> np.ndarray:

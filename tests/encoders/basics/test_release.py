@@ -1,6 +1,8 @@
 """One digest covers the code that decides results, and keeps the compiled kernels."""
 
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +11,7 @@ import pytest
 
 from firstwords.encoders.basics import release
 from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.wording import without_wording
 from firstwords.simulation import load_scenario
 from firstwords.simulation.probes.meanings.vectors import Vectors
 from firstwords.simulation.running.plan import make_plan
@@ -85,7 +88,7 @@ def test_what_a_search_takes_from_a_fits_folder_counts(digest):
     assert digest("MORE_REPLICATES = 10", file) != digest("MORE_REPLICATES = 20", file)
 
 
-def test_a_kernel_is_compiled_again_when_what_it_calls_is_edited(tmp_path):
+def test_a_kernel_is_compiled_again_when_what_it_calls_is_edited_and_not_for_wording(tmp_path):
     package = tmp_path / "lab"
     shutil.copytree(
         release._ROOT / "encoders/basics",
@@ -95,18 +98,32 @@ def test_a_kernel_is_compiled_again_when_what_it_calls_is_edited(tmp_path):
     for file in package.glob("encoders/basics/*.py"):
         file.write_text(file.read_text("utf-8").replace("from firstwords.", "from lab."), "utf-8")
     start = "from lab.encoders.basics.kernels import jit\n"
-    (package / "encoders/outer.py").write_text(
-        f"{start}from lab.encoders.inner import inner\n@jit()\ndef outer():\n    return inner()"
-    )
     show = "from lab.encoders.outer import outer; print(outer(), len(outer.stats.cache_hits))"
-    printed = []
-    for value in (1, 1, 22):
-        if printed != [["1", "0"]]:
-            (package / "encoders/inner.py").write_text(
-                f"{start}@jit()\ndef inner():\n    return {value}"
-            )
-        env = os.environ | {"PYTHONPATH": str(tmp_path)}
-        printed.append(
-            subprocess.check_output([sys.executable, "-c", show], env=env, text=True).split()
+
+    def value_and_cache_hits(about, value):
+        (package / "encoders/inner.py").write_text(f"{start}@jit()\ndef inner(): return {value}")
+        (package / "encoders/outer.py").write_text(
+            f"{start}from lab.encoders.inner import inner\nclass A:\n    about = {about}\n"
+            "@jit()\ndef outer(): return inner()"
         )
-    assert printed == [["1", "0"], ["1", "1"], ["22", "0"]]
+        env = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", show], env=env, text=True).split()
+
+    assert value_and_cache_hits("'Short.'", 1) == ["1", "0"]
+    assert value_and_cache_hits("(\n'On a line of its own.'\n)", 1) == ["1", "1"]
+    assert value_and_cache_hits("'Short.'", 22) == ["22", "0"]
+
+
+def test_no_sentence_of_ours_counts_as_code_and_every_kernel_does():
+    sentence = re.compile(r"[A-Z][a-z]*( \S+){5,}\.")
+    found = []
+    for file in release.digested_files():
+        if not file.name.startswith("synthetic_"):  # what those corpora say is data
+            parts = ast.walk(without_wording(file.read_bytes()))
+            texts = [str(part.value) for part in parts if isinstance(part, ast.Constant)]
+            found += [f"{file.name}: {text}" for text in texts if sentence.fullmatch(text)]
+    assert not found, "wrap these in prose()"
+
+    sources = [file for top in release._TOPS for file in (release._ROOT / top).glob("**/*.py")]
+    with_kernels = {file for file in sources if b"kernels import jit" in file.read_bytes()}
+    assert with_kernels and with_kernels <= set(release.digested_files())
