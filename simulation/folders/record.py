@@ -163,7 +163,7 @@ class Design(BaseModel):
     published: list[Options] = []
 
 
-class Point(BaseModel):
+class PointRecord(BaseModel):
     labels: dict[str, str]
     scenario: Design
     hears_frames: list[str] = []  # the learners that do
@@ -249,7 +249,7 @@ class RunRecord(Record):
     scenario: Design  # at the first point
     settings: list[str]
     samples: dict[str, str] = {}  # settings whose levels are a sample, and of what
-    points: list[Point]
+    points: list[PointRecord]
     measures: dict[str, dict[str, Quantity]]  # what each probe declared
     sections: dict[str, DeclaredSection] = {}  # of users' probes
     declared: list[Options]  # the hypotheses that were there before any result

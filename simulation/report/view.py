@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from firstwords.simulation.folders.record import Point, RunRecord
+from firstwords.simulation.folders.record import PointRecord, RunRecord
 from firstwords.simulation.folders.results import Results, RunRow
 from firstwords.simulation.report.colours import COLOURS, Colours, of_conditions
 from firstwords.simulation.report.curves import Onsets
@@ -96,7 +96,7 @@ class View:
         """For each row, by its `condition`, `group_by` and `group`; NaN if none is known."""
         return self.measures.chance(probe, measure, rows)
 
-    def point(self, run: RunRow) -> Point:
+    def point(self, run: RunRow) -> PointRecord:
         """The point of the sweep at which a run was done."""
         for point in self.record.points:
             if all(run[name] in ("", level) for name, level in point.labels.items()):

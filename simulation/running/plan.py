@@ -27,8 +27,9 @@ from firstwords.simulation.scenario.plugins import running_users_code
 from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.scenario.scenario import Scenario
 from firstwords.simulation.scenario.varying import drawing
-from firstwords.simulation.schedules.dataset import Dataset, Datasets
-from firstwords.simulation.schedules.shelf import Shelved
+from firstwords.simulation.schedules.dataset import Dataset
+from firstwords.simulation.schedules.preparing import Datasets
+from firstwords.simulation.schedules.store import DatasetHandle
 from firstwords.simulation.schedules.stream import Stream, build_stream
 
 
@@ -38,7 +39,7 @@ class Planned:
 
     run: Run
     point: Point  # of the sweep, before its replicate drew anything
-    shelved: Shelved
+    handle: DatasetHandle
     facts: dict[str, Any]  # its row in run.json
     noise: list[float]
     probes: dict[str, Any]  # what decides each probe's results
@@ -49,7 +50,7 @@ class Planned:
 
     @property
     def dataset(self) -> Dataset:
-        return self.shelved.get()
+        return self.handle.get()
 
 
 @dataclass
@@ -162,8 +163,8 @@ class _PointPlanner:
             drawn = scenario.varying.of_replicate(self._written, replicate)
             own, sized = _ready(drawn, self._datasets)
         with drawing(scenario.document, own.drawn):
-            shelved = self._datasets.shelved(own, replicate)
-            dataset = shelved.get()
+            handle = self._datasets.handle(own, replicate)
+            dataset = handle.get()
             streams = _streams(scenario, own, dataset, replicate)
             read = self._files.of(own, dataset)
             plan.note(point, [*sized, *discreet_notes(dataset), *read[0].notes])
@@ -171,7 +172,7 @@ class _PointPlanner:
                 label = run.learner, run.schedule, replicate, *run.settings.values()
                 if label not in known:
                     stream = streams[run.schedule]
-                    known[label] = _plan_run(plan, run, point, shelved, stream, local)
+                    known[label] = _plan_run(plan, run, point, handle, stream, local)
                 plan.note(point, known[label].notes)
         plan.note(point, caveats.of_streams(own, streams))
 
@@ -229,10 +230,10 @@ def plan_one(
         if varying := [x for x in plan.settings if len({y[x] for y in applied} - {""}) > 1]:
             raise InputError(f"Choose a level of {listing(varying)} with settings={{...}}.")
         point = _ready(scenario.varying.of_replicate(points[0], replicate), datasets)[0]
-        shelved = datasets.shelved(point, replicate)
-        stream = build_stream(point, dataset := shelved.get(), schedule, replicate)
+        handle = datasets.handle(point, replicate)
+        stream = build_stream(point, dataset := handle.get(), schedule, replicate)
         runs = _runs(plan, point, [schedule], replicate, _Files(datasets).of(point, dataset))
-        planned = [_plan_run(plan, run, points[0], shelved, stream, local=True) for run in runs]
+        planned = [_plan_run(plan, run, points[0], handle, stream, local=True) for run in runs]
         dataset.encode(stream.noise_levels)
     return planned
 
@@ -313,9 +314,9 @@ def _about(probe: str, schedule: str, said: Note | str) -> Note:
 
 
 def _plan_run(
-    plan: Plan, run: Run, point: Point, shelved: Shelved, stream: Stream, local: bool
+    plan: Plan, run: Run, point: Point, handle: DatasetHandle, stream: Stream, local: bool
 ) -> Planned:
-    probes = run.probes(dataset := shelved.get(), stream)
+    probes = run.probes(dataset := handle.get(), stream)
     with blaming(f"learners.{run.learner}"):
         memory = run.memory()
         objections.check_learner(run, memory, probes, dataset.corpus)
@@ -361,4 +362,4 @@ def _plan_run(
     }
     turns = (100 if run.by_turn else 3) * len(stream)
     disk = 20_000 + turns + sum(2000 * len(probe.moments) for probe in probes.values())
-    return Planned(run, point, shelved, facts, stream.noise_levels, deciding, needed, disk, notes)
+    return Planned(run, point, handle, facts, stream.noise_levels, deciding, needed, disk, notes)

@@ -25,7 +25,7 @@ from firstwords.simulation.running.plan import Plan, Planned, make_plan, plan_on
 from firstwords.simulation.running.record import record_of, record_reactions
 from firstwords.simulation.scenario.portable import Portable
 from firstwords.simulation.scenario.scenario import Scenario, load_scenario
-from firstwords.simulation.schedules.shelf import Shelved
+from firstwords.simulation.schedules.store import DatasetHandle
 from firstwords.simulation.statistics.contrast import declared_findings
 from firstwords.simulation.statistics.table import table
 from firstwords.simulation.workers.machine import free_memory
@@ -136,11 +136,11 @@ def jobs_for(plan: Plan, asked: int | None = None) -> int:
     return max(1, min(asked or min(cores(), fitting), len(plan.runs)))
 
 
-def _perform(run: Run, shelved: Shelved) -> bytes:
+def _perform(run: Run, handle: DatasetHandle) -> bytes:
     # Only workers need mesa, which is slow to import.
     from firstwords.simulation.model.scheduled import ScheduledSimulation
 
-    with closing(ScheduledSimulation([run], shelved.get())) as simulation:
+    with closing(ScheduledSimulation([run], handle.get())) as simulation:
         simulation.advance()
         return run_file(simulation.watches[run.learner])
 
@@ -151,14 +151,14 @@ def run_file(watch: Watch) -> bytes:
 
 def _tasks(runs: list[Planned], workers: Here) -> dict[str, Task]:
     """By their keys. Runs that share a dataset go together, since a worker keeps one at a time."""
-    by_dataset: dict[Shelved, list[Planned]] = {}
+    by_dataset: dict[DatasetHandle, list[Planned]] = {}
     for planned in runs:
-        by_dataset.setdefault(planned.shelved, []).append(planned)
+        by_dataset.setdefault(planned.handle, []).append(planned)
     if isinstance(workers, Processes):
         _compile_kernels(runs)
     return {
-        planned.key: Task(_perform, planned.run, shelved)
-        for shelved, sharing in by_dataset.items()
+        planned.key: Task(_perform, planned.run, handle)
+        for handle, sharing in by_dataset.items()
         for planned in sharing
     }
 

@@ -6,7 +6,7 @@ import yaml
 from firstwords.simulation import InputError, load_scenario, simulate
 from firstwords.simulation.running.plan import make_plan
 from firstwords.simulation.scenario.vary import Draw
-from firstwords.simulation.schedules import dataset, shelf
+from firstwords.simulation.schedules import preparing, store
 
 LENGTH, RATE = "schedules.home.utterances", "learners.delta.rate"
 QUANTILES = (np.arange(1000) + 0.5) / 1000
@@ -88,10 +88,10 @@ def test_children_of_one_transcript_hear_different_parts_of_it(text):
 def test_datasets_that_are_put_away_give_the_same_results(children, quick_run, monkeypatch):
     scenario = children(redraw=True, sweep={"visual.wrong": [0, 0.5]})
     held = quick_run(scenario).measures
-    for module in (shelf, dataset):
+    for module in (store, preparing):
         monkeypatch.setattr(module, "MOST_HELD", 1)
     assert quick_run(scenario).measures.equals(held)
-    assert len(make_plan(load_scenario(scenario)).runs[0].shelved.shelf._held) == 1
+    assert len(make_plan(load_scenario(scenario)).runs[0].handle.store._held) == 1
 
 
 @pytest.mark.parametrize(

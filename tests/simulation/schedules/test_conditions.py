@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from firstwords.simulation import InputError, load_scenario
 from firstwords.simulation.running.plan import make_plan
-from firstwords.simulation.schedules.dataset import Datasets
+from firstwords.simulation.schedules.preparing import Datasets
 from firstwords.simulation.schedules.schedule import Schedule, Spacing
 from firstwords.simulation.schedules.spacing import before_the_end
 from firstwords.simulation.schedules.stream import build_stream

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from firstwords.simulation import InputError, load_scenario
-from firstwords.simulation.schedules.dataset import Datasets
+from firstwords.simulation.schedules.preparing import Datasets
 from firstwords.simulation.schedules.stream import build_stream
 
 UNBALANCED = {"language": {"eng": 0.7, "spa": 0.3}}

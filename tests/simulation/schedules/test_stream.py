@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from firstwords.simulation import InputError, load_scenario
-from firstwords.simulation.schedules.dataset import Datasets
 from firstwords.simulation.schedules.ordering import counterbalanced
+from firstwords.simulation.schedules.preparing import Datasets
 from firstwords.simulation.schedules.stream import build_stream
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MOST_HELD = 40
 
 
-class Shelf:
+class DatasetStore:
     """Fetch a dataset anew for each use: a change to one that has since been put away is lost."""
 
     def __init__(self) -> None:
@@ -26,7 +26,8 @@ class Shelf:
         return key in self._held or key in self._away
 
     def __getitem__(self, key: str) -> "Dataset":
-        self[key] = dataset = self._held.pop(key, None) or self._fetch(key)
+        dataset = self._held.pop(key, None) or self._fetch(key)
+        self[key] = dataset  # now the latest
         return dataset
 
     def __setitem__(self, key: str, dataset: "Dataset") -> None:
@@ -36,7 +37,7 @@ class Shelf:
 
     def share(self, *things: Any) -> None:
         """What many datasets have in common stays in memory, and is never written."""
-        self._shared |= {id(x): x for x in things}
+        self._shared |= {id(thing): thing for thing in things}
 
     @cached_property
     def _file(self) -> IO[bytes]:
@@ -48,14 +49,14 @@ class Shelf:
         dataset = self._held.pop(key)
         if key not in self._away or self._away[key][1] != dataset.state:
             self._away[key] = self._file.seek(0, os.SEEK_END), dataset.state
-            _Writer(self._file, self._shared).dump(dataset)
+            _Pickler(self._file, self._shared).dump(dataset)
 
     def _fetch(self, key: str) -> "Dataset":
         self._file.seek(self._away[key][0])
-        return _Reader(self._file, self._shared).load()
+        return _Unpickler(self._file, self._shared).load()
 
 
-class _Writer(pickle.Pickler):
+class _Pickler(pickle.Pickler):
     def __init__(self, file: IO[bytes], shared: dict[int, Any]) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
         self._shared = shared
@@ -64,7 +65,7 @@ class _Writer(pickle.Pickler):
         return id(thing) if id(thing) in self._shared else None
 
 
-class _Reader(pickle.Unpickler):
+class _Unpickler(pickle.Unpickler):
     def __init__(self, file: IO[bytes], shared: dict[int, Any]) -> None:
         super().__init__(file)
         self._shared = shared
@@ -74,18 +75,18 @@ class _Reader(pickle.Unpickler):
 
 
 @dataclass(frozen=True, eq=False)
-class Shelved:
+class DatasetHandle:
     """Stands for a dataset in a plan. Sent to a worker, it takes that one along."""
 
-    shelf: Any
+    store: Any
     key: str
 
     def get(self) -> "Dataset":
-        return self.shelf[self.key]
+        return self.store[self.key]
 
     @property
     def files(self) -> list:
         return self.get().files
 
     def __reduce__(self) -> tuple:
-        return Shelved, ({self.key: self.get()}, self.key)
+        return DatasetHandle, ({self.key: self.get()}, self.key)
