@@ -98,7 +98,7 @@ def total_with_interval(terms: np.ndarray) -> tuple[float, float, float]:
     """A sum over a sample, with its 95% t interval."""
     count = len(terms)
     total = terms.sum()
-    reach = half_width(terms.std(ddof=1) * np.sqrt(count), df=count - 1) if count > 1 else np.nan
+    reach = half_width(terms.std(ddof=1), df=count - 1) * np.sqrt(count) if count > 1 else np.nan
     return total, total - reach, total + reach
 
 

@@ -126,11 +126,7 @@ class Networks:
             graph = networkx.Graph()
             graph.add_nodes_from(kept)
             graph.add_edges_from(links[_among(links, kept)][["source", "target"]].to_numpy())
-            # Gravity keeps the parts of a network that is not connected near each other.
-            found[condition] = (
-                graph,
-                networkx.spring_layout(graph, k=2.5 / len(kept) ** 0.5, iterations=200, seed=0),
-            )
+            found[condition] = graph, _places(graph)
         return found
 
     def plotted(self) -> pd.DataFrame:
@@ -160,6 +156,19 @@ class Networks:
     def annotate(self, figure: "Figure") -> None:
         for axes, (_, places) in zip(figure.axes, self._laid_out.values(), strict=True):
             name_points(axes, np.array(list(places.values())), list(places))
+
+
+def _places(graph: Any) -> dict[str, np.ndarray]:
+    """Kamada and Kawai's layout.
+
+    Nodes that no path joins are kept fairly near, or the parts of a network would shrink to dots.
+    """
+    import networkx
+
+    steps = dict(networkx.shortest_path_length(graph))
+    beyond = 1 + max(max(lengths.values()) for lengths in steps.values())
+    distances = {node: dict.fromkeys(graph, max(beyond, 3)) | steps[node] for node in graph}
+    return networkx.kamada_kawai_layout(graph, dist=distances)
 
 
 def _degrees(links: pd.DataFrame) -> pd.Series:

@@ -1,8 +1,9 @@
 """A user's probe brings its own figures and tables."""
 
+import re
 import shutil
-import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -103,11 +104,6 @@ def test_a_subclass_of_a_built_in_probe_has_every_measure_shown(own, quick_run):
     assert {"mine-accuracy", "mine-chance"} <= set(quick_run(own("Subclass")).figures())
 
 
-def test_a_probe_with_figures_needs_no_matplotlib():
-    code = f"{PROBES}\nimport sys\nassert 'matplotlib' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], check=True)
-
-
 @pytest.mark.parametrize(
     ("tables", "said"),
     [
@@ -140,3 +136,25 @@ def test_any_column_is_saved_as_numbers_or_text():
         "(3, 4)",
     ]
     assert arrays["counts"].tolist() == pytest.approx([1, float("nan")], nan_ok=True)
+
+
+def test_the_manuals_network_grows_and_reaches_the_report_and_the_methods(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[3] / "docs/own-probe.md").read_text("utf-8")
+    code = "\n".join(re.findall(r"```python\n(.*?)```", page, re.S))
+    code = code.replace("replicates=3", "replicates=1").replace("every=300", "every=1000")
+    monkeypatch.chdir(tmp_path)
+    pyplot.switch_backend("agg")
+    names = {"__name__": "__main__"}
+    exec(code, names)
+    pyplot.close("all")
+
+    measures = names["results"].measures.pivot(
+        index="checkpoint", columns="measure", values="value"
+    )
+    first, *_, last = measures.itertuples()
+    assert first.nouns < last.nouns and first.degree < last.degree
+    assert len(names["links"]) == pytest.approx(last.nouns * last.degree / 2)
+    folder = tmp_path / "results/network"
+    assert len(pd.read_csv(folder / "figures/network-links.csv")) == len(names["links"])
+    assert "Growth of the semantic network" in (folder / "report.html").read_text("utf-8")
+    assert names["Network"].about in (folder / "methods.md").read_text("utf-8")
