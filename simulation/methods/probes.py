@@ -93,8 +93,6 @@ def comparisons(record: RunRecord) -> Iterator[Sentences]:
     """A paragraph for each published study."""
     said: list[Note | str] = []
     for study in record.scenario.published:
-        if study.get("if_matched"):
-            continue
         if study["figures"] or study["claims"]:
             said += published(
                 study, "Any runs that matched their conditions were set beside {title}."

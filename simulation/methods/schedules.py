@@ -21,8 +21,8 @@ _YOKED = (
     "caregiver."
 )
 _SCRIPT = (
-    "In {schedule:q}, the order and any shares were those of a script, which the caregiver could "
-    "leave. So what was said need not have had the even spread of a random script."
+    "In {schedule:q}, the order and any weights of speakers were those of a script, which the "
+    "caregiver could leave. So what was said need not have had the even spread of a random script."
 )
 _MATCHED = (
     "The length of {schedule:q} was matched in tokens: each said as many as the smallest had, up "
