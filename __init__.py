@@ -37,8 +37,6 @@ _NAMES = {
     "simulation.fitting.runner": ["fit"],
     "simulation.folders.results": ["Results", "load_results"],
     "simulation.folders.fits": ["Fit", "load_fit"],
-    "simulation.statistics.comparing": ["compare"],
-    "simulation.statistics.power": ["power"],
     # The model
     "simulation.model.simulation": ["Simulation"],
     "agents.caregivers.caregiver": ["Caregiver"],

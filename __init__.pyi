@@ -119,8 +119,6 @@ from firstwords.simulation.schedules.schedule import Role as Role
 from firstwords.simulation.schedules.schedule import Schedule as Schedule
 from firstwords.simulation.schedules.schedule import Spacing as Spacing
 from firstwords.simulation.schedules.schedule import Stage as Stage
-from firstwords.simulation.statistics.comparing import compare as compare
-from firstwords.simulation.statistics.power import power as power
 
 __version__: str
 

@@ -42,9 +42,32 @@ class Load:
 
 
 class Memory(Configurable, Described):
-    """Learns from one utterance at a time. All its randomness must come from `seed`.
+    """Learns from one utterance at a time. All its randomness must come from `self.seed`.
 
-    Its attributes are what is saved, except those that it names as `caches`.
+    A subclass has `learn`, and a method by which probes can ask it, such as `keyword_scores`. Its
+    options are the parameters of its `__init__`, or the fields of its class `Options`. Its
+    attributes are what is saved, except those that it names as `caches`.
+
+    Examples
+    --------
+    >>> class Latest(fw.Memory):
+    ...     def __init__(self, strength=1.0):
+    ...         self.strength = strength
+    ...         self.named = {}
+    ...
+    ...     def learn(self, utterance):
+    ...         self.named |= dict.fromkeys(utterance.visual, utterance.words)
+    ...
+    ...     def keyword_scores(self, utterance):
+    ...         heard = set(utterance.words)
+    ...         return {
+    ...             thing: self.strength * len(heard.intersection(words))
+    ...             for thing, words in self.named.items()
+    ...         }
+    >>> memory = Latest(strength=0.5)
+    >>> memory.learn(fw.Utterance.from_words("a ball", ["ball"]))
+    >>> memory, memory.keyword_scores(fw.Utterance.from_words("ball"))
+    (Latest(strength=0.5), {'ball': 0.5})
     """
 
     Options: ClassVar[type[Settings]] = Settings
@@ -145,6 +168,8 @@ class Memory(Configurable, Described):
 
 @runtime_checkable
 class KeywordScores(Protocol):
+    """A memory that can say what an utterance names."""
+
     def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
         """How strongly the utterance calls up each visual feature seen so far."""
 
@@ -157,6 +182,8 @@ class Selection(Protocol):
 
 @runtime_checkable
 class Familiarity(Protocol):
+    """A memory that can say how familiar an utterance sounds."""
+
     def familiarity(self, utterance: Utterance) -> float:
         """How like its past the utterance is, with nothing in view. Higher is more familiar."""
 
@@ -171,12 +198,16 @@ class CueTrust(Protocol):
 
 @runtime_checkable
 class KeywordActivations(Protocol):
+    """A memory that can say where in an utterance a keyword is."""
+
     def keyword_activations(self, utterance: Utterance) -> Mapping[str, np.ndarray]:
         """How strongly each of the utterance's frames calls up each visual feature."""
 
 
 @runtime_checkable
 class WordVectors(Protocol):
+    """A memory that has a vector for each word."""
+
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         """A row for each word, all zeros for a word not yet heard."""
 

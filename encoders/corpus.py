@@ -47,11 +47,48 @@ class Clip:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Utterances in the corpus's own order.
+    """Utterances in the corpus's own order, as a `Reader` gives them.
 
-    `table` has a row per utterance with `id` and `speaker`, and any further columns. All hold
-    text, "" where unknown, except `age`: the child's age in months, NaN where unknown.
-    `transcript`, `child`, `sex`, `text` and `split` have their plain meanings.
+    Parameters
+    ----------
+    source
+        What messages and the report call it.
+    medium
+        Whether it is `audio`, `units` or `text`.
+    table
+        A row per utterance with `id` and `speaker`, and any further columns. All hold text, ""
+        where unknown, except `age`: the child's age in months, NaN where unknown. `transcript`,
+        `child`, `sex`, `text` and `split` have their plain meanings.
+    keywords
+        What each utterance is about.
+    symbols, clips
+        Each utterance's units or words; or else its recording.
+    tagged
+        Whether tokens are `pos|lemma`, and not surface words.
+    synthetic
+        Whether a program made it up.
+    word_lists
+        Categories of words that a generator knows.
+    left_out, notes
+        Counts of what the reader dropped, by what it was; and anything else to tell the user.
+    child_speech
+        The target child's own words, which no learner hears: see `transcribed/child_speech.py`.
+    places
+        For a trials file, where each row stands in it. A question stands wherever it was asked.
+    noise
+        What is added when noise is asked for, if not white noise.
+    cues
+        The names of the social cues. Each has a column.
+    distractors
+        What else is in view with each row, if anything.
+    lexicon
+        Each token with the keyword that it names, if known.
+    has_meanings
+        Whether the keywords are the meanings of an utterance's own words, and so give it away.
+    same_picture
+        Pairs of rows that a drawn split keeps together.
+    sets
+        A number for each row, which those of a variation set share.
     """
 
     source: str
@@ -60,23 +97,20 @@ class Corpus:
     keywords: list[tuple[str, ...]]
     symbols: Symbols = field(default_factory=lambda: Symbols.of([]))
     clips: tuple[Clip, ...] = ()
-    tagged: bool = False  # tokens are `pos|lemma`, not surface words
+    tagged: bool = False
     synthetic: bool = False
-    word_lists: WordLists = field(default_factory=dict)  # categories that a generator knows
-    left_out: dict[str, int] = field(default_factory=dict)  # "utterances of children": 12
+    word_lists: WordLists = field(default_factory=dict)
+    left_out: dict[str, int] = field(default_factory=dict)
     notes: tuple[Note | str, ...] = ()
-    # The target child's own words, which no learner hears: `transcribed/child_speech.py`.
     child_speech: pd.DataFrame | None = None
-    # For a trials file: where each row stands in it. A question stands wherever it was asked.
     places: tuple[tuple[int, ...], ...] = ()
-    noise: Clip | None = None  # what is added when noise is asked for, if not white noise
-    cues: tuple[str, ...] = ()  # their names; each has a column
-    distractors: Sequence[tuple[str, ...]] = ()  # of each row: what else is in view, if anything
-    lexicon: tuple[tuple[str, str], ...] = ()  # each token with the keyword it names, if known
-    # Whether the keywords are the meanings of an utterance's own words, and so give it away.
+    noise: Clip | None = None
+    cues: tuple[str, ...] = ()
+    distractors: Sequence[tuple[str, ...]] = ()
+    lexicon: tuple[tuple[str, str], ...] = ()
     has_meanings: bool = False
-    same_picture: tuple[tuple[int, int], ...] = ()  # rows that a drawn split keeps together
-    sets: np.ndarray | None = None  # a number for each row, which those of a variation set share
+    same_picture: tuple[tuple[int, int], ...] = ()
+    sets: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.table)

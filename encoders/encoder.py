@@ -38,13 +38,29 @@ class Timing(NamedTuple):
 class Encoding:
     """The symbols of every utterance of a corpus, and the features that they make.
 
-    A feature is a pair of symbols some lag apart and, with `singles`, a symbol by itself. With
-    several `streams`, each frame has that many symbols side by side. `words` says that the
-    symbols are words, which word spaces can learn. `fitted_on` are the rows that the encoder
-    itself learned from, whose speakers are then not new. `timing` says when the symbols of
-    audio were heard. `frames` are added later, if a learner hears those. `fitted` is what the
-    encoder learned, such as its codebooks, and `other_audio` any clips from outside the corpus
-    that it learned from.
+    Parameters
+    ----------
+    symbols
+        Those of each utterance, in order.
+    lags
+        A feature is a pair of symbols that lie one of these distances apart.
+    singles
+        Whether a symbol by itself is a feature too.
+    streams
+        How many symbols each frame has side by side.
+    words
+        Whether the symbols are words, which word spaces can learn.
+    notes
+        Anything to tell the user.
+    fitted_on
+        The rows that the encoder itself learned from, whose speakers are then not new.
+    timing
+        When the symbols of audio were heard.
+    frames
+        They are added later, if a learner hears those.
+    fitted, other_audio
+        What the encoder learned, such as its codebooks; and any clips from outside the corpus
+        that it learned from.
     """
 
     symbols: Symbols

@@ -11,7 +11,13 @@ from firstwords.encoders.basics.names import keys_of
 
 @dataclass(frozen=True, eq=False)
 class Symbols:
-    """Utterance `u` is `vocabulary[i] for i in ids[offsets[u]:offsets[u + 1]]`."""
+    """The codes or words of many utterances. Make them with `Symbols.of([["a", "ball"], ...])`.
+
+    Parameters
+    ----------
+    vocabulary, ids, offsets
+        Utterance `u` is `vocabulary[i] for i in ids[offsets[u]:offsets[u + 1]]`.
+    """
 
     vocabulary: list[str]
     ids: np.ndarray

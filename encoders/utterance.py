@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.cooccurrence import count_features
 from firstwords.encoders.encoder import Encoding
 from firstwords.encoders.speech.front_end import Speech
@@ -15,22 +16,49 @@ Visual = Mapping[str, float]
 Cues = Mapping[str, Visual]  # for each social cue, the part of what is in view that it picks out
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, repr=False)
 class Utterance:
     """One utterance as every memory meets it. Its true keywords and speaker are not in here.
 
-    Symbols and features are 63-bit keys that depend on their names alone, so a new one can
-    turn up at any time. A word by itself has the same key as a symbol and as a feature.
+    Make one with `from_words` or `from_frames`. Symbols and features are 63-bit keys that depend
+    on their names alone, so a new one can turn up at any time. A word by itself has the same key
+    as a symbol and as a feature.
+
+    Parameters
+    ----------
+    symbols
+        Its codes or tokens, in the order heard.
+    features, counts
+        Its distinct features, and how often each occurs.
+    words
+        The symbols spelt out, for text only.
+    visual
+        What is in view: a strength for each name. It is empty at test.
+    ends_transcript
+        Whether the next utterance starts afresh.
+    read
+        What gives its `speech`. Frames stay on disk until they are asked for.
+    cues
+        For each social cue, the part of `visual` that it picks out.
+
+    Examples
+    --------
+    >>> fw.Utterance.from_words("look a ball", ["ball"])
+    <Utterance 'look a ball', with ball in view>
     """
 
-    symbols: np.ndarray  # in the order heard
-    features: np.ndarray  # distinct
-    counts: np.ndarray  # of each feature
-    words: tuple[str, ...] = ()  # the symbols spelt out, for text only
-    visual: Visual = field(default_factory=dict)  # what is in view; empty at test
+    symbols: np.ndarray
+    features: np.ndarray
+    counts: np.ndarray
+    words: tuple[str, ...] = ()
+    visual: Visual = field(default_factory=dict)
     ends_transcript: bool = False
-    read: Callable[[], Speech] | None = None  # frames stay on disk until they are asked for
+    read: Callable[[], Speech] | None = None
     cues: Cues = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        said = repr(" ".join(self.words)) if self.words else f"of {len(self.symbols):,} symbols"
+        return f"<Utterance {said}, with {listing(self.visual) or 'nothing'} in view>"
 
     @property
     def speech(self) -> Speech:
@@ -41,7 +69,17 @@ class Utterance:
     def from_frames(
         cls, frames: np.ndarray, keywords: Sequence[str] = (), *, step: float = 0.01
     ) -> "Utterance":
-        """Speech made by hand: frames x dimensions, `step` seconds apart."""
+        """Speech made by hand.
+
+        Parameters
+        ----------
+        frames
+            An array of frames x dimensions.
+        keywords
+            The things in view.
+        step
+            The seconds from one frame to the next.
+        """
         none, read = np.zeros(0, np.int64), partial(Speech, np.asarray(frames, np.float32), step)
         return cls(none, none, np.zeros(0, np.float32), (), dict.fromkeys(keywords, 1.0), read=read)
 
@@ -55,7 +93,22 @@ class Utterance:
         ends_transcript: bool = False,
         cues: Mapping[str, Sequence[str]] | None = None,
     ) -> "Utterance":
-        """An utterance made by hand: `Utterance.from_words("look a ball", ["ball"])`."""
+        """An utterance made by hand.
+
+        Parameters
+        ----------
+        words
+            A list, or one string that is split at its spaces.
+        keywords
+            The things in view.
+        lags
+            The distances at which pairs of words are features too.
+        ends_transcript
+            Whether the next utterance starts afresh.
+        cues
+            The things that each social cue picks out: `{"gaze": ["ball"]}`.
+        """
+        keywords = [keywords] if isinstance(keywords, str) else keywords
         symbols = Symbols.of([words.split() if isinstance(words, str) else words])
         encoding = Encoding(symbols, tuple(lags), words=True)
         picked = {cue: dict.fromkeys(things, 1.0) for cue, things in (cues or {}).items()}

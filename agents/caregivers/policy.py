@@ -15,7 +15,19 @@ Keywords = tuple[str, ...]
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """One exchange. `reacted` is whether the caregiver left its script."""
+    """One exchange between a caregiver and a learner.
+
+    Parameters
+    ----------
+    caregiver
+        Its name.
+    said, in_view
+        The keywords that the utterance was about, and those that were in view.
+    attended, answered
+        Those that the learner looked at, and those that it took the utterance to name.
+    reacted
+        Whether the caregiver left its script.
+    """
 
     caregiver: str
     said: Keywords

@@ -101,7 +101,7 @@ class Fingerprint:
         if issubclass(kind, BaseModel):
             for name, field in kind.model_fields.items():
                 yield name, field.annotation, field.default, field.default_factory, field.metadata
-        left_out = {"_abc_impl", *vars(kind).get("caches", ())}
+        left_out = {"_abc_impl", "about", *vars(kind).get("caches", ())}
         for name, member in sorted(vars(kind).items()):
             is_bookkeeping = _is_special(name) and not isinstance(member, FunctionType)
             if name not in left_out and not is_bookkeeping:

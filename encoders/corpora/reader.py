@@ -50,6 +50,8 @@ class AudioOptions(CorpusOptions):
 
 
 class TextOptions(CorpusOptions):
+    """Options of every corpus of text."""
+
     default_encoder: ClassVar[dict[str, Any]] = {"kind": "tokens"}
 
     child: Annotated[str | None, Label("the child", {"pooled": "all, pooled in order of age"})] = (

@@ -32,6 +32,8 @@ def _quantised(study: Study) -> bool:
 
 
 class FitOn(Settings):
+    """The audio from which the codebooks are learned, if not all the training utterances."""
+
     speakers: Annotated[Several[str], Label("the speakers on whom the codebooks were fitted")] = []
     """Fit the codebooks on these speakers' training audio only."""
     audio: Annotated[UserPath | None, Label("the audio on which the codebooks were fitted")] = None

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from firstwords.simulation.live.panels import panels
 from firstwords.simulation.live.playback import Playback, find
 from firstwords.simulation.running.plan import Plan, Planned
-from firstwords.simulation.workers.pools import one_thread
+from firstwords.simulation.workers.tasks import one_thread
 
 _MOST_TABS = 8  # whose runs stay in memory; another's is played again up to its step
 

@@ -11,10 +11,10 @@ from firstwords.agents.learner import Learner
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import seed_for
+from firstwords.simulation.model.battery import ScenarioBattery
 from firstwords.simulation.model.family import Family
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.model.simulation import Simulation
-from firstwords.simulation.model.testing import ScenarioTests
 from firstwords.simulation.probes.watch import Watch
 from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.turns import repertoire, whose_turns
@@ -29,12 +29,14 @@ class ScheduledSimulation(Simulation):
     turn. Otherwise one caregiver speaks to all, and a step goes on until a probe is due.
     """
 
-    _tests: ScenarioTests
+    _battery: ScenarioBattery
 
     def __init__(self, runs: Sequence[Run], dataset: Dataset, by_turn: bool = False) -> None:
         self._first = first = runs[0]
         self.stream = first.stream(dataset)  # as planned
-        super().__init__(tests=ScenarioTests(runs, dataset, self.stream), seed=first.replicate_seed)
+        super().__init__(
+            tests=ScenarioBattery(runs, dataset, self.stream), seed=first.replicate_seed
+        )
         self.by_turn = by_turn or any(run.by_turn for run in runs)
         self._script = self.stream.script(dataset, first.code, first.visual_noise())
         self._pause = len(self.stream)
@@ -45,7 +47,7 @@ class ScheduledSimulation(Simulation):
         for number, run in enumerate(runs):
             learner = learner_of(run)
             if run.point.learners[run.learner].trained:
-                self._tests.admit(learner.memory)
+                self._battery.admit(learner.memory)
             self._add_learner(learner, self._families[number if self.by_turn else 0])
 
     def step(self) -> None:
@@ -76,7 +78,7 @@ class ScheduledSimulation(Simulation):
         point = speaking.point
         schedule = speaking.schedule
         family = Family(whose_turns(point, schedule, self.stream, run.replicate).tolist())
-        sayable = repertoire(point, self._tests.dataset, schedule, self.stream, run.replicate)
+        sayable = repertoire(point, self._battery.dataset, schedule, self.stream, run.replicate)
         roles = point.spec.schedules[schedule].roles
         for name, policy in point.policies[schedule].items():
             caregiver = ResponsiveCaregiver(
@@ -118,7 +120,7 @@ class ScheduledSimulation(Simulation):
         if self.heard:  # it has missed the start, so the schedule does not say what it heard
             return super()._watch_for(learner)
         record = self.stream.copy() if self.by_turn else self.stream
-        return Watch(learner, record, self._tests.probes_for(learner, record))
+        return Watch(learner, record, self._battery.probes_for(learner, record))
 
     def _let_preview(self, memory: Memory) -> None:
         if not memory.incremental:
@@ -126,7 +128,7 @@ class ScheduledSimulation(Simulation):
 
     def _follow(self, learner: Learner) -> None:
         super()._follow(learner)
-        run = self._tests.runs.get(learner.name)
+        run = self._battery.runs.get(learner.name)
         if run and run.partner and not self.heard:
             self.families[learner.name].addressee.memory = learner.memory.copy()
 
@@ -145,6 +147,6 @@ def learner_of(run: Run) -> Learner:
 
 def with_own_caregivers(runs: Sequence[Run], dataset: Dataset, caregivers: Caregiver) -> Simulation:
     """A scenario's learners, probes and test items, with other speakers than its schedule's."""
-    tests = ScenarioTests(runs, dataset, runs[0].stream(dataset))
+    tests = ScenarioBattery(runs, dataset, runs[0].stream(dataset))
     learners = [learner_of(run) for run in runs]
     return Simulation(caregivers, learners, tests=tests, seed=runs[0].replicate_seed)

@@ -15,8 +15,8 @@ from firstwords.encoders.basics.display import card_html, table_html
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.utterance import Utterance
+from firstwords.simulation.model.battery import Battery, OwnBattery
 from firstwords.simulation.model.family import Family
-from firstwords.simulation.model.testing import OwnTests, Tests
 from firstwords.simulation.probes.probe import Moment, Probe
 from firstwords.simulation.probes.watch import OpenWatch, Watch
 from firstwords.simulation.results.runfile import MEASURE_COLUMNS
@@ -58,7 +58,7 @@ class Simulation(mesa.Model):
         learners: Learner | Iterable[Learner] = (),
         probes: Probe | Iterable[Probe] = (),
         *,
-        tests: Iterable[Utterance] | Tests = (),
+        tests: Iterable[Utterance] | Battery = (),
         seed: int = 1,
     ) -> None:
         super().__init__(rng=seed)
@@ -68,7 +68,9 @@ class Simulation(mesa.Model):
         self.learners: dict[str, Learner] = {}
         self.families: dict[str, Family] = {}  # of each learner
         self.watches: dict[str, Watch] = {}  # of each learner
-        self._tests = tests if isinstance(tests, Tests) else OwnTests(_listed(probes), tests, seed)
+        self._battery = (
+            tests if isinstance(tests, Battery) else OwnBattery(_listed(probes), tests, seed)
+        )
         self._families = [Family()]
         self._listeners = AgentSet([], self.random)
         for agent in [*_listed(caregivers), *_listed(learners)]:
@@ -132,7 +134,7 @@ class Simulation(mesa.Model):
         if isinstance(agent, Caregiver):
             self._add_caregiver(agent, family)
         else:
-            self._tests.admit(agent.memory)
+            self._battery.admit(agent.memory)
             self._add_learner(agent, family)
 
     def _add_caregiver(self, caregiver: Caregiver, family: Family) -> None:
@@ -166,7 +168,7 @@ class Simulation(mesa.Model):
         self.watches[learner.name] = watch
 
     def _watch_for(self, learner: Learner) -> Watch:
-        return OpenWatch(learner, self._tests.probes_for(learner))
+        return OpenWatch(learner, self._battery.probes_for(learner))
 
     def _let_preview(self, memory: Memory) -> None:
         if memory.reads_ahead:
@@ -190,7 +192,7 @@ class Simulation(mesa.Model):
 
     def _follow(self, learner: Learner) -> None:
         """A learner has been given another memory."""
-        self._tests.admit(learner.memory)
+        self._battery.admit(learner.memory)
         if self.heard:
             self.watches[learner.name].follow()
             self._let_preview(learner.memory)
@@ -208,8 +210,8 @@ class Simulation(mesa.Model):
             Take only the probes of the learner with this name.
         """
         visitor = Learner(memory)
-        self._tests.admit(memory)
-        probes = self._tests.probes_for_one_look(visitor, learner and self._named(learner).name)
+        self._battery.admit(memory)
+        probes = self._battery.probes_for_one_look(visitor, learner and self._named(learner).name)
         rows = []
         for name, probe in probes.items():
             probe.start(memory)
@@ -240,7 +242,7 @@ class Simulation(mesa.Model):
     def close(self) -> None:
         """Release the memories and the input: mesa 3.3 keeps every model alive."""
         self.remove_all_agents()
-        del self.learners, self.families, self.watches, self._families, self._tests
+        del self.learners, self.families, self.watches, self._families, self._battery
 
     def _whose_turn(self) -> AgentSet:
         if not (self.learners and self._families[0].caregivers):

@@ -34,9 +34,19 @@ BYTES_A_MEASURE = 500  # as a row in the run, and again while it is saved
 
 
 class Moment(NamedTuple):
-    """`checkpoint` is the point asked for; `utterances` and `tokens` are what has been heard."""
+    """When a probe looks.
 
-    checkpoint: float  # whole, unless it is in months
+    Parameters
+    ----------
+    checkpoint, unit
+        The point that was asked for, and what it counts. It is whole, unless it is in months.
+    final
+        Whether this is the last look.
+    utterances, tokens
+        What has been heard by then.
+    """
+
+    checkpoint: float
     unit: str
     final: bool
     utterances: int
@@ -44,6 +54,16 @@ class Moment(NamedTuple):
 
 
 class Measure(NamedTuple):
+    """One number that a probe gives at one look.
+
+    Parameters
+    ----------
+    name, value
+        What `measures.csv` calls it, and the number.
+    group_by, group
+        Which of the items it is about, as in `speaker` and `mother`.
+    """
+
     name: str
     value: float
     group_by: str = "all"
@@ -214,6 +234,19 @@ class Probe(Configurable, Described):
 
     It is also made before the run, when nothing is encoded yet, so that `__init__` can refuse
     what does not fit. `needs` are the protocols that the memory must meet.
+
+    Examples
+    --------
+    >>> class Known(fw.Probe):
+    ...     needs = (fw.KeywordScores,)
+    ...
+    ...     def look(self, memory, moment):
+    ...         yield fw.Measure("known", len(memory.keyword_scores(fw.Utterance.from_words("a"))))
+    >>> said = [fw.Utterance.from_words(f"a {thing}", [thing]) for thing in ("ball", "dog")]
+    >>> model = fw.Simulation(fw.Caregiver(said), fw.Learner(fw.Tally()), Known(every=1))
+    >>> model.advance()
+    >>> model.measures["value"].tolist()
+    [1, 2]
     """
 
     Options: ClassVar[type[ProbeOptions]] = ProbeOptions

@@ -7,7 +7,9 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Quantity:
-    """`low` and `high` bound the possible values; None where there is no bound.
+    """What a probe declares of one measure, which figures call by its `label`.
+
+    `low` and `high` bound the possible values; None where there is no bound.
 
     `chance` is a number, or the name of the probe's measure that gives it. `baselines` names other
     measures to stand beside it. `headline` is the grouping by which the summary shows it, if at

@@ -1,7 +1,4 @@
-"""A scenario as it is written: nested keys, the line of each, and changes made from outside.
-
-Every value is read as text and typed by its option, so `no` and `007` can be keywords.
-"""
+"""A scenario as it is written: nested keys, the line of each, and changes made from outside."""
 
 import copy
 from collections.abc import Mapping
@@ -9,19 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.faults import Keys
 from firstwords.encoders.basics.frames import FrameSource
-from firstwords.encoders.basics.names import tidy
 from firstwords.encoders.basics.parcels import Parcel
-from firstwords.encoders.basics.tables import read_text
-from firstwords.encoders.basics.wording import prose
-
-_MOST_BYTES = 10**6
-_MOST_VALUES = 200_000  # aliases can make a small file huge
-_NULLS = ("", "~", "null", "Null", "NULL")
+from firstwords.simulation.scenario.parsing import NULLS, parsed, parsed_text
 
 
 @dataclass
@@ -68,62 +57,44 @@ class Document:
         """A copy with the values at these dotted keys replaced."""
         new = replace(self, tree=copy.deepcopy(self.tree), changed=dict(self.changed))
         for dotted, value in changes.items():
-            new.changed[_assign(new.tree, dotted, value, f"{by} {dotted}")] = f"{by} {dotted}"
+            place = f"{by} {dotted}"
+            new.changed[_assign(new.tree, dotted, value, place)] = place
         return new
-
-
-def parsed(path: Path, lines: dict[Keys, int]) -> Any:
-    """A YAML file that is within the limits, with every value as text."""
-    return _parse(read_text(path, most_bytes=_MOST_BYTES), str(path), lines)
 
 
 def assignments(texts: list[str], flag: str = "--set") -> dict[str, Any]:
     """Read `KEY=VALUE` arguments, whose values are YAML."""
-    changes = {}
+    changes: dict[str, Any] = {}
     for text in texts:
         key, equals, value = text.partition("=")
-        if not equals or not key.strip():
+        key = key.strip()
+        if not equals or not key:
             raise InputError(f"{flag} {text}: write it as KEY=VALUE, as in {flag} replicates=3.")
-        if key.strip().endswith(".pattern") or value.strip() in _NULLS:
+        if value.strip() in NULLS:
+            changes[key] = None
+        elif key.endswith(".pattern"):
             # A pattern starts with a brace, which YAML would take for a mapping.
-            changes[key.strip()] = None if value.strip() in _NULLS else value.strip("'\" ")
+            changes[key] = value.strip("'\" ")
         else:
-            changes[key.strip()] = _parse(value, f"{flag} {key}", {})
+            changes[key] = parsed_text(value, f"{flag} {key}", {})
     return changes
 
 
 def _assign(tree: dict[str, Any], dotted: str, value: Any, place: str) -> Keys:
-    parts = dotted.split(".")
-    if parts[0] in ("sweep", "vary") and len(parts) > 2:  # their entries have dots in their names
-        inner = parts[0] == "vary" and ".".join(parts[1:-1]) in (tree.get("vary") or ())
-        parts = (
-            [parts[0], ".".join(parts[1:-1]), parts[-1]]
-            if inner
-            else [parts[0], ".".join(parts[1:])]
-        )
+    """Put the value in the tree, and give its keys there. None removes a key."""
+    parts = _parts_of(dotted, tree)
+    _refuse_unknown_name(parts, tree, place)
     node: Any = tree
     keys: list[str | int] = []
-    for depth, part in enumerate(parts, 1):
+    for depth, part in enumerate(parts):
+        parent = parts[depth - 1]
         key: str | int = part
         if isinstance(node, list):
-            names = [
-                str(x.get("name") or x.get("kind")) if isinstance(x, dict) else "" for x in node
-            ]
-            if names.count(part) != 1 and not (part.isdecimal() and int(part) < len(node)):
-                hint = suggest(part, [*filter(None, names), *map(str, range(len(node)))])
-                raise InputError(f"{place}: {parts[depth - 2]} has no one entry '{part}'. {hint}")
-            key = names.index(part) if part in names else int(part)
+            key = _entry(node, part, f"{place}: {parent}")
         elif not isinstance(node, dict):
-            raise InputError(f"{place}: '{parts[depth - 2]}' is a value, and has no keys.")
-        elif (
-            depth == 2 < len(parts)
-            and parts[0] in ("learners", "schedules")
-            and part not in node
-            and parts[2] not in ("kind", "order")
-        ):
-            raise InputError(f"{place}: there is no '{part}' in {parts[0]}. {suggest(part, node)}")
+            raise InputError(f"{place}: '{parent}' is a value, and has no keys.")
         keys.append(key)
-        if depth < len(parts):
+        if depth < len(parts) - 1:
             if isinstance(node, dict) and node.get(key) is None:
                 node[key] = {}
             node = node[key]
@@ -134,51 +105,35 @@ def _assign(tree: dict[str, Any], dotted: str, value: Any, place: str) -> Keys:
     return tuple(keys)
 
 
-def _parse(text: str, name: str, lines: dict[Keys, int]) -> Any:
-    def build(node: yaml.Node, keys: Keys) -> Any:
-        lines.setdefault(keys, node.start_mark.line + 1)
-        built.append(None)
-        if len(built) > _MOST_VALUES or len(keys) > 30:
-            raise InputError(
-                f"{name}: over {_MOST_VALUES:,} values, or an alias that holds itself."
-            )
-        if isinstance(node, yaml.SequenceNode):
-            return [build(item, (*keys, i)) for i, item in enumerate(node.value)]
-        if not isinstance(node, yaml.MappingNode):
-            return node.value
-        own: dict[str, Any] = {}
-        for key_node, item in node.value:
-            line = key_node.start_mark.line + 1
-            if not isinstance(key_node, yaml.ScalarNode):
-                raise InputError(f"{name}, line {line}: put quotes round a value with braces.")
-            key = tidy(key_node.value)
-            if key in own:
-                first = lines[(*keys, key)]
-                raise InputError(f"{name}, line {line}: '{key}' is repeated; see line {first}.")
-            lines[(*keys, key)] = line
-            null = isinstance(item, yaml.ScalarNode) and not item.style and item.value in _NULLS
-            own[key] = None if null else build(item, (*keys, key))
-            if null and keys in (("learners",), ("schedules",)):
-                own[key] = {}  # a name alone asks for all the defaults
-        merged = own.pop("<<") if isinstance(own.get("<<"), dict) else {}
-        return merged | own
+def _parts_of(dotted: str, tree: dict[str, Any]) -> list[str]:
+    """The entries of `sweep` and `vary` have dots in their names."""
+    section, *rest = dotted.split(".")
+    if section not in ("sweep", "vary") or len(rest) < 2:
+        return [section, *rest]
+    entry = ".".join(rest[:-1])
+    if section == "vary" and entry in (tree.get("vary") or ()):
+        return [section, entry, rest[-1]]
+    return [section, ".".join(rest)]
 
-    built: list[None] = []
-    try:
-        root = yaml.compose(text, yaml.BaseLoader)
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        problem = (
-            prose("indent with spaces, not tabs")
-            if "'\\t'" in str(error.problem)
-            else error.problem
-        )
-        opened = error.context_mark and f" ({error.context}, line {error.context_mark.line + 1})"
-        raise InputError(
-            f"{name}, line {mark.line + 1 if mark else 1}: not valid YAML: "
-            f"{problem}{opened or ''}. "
-            "A value that starts with { or holds ': ' needs quotes."
-        ) from None
-    except (yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{name}: not valid YAML: {' '.join(str(error).split())}") from None
-    return build(root, ()) if root else None
+
+def _refuse_unknown_name(parts: list[str], tree: dict[str, Any], place: str) -> None:
+    """Only a `kind` or an `order` makes a new learner or schedule. Anything else is a slip."""
+    if len(parts) < 3 or parts[0] not in ("learners", "schedules") or parts[2] in ("kind", "order"):
+        return
+    section, name = parts[:2]
+    named = tree.get(section) or {}
+    if isinstance(named, dict) and name not in named:
+        raise InputError(f"{place}: there is no '{name}' in {section}. {suggest(name, named)}")
+
+
+def _entry(entries: list[Any], wanted: str, place: str) -> int:
+    """The number of a list's entry, which goes by its name, its kind or that number."""
+    names = [
+        str(entry.get("name") or entry.get("kind")) if isinstance(entry, dict) else ""
+        for entry in entries
+    ]
+    is_number = wanted.isdecimal() and int(wanted) < len(entries)
+    if names.count(wanted) != 1 and not is_number:
+        hint = suggest(wanted, [*filter(None, names), *map(str, range(len(entries)))])
+        raise InputError(f"{place} has no one entry '{wanted}'. {hint}")
+    return names.index(wanted) if wanted in names else int(wanted)

@@ -25,7 +25,7 @@ _MOST_POINTS = 5000
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class SweepGrid:
     spec: Spec
     points: list[Point]
     swept: dict[str, list[str]]  # the dotted keys that each swept or varied setting changes
@@ -33,7 +33,7 @@ class Grid:
     notes: list[str]
 
 
-def grid_of(document: Document, overridden: Iterable[str]) -> Grid:
+def grid_of(document: Document, overridden: Iterable[str]) -> SweepGrid:
     """`overridden` are the dotted keys that were set from outside the document."""
     spec = _spec_of(document)
     levels = levels_of(spec.sweep, document)
@@ -53,7 +53,7 @@ def grid_of(document: Document, overridden: Iterable[str]) -> Grid:
         at_least = combinations * len(parts) if one_corpus else len(points)
         refuse_above_limits(document.name, spec, at_least)
     check_probes_alike(points, document.place(("sweep",)), "a sweep")
-    return Grid(spec, points, swept | varied, Varying.checked(document, points[0]), notes)
+    return SweepGrid(spec, points, swept | varied, Varying.checked(document, points[0]), notes)
 
 
 def _spec_of(document: Document) -> Spec:

@@ -33,12 +33,14 @@ def without_its_text(error: BaseException) -> str:
 
 
 def _where(error: BaseException) -> str:
-    frames = [
-        x for x in traceback.extract_tb(error.__traceback__) if not x.filename.startswith("<")
-    ]
-    own = [x for x in frames if x.filename in _files] or frames
-    imported = isinstance(error, ImportError | SyntaxError)
-    return f" ({own[-1].filename}, line {own[-1].lineno})" if own and not imported else ""
+    """The user's own last line, if it came through one."""
+    frames = traceback.extract_tb(error.__traceback__)
+    in_files = [frame for frame in frames if not frame.filename.startswith("<")]
+    if not in_files or isinstance(error, ImportError | SyntaxError):
+        return ""
+    own = [frame for frame in in_files if frame.filename in _files]
+    last = (own or in_files)[-1]
+    return f" ({last.filename}, line {last.lineno})"
 
 
 @contextmanager
@@ -49,7 +51,8 @@ def running_users_code() -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        if not any(x.filename in _files for x in traceback.extract_tb(error.__traceback__)):
+        frames = traceback.extract_tb(error.__traceback__)
+        if not any(frame.filename in _files for frame in frames):
             raise
         raise InputError(explain(error)) from error
 
@@ -64,13 +67,14 @@ def load_class(kind: str, folders: tuple[str, ...]) -> tuple[type, str]:
     sys.path += [folder for folder in folders if folder not in sys.path]
     importlib.invalidate_caches()
     # Python would trust a compiled copy after a same-sized edit within the same second.
-    writing, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    was_off = sys.dont_write_bytecode
+    sys.dont_write_bytecode = True
     try:
         found = resolve_name(kind)
     except Exception as error:
         raise InputError(f"cannot load {kind}: {explain(error)}") from None
     finally:
-        sys.dont_write_bytecode = writing
+        sys.dont_write_bytecode = was_off
     if not isinstance(found, type):
         raise InputError(f"{kind} is not a class.")
     sources = sources_of(found)
@@ -86,6 +90,7 @@ def sources_of(kind: type) -> dict[str, bytes]:
     names: dict[str, str] = {}
 
     def visit(name: str, home: Path | None) -> None:
+        """`home` is the class's own folder or installed package, outside which nothing counts."""
         file = getattr(sys.modules.get(name), "__file__", None)
         if name in sources or name.partition(".")[0] == "firstwords" or not file:
             return

@@ -63,7 +63,7 @@ class Spec(Settings):
     @property
     def matched(self) -> list[str]:
         """The schedules that are matched in tokens."""
-        return [name for name, x in self.schedules.items() if x.match_tokens]
+        return [name for name, schedule in self.schedules.items() if schedule.match_tokens]
 
 
 class CorpusPath(Settings):
@@ -95,14 +95,14 @@ class Point:
         """Whether what the schedule says can depend on a learner."""
         name = self.spec.schedules[schedule].yoked_to or schedule
         roles = self.spec.schedules[name].roles
-        return any(
-            x.cls.reacts and roles[who].responsiveness for who, x in self.policies[name].items()
-        )
+        policies = self.policies[name].items()
+        return any(policy.cls.reacts and roles[who].responsiveness for who, policy in policies)
 
     @property
     def shown_columns(self) -> set[str]:
         """The corpus's columns that the scenario saves, or by whose levels it blocks or scores."""
-        named = {x.by for x in self.spec.schedules.values() if x.by and fold(x.by) != "text"}
+        blocked_by = [schedule.by for schedule in self.spec.schedules.values()]
+        named = {column for column in blocked_by if column and fold(column) != "text"}
         for probe in self.probes.values():
             if probe.cls.reads_corpus_columns and not probe.source:
                 named.update(probe.values.get("by", ()))
@@ -110,7 +110,11 @@ class Point:
 
     def probes_of(self, learner: str) -> dict[str, Component]:
         """Those that look at this learner. A test by proportion takes the learner's own rule."""
-        own = {k: x for k, x in self.probes.items() if learner in (x.options.learners or [learner])}
+        own = {
+            name: probe
+            for name, probe in self.probes.items()
+            if not probe.options.learners or learner in probe.options.learners
+        }
         if choice := self.extras[learner].choice:
             rule = {"rule": "proportional", **choice.model_dump()}
             for name, probe in own.items():
@@ -125,15 +129,13 @@ class Point:
             for who, policy in self.policies[name].items():
                 if role := schedule["caregivers"].get(who, schedule["caregiver"]):
                     role.update(policy.described())
-        return spec | {
-            "corpus": self.corpus.described(),
-            "encoder": self.encoder.described(),
-            "learners": {
-                name: x.described() | self.extras[name].model_dump(mode="json", exclude_none=True)
-                for name, x in self.learners.items()
-            },
-            "probes": [x.described() | {"name": name} for name, x in self.probes.items()],
-        }
+        spec["corpus"] = self.corpus.described()
+        spec["encoder"] = self.encoder.described()
+        for name, memory in self.learners.items():
+            extras = self.extras[name].model_dump(mode="json", exclude_none=True)
+            spec["learners"][name] = memory.described() | extras
+        spec["probes"] = [probe.described() | {"name": name} for name, probe in self.probes.items()]
+        return spec
 
 
 def corpus_of(keys: Keyed, document: Document) -> Component:
@@ -156,22 +158,13 @@ def point_of(document: Document, labels: dict[str, str]) -> Point:
     usual = corpus.options.default_encoder
     same_kind = spec.encoder.get("kind", usual["kind"]) == usual["kind"]
     encoder = component((usual if same_kind else {}) | spec.encoder, document, ("encoder",))
-    learners, extras = {}, {}
+    learners = {}
+    extras = {}
     for name, written in spec.learners.items():
         values, extras[name] = learner_of(name, written, document)
         learners[name] = component(values, document, ("learners", name))
-    policies = {name: _policies(name, x, document) for name, x in spec.schedules.items()}
-    probes: dict[str, Component] = {}
-    for i, values in enumerate(spec.probes):
-        probe, place = component(values, document, ("probes", i)), document.place(("probes", i))
-        name = probe.options.name or probe.kind.rpartition(":")[2]
-        if name in probes:
-            raise InputError(f"{place}: two probes are called '{name}'. Give one a `name`.")
-        for learner in set(probe.options.learners) - set(learners):
-            raise InputError(
-                f"{place}: there is no learner '{learner}'. {suggest(learner, learners)}"
-            )
-        probes[name] = probe
+    policies = {name: _policies(name, spec.schedules[name], document) for name in spec.schedules}
+    probes = _probes(spec, document)
     point = Point(labels, spec, corpus, encoder, learners, extras, policies, probes)
     for name in spec.schedules:
         _check_schedule(point, name, document)
@@ -181,30 +174,47 @@ def point_of(document: Document, labels: dict[str, str]) -> Point:
 def _sampling_filled_in(spec: Spec) -> Spec:
     """The start of a corpus would give each child the same input, and each kind of input its own
     ages."""
-    drawn = {
-        name: x.model_copy(update={"take": "random"})
-        for name, x in spec.schedules.items()
-        if (spec.vary or x.match_tokens) and not (x.take or x.other_schedules)
-    }
-    return spec.model_copy(update={"schedules": spec.schedules | drawn})
+    schedules = dict(spec.schedules)
+    for name, schedule in spec.schedules.items():
+        needs_a_sample = spec.vary or schedule.match_tokens
+        if needs_a_sample and not (schedule.take or schedule.other_schedules):
+            schedules[name] = schedule.model_copy(update={"take": "random"})
+    return spec.model_copy(update={"schedules": schedules})
 
 
 def _policies(name: str, schedule: Schedule, document: Document) -> dict[str, Component]:
-    return {
-        who: component(
-            {"kind": role.kind, **(role.model_extra or {})},
-            document,
-            ("schedules", name, *(["caregivers", who] if schedule.caregivers else ["caregiver"])),
-        )
-        for who, role in schedule.roles.items()
-    }
+    policies = {}
+    for who, role in schedule.roles.items():
+        keys = ("caregivers", who) if schedule.caregivers else ("caregiver",)
+        written = {"kind": role.kind, **(role.model_extra or {})}
+        policies[who] = component(written, document, ("schedules", name, *keys))
+    return policies
+
+
+def _probes(spec: Spec, document: Document) -> dict[str, Component]:
+    probes = {}
+    for number, written in enumerate(spec.probes):
+        probe = component(written, document, ("probes", number))
+        place = document.place(("probes", number))
+        name = probe.options.name or probe.kind.rpartition(":")[2]
+        if name in probes:
+            raise InputError(f"{place}: two probes are called '{name}'. Give one a `name`.")
+        for learner in probe.options.learners:
+            if learner not in spec.learners:
+                hint = suggest(learner, spec.learners)
+                raise InputError(f"{place}: there is no learner '{learner}'. {hint}")
+        probes[name] = probe
+    return probes
 
 
 def _check_schedule(point: Point, name: str, document: Document) -> None:
-    schedule, place = point.spec.schedules[name], document.place(("schedules", name))
-    choosing = [x for x, other in point.spec.schedules.items() if not other.other_schedules]
+    schedules = point.spec.schedules
+    schedule = schedules[name]
+    place = document.place(("schedules", name))
+    choosing = [other for other in schedules if not schedules[other].other_schedules]
     for key in ("same_as", "yoked_to"):
-        if (other := getattr(schedule, key)) and other not in choosing:
+        other = getattr(schedule, key)
+        if other and other not in choosing:
             raise InputError(
                 f"{document.place(('schedules', name, key))}: {key} must name a schedule "
                 f"that chooses its own utterances. {suggest(other, choosing)}"
@@ -216,19 +226,25 @@ def _check_schedule(point: Point, name: str, document: Document) -> None:
         )
     if point.spec.matched == [name]:
         raise InputError(f"{place}: match_tokens needs another schedule that has it too.")
-    if (schedule.match_tokens or any(x.tokens for x in schedule.inputs)) and point.reacts(name):
+    counts_tokens = schedule.match_tokens or any(part.tokens for part in schedule.inputs)
+    if counts_tokens and point.reacts(name):
         raise InputError(
             f"{place}: a caregiver that reacts counts turns. Give utterances in place of tokens."
         )
 
 
 def check_probes_alike(points: list[Point], place: str, what: str) -> None:
+    """The points must agree on every option of a probe that is not `sweepable`."""
+
     def fixed(point: Point) -> list[tuple]:
-        probes = point.probes.values()
-        return [(x.kind, x.options.model_dump(exclude=set(x.cls.sweepable))) for x in probes]
+        return [
+            (probe.kind, probe.options.model_dump(exclude=set(probe.cls.sweepable)))
+            for probe in point.probes.values()
+        ]
 
     if any(fixed(point) != fixed(points[0]) for point in points[1:]):
-        free = [f"{key} of {x.kind}" for x in points[0].probes.values() for key in x.cls.sweepable]
+        probes = points[0].probes.values()
+        free = [f"{key} of {probe.kind}" for probe in probes for key in probe.cls.sweepable]
         raise InputError(
             f"{place}: of the probes, {what} can change only "
             f"{listing(free) or 'the options of a forced choice'}. List a probe for each level."

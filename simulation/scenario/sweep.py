@@ -27,7 +27,7 @@ def named_levels(name: str, values: list | dict[str, Changes]) -> dict[str, Chan
         return values
     labels = shortened(values, short_names(paths_in(values)))
     # A level is set as a whole, so `null` has to mean the default here too.
-    changes = ({name: None if x == "null" else x} for x in values)
+    changes = ({name: None if value == "null" else value} for value in values)
     return dict(zip(map(_label, labels), changes, strict=True))
 
 
@@ -36,38 +36,50 @@ def _label(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return {None: "null", True: "true", False: "false"}[value]
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_label(x)}" for key, x in value.items()) + "}"
-    return f"[{', '.join(map(_label, value))}]" if isinstance(value, list) else str(value)
+        return "{" + ", ".join(f"{key}: {_label(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_label, value))}]"
+    return str(value)
 
 
 def levels_of(sweep: dict, document: Document) -> dict[str, dict[str, Changes]]:
     """For each swept setting, the changes that each of its levels makes."""
-    levels = {name: named_levels(name, values) for name, values in sweep.items()}
-    for name in (x for x in sweep if len(levels[x]) < len(sweep[x])):
-        raise InputError(f"{document.place(('sweep', name))}: sweep '{name}' lists a value twice.")
+    levels = {}
+    for name, values in sweep.items():
+        levels[name] = named_levels(name, values)
+        if len(levels[name]) < len(values):
+            place = document.place(("sweep", name))
+            raise InputError(f"{place}: sweep '{name}' lists a value twice.")
     return levels
 
 
 def check_keys(
     keys: dict[str, dict[str, list[str]]], document: Document, outside: Iterable[str]
 ) -> None:
-    """`keys` has the dotted keys that each entry of `sweep` and of `vary` sets."""
-    owners, names = dict.fromkeys(outside, "--set"), set(_TAKEN)
-    for section, name in ((x, name) for x in keys for name in keys[x]):
-        place = f"{document.place((section, name))}: {section} '{name}'"
-        for key in keys[section][name]:
-            if key.split(".")[0] not in _SWEEPABLE:
-                raise InputError(f"{place}: '{key}' must start with one of {listing(_SWEEPABLE)}.")
-            for other, owner in owners.items():
-                # It may change a part of what --set gave, since it comes later.
-                if f"{other}.".startswith(f"{key}.") or (
-                    key.startswith(f"{other}.") and owner != "--set"
-                ):
-                    raise InputError(
-                        f"{place} sets {key}, and {owner} sets {other}. Change one, or remove that "
-                        f"entry with --set {section}.{name}=null."
-                    )
-        if name in names:
-            raise InputError(f"{place} is the name of a column of the results. Choose another.")
-        owners |= dict.fromkeys(keys[section][name], f"{section} '{name}'")
-        names.add(name)
+    """`keys` has the dotted keys that each entry of `sweep` and of `vary` sets, and `outside` has
+    those that `--set` does."""
+    owners = dict.fromkeys(outside, "--set")
+    taken = set(_TAKEN)
+    for section, entries in keys.items():
+        for name, own in entries.items():
+            place = f"{document.place((section, name))}: {section} '{name}'"
+            for key in own:
+                _check_key(key, owners, place, f"{section}.{name}")
+            if name in taken:
+                raise InputError(f"{place} is the name of a column of the results. Choose another.")
+            owners |= dict.fromkeys(own, f"{section} '{name}'")
+            taken.add(name)
+
+
+def _check_key(key: str, owners: dict[str, str], place: str, entry: str) -> None:
+    if key.split(".")[0] not in _SWEEPABLE:
+        raise InputError(f"{place}: '{key}' must start with one of {listing(_SWEEPABLE)}.")
+    for other, owner in owners.items():
+        replaces_it = f"{other}.".startswith(f"{key}.")
+        # It may change a part of what --set gave, since it comes later.
+        changes_a_part = key.startswith(f"{other}.") and owner != "--set"
+        if replaces_it or changes_a_part:
+            raise InputError(
+                f"{place} sets {key}, and {owner} sets {other}. Change one, or remove that entry "
+                f"with --set {entry}=null."
+            )

@@ -47,17 +47,19 @@ class Varying:
     @classmethod
     def checked(cls, document: Document, point: Point) -> Self:
         """Each setting must be a number, and allow its whole range, whatever is drawn."""
-        varying, whole = cls(document), set()
+        varying = cls(document)
+        whole = set()
         for name, draw in point.spec.vary.items():
             place = f"{document.place(('vary', name))}: vary '{name}'"
-            if varying._allows(point, name, "x"):
+            if varying._allows(point, name, "text"):
                 raise InputError(
                     f"{place}: that setting is no number. To try several, use `sweep`."
                 )
-            values = draw.one_of or draw.ends
-            check_probes_alike([varying.at(point, {name: plain(x)}) for x in values], place, "vary")
+            tried = [varying.at(point, {name: plain(value)}) for value in draw.one_of or draw.ends]
+            check_probes_alike(tried, place, "vary")
             low, high = draw.ends
-            if not varying._allows(point, name, low + (high - low) / math.pi):
+            fraction = low + (high - low) / math.pi  # which no range makes a whole number
+            if not varying._allows(point, name, fraction):
                 whole.add(name)
         return cls(document, frozenset(whole))
 
@@ -74,7 +76,7 @@ class Varying:
         with drawing(self.document, values):
             new = point_of(document, point.labels)
         # A thousand children share all that they do not draw.
-        own = {key: x for key, x in new.spec if x != getattr(point.spec, key)}
+        own = {key: value for key, value in new.spec if value != getattr(point.spec, key)}
         parts = ("corpus", "encoder", "learners", "extras", "policies", "probes")
         shared = {key: _shared(getattr(point, key), getattr(new, key)) for key in parts}
         return replace(point, spec=point.spec.model_copy(update=own), drawn=values, **shared)
@@ -91,14 +93,20 @@ class Varying:
     def extremes(self, point: Point) -> Iterator[Point]:
         """With all at their lower ends, each by itself at its upper end, and all at those."""
         vary = point.spec.vary
-        low, high = ({name: plain(x.ends[i]) for name, x in vary.items()} for i in (0, 1))
-        for values in [low, *(low | {name: high[name]} for name in vary), high] if vary else ():
-            yield self.at(point, values)
+        if not vary:
+            return
+        lowest = {name: plain(draw.ends[0]) for name, draw in vary.items()}
+        highest = {name: plain(draw.ends[1]) for name, draw in vary.items()}
+        yield self.at(point, lowest)
+        for name in vary:
+            yield self.at(point, lowest | {name: highest[name]})
+        yield self.at(point, highest)
 
 
 def _shared(old: Any, new: Any) -> Any:
+    """The new value, made of the old one's objects wherever they are equal."""
     if isinstance(new, dict):
-        parts = {key: _shared(old[key], x) for key, x in new.items()}
-        return old if all(x is old[key] for key, x in parts.items()) else parts
+        parts = {key: _shared(old[key], part) for key, part in new.items()}
+        return old if all(part is old[key] for key, part in parts.items()) else parts
     same = old.values == new.values if isinstance(new, Component) else old == new
     return old if same else new

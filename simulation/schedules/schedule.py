@@ -197,6 +197,8 @@ class Input(Settings):
 
 
 class Stage(Input):
+    """One stage of a developmental schedule."""
+
     name: Annotated[str | None, Label("the name")] = None
     """What figures call it."""
     order: Annotated[
@@ -291,6 +293,14 @@ _INHERITED = {"snr", "noisy", "missing", "wrong", "distractors", "repeat"}  # by
 
 
 class Schedule(Input):
+    """Who says what and when.
+
+    Examples
+    --------
+    >>> fw.Schedule(order="blocked", by="speaker")
+    Schedule(order='blocked', by='speaker')
+    """
+
     order: Annotated[
         Literal[
             "mixed",

@@ -25,10 +25,8 @@ def cgroup_limits(root: Path = Path("/")) -> Iterator[int]:
         _, controllers, name = line.split(":", 2)
         if controllers and "memory" not in controllers.split(","):
             continue
-        group, file = (
-            Path(name.lstrip("/")),
-            "memory.limit_in_bytes" if controllers else "memory.max",
-        )
+        group = Path(name.lstrip("/"))
+        file = "memory.limit_in_bytes" if controllers else "memory.max"
         for level in (group, *group.parents):
             with suppress(OSError, ValueError):  # no such file, or it says "max"
                 yield int((root / "sys/fs/cgroup" / controllers / level / file).read_text())
@@ -38,7 +36,9 @@ def slurm_limits(environment: Mapping[str, str]) -> Iterator[int]:
     """What the job was granted on this node. SLURM counts in MB, and 0 means all."""
 
     def number(name: str) -> int:
-        return int(x) if (x := environment.get(f"SLURM_{name}", "")).isdecimal() else 0
+        text = environment.get(f"SLURM_{name}", "")
+        return int(text) if text.isdecimal() else 0
 
     cpus = number("CPUS_ON_NODE") or number("CPUS_PER_TASK") or 1
-    return (2**20 * x for x in (number("MEM_PER_NODE"), cpus * number("MEM_PER_CPU")) if x)
+    grants = number("MEM_PER_NODE"), cpus * number("MEM_PER_CPU")
+    return (2**20 * megabytes for megabytes in grants if megabytes)

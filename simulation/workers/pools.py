@@ -1,143 +1,45 @@
-"""Where runs are done: in this process, in local ones, or on a Dask cluster."""
+"""Tasks in local processes, and the choice between those, this process and a cluster."""
 
 import gc
 import multiprocessing
 import os
-import pickle
 import sys
 import threading
 import time
-import warnings
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from contextlib import suppress
 from importlib import import_module
 from itertools import chain, islice, takewhile
-from typing import Any
 
 import loky
 import psutil
-from threadpoolctl import ThreadpoolController
 
-from firstwords.encoders.basics import parcels
-from firstwords.encoders.basics.errors import InputError, blaming, refuse
-from firstwords.encoders.basics.release import unlike, versions
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.release import versions
 from firstwords.encoders.basics.wording import prose
-from firstwords.simulation.scenario.plugins import explain, without_its_text
-from firstwords.simulation.workers.shipping import (
-    Checksums,
-    Lacking,
-    deliver,
-    files_needed,
-    lacking,
+from firstwords.simulation.workers.cluster import Cluster
+from firstwords.simulation.workers.tasks import (
+    BATCH_SECONDS,
+    Failure,
+    Here,
+    Outcomes,
+    Task,
+    attempt_batch,
+    pack,
+    pack_shared,
 )
 
-_ONE_THREAD = dict.fromkeys(
-    [f"{x}_NUM_THREADS" for x in ("OMP", "OPENBLAS", "MKL", "NUMBA")] + ["VECLIB_MAXIMUM_THREADS"],
-    "1",
-)
-_BATCH = 0.05  # seconds of short tasks that are sent together
+_ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "NUMBA_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
 _DEATHS = 3  # after which a task is taken to be what kills its workers
 _DIED = prose("its worker died each time it was tried; it may have run out of memory")
-
-
-@dataclass(frozen=True)
-class Task:
-    """`work(argument, shared)`. Tasks in a row that have the same `shared` unpack it only once."""
-
-    work: Callable[[Any, Any], Any]
-    argument: Any
-    shared: Any
-
-
-@dataclass(frozen=True)
-class Failure:
-    """The `cause` may quote an utterance or a path, so a folder gets only the `summary`."""
-
-    cause: str
-    bad_input: bool = False
-    summary: str = "it failed"
-
-    @classmethod
-    def of(cls, error: Exception) -> "Failure":
-        return cls(explain(error), isinstance(error, InputError), without_its_text(error))
-
-
-Outcomes = Iterator[tuple[int, Any]]  # the number of a task, with its result or a Failure
-
-
-@lru_cache(maxsize=1)
-def _thread_pools(modules: int) -> ThreadpoolController:
-    """Finding them takes longer than a short run, and only an import can add one."""
-    return ThreadpoolController()
-
-
-def one_thread() -> AbstractContextManager:
-    """Sums over several threads depend on their number."""
-    return _thread_pools(len(sys.modules)).limit(limits=1)
-
-
-def _attempt(task: Task) -> Any:
-    try:
-        with one_thread():
-            return task.work(task.argument, task.shared)
-    except Exception as error:
-        return Failure.of(error)
-
-
-_unpacked = lru_cache(maxsize=1)(pickle.loads)
-
-
-def _attempt_batch(packed: bytes, shared: list[bytes], release: dict[str, str]) -> tuple:
-    """The outcomes of as many as are soon done, and the mean of their seconds."""
-    start, outcomes = time.perf_counter(), []
-    if differing := unlike(release, versions()):  # it may have joined since the cluster was checked
-        cause = prose(f"its worker has {differing}")
-        return [Failure(cause, bad_input=True, summary=cause)] * len(shared), 0
-    for task, own in zip(pickle.loads(packed), shared, strict=True):
-        outcomes.append(_attempt(replace(task, shared=_unpacked(own))))
-        if (seconds := time.perf_counter() - start) > 4 * _BATCH:
-            break  # long tasks must be shared out, and saved as they end
-    return outcomes, seconds / len(outcomes)
-
-
-def _attempt_far(
-    packed: bytes, shared: bytes, release: dict[str, str], checksums: Checksums
-) -> Any:
-    from distributed import get_worker
-
-    if lacking(checksums):
-        return Lacking(get_worker().address)
-    return _attempt_batch(packed, [shared], release)[0][0]
-
-
-def _installed() -> dict[str, str]:
-    return versions()
-
-
-def _pack(*tasks: Task) -> bytes:
-    return parcels.packed([replace(task, shared=None) for task in tasks], "A run")
-
-
-def _pack_shared(shared: Any) -> bytes:
-    return parcels.packed(shared, prose("The encoded corpus"))
-
-
-class Here:
-    """One task after another, in this process."""
-
-    def do(self, tasks: Sequence[Task]) -> Outcomes:
-        return ((i, _attempt(task)) for i, task in enumerate(tasks))
-
-    def prepare(self, *modules: str) -> None:
-        """Let idle workers import what they will need next."""
-        return
-
-    def close(self) -> None:
-        return
 
 
 def _import(modules: Sequence[str]) -> None:
@@ -172,12 +74,14 @@ class Processes(Here):
     """Local processes, which start with the first tasks and have `modules` imported."""
 
     def __init__(self, jobs: int, modules: Sequence[str]) -> None:
-        self.jobs, self._modules = jobs, modules
+        self.jobs = jobs
+        self._modules = modules
         self._pool: loky.ProcessPoolExecutor | None = None
 
     def _started(self) -> loky.ProcessPoolExecutor:
         if self._pool is None:
-            if forked := _can_fork():
+            forked = _can_fork()
+            if forked:
                 _import(self._modules)
             self._pool = loky.ProcessPoolExecutor(
                 self.jobs,
@@ -201,41 +105,15 @@ class Processes(Here):
         return self._outcomes(tasks)
 
     def _outcomes(self, tasks: Sequence[Task]) -> Outcomes:
-        waiting, deaths = deque(range(len(tasks))), Counter[int]()
-        running: dict[Future, list[int]] = {}
-        shared = lru_cache(maxsize=1)(lambda key: _pack_shared(by_id[key]))
-        by_id, seconds = {id(task.shared): task.shared for task in tasks}, deque([_BATCH], 4)
-
-        def fill() -> None:
-            while waiting and len(running) < 2 * self.jobs:
-                # A death takes the whole pool down, so a suspect is tried again by itself.
-                if running and any(deaths[x[0]] for x in (waiting, *running.values())):
-                    break
-                size = min(_BATCH // max(*seconds, 1e-3), len(waiting) // (4 * self.jobs))
-                batch = list(takewhile(lambda i: not deaths[i], islice(waiting, int(size))))
-                batch = batch or [waiting[0]]
-                own = [tasks[i] for i in batch]
-                packed = _pack(*own), [shared(id(x.shared)) for x in own], versions()
-                future = self._started().submit(_attempt_batch, *packed)
-                running[future] = [waiting.popleft() for _ in batch]
-
-        while waiting or running:
+        queue = _Queue(tasks, self.jobs)
+        while queue.waiting or queue.running:
             try:
-                fill()
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    outcomes, each = future.result()
-                    seconds.append(each)
-                    batch = running.pop(future)
-                    waiting.extendleft(reversed(batch[len(outcomes) :]))
-                    yield from zip(batch, outcomes, strict=False)
+                while queue.has_room():
+                    queue.submit_batch(self._started())
+                for future in wait(queue.running, return_when=FIRST_COMPLETED).done:
+                    yield from queue.outcomes_of(future)
             except loky.BrokenProcessPool:
-                for i in sorted(chain(*running.values()), reverse=True):
-                    deaths[i] += 1
-                    if deaths[i] < _DEATHS:
-                        waiting.appendleft(i)
-                    else:
-                        yield i, Failure(_DIED, summary=_DIED)
-                running.clear()
+                yield from queue.after_a_death()
                 self.close()
 
     def close(self) -> None:
@@ -244,97 +122,57 @@ class Processes(Here):
         self._pool = None
 
 
-class Cluster(Here):
-    """A dask.distributed cluster. Tasks bring all that they need, so no disk is shared."""
+class _Queue:
+    """The numbers of the tasks that wait, and of those in each batch that is under way."""
 
-    def __init__(self, address: str) -> None:
-        try:
-            from distributed import Client
-            from distributed.versions import VersionMismatchWarning
-        except ImportError:
-            raise InputError(
-                "--scheduler needs dask.distributed: install firstwords with its [cluster] extra."
-            ) from None
-        try:
-            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-                self._client = Client(address, timeout=15, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"--scheduler {address}: no Dask scheduler answers ({error})."
-            ) from None
-        try:
-            with blaming(f"--scheduler {address}"):
-                self._check()
-        except InputError:
-            self.close()
-            raise
+    def __init__(self, tasks: Sequence[Task], jobs: int) -> None:
+        self.waiting = deque(range(len(tasks)))
+        self.running: dict[Future, list[int]] = {}
+        self._tasks = tasks
+        self._jobs = jobs
+        self._deaths = Counter[int]()
+        self._seconds = deque([BATCH_SECONDS], maxlen=4)  # that a task of the latest batches took
+        self._packed: dict[int, bytes] = {}  # what the latest task shares, by its id
 
-    def _check(self) -> None:
-        try:
-            self._client.run_on_scheduler(_installed)
-        except Exception as error:
-            raise InputError(
-                "the scheduler unpacks each task, so it needs firstwords installed too "
-                f"({type(error).__name__}: {error})."
-            ) from None
-        try:
-            found = self._client.run(_installed)
-        except Exception as error:
-            raise InputError(
-                f"every worker needs firstwords installed ({type(error).__name__}: {error})."
-            ) from None
-        refuse(
-            "results depend on the libraries, so workers need the same versions as this machine.",
-            [
-                f"{worker} has {differing}"
-                for worker, theirs in found.items()
-                if (differing := unlike(versions(), theirs))
-            ],
-        )
+    def has_room(self) -> bool:
+        if not self.waiting or len(self.running) >= 2 * self._jobs:
+            return False
+        # A death takes the whole pool down, so a suspect is tried again by itself.
+        firsts = [numbers[0] for numbers in (self.waiting, *self.running.values())]
+        return not (self.running and any(self._deaths[number] for number in firsts))
 
-    def do(self, tasks: Sequence[Task]) -> Outcomes:
-        from distributed import as_completed
+    def submit_batch(self, pool: loky.ProcessPoolExecutor) -> None:
+        short_enough = BATCH_SECONDS // max(*self._seconds, 1e-3)
+        fair_share = len(self.waiting) // (4 * self._jobs)
+        candidates = islice(self.waiting, int(min(short_enough, fair_share)))
+        numbers = list(takewhile(lambda number: not self._deaths[number], candidates))
+        batch = [self._tasks[number] for number in numbers or [self.waiting[0]]]
+        shared = [self._shared_by(task) for task in batch]
+        future = pool.submit(attempt_batch, pack(*batch), shared, versions())
+        self.running[future] = [self.waiting.popleft() for _ in batch]
 
-        client = self._client
-        if not client.nthreads():
-            print(prose("Waiting for the cluster's first worker."), file=sys.stderr)
-        shared: dict[int, Any] = {}
-        numbers, sent_back = {}, Counter[tuple[int, str]]()
+    def _shared_by(self, task: Task) -> bytes:
+        if id(task.shared) not in self._packed:
+            self._packed = {id(task.shared): pack_shared(task.shared)}
+        return self._packed[id(task.shared)]
 
-        def submit(i: int, **where: Any) -> Any:
-            task = tasks[i]
-            packed = _pack(task), shared[id(task.shared)], versions(), files_needed(task.shared)
-            numbers[future := client.submit(_attempt_far, *packed, pure=False, **where)] = i
-            return future
+    def outcomes_of(self, future: Future) -> Outcomes:
+        """The tasks that the worker did not get to go back to the front."""
+        outcomes, seconds = future.result()
+        self._seconds.append(seconds)
+        numbers = self.running.pop(future)
+        self.waiting.extendleft(reversed(numbers[len(outcomes) :]))
+        return zip(numbers, outcomes, strict=False)
 
-        for i, task in enumerate(tasks):
-            if id(task.shared) not in shared:
-                # As a task, unlike scattered data, it outlives the workers that held it.
-                with warnings.catch_warnings(action="ignore", category=UserWarning):
-                    shared[id(task.shared)] = client.submit(
-                        bytes, _pack_shared(task.shared), pure=False
-                    )
-            submit(i)
-        for future in (running := as_completed(list(numbers), loop=client.loop)):
-            i = numbers.pop(future)
-            try:
-                outcome = future.result()
-                if isinstance(outcome, Lacking):
-                    sent_back[i, outcome.worker] += 1
-                    if sent_back[i, outcome.worker] > 1:
-                        raise OSError(f"{outcome.worker} does not keep the frames that it is sent")
-                    if outcome.worker in client.nthreads():  # it may have left since
-                        deliver(client, outcome.worker, files_needed(tasks[i].shared))
-                    running.add(submit(i, workers=[outcome.worker], allow_other_workers=True))
-                    continue
-            except Exception as error:
-                summary = prose("the cluster could not do it")
-                outcome = Failure(f"{summary} ({type(error).__name__}: {error})", summary=summary)
-            yield i, outcome
-            future.release()
-
-    def close(self) -> None:
-        self._client.close()
+    def after_a_death(self) -> Outcomes:
+        """Each task that was under way waits again, or else fails."""
+        for number in sorted(chain(*self.running.values()), reverse=True):
+            self._deaths[number] += 1
+            if self._deaths[number] < _DEATHS:
+                self.waiting.appendleft(number)
+            else:
+                yield number, Failure(_DIED, summary=_DIED)
+        self.running.clear()
 
 
 def cores() -> int:

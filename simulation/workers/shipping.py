@@ -24,8 +24,11 @@ def files_needed(shared: object) -> Checksums:
 
 
 def lacking(checksums: Checksums) -> list[str]:
-    paths = {name: cache_file(SHELF, name) for name in checksums}
-    return [x for x, path in paths.items() if not path.is_file() or checksum(path) != checksums[x]]
+    def is_here(name: str) -> bool:
+        path = cache_file(SHELF, name)
+        return path.is_file() and checksum(path) == checksums[name]
+
+    return [name for name in checksums if not is_here(name)]
 
 
 def deliver(client: Any, worker: str, checksums: Checksums) -> None:

@@ -13,7 +13,7 @@ from firstwords.encoders.basics.release import versions
 from firstwords.simulation import InputError, RunsFailed, compare, load_results, load_scenario
 from firstwords.simulation.folders.ledger import LEDGER, Ledger
 from firstwords.simulation.report.page import write_report
-from firstwords.simulation.workers import pools
+from firstwords.simulation.workers import tasks
 
 
 def contents(folder, pattern="**/*"):
@@ -120,17 +120,17 @@ def test_an_interrupted_addition_leaves_the_folder_finished_and_goes_on(study):
     folder = study().folder
     before = contents(folder)
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        failing(patch, pools, "_attempt", after=1)
+        failing(patch, tasks, "_attempt", after=1)
         study(folder, more=True)
     assert contents(folder) == before
     with pytest.MonkeyPatch.context() as patch:
-        done = failing(patch, pools, "_attempt", after=99)
+        done = failing(patch, tasks, "_attempt", after=99)
         study(folder, more=True)
     assert len(done) == 3 and study.figures(folder) == study.figures(study(more=True).folder)
 
 
 def test_an_interrupted_first_attempt_never_looks_finished(study, tmp_path, monkeypatch):
-    failing(monkeypatch, pools, "_attempt", after=2)
+    failing(monkeypatch, tasks, "_attempt", after=2)
     with pytest.raises(KeyboardInterrupt):
         study(tmp_path / "out")
     assert not (tmp_path / "out" / study.table).exists()
@@ -143,7 +143,7 @@ def test_an_interrupted_first_attempt_never_looks_finished(study, tmp_path, monk
 def test_failed_tasks_are_named_and_the_old_results_stay(study, monkeypatch):
     folder = study().folder
     before = contents(folder)
-    monkeypatch.setattr(pools, "_attempt", lambda _: pools.Failure.of(KeyError("a secret")))
+    monkeypatch.setattr(tasks, "_attempt", lambda _: tasks.Failure.of(KeyError("a secret")))
     with pytest.raises(RunsFailed, match=f"4 of 4 {study.tasks} failed.*as they were"):
         study(folder, seed=2, overwrite=True)
     assert contents(folder) == before

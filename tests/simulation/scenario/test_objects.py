@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 import firstwords as fw
+from firstwords.simulation import compare
 
 QUIETLY = {"jobs": 1, "progress": False}
 
@@ -153,7 +154,7 @@ def test_compare_takes_factors_as_keywords(units_file):
     results = study(units_file, sweep={"learners.delta.rate": [0.1, 0.5, 1]}).run(**QUIETLY)
     rate = "learners.delta.rate"
     mixed = {"where": {"schedule": "mixed"}, "at": 16}
-    spelt_out = fw.compare(results, compare={rate: [0.1, 1]}, **mixed)
+    spelt_out = compare(results, compare={rate: [0.1, 1]}, **mixed)
     for short in (
         results.compare(rate=[0.1, 1], schedule="mixed", at=16),
         results.compare({rate: np.array([0.1, 1])}, **mixed),
@@ -165,7 +166,7 @@ def test_compare_takes_factors_as_keywords(units_file):
         ({"best": ["rate"]}, {"best": rate}),
         ({"group": ["ann", "bob"]}, {"compare": {"group": ["ann", "bob"]}}),
     ]:
-        expected = fw.compare(results, **keys, **mixed)
+        expected = compare(results, **keys, **mixed)
         pd.testing.assert_frame_equal(results.compare(**short, **mixed), expected)
     with pytest.raises(fw.InputError, match="Did you mean 'schedule'"):
         results.compare(shedule=["mixed", "blocked"])
@@ -195,6 +196,8 @@ def test_every_run_starts_from_a_memory_that_has_learned(units_file, trained, tm
     assert set(accuracy(results, "checkpoint == 0")["value"]) == {score} != {0.25}
     assert memory.heard == 16
     assert fw.load_results(tmp_path).record.scenario.learners["it"]["trained_digest"]
+    methods = " ".join((tmp_path / "methods.md").read_text("utf-8").split())
+    assert "had already learned" in methods
 
     with pytest.raises(fw.InputError, match=r"never saved with results(.|\n)*learners.it.trained"):
         fw.load_scenario(tmp_path)

@@ -15,6 +15,7 @@ from distributed import LocalCluster
 from firstwords.encoders.basics.release import unlike, versions
 from firstwords.simulation import InputError, RunsFailed, load_results
 from firstwords.simulation.workers import pools as workers
+from firstwords.simulation.workers import tasks
 
 # NMF, but the process is killed in its third run while the file `kill` exists.
 MORTAL = """
@@ -131,9 +132,9 @@ def test_short_tasks_come_back_under_their_own_numbers():
 
 
 def test_a_batch_that_proves_slow_hands_the_rest_back(monkeypatch):
-    monkeypatch.setattr(workers, "_BATCH", 0)
-    packed = workers._pack(*(workers.Task(max, i, None) for i in range(3)))
-    outcomes, _ = workers._attempt_batch(packed, [pickle.dumps(1)] * 3, versions())
+    monkeypatch.setattr(tasks, "BATCH_SECONDS", 0)
+    packed = tasks.pack(*(workers.Task(max, i, None) for i in range(3)))
+    outcomes, _ = tasks.attempt_batch(packed, [pickle.dumps(1)] * 3, versions())
     assert outcomes == [1]
 
 

@@ -28,7 +28,7 @@ from firstwords.simulation.schedules.stream import Stream
 _WITHOUT_A_CORPUS = ("accuracy", "forced-choice")
 
 
-class Tests(ABC):
+class Battery(ABC):
     """Makes each learner probes of its own."""
 
     @abstractmethod
@@ -51,7 +51,7 @@ def _able(probes: dict[str, Probe], memory: Memory) -> dict[str, Probe]:
     return able
 
 
-class ScenarioTests(Tests):
+class ScenarioBattery(Battery):
     """`runs` are those of a scenario's learners, and `stream` is their schedule as planned."""
 
     def __init__(self, runs: Sequence[Run], dataset: Dataset, stream: Stream) -> None:
@@ -91,7 +91,7 @@ class _OwnSituation(Situation):
         return [self.questions[row] for row in rows.tolist()]
 
 
-class OwnTests(Tests):
+class OwnBattery(Battery):
     """The test utterances make a corpus of their own, whose keywords are what they have in view."""
 
     def __init__(self, probes: list[Probe], tests: Iterable[Utterance], seed: int) -> None:
