@@ -9,6 +9,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.display import card_html
 from firstwords.encoders.basics.errors import Damaged, InputError
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.folders.reading import read_record
 from firstwords.simulation.folders.record import Record
 
@@ -29,18 +30,18 @@ class Stored(Generic[R]):
     @property
     def label(self) -> str:
         """What a message calls it."""
-        return str(self.folder or f"The study '{self.record.name}'")
+        return str(self.folder or prose(f"The study '{self.record.name}'"))
 
     def __repr__(self) -> str:
         return f"<{self._title()}: {self._overview()}>"
 
     def _repr_html_(self) -> str:
-        synthetic = " The data are synthetic." if self._is_synthetic() else ""
+        synthetic = prose(" The data are synthetic.") if self._is_synthetic() else ""
         return card_html(self._title(), f"{self._overview()}.{synthetic}", *self._tables_html())
 
     def _title(self) -> str:
-        where = f"in {self.folder.resolve().name}" if self.folder else "not saved"
-        return f"Results of {self.record.name}, {where}"
+        where = f"in {self.folder.resolve().name}" if self.folder else prose("not saved")
+        return prose(f"Results of {self.record.name}, {where}")
 
     def _overview(self) -> str:
         raise NotImplementedError

@@ -13,6 +13,7 @@ from typing import Generic, NamedTuple, TypeVar
 from firstwords.encoders.basics.cache import checksum
 from firstwords.encoders.basics.errors import Damaged, InputError
 from firstwords.encoders.basics.progress import track
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.folders.ledger import LEDGER, Ledger, locked
 from firstwords.simulation.folders.reading import kind_of, read_record
 from firstwords.simulation.folders.record import Record
@@ -22,23 +23,23 @@ from firstwords.simulation.workers.pools import Failure, Here, Task
 R = TypeVar("R", bound=Record)
 UNFINISHED = ".unfinished"
 FILES = {
-    "measures.csv": "every measure, for each run, checkpoint and group",
-    "responses.csv": "each test item's score at the end of each run",
-    "hypotheses.csv": "each test, with all its numbers",
-    "power.csv": "the power of each test with more replicates",
-    "timecourse.csv": "the looks at the target, moment by moment",
-    "lexicon.csv": "each run's lexicon at the end, and the gold pairs that it lacks",
-    "turns.csv": "what was said, attended to and answered on each turn",
-    "run.json": "all settings, notes and versions",
-    "fit.csv": "each learner's errors",
-    "predictions.csv": "each prediction, beside what people did",
-    "parameters.csv": "the fitted values",
-    "participants.csv": "the fits to each participant",
-    "fit.json": "all settings, notes and versions",
-    FITTED: "the fitted learners, as a scenario",
-    SAVED: "the scenario, for running it again",
-    "methods.md": "a draft of a Methods section",
-    "references.bib": "its sources, for BibTeX",
+    "measures.csv": prose("every measure, for each run, checkpoint and group"),
+    "responses.csv": prose("each test item's score at the end of each run"),
+    "hypotheses.csv": prose("each test, with all its numbers"),
+    "power.csv": prose("the power of each test with more replicates"),
+    "timecourse.csv": prose("the looks at the target, moment by moment"),
+    "lexicon.csv": prose("each run's lexicon at the end, and the gold pairs that it lacks"),
+    "turns.csv": prose("what was said, attended to and answered on each turn"),
+    "run.json": prose("all settings, notes and versions"),
+    "fit.csv": prose("each learner's errors"),
+    "predictions.csv": prose("each prediction, beside what people did"),
+    "parameters.csv": prose("the fitted values"),
+    "participants.csv": prose("the fits to each participant"),
+    "fit.json": prose("all settings, notes and versions"),
+    FITTED: prose("the fitted learners, as a scenario"),
+    SAVED: prose("the scenario, for running it again"),
+    "methods.md": prose("a draft of a Methods section"),
+    "references.bib": prose("its sources, for BibTeX"),
 }
 
 
@@ -135,11 +136,13 @@ class Folder(Generic[R]):
 
     def _failed(self, named: list[str]) -> str:
         record = self.record
-        heading = f"{len(named)} of {len(record.task_files())} {record.TASKS} failed. "
-        heading += f"The others are kept in {self.ledger.folder}."
+        heading = prose(f"{len(named)} of {len(record.task_files())} {record.TASKS} failed. ")
+        heading += prose(f"The others are kept in {self.ledger.folder}.")
         if self.ledger is not self.home:
-            heading += f" The earlier results in {self.home.folder} are as they were."
-        rest = [f"and {len(named) - 10} more, which {record.FILE} names"] if named[10:] else []
+            heading += prose(f" The earlier results in {self.home.folder} are as they were.")
+        rest = (
+            [prose(f"and {len(named) - 10} more, which {record.FILE} names")] if named[10:] else []
+        )
         return "\n  ".join([heading, *named[:10], *rest])
 
     def finish(self) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from firstwords.agents.attention import AttentionOptions
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
 from firstwords.encoders.basics.settings import Settings, UserPath
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.migration.files import with_copied_inputs
 from firstwords.simulation.migration.fitted import migrate_fitted
 from firstwords.simulation.probes.recognition.choice import Choice
@@ -63,7 +64,7 @@ def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict
         kind = own.get("kind")
         alike = {k: x for k, x in learners.items() if kind in (None, x.get("kind"))}
         if name not in alike and not (kind and len(alike) == 1):
-            what = f"'{name}'" + (f" of kind {kind}" if kind else "")
+            what = f"'{name}'" + (prose(f" of kind {kind}") if kind else "")
             raise InputError(f"{folder} has no learner {what}. {suggest(name, learners)}")
     namesake = name if name in alike else next(iter(alike))
     fitted = with_copied_inputs(alike[namesake], file.parent)

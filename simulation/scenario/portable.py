@@ -28,6 +28,7 @@ from firstwords.encoders.basics.paths import (
     shortened,
 )
 from firstwords.encoders.basics.settings import Typed
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.migration.files import old_places
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.places import recall, remember
@@ -186,7 +187,7 @@ def _lost(tree: Any, document: Document, start: Keys) -> Iterator[str]:
         option = next(key for key in reversed(keys) if isinstance(key, str)).split(".")[-1]
         stayed = (option, value) in document.places and keys != ("corpus", "path")
         if stayed and not (existing(value, document.folder) or existing(value)):
-            yield f"--set {dotted(keys)}=PATH for {value}"
+            yield prose(f"--set {dotted(keys)}=PATH for {value}")
 
 
 def refuse_lost_objects(document: Document) -> None:
