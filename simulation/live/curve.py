@@ -42,9 +42,8 @@ def lines_of(measures: Measures) -> list[Trace]:
     lines: list[Trace] = []
     for (probe, measure), group_by in shown.items():
         quantity = measures.quantity(probe, measure)
-        for group, summary in _summary(measures, probe, measure, group_by).groupby(
-            "group", sort=False
-        ):
+        groups = _summary(measures, probe, measure, group_by).groupby("group", sort=False)
+        for group, summary in groups:
             details = [probe] if labels.count(quantity.label) > 1 else []
             if group_by != "all":
                 details.append(str(group))

@@ -142,9 +142,8 @@ class _TimelineChart:
         tracks = self.timeline.tracks
         heights = ([2] if self._shares else []) + [1] * len(tracks)
         figure.set_size_inches(7.5, max(0.9 + 0.62 * sum(heights), 0.7 + 0.17 * len(self._shares)))
-        grid = figure.subplots(
-            len(heights), sharex=True, squeeze=False, height_ratios=heights
-        ).ravel()
+        column = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)
+        grid = column.ravel()
         if self._shares:
             self._draw_shares(figure, grid[0])
         for axes, name in zip(grid[len(grid) - len(tracks) :], tracks, strict=True):

@@ -81,9 +81,8 @@ def table_by(probe: SavedProbe, group_by: str) -> pd.DataFrame:
 
 def _with_when(summary: pd.DataFrame) -> pd.DataFrame:
     """Conditions can end at different points, and their ends still share a row."""
-    return summary.assign(
-        when=summary["checkpoint"].map(checkpoint_text).mask(summary["final"], _END)
-    )
+    checkpoints = summary["checkpoint"].map(checkpoint_text)
+    return summary.assign(when=checkpoints.mask(summary["final"], _END))
 
 
 def _span(chances: pd.Series) -> str:

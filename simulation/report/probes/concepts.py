@@ -125,11 +125,10 @@ class _ConceptMatrices:
         for spare in (*tops[len(memories) :], *bottoms[len(memories) :]):
             spare.set_axis_off()
 
+        conditions = self.conditions.items()
         most_weight = max(arrays["Wc"].max() for arrays in memories)
         most_use = max(arrays["usage"][-1].max() for arrays in memories)
-        for top, bottom, (title, arrays) in zip(
-            tops, bottoms, self.conditions.items(), strict=False
-        ):
+        for (title, arrays), top, bottom in zip(conditions, tops, bottoms, strict=False):
             columns = np.arange(1, arrays["Wc"].shape[1] + 1)
             column_edges = np.append(0, columns) + 0.5
             row_edges = cell_edges(top.yaxis, arrays["features"], height)

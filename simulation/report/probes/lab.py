@@ -177,9 +177,8 @@ class _Infants:
         shared = not self.quantity.on_own_scale
         label = self.quantity.label
         styles: Entries = {}
-        for axes, rows in _visit_panels(
-            figure, self.rows, label, width, sharex=True, sharey=shared
-        ):
+        grid = _visit_panels(figure, self.rows, label, width, sharex=True, sharey=shared)
+        for axes, rows in grid:
             infants = rows.pivot_table("value", "group", "replicate").reindex(groups)
             axes.plot(places, infants, ".-", color=GREY, alpha=0.3, lw=0.6, ms=3)
             for mean in rows[rows["replicate"].isna()].to_dict("records"):

@@ -96,9 +96,8 @@ def _models(view: View, rows: pd.DataFrame) -> pd.Series:
         levels = rows["condition"].map(runs[factor])
         if factor != "learner" and levels.groupby(rows["case"]).nunique().max() > 1:
             varying.append(factor)
-    return rows["condition"].map(
-        {run["condition"]: model_name(run, varying) for run in view.pictured}
-    )
+    models = {run["condition"]: model_name(run, varying) for run in view.pictured}
+    return rows["condition"].map(models)
 
 
 def model_name(run: RunRow, factors: Iterable[str]) -> str:
