@@ -45,6 +45,7 @@ _NAMES = {
     "encoders.utterance": ["Utterance"],
     # Classes of one's own
     "encoders.basics.settings": ["Settings"],
+    "encoders.basics.describing": ["Label"],
     "agents.memory": [
         "Columns",
         "CueTrust",

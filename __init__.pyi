@@ -36,6 +36,7 @@ from firstwords.agents.memory import Memory as Memory
 from firstwords.agents.memory import WordVectors as WordVectors
 from firstwords.agents.saving import load_learner as load_learner
 from firstwords.agents.saving import save_learner as save_learner
+from firstwords.encoders.basics.describing import Label as Label
 from firstwords.encoders.basics.errors import InputError as InputError
 from firstwords.encoders.basics.settings import Settings as Settings
 from firstwords.encoders.corpora.reader import CorpusOptions as CorpusOptions

@@ -117,6 +117,7 @@ def test_scenario_examples_are_valid(page, speech):
 
 def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("firstwords.simulation.running.runner.cores", lambda: 1)
     names = {}
     exec("\n".join(blocks("python.md", "python")), names)
     assert names["memory"].heard == names["learner"].memory.heard + 51
@@ -152,7 +153,7 @@ def documented(tmp_path, monkeypatch, speech):
     learner, check, others = blocks("extending.md", "python")
     (tmp_path / "my_models.py").write_text(learner + others)
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    exec(check, {})
+    exec(f"from my_models import *\n{check}", {})
     scenario = speech(sweep={"learners.mine.smoothing": [1, 5]})
     for block in blocks("extending.md", "yaml"):
         scenario |= yaml.safe_load(block)
