@@ -16,15 +16,23 @@ from firstwords.agents import caregivers as _caregivers
 from firstwords.agents import memories as _memories
 from firstwords.encoders import corpora as _corpora
 from firstwords.simulation import probes as _probes
+from firstwords.simulation.statistics import kinds as _hypotheses
 
 # Each class that is listed in one of these is public too.
-_KINDS = (_corpora.KINDS, _encoders.KINDS, _memories.KINDS, _caregivers.KINDS, _probes.KINDS)
+_KINDS = (
+    _corpora.KINDS,
+    _encoders.KINDS,
+    _memories.KINDS,
+    _caregivers.KINDS,
+    _probes.KINDS,
+    _hypotheses.KINDS,
+)
 
 _NAMES = {
     # A study
     "simulation.scenario.scenario": ["Scenario", "load_scenario"],
     "simulation.schedules.schedule": ["Role", "Schedule", "Spacing", "Stage"],
-    "simulation.scenario.hypothesis": ["Hypothesis"],
+    "simulation.statistics.hypothesis": ["Hypothesis"],
     "simulation.scenario.vary": ["Draw"],
     "encoders.corpora.split": ["Split"],
     "encoders.visual": ["VisualOptions"],
@@ -35,7 +43,7 @@ _NAMES = {
     # Running it, and its results
     "simulation.running.runner": ["run", "simulate"],
     "simulation.fitting.runner": ["fit"],
-    "simulation.folders.results": ["Results", "load_results"],
+    "simulation.folders.results": ["Results", "compare", "load_results", "power"],
     "simulation.folders.fits": ["Fit", "load_fit"],
     # The model
     "simulation.model.simulation": ["Simulation"],

@@ -72,7 +72,9 @@ from firstwords.simulation.fitting.runner import fit as fit
 from firstwords.simulation.folders.fits import Fit as Fit
 from firstwords.simulation.folders.fits import load_fit as load_fit
 from firstwords.simulation.folders.results import Results as Results
+from firstwords.simulation.folders.results import compare as compare
 from firstwords.simulation.folders.results import load_results as load_results
+from firstwords.simulation.folders.results import power as power
 from firstwords.simulation.folders.writing import RunsFailed as RunsFailed
 from firstwords.simulation.model.simulation import Simulation as Simulation
 from firstwords.simulation.probes.children.norms import Norms as _Norms
@@ -112,7 +114,6 @@ from firstwords.simulation.results.displays import ScatterPlot as ScatterPlot
 from firstwords.simulation.results.quantity import Quantity as Quantity
 from firstwords.simulation.running.runner import run as run
 from firstwords.simulation.running.runner import simulate as simulate
-from firstwords.simulation.scenario.hypothesis import Hypothesis as Hypothesis
 from firstwords.simulation.scenario.scenario import Scenario as Scenario
 from firstwords.simulation.scenario.scenario import load_scenario as load_scenario
 from firstwords.simulation.scenario.vary import Draw as Draw
@@ -120,6 +121,10 @@ from firstwords.simulation.schedules.schedule import Role as Role
 from firstwords.simulation.schedules.schedule import Schedule as Schedule
 from firstwords.simulation.schedules.schedule import Spacing as Spacing
 from firstwords.simulation.schedules.schedule import Stage as Stage
+from firstwords.simulation.statistics.hypothesis import Hypothesis as Hypothesis
+from firstwords.simulation.statistics.kinds.best import Best as _Best
+from firstwords.simulation.statistics.kinds.contrast import Contrast as _Contrast
+from firstwords.simulation.statistics.kinds.trend import Trend as _Trend
 
 __version__: str
 
@@ -289,4 +294,13 @@ class Lexicon(_Lexicon):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Trust(_Trust):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Best(_Best):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Contrast(_Contrast):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Trend(_Trend):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...

@@ -7,22 +7,22 @@ if TYPE_CHECKING:
     from firstwords.encoders.basics.errors import InputError as InputError
     from firstwords.simulation.fitting.runner import fit as fit
     from firstwords.simulation.folders.fits import load_fit as load_fit
+    from firstwords.simulation.folders.results import compare as compare
     from firstwords.simulation.folders.results import load_results as load_results
+    from firstwords.simulation.folders.results import power as power
     from firstwords.simulation.folders.writing import RunsFailed as RunsFailed
     from firstwords.simulation.running.runner import run as run
     from firstwords.simulation.running.runner import simulate as simulate
     from firstwords.simulation.scenario.scenario import load_scenario as load_scenario
-    from firstwords.simulation.statistics.comparing import compare as compare
-    from firstwords.simulation.statistics.power import power as power
 
 # Imported on first use, so that the command line starts fast.
 _HOMES = {
     "InputError": "encoders.basics.errors",
-    "compare": "simulation.statistics.comparing",
+    "compare": "simulation.folders.results",
     "fit": "simulation.fitting.runner",
     "load_fit": "simulation.folders.fits",
     "load_results": "simulation.folders.results",
-    "power": "simulation.statistics.power",
+    "power": "simulation.folders.results",
     "RunsFailed": "simulation.folders.writing",
     "run": "simulation.running.runner",
     "simulate": "simulation.running.runner",

@@ -27,11 +27,10 @@ def blocks(page, language):
 
 # Each folder may import those before it.
 LAYERS = """scenarios encoders.basics encoders agents.state agents.memory agents.memories agents
-    simulation.results simulation.statistics.numbers simulation.statistics.intervals
-    simulation.summaries.measures simulation.migration simulation.schedules simulation.probes
-    simulation.scenario simulation.model simulation.workers simulation.folders.record
-    simulation.migration.records simulation.folders simulation.statistics
-    simulation.summaries simulation.methods simulation.report simulation.running
+    simulation.results simulation.statistics simulation.summaries.measures simulation.migration
+    simulation.schedules simulation.probes simulation.statistics.children simulation.scenario
+    simulation.model simulation.workers simulation.folders.record simulation.migration.records
+    simulation.folders simulation.summaries simulation.methods simulation.report simulation.running
     simulation.fitting simulation.live simulation.cli simulation""".split()  # noqa: SIM905
 OUTSIDE = {
     "mesa": (

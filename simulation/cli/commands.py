@@ -256,24 +256,36 @@ def compare(
     """Test a hypothesis on finished results. It is marked exploratory."""
     with _plain_errors():
         from firstwords.encoders.basics.cache import atomically
-        from firstwords.simulation.cli import console
+        from firstwords.simulation.cli import arguments, console
+        from firstwords.simulation.folders.asking import validated
+        from firstwords.simulation.folders.results import load_results
         from firstwords.simulation.results.spreadsheet import write_csv
-        from firstwords.simulation.statistics import comparing
+        from firstwords.simulation.statistics.families import asked_afterwards
         from firstwords.simulation.statistics.table import table
 
         if save and save.exists():
             raise InputError(f"{save} exists. Give --save another name.")
-        asked = comparing.pairs(factors or [], "--compare")
-        contrast = {factor: comparing.levels(text) for factor, text in asked.items()}
-        found = comparing.asked_afterwards(
-            folder,
-            compare=contrast, trend=trend, best=best or [], seek=seek,
-            against=comparing.pairs(against or [], "--against"),
-            where=comparing.pairs(where or [], "--where"),
-            measure=measure, at=at, over=over, criterion=criterion, margin=margin, group=group,
-            group_by=group_by, probe=probe, pool=pool or [], paired=not unpaired,
-        )  # fmt: skip
-        console.show_findings(found, in_full=True)
+        compared = arguments.pairs(factors or [], "--compare")
+        keys = {
+            "compare": {factor: arguments.levels(text) for factor, text in compared.items()},
+            "trend": trend,
+            "best": best,
+            "against": arguments.pairs(against or [], "--against"),
+            "seek": seek,
+            "measure": measure,
+            "at": at,
+            "over": over,
+            "criterion": criterion,
+            "margin": margin,
+            "group": group,
+            "group_by": group_by,
+            "probe": probe,
+            "where": arguments.pairs(where or [], "--where"),
+            "pool": pool or [],
+            "paired": not unpaired,
+        }
+        found = asked_afterwards(load_results(folder), validated(keys))
+        console.show_answers(found)
         if save:
             with atomically(save) as draft:
                 write_csv(draft, [table(found)])
@@ -296,14 +308,15 @@ def power(
     with _plain_errors():
         from firstwords.encoders.basics.cache import house_libraries
         from firstwords.simulation.cli import console
+        from firstwords.simulation.cli.arguments import sizes
         from firstwords.simulation.folders.ledger import locked
         from firstwords.simulation.folders.results import load_results
         from firstwords.simulation.report.power import write_power
-        from firstwords.simulation.statistics.comparing import sizes
-        from firstwords.simulation.statistics.power import outlooks
+        from firstwords.simulation.statistics.power import powers
 
         house_libraries()
-        planned = outlooks(results := load_results(folder), sizes(effects or []))
+        results = load_results(folder)
+        planned = powers(results, sizes(effects or []))
         console.show_power(results, planned)
         with locked(folder):
             written = write_power(results, planned)
@@ -320,9 +333,9 @@ def vectors(
 ) -> None:
     """Export the word vectors that a `vectors` probe kept, in word2vec's text format."""
     with _plain_errors():
+        from firstwords.simulation.cli.arguments import pairs
         from firstwords.simulation.folders.results import load_results
         from firstwords.simulation.folders.word2vec import export_vectors
-        from firstwords.simulation.statistics.comparing import pairs
 
         count, length = export_vectors(load_results(folder), file, pairs(where or [], "--where"))
         print(f"Wrote {count:,} words of {length:,} dimensions to {file}.")

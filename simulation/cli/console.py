@@ -1,6 +1,7 @@
 """What the commands print."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
     from firstwords.simulation.folders.fits import Fit
     from firstwords.simulation.folders.results import Results
     from firstwords.simulation.running.plan import Plan, Planned
-    from firstwords.simulation.statistics.finding import Finding
-    from firstwords.simulation.statistics.power import Outlook
+    from firstwords.simulation.statistics.families import Answer
+    from firstwords.simulation.statistics.finding import Untested
+    from firstwords.simulation.statistics.power import Power
 
 _SHADES = " ░▒▓█"
 _MOST_NOTES = 25
@@ -86,7 +88,7 @@ def _show_results(console: Console, results: "Results") -> None:
     from firstwords.simulation.report.elements import Grid
     from firstwords.simulation.report.opening import opening
     from firstwords.simulation.report.view import View
-    from firstwords.simulation.statistics.contrast import declared_findings
+    from firstwords.simulation.statistics.families import declared_answers, flattened
     from firstwords.simulation.summaries.headlines import headlines
 
     for headline in headlines(results):
@@ -100,7 +102,7 @@ def _show_results(console: Console, results: "Results") -> None:
         if answer.heading:
             console.print(f"\n{answer.heading}", style="bold")
         console.print(answer.text, soft_wrap=not console.is_terminal)
-    show_findings(declared_findings(results))
+    show_answers(flattened(declared_answers(results)))
     console.print("\nIn short", style="bold")
     console.print(opening(results), soft_wrap=not console.is_terminal)
     console.print()
@@ -121,37 +123,54 @@ def _show_fit(console: Console, fit: "Fit") -> None:
     console.print(f"\nFitted learners: {fit.folder / FITTED}", soft_wrap=True)
 
 
-def show_findings(findings: "list[Finding]", in_full: bool = False) -> None:
-    from firstwords.simulation.statistics import answers
+def show_answers(found: "list[Answer]") -> None:
+    from firstwords.simulation.statistics import answers, verdict
+    from firstwords.simulation.statistics.finding import Finding
 
-    console, last = _console(), None
-    texts, caveats = answers.verdicts(findings)
-    for finding, text in zip(findings, texts, strict=True):
-        console.print()
-        if answers.heading(finding) != last:
-            console.print(last := answers.heading(finding), style="bold")
-        console.print(text, soft_wrap=not console.is_terminal)
-        if in_full and finding.observed:
-            console.print(Padding(_table(answers.levels(finding)), (1, 0, 0, 0), expand=False))
-    if caveats := caveats + (answers.notes(findings) if in_full else []):
-        console.print()
-        _notes(console, caveats)
+    console = _console()
+    own_cautions, shared_cautions = answers.shared_cautions(found)
+    headings = _new_headings(found)
+    for answer, heading, cautions in zip(found, headings, own_cautions, strict=True):
+        table = verdict.holds_over(answer) if isinstance(answer, Finding) else pd.DataFrame()
+        _show_with_table(console, heading, answers.sentence(answer), table)
+        _notes(console, cautions)
+    if shared_cautions:
+        console.print("\nFor every comparison", style="bold")
+        _notes(console, shared_cautions)
 
 
-def show_power(pilot: "Results", planned: "list[Outlook]") -> None:
+def show_power(pilot: "Results", planned: "list[Power | Untested]") -> None:
     from firstwords.simulation.methods import remarks
-    from firstwords.simulation.statistics import answers, power_advice
+    from firstwords.simulation.statistics import power_advice
+    from firstwords.simulation.statistics.power import Power
 
-    console, last = _console(), None
+    console = _console()
     title = f"From the pilot {pilot.record.name}, on {remarks.corpus_line(pilot.record)}"
     console.print(title, style="bold", soft_wrap=True)
-    for outlook in planned:
-        console.print()
-        if answers.heading(outlook.finding) != last:
-            console.print(last := answers.heading(outlook.finding), style="bold")
-        console.print(power_advice.advice(outlook), soft_wrap=not console.is_terminal)
+    headings = _new_headings(
+        [each.finding if isinstance(each, Power) else each for each in planned]
+    )
+    for power, heading in zip(planned, headings, strict=True):
+        _show_with_table(console, heading, power_advice.advice(power), power_advice.by_level(power))
     console.print()
     _notes(console, power_advice.in_general(planned))
+
+
+def _new_headings(found: "list[Answer]") -> list[str]:
+    """Each answer's heading, or "" where it is that of the one before."""
+    from firstwords.simulation.statistics import answers
+
+    headings = [answers.heading(answer) for answer in found]
+    return [heading if heading != before else "" for before, heading in pairwise(["", *headings])]
+
+
+def _show_with_table(console: Console, heading: str, sentence: str, table: pd.DataFrame) -> None:
+    console.print()
+    if heading:
+        console.print(heading, style="bold")
+    console.print(sentence, soft_wrap=not console.is_terminal)
+    if len(table):
+        console.print(Padding(_table(table), (1, 0, 0, 0), expand=False))
 
 
 def show_fit_plan(plan: "FitPlan") -> None:

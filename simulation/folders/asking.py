@@ -1,18 +1,21 @@
 """The short way to put a hypothesis: `results.compare(schedule=["mixed", "blocked"])`."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
 from firstwords.encoders.basics.errors import InputError, suggest
-from firstwords.simulation.scenario.hypothesis import Hypothesis
+from firstwords.encoders.basics.settings import Settings
+from firstwords.simulation.scenario.document import Document
+from firstwords.simulation.scenario.validation import validate
+from firstwords.simulation.statistics import registry
+from firstwords.simulation.statistics.hypothesis import Hypothesis
 
 
 def hypothesis_keys(keywords: Mapping[str, Any], factors: list[str]) -> dict[str, Any]:
     """A keyword that is no key of a hypothesis is a factor. With a list its levels are compared,
     and with one level it is held there."""
-    known = _keys_of(Hypothesis)
+    known = registry.keys()
     keys: dict[str, Any] = {}
     compared = {}
     held = {}
@@ -40,9 +43,14 @@ def hypothesis_keys(keywords: Mapping[str, Any], factors: list[str]) -> dict[str
     return keys
 
 
-def _keys_of(kind: type[BaseModel]) -> list[str]:
-    further = [key for subclass in kind.__subclasses__() for key in _keys_of(subclass)]
-    return list(dict.fromkeys([*kind.model_fields, *further]))
+class _Asked(Settings):
+    hypothesis: registry.AnyHypothesis
+
+
+def validated(keys: dict[str, Any]) -> Hypothesis:
+    """With the messages that a scenario's hypothesis would get."""
+    values = {"hypothesis": keys}
+    return validate(_Asked, values, Document("compare", Path.cwd(), values)).hypothesis
 
 
 def _full(name: str, factors: list[str]) -> str:

@@ -1,9 +1,8 @@
 """A results folder, read back."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -12,20 +11,23 @@ import pandas as pd
 from firstwords.encoders.basics.display import frame_html
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.settings import Settings
-from firstwords.simulation.folders.asking import hypothesis_keys
+from firstwords.simulation.folders.asking import hypothesis_keys, validated
 from firstwords.simulation.folders.labels import plain_name
 from firstwords.simulation.folders.record import RunRecord, run_table
 from firstwords.simulation.folders.stored import Stored, finished_record
 from firstwords.simulation.migration.run_files import MigratedRunFile
 from firstwords.simulation.results.runfile import RESPONSE_COLUMNS, Columns, RunFile
 from firstwords.simulation.results.spreadsheet import read_csv
-from firstwords.simulation.scenario.hypothesis import match
+from firstwords.simulation.statistics.conditions import RunRow
+from firstwords.simulation.statistics.families import asked_afterwards
+from firstwords.simulation.statistics.labels import match
+from firstwords.simulation.statistics.power import Effects, powers
+from firstwords.simulation.statistics.power_advice import power_table
+from firstwords.simulation.statistics.table import table
 
-RunRow = dict[str, Any]  # a row of `Results.runs`
 _ENTRY = ("word", "object", "score", "in_lexicon", "in_gold")  # of a lexicon
 _FILES_KEPT = 2000  # some 20 KB each
 _ROWS_AT_ONCE = 20_000
-_STATISTICS = "firstwords.simulation.statistics"  # it builds on this module, and loads on first use
 
 
 class Results(Stored[RunRecord]):
@@ -63,9 +65,9 @@ class Results(Stored[RunRecord]):
         """
         given = hypothesis.given() if isinstance(hypothesis, Settings) else dict(hypothesis or {})
         asked = hypothesis_keys(given | keys, [*self.factors, *self.varied])
-        return resolve_name(f"{_STATISTICS}.comparing:compare")(self, **asked)
+        return table(asked_afterwards(self, validated(asked)))
 
-    def power(self, effect: float | Mapping[str, float] | None = None) -> pd.DataFrame:
+    def power(self, effect: Effects = None) -> pd.DataFrame:
         """The rows of `power.csv`: the power of each declared hypothesis with more replicates.
 
         Parameters
@@ -73,7 +75,7 @@ class Results(Stored[RunRecord]):
         effect
             The smallest difference worth finding, or one for each hypothesis by its name.
         """
-        return resolve_name(f"{_STATISTICS}.power:power")(self, effect)
+        return power_table(powers(self, effect))
 
     def _overview(self) -> str:
         design = self.record.scenario
@@ -347,3 +349,33 @@ def load_results(folder: str | Path, *, partial: bool = False) -> Results:
         Whether to open an unfinished one, with the runs that it has.
     """
     return Results(Path(folder), finished_record(folder, RunRecord, partial))
+
+
+def compare(results: Results | str | Path, **keys: Any) -> pd.DataFrame:
+    """As `Results.compare`, for results or for their folder.
+
+    Parameters
+    ----------
+    results
+        The results, or the path of their folder.
+    **keys
+        The keys of a hypothesis.
+    """
+    return _opened(results).compare(**keys)
+
+
+def power(results: Results | str | Path, effect: Effects = None) -> pd.DataFrame:
+    """As `Results.power`, for a pilot's results or for their folder.
+
+    Parameters
+    ----------
+    results
+        The results, or the path of their folder.
+    effect
+        The smallest difference worth finding, or one for each hypothesis by its name.
+    """
+    return _opened(results).power(effect)
+
+
+def _opened(results: Results | str | Path) -> Results:
+    return results if isinstance(results, Results) else load_results(results)

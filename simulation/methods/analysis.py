@@ -1,170 +1,190 @@
-"""What a Methods section says of the tests: each hypothesis once, and then the methods used."""
+"""What a Methods section says of the tests: a table of the hypotheses, and the methods used."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-import numpy as np
+import pandas as pd
 
 from firstwords.encoders.basics.describing import Sentences
-from firstwords.encoders.basics.notes import note, series, span, written
-from firstwords.simulation.results.quantity import uncapitalised
-from firstwords.simulation.statistics.finding import Choice, Finding
-from firstwords.simulation.statistics.generalisation import FEWEST_ITEMS, LISTS
-from firstwords.simulation.statistics.inference import BENT, BENT_BELOW
-from firstwords.simulation.statistics.selection import GUESSING
-from firstwords.simulation.statistics.verdict import measure_words
+from firstwords.encoders.basics.notes import Note, note, series, span, written
+from firstwords.simulation.methods.paper import Table
+from firstwords.simulation.statistics import phrases
+from firstwords.simulation.statistics.families import Answer, findings_among, flattened
+from firstwords.simulation.statistics.finding import Finding, Outcome
+from firstwords.simulation.statistics.inference import SIGN_TEST
+from firstwords.simulation.statistics.samples import REPLICATES
 
 _OVER = {
-    "point": " at {at}",
-    "area": ", as the mean height of the learning curve up to {at}",
-    "time": ", as the amount of input needed to reach {criterion}, where a run that had not "
-    "reached it by {at} counted as taking that long",
-    "curve": " over the whole learning curve up to {at}",
-    "timecourse": " at {at}, over each moment of the trial",
+    "point": "the value {when}",
+    "area": "the mean height of the learning curve, up to {end}",
+    "time": "the input needed to reach {criterion}, or {end} if it was not reached by then",
+    "curve": "every checkpoint up to {end}",
+    "timecourse": "every moment of the trial, {when}",
 }
-_CURVES = (
-    " by a permutation test on the largest t over their points {{@nichols2002}}, in which {} in "
-    "every possible way, or in 9,999 random ways if there were more."
+
+_PAIRED = note("Over replicates, estimates had two-sided paired t tests.")
+_WELCH = note("Unpaired differences had Welch's two-sided t test {@welch1947}.")
+_BETWEEN = note(
+    "A slope over draws had a two-sided t test with a jackknife variance, and with degrees of "
+    "freedom from the effective number of replicates {@carter2017}."
 )
-_METHODS = {
-    "paired t": "Paired differences were tested over replicates with two-sided paired t tests.",
-    "t of slopes": "For a trend over a sweep, each replicate gave a least-squares slope, and these "
-    "were tested with a two-sided one-sample t test.",
-    "robust t of a slope": "For a trend over a drawn setting, the scores were regressed "
-    "on that setting alone. The slope was tested with a two-sided t test, with a "
-    "heteroscedasticity-consistent (HC2) variance. Its degrees of freedom were the lower of Bell "
-    "and McCaffrey's and Satterthwaite's for a spread that changes linearly with the setting.",
-    "Welch t": "Unpaired differences were tested with Welch's two-sided t test {@welch1947}.",
-    "sign-flip max t": "Paired curves were compared"
-    + _CURVES.format("the signs of the difference curves were flipped"),
-    "permutation max t": "Unpaired curves were compared" + _CURVES.format("they were reassigned"),
-}
+_SIGNS = note("An estimate that was the same in every replicate had a sign test.")
+_CURVES = note(
+    "Curves were compared by a permutation test on the largest t over their points "
+    "{@nichols2002}. Whole curves were permuted in every possible way, or in 9,999 random ways if "
+    "there were more."
+)
+_CURVES_BEYOND = note(
+    "Beyond replicates, a point also had to pass that level's t test, with Bonferroni's correction "
+    "for the number of points."
+)
+_EFFECT_SIZES = note(
+    "Effect sizes were Cohen's d over replicates, which for paired conditions divided by the "
+    "standard deviation of the differences."
+)
+_CROSSED = (
+    "We also treated {levels} as samples, crossed with the replicates and added one at a time. "
+    "The variance was the error term of the quasi-F ratio {@clark1973}, with each mean square from "
+    "a jackknife over its members {@cameron2011}. A negative component was taken as zero. The "
+    "degrees of freedom were those of {@satterthwaite1946:t}, from the effective number of members "
+    "{@carter2017}. A result held at a level only if it held at those before."
+)
+_EQUIVALENCE = note("Equivalence was tested with two one-sided tests {@schuirmann1987}.")
+_WIDENED = note(
+    "Where a mean was nearer to an end of its scale than to the middle, it had the limits of "
+    "{@korn1998:t}. The two sides' limits were joined by the method of {@newcombe1998:t}, and took "
+    "the place of the t interval's wherever they lay further from zero."
+)
+_WIDENED_EQUIVALENCE = note(
+    "For equivalence, such a mean's distance from that end had the limits of {@zou2008:t} for a "
+    "lognormal mean with the same variance, with t in place of z."
+)
+_CUT = note("Intervals were cut at the largest estimate that the measure allowed.")
+_HOLM = (
+    "The p values of the {size} {which}comparisons were adjusted as one family by the method of "
+    "{@holm1979:t}, separately for difference and equivalence and for each further level. "
+    "Intervals were not adjusted."
+)
 
 
-def analysis(findings: Sequence[Finding]) -> Iterator[Sentences]:
-    for number, (_, own) in enumerate(groupby(findings, lambda x: id(x.hypothesis)), 1):
-        yield _hypothesis(number, list(own))
-    yield _methods([x for x in findings if x.observed])
+def analysis(by_hypothesis: Sequence[Sequence[Answer]]) -> Iterator[Sentences | Table]:
+    if not by_hypothesis:
+        return
+    rows = pd.DataFrame([_row(answers) for answers in by_hypothesis])
+    yield Table("The hypotheses.", rows.loc[:, (rows != "").any()])
+    findings = findings_among(flattened(by_hypothesis))
+    yield list(dict.fromkeys(text for finding in findings for text in _of_the_estimate(finding)))
+    yield list(tests(findings))
+    yield list(_intervals(findings))
+    yield list(_families(findings))
 
 
-def _hypothesis(number: int, findings: list[Finding]) -> Sentences:
-    first, asked = findings[0], findings[0].hypothesis
-    chosen = next((x.selection for x in findings if x.selection), None)
-    values = dict(asked) | {"number": number, "contrast": first.question, "at": "the end"}
-    values["measure"] = uncapitalised(measure_words(chosen)) if chosen else asked.measure
-    if asked.at != "end":
-        values["at"] = f"{written(asked.at)} {chosen.unit if chosen else ''}".strip()
-    if cut := [x.observed for x in findings if x.observed and x.observed.is_cut_short]:
-        ends = written(span(x.checkpoints[-1].item() for x in cut))
-        values["at"] = f"the last checkpoint that all the runs had ({ends} {cut[0].unit})"
-    values["apart"] = [x for x in first.given if len({y.given.get(x) for y in findings}) > 1]
-    clauses = {
-        "group": ", for the group {group:q}",
-        "group_by": ", with the items grouped by {group_by:q}",
-        "where": ", with these levels held: {where}",
-        "pool": ", averaged over {pool:q}",
-        "apart": ", separately for each level of {apart:q}",
-        "margin": ", with an equivalence margin of ±{margin}",
+def _row(answers: Sequence[Answer]) -> dict[str, str]:
+    first = answers[0]
+    hypothesis = first.hypothesis
+    findings = findings_among(answers)
+    selection = next((answer.selection for answer in answers if answer.selection), None)
+    when = "at the end"
+    end = "the end"
+    if hypothesis.at != "end":
+        end = f"{written(hypothesis.at)} {selection.unit if selection else ''}".strip()
+        when = f"at {end}"
+    elif selection:
+        when = phrases.when(selection)
+    if cut := [finding.observed for finding in findings if finding.observed.is_cut_short]:
+        last = written(span(observed.checkpoints[-1].item() for observed in cut))
+        end = f"the last checkpoint that all the runs had ({last} {cut[0].unit})"
+    compared = _OVER[hypothesis.over].format(when=when, end=end, criterion=hypothesis.criterion)
+    group = hypothesis.group or ""
+    if hypothesis.group_by:
+        group = f"{group} (by {hypothesis.group_by})".strip()
+    tested = [finding for finding in findings if finding.outcome is not Outcome.NO_TEST]
+    untested = len(answers) - len(tested)
+    return {
+        "Name": hypothesis.name or "",
+        "Question": hypothesis.question + ("" if hypothesis.paired else ", unpaired"),
+        "Measure": phrases.measure(selection) if selection else hypothesis.measure,
+        "Compared": compared,
+        "Items": group,
+        "Held at": phrases.given(hypothesis.where),
+        "Averaged over": series(hypothesis.pool) if hypothesis.pool else "",
+        "Separately for each": _apart(answers),
+        "Margin": f"±{written(hypothesis.margin)}" if hypothesis.margin else "",
+        "Verdict over": ", ".join(dict.fromkeys(finding.basis.name for finding in tested)),
+        "With no test": f"{untested} of {len(answers)}" if untested else "",
+        "Exploratory": "yes" if first.exploratory else "",
     }
-    wording = "Hypothesis {number}" + (", {name:q}," if asked.name else "")
-    wording += " was exploratory, and" if first.exploratory else ""
-    wording += {
-        "compare": f" concerned the {'' if asked.paired else 'unpaired '}contrast {{contrast:q}}",
-        "trend": " concerned the linear trend over {trend:q}",
-        "best": " concerned the best level of {best:q}",
-    }[asked.kind]
-    wording += f" in {{measure}}{_OVER[asked.over]}"
-    yield note(wording + "".join(x for key, x in clauses.items() if values[key]) + ".", **values)
-    yield from dict.fromkeys(text for x in findings if x.choice for text in _choosing(x, x.choice))
-    if lacking := [x.observed.lacking for x in findings if x.observed and x.observed.lacking]:
-        yield note("We left out {count:#replicate} that had no value there.", count=span(lacking))
-    if chosen and GUESSING in chosen.groups:
-        yield "Chance was what guessing would have scored on the same items."
-    if any(x.selection and x.selection.apart for x in findings):
-        yield "Test-only and trainable speakers were taken apart."
-    if untested := sum(not x.observed for x in findings):
-        share = "It" if untested == len(findings) else f"Of its comparisons, {untested}"
-        yield f"{share} could not be tested."
 
 
-def _choosing(finding: Finding, choice: Choice) -> Iterator[str]:
-    """Users' labels may hold braces, so these are text and no wordings."""
-    early, late = (written(x, "#replicate").removeprefix("1 ") for x in choice.replicates)
-    items = "development" if choice.on_dev else "test"
-    first, other = (
-        (f" in the first {early}", f" in the other {late}") if choice.replicates[1] else ("", "")
-    )
-    but = f", leaving aside “{choice.reference.label}”" if finding.hypothesis.against else ""
-    yield (
-        f"Of {len(choice.candidates)} conditions, we chose the one with the {choice.seek} mean on "
-        f"the {items} items{first}{but}."
-    )
-    whom = f"“{choice.reference.label}”" if finding.hypothesis.against else "the runner-up"
-    yield f"Its lead over {whom} was measured on the test items{other}."
-    if choice.told_over:
-        yield (
-            f"It was also tested there against each further condition, over "
-            f"{series(choice.told_over)}, with Holm's correction among those tests."
-        )
-    if reused := [x for x in finding.levels if x.choices > 1 and np.isfinite(x.difference.p)]:
-        yield (
-            f"The same {series([x.population for x in reused])} had served in the choice, so tests "
-            f"and intervals over them had Bonferroni's correction for the {reused[0].choices} "
-            "leads that it could have picked."
-        )
+def _apart(answers: Sequence[Answer]) -> str:
+    """The factors by which a hypothesis has several comparisons."""
+    givens = [answer.comparison.given for answer in answers if answer.comparison]
+    factors = dict.fromkeys(factor for given in givens for factor in given)
+    apart = [factor for factor in factors if len({given.get(factor) for given in givens}) > 1]
+    if any(answer.selection and answer.selection.apart for answer in answers):
+        apart.append("kind of speaker (test-only or trainable)")
+    return ", ".join(apart)
 
 
-def _methods(made: Sequence[Finding]) -> Sentences:
-    methods = {x.method for x in made}
-    yield from (note(text) for method, text in _METHODS.items() if method in methods)
-    if any(x.curve and x.hypothesis.over == "timecourse" for x in made):
+def _of_the_estimate(finding: Finding) -> Iterator[str]:
+    yield from finding.methods()
+    if lacking := finding.observed.lacking:
         yield (
-            f"Where each side had at least {FEWEST_ITEMS} test items, a moment of a time course "
-            "counted only if it also differed by a t test over them."
+            f"For “{finding.hypothesis.title}”, we left out {written(lacking, '#replicate')} that "
+            "had no value there."
         )
-    if any(BENT in x.cautions for x in made):
-        yield f"A trend was called curved if a quadratic term had p < {BENT_BELOW} over replicates."
-    if untested := sum(not x.method for x in made):
-        yield (
-            f"There was no test over replicates for {untested} of "
-            f"{written(len(made), '#comparison')}, since there was only one replicate or the "
-            "replicates did not vary."
-        )
-    if any(x.t_test and np.isfinite(x.t_test.effect[0]) for x in made):
-        yield (
-            "Effect sizes were Cohen's d over replicates, which for paired conditions divided by "
-            "the standard deviation of the differences."
-        )
-    wider = [y.population for x in made for y in x.levels[1:] if np.isfinite(y.difference.p)]
+    if finding.observed.copies:
+        yield "Replicates in which a deterministic learner heard the same input counted once."
+
+
+def tests(findings: Sequence[Finding]) -> Iterator[Note]:
+    """The tests that these findings had."""
+    used = {note.wording: note for finding in findings for note in _over_replicates(finding)}
+    yield from used.values()
+    wider = [
+        level.name
+        for finding in findings
+        for level in finding.levels
+        if level.name != REPLICATES and level.difference.exists
+    ]
     if wider:
-        yield (
-            f"To generalise further, we also treated {series([*dict.fromkeys(wider)])} as samples. "
-            "Each such 95% interval was the widest of three: that of the level below, a t interval "
-            "from a cluster-robust variance, and one from summed variance components with "
-            "Satterthwaite's degrees of freedom. Its p value was the largest of the three."
-        )
-    if LISTS in wider:
-        yield (
-            "Where lists differed in their familiarisation, a difference was claimed only if it "
-            "also held over test items."
-        )
-    levels = [level for x in made for level in x.levels]
-    if any(np.isfinite(x.equivalence.p) for x in levels):
-        yield note("Equivalence was tested with two one-sided tests {@schuirmann1987}.")
-    if any(x.difference.widened or x.equivalence.widened for x in levels):
-        yield (
-            "Where a mean was near the end of its scale, intervals were widened on the side away "
-            "from zero, as in a score test."
-        )
-    if any(x.difference.cut for x in levels):
-        yield "Intervals were cut at the largest difference that the measure allowed."
-    for late, family in groupby(made, lambda x: x.exploratory):
-        tested = np.isfinite([[level.difference.p for level in x.levels] for x in family])
-        if (size := tested.sum(axis=0).max()) > 1:
-            yield note(
-                f"The p values of the {size} {'exploratory ' if late else ''}comparisons were "
-                "adjusted as one family by the method of {@holm1979:t}, separately for each kind "
-                "of test; intervals were not adjusted."
-            )
-    if methods - {""} or wider:
-        yield "The significance level was 5%."
+        yield note(_CROSSED, levels=list(dict.fromkeys(wider)))
+    if any(level.curve for finding in findings for level in finding.levels[1:]):
+        yield _CURVES_BEYOND
+
+
+def _over_replicates(finding: Finding) -> Iterator[Note]:
+    level = finding.tested.replicates
+    if not level.difference.exists:
+        return
+    if level.curve:
+        yield _CURVES
+    elif level.difference.method == SIGN_TEST:
+        yield _SIGNS
+    elif finding.tested.regression.is_between_replicates:
+        yield _BETWEEN
+    else:
+        yield _PAIRED if finding.observed.paired else _WELCH
+    if finding.tested.effect.exists:
+        yield _EFFECT_SIZES
+
+
+def _intervals(findings: Sequence[Finding]) -> Iterator[Note]:
+    differences = [level.difference for finding in findings for level in finding.levels]
+    equivalences = [level.equivalence for finding in findings for level in finding.levels]
+    if any(test.exists for test in equivalences):
+        yield _EQUIVALENCE
+    if any(test.is_widened for test in [*differences, *equivalences]):
+        yield _WIDENED
+    if any(test.is_widened for test in equivalences):
+        yield _WIDENED_EQUIVALENCE
+    if any(test.is_cut for test in differences):
+        yield _CUT
+
+
+def _families(findings: Sequence[Finding]) -> Iterator[Note]:
+    sizes = {finding.exploratory: finding.family for finding in findings}
+    for is_exploratory, size in sizes.items():
+        if size > 1:
+            yield note(_HOLM, size=size, which="exploratory " if is_exploratory else "planned ")
+    if any(sizes.values()):
+        yield note("The significance level was 5%.")

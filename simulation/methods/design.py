@@ -9,7 +9,7 @@ from firstwords.encoders.basics.notes import Note, note, series
 from firstwords.simulation.folders.record import Options, RunRecord
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.methods.paper import Table
-from firstwords.simulation.statistics.inference import growth_of
+from firstwords.simulation.statistics.cautions import growth
 
 _MOST_LEVELS = 12  # to list, of a factor that the corpus gave, such as its children
 _DISTRIBUTIONS = {
@@ -52,7 +52,7 @@ def _factors(record: RunRecord) -> Sentences:
         runs=len(record.runs),
         seed=str(scenario.seed),
     )
-    yield from growth_of(record)
+    yield from growth(record)
     if scenario.replicates > 1:
         yield "Each replicate had its own seeds for whatever was random in the input and learners."
     if scenario.redraw:

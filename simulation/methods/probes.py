@@ -19,10 +19,10 @@ _TRIALS = {
     "tests": Label("the test trials of an infant"),
 }
 _SCORECARD = note(
-    "Each effect was a contrast between two conditions, or with chance, which we tested "
-    "at each checkpoint with a two-sided t test over replicates. It counted as shown only if "
-    "it also held over test items, by a cluster-robust test. The p values of all these tests were "
-    "adjusted as one family by the method of {@holm1979:t}."
+    "Each effect was a contrast between two conditions, or with chance, which we tested at each "
+    "checkpoint. It counted as shown only if it held over both replicates and test items, by a "
+    "two-sided t test with the error term of the quasi-F ratio {@clark1973}. The p values of all "
+    "these tests were adjusted as one family by the method of {@holm1979:t}."
 )
 
 

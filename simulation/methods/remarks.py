@@ -12,8 +12,8 @@ from firstwords.simulation.folders.record import (
     noted,
 )
 from firstwords.simulation.methods.sweeps import at_levels
+from firstwords.simulation.statistics.cautions import growth
 from firstwords.simulation.statistics.conditions import Labels
-from firstwords.simulation.statistics.inference import growth_of
 from firstwords.simulation.summaries.provenance import provenance
 
 _MOST_LEVELS = 4  # to name before a remark
@@ -29,7 +29,7 @@ def remarks(record: RunRecord | FitRecord) -> list[str]:
 
     of_study = variety(record)
     if not record.scenario.hypotheses:  # or else the verdicts say it
-        of_study = [*growth_of(record), *of_study]
+        of_study = [*growth(record), *of_study]
     by_point = [
         [*_amounts(record, runs), *_provenances(point.scenario)]
         for point, runs in zip(record.points, record.runs_by_point(), strict=True)

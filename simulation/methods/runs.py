@@ -12,7 +12,7 @@ from firstwords.simulation.methods.probes import comparisons, probes
 from firstwords.simulation.methods.remarks import variety
 from firstwords.simulation.methods.sources import software
 from firstwords.simulation.statistics.conditions import Labels
-from firstwords.simulation.statistics.contrast import declared_findings
+from firstwords.simulation.statistics.families import declared_answers
 
 
 def of_runs(results: Results) -> Paper:
@@ -47,7 +47,7 @@ def of_runs(results: Results) -> Paper:
         paper.say(paragraph)
 
     paper.section("Statistical analysis")
-    for part in analysis(declared_findings(results)):  # each a paragraph or a `Table`
+    for part in analysis(declared_answers(results)):  # each a paragraph or a `Table`
         paper.say(part)
 
     paper.section("Software")

@@ -6,8 +6,8 @@ import pandas as pd
 
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.methods.paper import Table
-from firstwords.simulation.scenario.hypothesis import level_key
 from firstwords.simulation.statistics.conditions import Labels, deciding
+from firstwords.simulation.statistics.labels import level_key
 
 _MOST_ROWS = 40
 

@@ -2,133 +2,158 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from itertools import cycle
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from firstwords.simulation.report.charts import GREY, count_axis, ink, legend
+from firstwords.simulation.report.charts import (
+    DOTTED,
+    Entries,
+    count_axis,
+    ink,
+    legend,
+    legend_entry,
+    line_with_band,
+)
+from firstwords.simulation.report.colours import GREY
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-NINETY = "difference, 90% interval"
+NINETY = "90% interval"
+_DASHES = ("-", "--", "-.", ":")
+_MANY_DOTS = 300
+
+
+def _showing(rows: pd.DataFrame, what: str) -> pd.DataFrame:
+    return rows[rows["shows"] == what]
 
 
 @dataclass
-class ContrastChart:
+class HypothesisChart:
+    """It has a row of two panels for each comparison. It knows no kind of hypothesis."""
+
     rows: pd.DataFrame
-    label: str
-    contrast: str
-    time: str  # the label of the x axis, if the measure is on the y axis
-    colours: dict[tuple[str, str], str]
-    zero = "no difference"
+    measure: str  # the label of the data's axis
+    estimate: str  # the label of the estimate's axis
+    estimate_name: str
+    axis: str  # what the data lie along; with none, each series is a row of dots
+    colours: dict[tuple[str, str], str]  # by comparison and series
+    is_percent: bool
+    truncated: bool
 
     def plotted(self) -> pd.DataFrame:
-        return self.rows.drop(columns="replicate" if self.time else "checkpoint")
+        return self.rows.dropna(axis="columns", how="all")
 
     def __call__(self, figure: "Figure") -> None:
         comparisons = dict(iter(self.rows.groupby("given", sort=False)))
-        cells = len(self.colours) / len(comparisons)
-        figure.set_size_inches(
-            8.6,
-            0.9
-            + len(comparisons) * (2.2 if self.time else 0.5 + min(0.4 * cells, 1.6 + 0.2 * cells)),
-        )
+        series = len(self.colours) / len(comparisons)
+        height = 2.2 if self.axis else 0.5 + min(max(0.4 * series, 1.2), 1.6 + 0.2 * series)
+        figure.set_size_inches(8.6, 0.9 + len(comparisons) * height)
         grid = figure.subplots(
             len(comparisons), 2, squeeze=False, sharex="col", width_ratios=[3, 2]
         )
-        handles: dict[str, Any] = {}
-        keys: dict[str, Any] = {}
+        names: Entries = {}
+        keys: Entries = {}
         for (left, right), (given, rows) in zip(grid, comparisons.items(), strict=True):
             left.set_title(textwrap.fill(str(given), 46), loc="left")
-            if self.time:
+            if self.axis:
                 left.sharey(grid[0, 0])
-                left.set_ylabel(textwrap.fill(self.label, 26))
-                handles |= self._curves(left, rows)
+                left.set_ylabel(textwrap.fill(self.measure, 26))
+                self._draw_along(left, rows, names, keys)
             else:
-                keys |= self._replicates(left, rows)
-            for level in rows["value"][rows["shows"] == "chance"]:
-                line = left.axhline if self.time else left.axvline
-                keys["chance"] = line(level, color=GREY, lw=0.9, dashes=(1, 2))
-            keys |= self._difference(right, rows)
-        left.set_xlabel(textwrap.fill(self.time or self.label, 44))
-        right.set_xlabel(textwrap.fill(self.contrast, 30))
+                keys |= self._draw_dots(left, rows)
+            for level in _showing(rows, "chance")["value"]:
+                line = left.axhline if self.axis else left.axvline
+                keys["chance"] = line(level, **DOTTED)
+            keys |= self._draw_estimate(right, rows)
+            self._set_ticks(left, right)
+        left.set_xlabel(textwrap.fill(self.axis or self.measure, 44))
+        right.set_xlabel(textwrap.fill(self.estimate, 30))
+        legend(figure, names, keys)
+
+    def _set_ticks(self, left: "Axes", right: "Axes") -> None:
         for axes in (left, right):
             axes.locator_params("x", nbins=5)
             count_axis(axes.xaxis)
-        legend(figure, handles, keys)
+        if self.is_percent:
+            of_data = left.yaxis if self.axis else left.xaxis
+            of_data.set_major_formatter(lambda value, _: f"{100 * value:.10g}%")
+            right.xaxis.set_major_formatter(lambda value, _: f"{100 * round(value, 12):g}")
 
-    def _curves(self, axes: "Axes", rows: pd.DataFrame) -> dict[str, Any]:
-        handles, lines = {}, rows[rows["shows"] == "mean"].groupby(["given", "of"], sort=False)
-        for (key, line), dashes in zip(lines, ("-", "--", "-.", ":"), strict=False):
-            x, colour = line["checkpoint"], self.colours[key]
-            axes.plot(x, line["value"], dashes, color=colour)
-            # If its colour differs from row to row, only its dashes say which line it is.
-            own = {x for (_, name), x in self.colours.items() if name == key[1]}
-            handles[key[1]] = axes.plot([], [], dashes, color=GREY if own - {colour} else colour)[0]
-            axes.fill_between(x, line["low"], line["high"], color=colour, alpha=0.18, lw=0)
-        return handles
+    def _draw_along(self, axes: "Axes", rows: pd.DataFrame, names: Entries, keys: Entries) -> None:
+        given = rows["given"].iloc[0]
+        series = [name for of, name in self.colours if of == given]
+        for name, dashes in zip(series, cycle(_DASHES), strict=False):
+            own = rows[rows["of"] == name]
+            colour = self.colours[given, name]
+            curve = _showing(own, "curve")
+            line_with_band(
+                axes,
+                *curve[["along", "value", "low", "high"]].to_numpy().T,
+                color=colour,
+                ls=dashes,
+            )
+            dots = _showing(own, "replicate")
+            size = 4 if len(dots) < _MANY_DOTS else 2.5
+            axes.plot(dots["along"], dots["value"], ".", color=colour, alpha=0.45, ms=size, mew=0)
+            means = _showing(own, "mean")
+            axes.vlines(means["along"], means["low"], means["high"], color=colour)
+            axes.plot(means["along"], means["value"], "o", color=colour, ms=5)
+            line = _showing(own, "line")
+            axes.plot(line["along"], line["value"], dashes, color=colour if name else ink(), lw=1)
 
-    def _replicates(self, axes: "Axes", rows: pd.DataFrame) -> dict[str, Any]:
-        means = rows[rows["shows"] == "mean"]
-        for y, mean in enumerate(means.to_dict("records")):
+            if name:
+                # If its colour differs from row to row, only its dashes say which line it is.
+                colours = {each for (_, of), each in self.colours.items() if of == name}
+                names[name] = legend_entry(
+                    axes, dashes, color=GREY if colours - {colour} else colour
+                )
+            if len(dots):
+                keys["a replicate"] = legend_entry(axes, ".", color=GREY, ms=4)
+            if len(means):
+                keys["mean"] = legend_entry(axes, "o", color=GREY, ms=5)
+            if len(line) and not name:
+                keys["fitted line"] = legend_entry(axes, color=ink(), lw=1)
+
+    def _draw_dots(self, axes: "Axes", rows: pd.DataFrame) -> Entries:
+        means = _showing(rows, "mean")
+        replicates = _showing(rows, "replicate")
+        for place, mean in enumerate(means.to_dict("records")):
             colour = self.colours[mean["given"], mean["of"]]
-            each = rows["value"][(rows["shows"] == "replicate") & (rows["of"] == mean["of"])]
-            spread = y + np.linspace(0.15, 0.35, len(each))  # so that equal values all show
-            axes.plot(each, spread, ".", color=colour, alpha=0.5, ms=4, mew=0)
-            axes.hlines(y, mean["low"], mean["high"], color=colour)
-            axes.plot(mean["value"], y, "o", color=colour, ms=5)
-        axes.set_yticks(range(len(means)), [textwrap.fill(x, 28) for x in means["of"]])
+            values = replicates["value"][replicates["of"] == mean["of"]]
+            heights = place + np.linspace(0.15, 0.35, len(values))  # so that equal values all show
+            axes.plot(values, heights, ".", color=colour, alpha=0.5, ms=4, mew=0)
+            axes.hlines(place, mean["low"], mean["high"], color=colour)
+            axes.plot(mean["value"], place, "o", color=colour, ms=5)
+        axes.set_yticks(range(len(means)), [textwrap.fill(name, 28) for name in means["of"]])
         axes.set_ylim(len(means) - 0.4, -0.5)
-        return {
-            "mean": axes.plot([], [], "o-", color=GREY, ms=5)[0],
-            "a replicate": axes.plot([], [], ".", color=GREY, ms=4)[0],
+        keys = {
+            "mean": legend_entry(axes, "o-", color=GREY, ms=5),
+            "a replicate": legend_entry(axes, ".", color=GREY, ms=4),
         }
-
-    def _difference(self, axes: "Axes", rows: pd.DataFrame) -> dict[str, Any]:
-        wide, narrow, margin = (rows[rows["shows"] == x] for x in ("difference", NINETY, "margin"))
-        places = {name: y for y, name in enumerate(wide["of"])}
-        keys: dict[str, Any] = {self.zero: axes.axvline(0, color=GREY, lw=0.9)}
-        axes.hlines(list(places.values()), wide["low"], wide["high"], color=ink(), lw=1)
-        axes.hlines(narrow["of"].map(places), narrow["low"], narrow["high"], color=ink(), lw=3)
-        axes.plot(wide["value"], list(places.values()), "o", color=ink(), ms=6)
-        for low, high in margin[["low", "high"]].to_numpy():
-            keys["margin"] = axes.axvspan(low, high, color=GREY, alpha=0.18, lw=0)
-        axes.use_sticky_edges = False
-        axes.set_yticks(list(places.values()), [textwrap.fill(x, 20) for x in places])
-        axes.set_ylim(len(places) - 0.5, -0.5)
+        before = _showing(rows, "choosing")["value"]
+        if len(before):
+            above = np.arange(len(before)) - 0.22
+            (mark,) = axes.plot(before, above, "v", color=ink(), mfc="none", ms=5)
+            keys["mean when choosing"] = mark
         return keys
 
-
-class TrendChart(ContrastChart):
-    """Its rows have the factor's value in place of a checkpoint."""
-
-    zero = "no slope"
-
-    def plotted(self) -> pd.DataFrame:
-        rows = self.rows.rename(columns={"checkpoint": "level"})
-        return rows.assign(shows=rows["shows"].str.replace("difference", "slope"))
-
-    def _curves(self, axes: "Axes", rows: pd.DataFrame) -> dict[str, Any]:
-        each, means, line = (rows[rows["shows"] == x] for x in ("replicate", "mean", "line"))
-        colour = self.colours[rows["given"].iloc[0], ""]
-        size = 4 if len(each) < 300 else 2.5
-        axes.plot(each["checkpoint"], each["value"], ".", color=colour, alpha=0.45, ms=size, mew=0)
-        axes.vlines(means["checkpoint"], means["low"], means["high"], color=colour)
-        axes.plot(means["checkpoint"], means["value"], "o", color=colour, ms=5)
-        keys = {"a replicate": axes.plot([], [], ".", color=GREY, ms=4)[0]}
-        keys |= {"mean": axes.plot([], [], "o", color=GREY, ms=5)[0]} if len(means) else {}
-        return keys | {
-            "fitted line": axes.plot(line["checkpoint"], line["value"], color=ink(), lw=1)[0]
-        }
-
-
-class BestChart(ContrastChart):
-    zero = "no lead"
-
-    def _replicates(self, axes: "Axes", rows: pd.DataFrame) -> dict[str, Any]:
-        keys, before = super()._replicates(axes, rows), rows["value"][rows["shows"] == "choosing"]
-        mark = axes.plot(before, np.arange(len(before)) - 0.22, "v", color=ink(), mfc="none", ms=5)
-        return {"mean when choosing": mark[0], "mean when measuring": keys.pop("mean"), **keys}
+    def _draw_estimate(self, axes: "Axes", rows: pd.DataFrame) -> Entries:
+        levels = _showing(rows, self.estimate_name)
+        ninety = _showing(rows, NINETY)
+        places = {name: place for place, name in enumerate(levels["of"])}
+        heights = list(places.values())
+        keys: Entries = {f"no {self.estimate_name}": axes.axvline(0, color=GREY, lw=0.9)}
+        axes.hlines(heights, levels["low"], levels["high"], color=ink(), lw=1)
+        axes.hlines(ninety["of"].map(places), ninety["low"], ninety["high"], color=ink(), lw=3)
+        axes.plot(levels["value"], heights, "o", color=ink(), ms=6)
+        for low, high in _showing(rows, "margin")[["low", "high"]].to_numpy():
+            keys["margin"] = axes.axvspan(low, high, color=GREY, alpha=0.18, lw=0)
+        axes.use_sticky_edges = False
+        axes.set_yticks(heights, [textwrap.fill(name, 22) for name in places])
+        axes.set_ylim(len(places) - 0.5, -0.5)
+        return keys

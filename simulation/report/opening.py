@@ -11,16 +11,14 @@ from firstwords.simulation.folders.results import Results
 from firstwords.simulation.report import gains, scorecard
 from firstwords.simulation.report.probe_view import SAME_CHANCE, SavedProbe
 from firstwords.simulation.report.published import studies
-from firstwords.simulation.report.synthetic import on_synthetic_data, stamp_of, with_its_data
+from firstwords.simulation.report.synthetic import on_synthetic_data, with_its_data
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.displays import GainQuestion
-from firstwords.simulation.results.quantity import sentence, uncapitalised
+from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.statistics import answers
-from firstwords.simulation.statistics.contrast import declared_findings
+from firstwords.simulation.statistics.families import declared_answers, flattened
 from firstwords.simulation.statistics.numbers import number
 from firstwords.simulation.summaries import ranking
-
-__all__ = ["opening", "stamp_of"]
 
 _MOST_NAMED = 3  # conditions in one sentence
 
@@ -33,15 +31,15 @@ def opening(stored: Results | Fit) -> str:
     of_kinds = [
         _as_one(scorecard.openings(view)),
         _as_one(studies.openings(view)),
-        _of_hypotheses(view),
+        answers.opening(flattened(declared_answers(stored))),
         _as_one(_of_probes(view)),
     ]
     return " ".join(_as_one(of_kinds) or _final_figures(view))
 
 
-def _as_one(answers: Iterable[list[str]]) -> list[str]:
+def _as_one(of_kinds: Iterable[list[str]]) -> list[str]:
     """At most two sentences. The first sentence of any answer can stand alone."""
-    given = [answer for answer in answers if answer]
+    given = [answer for answer in of_kinds if answer]
     if len(given) == 1:
         return given[0][:2]
     return [answer[0] for answer in given[:2]]
@@ -53,13 +51,6 @@ def _of_probes(view: View) -> Iterator[list[str]]:
         for display in shows:
             if isinstance(display, GainQuestion):
                 yield gains.opening(display, SavedProbe(view, options["name"]))
-
-
-def _of_hypotheses(view: View) -> list[str]:
-    findings = declared_findings(view.results)
-    sentences = [sentence(clause) for clause in answers.gist(findings)]
-    probes = [finding.selection.probe for finding in findings if finding.selection]
-    return with_its_data(sentences, view.record, probes)
 
 
 def _final_figures(view: View) -> list[str]:

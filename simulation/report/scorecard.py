@@ -24,9 +24,9 @@ from firstwords.simulation.report.synthetic import stamp_of, with_its_data
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
 from firstwords.simulation.scenario.published import Effect, Pooled, Study
-from firstwords.simulation.statistics import scorecard
 from firstwords.simulation.statistics.numbers import interval, number
-from firstwords.simulation.statistics.scorecard import (
+from firstwords.simulation.summaries import scorecard
+from firstwords.simulation.summaries.scorecard import (
     NARROW,
     NO_TEST,
     NOT_SHOWN,
@@ -41,7 +41,7 @@ _SAYS = {
     REVERSED: "It showed the reverse of",
     NARROW: "A difference was not shown to hold beyond these very stimuli for",
     NOT_SHOWN: "No difference was found for",
-    NO_TEST: "Its replicates were too few, or too alike, to test",
+    NO_TEST: "The replicates or the test items were too few to test",
 }
 _KEY = (
     "Yes: the effect is significant over the replicates and over the test items, once all the "
@@ -90,7 +90,8 @@ def _card(view: View, study: Study) -> _Card:
 
 
 def _row(mark: Mark, condition: str, colour: str) -> dict[str, Any]:
-    size, low, high = mark.size
+    finding = mark.finding
+    size, low, high = finding.tested.effect
     return {
         "effect": mark.effect.effect,
         "who": condition,
@@ -100,9 +101,9 @@ def _row(mark: Mark, condition: str, colour: str) -> dict[str, Any]:
         "size": size,
         "low": low,
         "high": high,
-        "difference": mark.finding.estimate,
-        "p_adjusted": mark.finding.levels[0].difference.adjusted,
-        "item_p_adjusted": mark.finding.levels[1].difference.adjusted,
+        "difference": finding.estimate,
+        "p_adjusted": finding.basis.difference.adjusted,
+        "replicate_p_adjusted": finding.tested.replicates.difference.adjusted,
         "outcome": mark.outcome,
         "narrow": mark.only_for_these_lists,
     }

@@ -40,6 +40,11 @@ class Quantity:
     count: bool = False
     seek: Literal["highest", "lowest"] = "highest"
 
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        """If it has both."""
+        return None if self.low is None or self.high is None else (self.low, self.high)
+
 
 def checkpoint_text(checkpoint: float) -> str:
     """A count in full, or an age to two decimals. Only a whole number is shown as one."""

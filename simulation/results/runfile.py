@@ -25,6 +25,7 @@ MEASURE_COLUMNS = {
     "group": str,
     "value": float,
 }
+MOST_RUNS = 100_000  # in one study
 RESPONSE_COLUMNS = "probe", "measure", "item", "speaker", "group", "value"
 # The first of these that a probe has names its items' group.
 _MAIN_GROUPS = "keyword", "category", "condition"

@@ -9,10 +9,10 @@ from firstwords.encoders.corpus import CUE, Corpus
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe, refuse_too_many_checkpoints
 from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.hypothesis import CHANCE, match
 from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.schedules.dataset import Dataset
-from firstwords.simulation.statistics.conditions import comparisons
+from firstwords.simulation.statistics.conditions import Runs, comparisons
+from firstwords.simulation.statistics.labels import CHANCE, match
 from firstwords.simulation.workers.machine import memory_limit
 
 # The checkpoints at which each measure is taken; under "", those of undeclared measures.
@@ -111,10 +111,10 @@ def check_hypotheses(
     for i, (place, hypothesis) in enumerate(asked.items()):
         with blaming(place):
             try:
-                comparisons(hypothesis, runs, factors, list(point.spec.vary))
+                comparisons(hypothesis, Runs.of(runs, factors, list(point.spec.vary)))
             except InputError as error:
                 raise InputError(f"{error} To test none, use --set hypotheses=null.") from None
-            for group in (hypothesis.group, *hypothesis.compare.get("group", [])):
+            for group in hypothesis.groups:
                 if group in needs and needs[group] not in dataset.corpus.table:
                     raise InputError(f"'{group}' needs a `{needs[group]}` column in the corpus.")
             measure = fold(hypothesis.measure)
@@ -130,7 +130,7 @@ def check_hypotheses(
                 hypothesis.check_against(probe.cls.measures[measure])
             if giving and all(played := list(map(dataset.stimuli_of, giving))):
                 conditions = [name for x in played if x for name in x.groups]
-                for group in filter(None, (hypothesis.group, *hypothesis.compare.get("group", []))):
+                for group in hypothesis.groups:
                     match(group, dict.fromkeys([*conditions, "all", CHANCE]), "condition")
             at = hypothesis.at
             if at != "end" and at not in points and not (shortened and at > max(points)):

@@ -22,7 +22,6 @@ from firstwords.simulation.running.applying import draws_of, levels_at
 from firstwords.simulation.running.discretion import discreet_notes
 from firstwords.simulation.scenario.choosing import with_dev_probes
 from firstwords.simulation.scenario.grid import refuse_above_limits
-from firstwords.simulation.scenario.hypothesis import match
 from firstwords.simulation.scenario.plugins import running_users_code
 from firstwords.simulation.scenario.point import Point
 from firstwords.simulation.scenario.scenario import Scenario
@@ -31,6 +30,7 @@ from firstwords.simulation.schedules.dataset import Dataset
 from firstwords.simulation.schedules.preparing import Datasets
 from firstwords.simulation.schedules.store import DatasetHandle
 from firstwords.simulation.schedules.stream import Stream, build_stream
+from firstwords.simulation.statistics.labels import match
 
 
 @dataclass(eq=False)

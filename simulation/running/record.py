@@ -45,7 +45,7 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
         samples=sampled(points[0].corpus.cls, plan.settings, scenario.swept),
         measures={name: x.cls.measures for name, x in points[0].probes.items()},
         sections=_sections(points[0]),
-        declared=[hypothesis.gist for hypothesis in scenario.spec.hypotheses],
+        declared=[hypothesis.content for hypothesis in scenario.spec.hypotheses],
         versions=versions(),
         notes=[each.for_sharing(study.shortened) for each in (*plan.noted(), *idle)],
         files=plan.watched.by_name(),

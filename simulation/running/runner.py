@@ -26,7 +26,7 @@ from firstwords.simulation.running.record import record_of, record_reactions
 from firstwords.simulation.scenario.portable import Portable
 from firstwords.simulation.scenario.scenario import Scenario, load_scenario
 from firstwords.simulation.schedules.store import DatasetHandle
-from firstwords.simulation.statistics.contrast import declared_findings
+from firstwords.simulation.statistics.families import declared_answers, flattened
 from firstwords.simulation.statistics.table import table
 from firstwords.simulation.workers.machine import free_memory
 from firstwords.simulation.workers.pools import (
@@ -194,7 +194,7 @@ def _complete_record(plan: Plan, results: Results) -> None:
     results.record.status = "finished"
     record_reactions(plan, results)
     if results.record.scenario.hypotheses:
-        results.record.keep("hypotheses", table(declared_findings(results)))
+        results.record.keep("hypotheses", table(flattened(declared_answers(results))))
 
 
 def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:

@@ -12,16 +12,15 @@ from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.recognise import recognise
 from firstwords.encoders.visual import VisualOptions
 from firstwords.simulation.probes.recognition.choice import Choice
+from firstwords.simulation.results.runfile import MOST_RUNS
 from firstwords.simulation.scenario.components import Component, component
 from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.hypothesis import Hypothesis
 from firstwords.simulation.scenario.learner import Extras, learner_of
 from firstwords.simulation.scenario.published import NamedStudy
 from firstwords.simulation.scenario.validation import validate
 from firstwords.simulation.scenario.vary import Draw
 from firstwords.simulation.schedules.schedule import Schedule
-
-MOST_RUNS = 100_000
+from firstwords.simulation.statistics.registry import AnyHypothesis
 
 Keyed = dict[str, Any]
 
@@ -55,7 +54,7 @@ class Spec(Settings):
     """A grid: each dotted key with its values, or a name with named sets of changes."""
     vary: dict[str, Draw] = {}
     """Numbers that each replicate draws for itself, by their dotted keys."""
-    hypotheses: list[Hypothesis] = []
+    hypotheses: list[AnyHypothesis] = []
     """What to test when the runs are done."""
     published: Several[NamedStudy] = []
     """Published figures to show beside the results: a bundled study's name, or a file."""

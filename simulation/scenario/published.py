@@ -10,7 +10,7 @@ from firstwords import scenarios
 from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.settings import Count, Settings, Several, beside_scenario
 from firstwords.simulation.scenario.document import parsed
-from firstwords.simulation.scenario.hypothesis import Hypothesis
+from firstwords.simulation.statistics.kinds.contrast import Contrast
 
 
 class Figure(Settings):
@@ -105,9 +105,9 @@ class Effect(Settings):
             raise ValueError("'compare' needs two different groups")
         return self
 
-    def hypothesis(self, at: float | str = "end") -> Hypothesis:
+    def hypothesis(self, at: float | str = "end") -> Contrast:
         keys = self.model_dump(include={"probe", "measure", "paired"})
-        return Hypothesis.model_validate(keys | {"compare": {"group": self.compare}, "at": at})
+        return Contrast.model_validate(keys | {"compare": {"group": self.compare}, "at": at})
 
 
 class Study(Settings):

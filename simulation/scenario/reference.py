@@ -16,11 +16,12 @@ from firstwords.encoders.speech.hac import FitOn
 from firstwords.encoders.visual import VisualOptions
 from firstwords.simulation.probes.probe import ProbeOptions
 from firstwords.simulation.scenario.components import FAMILIES
-from firstwords.simulation.scenario.hypothesis import Hypothesis
 from firstwords.simulation.scenario.learner import Extras
 from firstwords.simulation.scenario.point import Spec
 from firstwords.simulation.scenario.vary import Draw
 from firstwords.simulation.schedules.schedule import Input, Role, Schedule, Spacing, Stage
+from firstwords.simulation.statistics.hypothesis import Hypothesis
+from firstwords.simulation.statistics.registry import kinds
 
 _INTRODUCTION = """\
 # Reference
@@ -61,6 +62,9 @@ def _blocks() -> Iterator[str]:
     yield from _kinds("probes", ProbeOptions)
     yield from _section("## vary", Draw, _summary(Draw))
     yield from _section("## hypotheses", Hypothesis, _summary(Hypothesis))
+    for hypothesis in kinds():
+        heading = f"### {' with '.join(hypothesis.asks)}"
+        yield from _section(heading, hypothesis, _summary(hypothesis), Hypothesis)
 
 
 def _summary(kind: type) -> str:

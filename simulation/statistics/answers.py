@@ -1,130 +1,89 @@
 """Several findings set out together, for the terminal and the report alike."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
-import numpy as np
-import pandas as pd
+from firstwords.encoders.basics.notes import series, written
+from firstwords.simulation.results.quantity import checkpoint_text
+from firstwords.simulation.statistics import phrases, verdict
+from firstwords.simulation.statistics.cautions import cautions
+from firstwords.simulation.statistics.families import Answer
+from firstwords.simulation.statistics.finding import Finding, Outcome
 
-from firstwords.encoders.basics.notes import written
-from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
-from firstwords.simulation.statistics import verdict
-from firstwords.simulation.statistics.best_verdict import BestVerdict
-from firstwords.simulation.statistics.finding import Finding
-from firstwords.simulation.statistics.gist import clauses, given_words
-from firstwords.simulation.statistics.numbers import interval
-from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.trend_verdict import TrendVerdict
-
-_IN_GENERAL = {
-    verdict.NOT_ALIKE: "Where no difference is established, that does not show that the two are "
-    "alike. To test that, give the hypothesis a margin.",
-    verdict.NOT_FLAT: "Where no trend is established, that does not show that there is none. To "
-    "test that, give the hypothesis a margin.",
-    verdict.ONE_REPLICATE: verdict.ONE_REPLICATE,
+_TALLIES = {
+    Outcome.HIGHER: "found an effect",
+    Outcome.LOWER: "found an effect",
+    Outcome.CROSSING: "found an effect",
+    Outcome.SLIGHT: "found an effect within the margin",
+    Outcome.ALIKE: "showed equivalence",
+    Outcome.OPEN: "established nothing",
+    Outcome.NO_TEST: "could not be tested",
 }
+_OVER = {"point": "", "timecourse": ", time course"}
 
 
-def _verdict(finding: Finding, observed: Observations) -> verdict.Verdict:
-    if finding.choice:
-        return BestVerdict(finding, observed, finding.choice)
-    return (TrendVerdict if finding.hypothesis.trend else verdict.Verdict)(finding, observed)
+def opening(answers: Sequence[Answer]) -> list[str]:
+    """At most two sentences. Tests that were added afterwards count only if there are no others.
+
+    With more than two comparisons, the first has its sentence, and the others are counted.
+    """
+    answers = [answer for answer in answers if not answer.exploratory] or answers
+    first = next((answer for answer in answers if isinstance(answer, Finding)), None)
+    if first is None:
+        return ["The hypotheses could not be tested."] if answers else []
+    others = [answer for answer in answers if answer is not first]
+    if not others:
+        return [verdict.answer(first)]
+    if len(others) == 1 and isinstance(others[0], Finding):
+        return [verdict.answer(first), verdict.answer(others[0])]
+    tally = Counter(_TALLIES[outcome_of(answer)] for answer in others)
+    if len(tally) == 1 and len(others) > 1:
+        every = "Both" if len(others) == 2 else f"All {len(others):,}"
+        return [verdict.answer(first), f"{every} other comparisons {next(iter(tally))}."]
+    counts = series([f"{count:,} {what}" for what, count in tally.most_common()])
+    return [verdict.answer(first), f"Of {written(len(others), '#other comparison')}, {counts}."]
 
 
-def gist(findings: Sequence[Finding]) -> list[str]:
-    """At most two clauses. Tests added afterwards count only if there are no others."""
-    findings = [x for x in findings if not x.exploratory] or findings
-    tested = [_verdict(x, x.observed).gist() for x in findings if x.observed]
-    if not tested:
-        return ["the hypotheses could not be tested"] if findings else []
-    said = clauses(tested)
-    if untested := len(findings) - len(tested):
-        said[-1] += f"; {written(untested, '#comparison')} could not be tested"
-    if all(x.obstacle == "one replicate" for x in findings):
-        said[0] = f"with one replicate, {said[0]}"
-    if findings[0].exploratory:
-        said[0] = f"in exploratory tests, {said[0]}"
-    return said
+def outcome_of(answer: Answer) -> Outcome:
+    return answer.outcome if isinstance(answer, Finding) else Outcome.NO_TEST
 
 
-def verdict_of(finding: Finding, without: Collection[str] = ()) -> str:
-    """`without` are caveats that are given elsewhere."""
-    if not finding.observed:
-        return f"Not tested: {finding.untested}"
-    sentences = _verdict(finding, finding.observed).sentences()
-    text = " ".join(x[0].upper() + x[1:] for x in sentences if x and x not in without)
-    return f"Exploratory. {text}" if finding.exploratory else text
+def sentence(answer: Answer) -> str:
+    if isinstance(answer, Finding):
+        return verdict.verdict(answer)
+    where = f" with {given(answer)}" if given(answer) else ""
+    return f"Not tested{where}: {answer.reason}"
 
 
-def heading(finding: Finding) -> str:
-    """Its name or, if it has none, what it compares, and when."""
-    asked, selection = finding.hypothesis, finding.selection
-    if asked.name or not selection:
-        return finding.name
-    when = {"point": "", "timecourse": ", time course"}.get(asked.over, f", {asked.over}")
-    if asked.at != "end":
-        when += f" {'at' if asked.at_one_checkpoint else 'up to'} {checkpoint_text(asked.at)}"
-        when += f" {selection.unit}"
-    if not asked.compare:
-        return f"{verdict.measure_words(selection)}{when}: {finding.question}"
-    pairs = [" against ".join(pair) for pair in finding.sides]
-    contrast = pairs[0] if len(pairs) == 1 else " x ".join(f"({pair})" for pair in pairs)
-    return f"{verdict.measure_words(selection)}{when}: {contrast}"
+def heading(answer: Answer) -> str:
+    """Its name or, if it has none, what it asks, and when."""
+    hypothesis = answer.hypothesis
+    if hypothesis.name or not answer.selection:
+        return hypothesis.title
+    when = _OVER.get(hypothesis.over, f", {hypothesis.over}")
+    if hypothesis.at != "end":
+        relation = "at" if hypothesis.at_one_checkpoint else "up to"
+        when += f" {relation} {checkpoint_text(hypothesis.at)} {answer.selection.unit}"
+    return f"{phrases.measure(answer.selection)}{when}: {hypothesis.question}"
 
 
-def given(finding: Finding) -> str:
+def given(answer: Answer) -> str:
     """Which of its hypothesis's comparisons it is."""
-    selection = finding.selection
-    part = f"{selection.parts[0]} speakers" if selection and selection.apart else ""
-    return ", ".join(filter(None, [given_words(finding.given), part]))
+    parts = []
+    if answer.comparison and answer.comparison.given:
+        parts.append(phrases.given(answer.comparison.given))
+    if answer.selection and answer.selection.apart:
+        parts.append(f"{answer.selection.parts[0]} speakers")
+    return ", ".join(parts)
 
 
-def verdicts(findings: Sequence[Finding]) -> tuple[list[str], list[str]]:
-    """Each verdict without the caveats that several have, and then those caveats, once."""
-    each, once = [verdict.caveats(x) for x in findings], {}
-    for caveat in dict.fromkeys(x for own in each for x in own):
-        count = sum(caveat in own for own in each)
-        if count > 1 and caveat in _IN_GENERAL:
-            once[caveat] = _IN_GENERAL[caveat]
-        elif count == len(findings) > 1:
-            once[caveat] = f"In every comparison, {uncapitalised(caveat)}"
-    # Only a tested verdict says for itself which runs it is about.
-    starts = (f"With {given(x)}: " if x.untested and given(x) else "" for x in findings)
-    texts = [start + verdict_of(x, once) for start, x in zip(starts, findings, strict=True)]
-    return texts, list(once.values())
-
-
-def notes(findings: Sequence[Finding]) -> list[str]:
-    """Each note once, with the tests that it is about unless it is about all."""
-    said = []
-    for note in dict.fromkeys(note for x in findings for note in x.notes):
-        others = [x.hypothesis for x in findings if note not in x.notes]
-        names = [
-            f"{heading(x)} ({given(x)})" if x.hypothesis in others else heading(x)
-            for x in findings
-            if note in x.notes
-        ]
-        which = f" This applies to: {'; '.join(dict.fromkeys(names))}." if others else ""
-        said.append(note + which)
-    return said
-
-
-def levels(finding: Finding) -> pd.DataFrame:
-    """A line for each thing that it could generalise over."""
-    lines = []
-    for level in filter(lambda x: x.population, finding.levels):
-        test, first = level.difference, level is finding.levels[0]
-        line = {
-            "over": f"{level.population}: {level.count:.0f}",
-            "estimate [95% interval]": interval(finding.estimate, test.low, test.high),
-            "p": p_text(test.p),
-            "p (Holm)": p_text(test.adjusted),
-        }
-        if finding.hypothesis.margin:
-            line["equivalence p (Holm)"] = p_text(level.equivalence.adjusted)
-        effect = interval(*finding.t_test.effect) if first and finding.t_test else ""
-        lines.append(line | {"effect size": effect})
-    return pd.DataFrame(lines)
-
-
-def p_text(p: float) -> str:
-    return "" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
+def shared_cautions(answers: Sequence[Answer]) -> tuple[list[list[str]], list[str]]:
+    """Each answer's own cautions, and then those that hold for every one of several findings."""
+    each = [cautions(answer) if isinstance(answer, Finding) else [] for answer in answers]
+    of_findings = [
+        own for own, answer in zip(each, answers, strict=True) if isinstance(answer, Finding)
+    ]
+    shared = []
+    if len(of_findings) > 1:
+        shared = [text for text in of_findings[0] if all(text in own for own in of_findings)]
+    return [[text for text in own if text not in shared] for own in each], shared

@@ -1,235 +1,184 @@
-"""Which runs a hypothesis sets against which."""
+"""Which runs a hypothesis sets against which. No score is read here."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from firstwords.encoders.basics.errors import listing
-from firstwords.simulation.folders.results import RunRow
-from firstwords.simulation.scenario.hypothesis import Hypothesis, Untestable, match
-from firstwords.simulation.statistics.replicates import slope_weights
+from firstwords.simulation.statistics.hypothesis import Hypothesis
+from firstwords.simulation.statistics.labels import Untestable, match
 
+RunRow = dict[str, Any]  # a row of `Results.runs`
 Labels = Sequence[Mapping[str, str]]  # of each point of a sweep
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Some of a study's runs. A level is text, and is "" where a setting does not apply."""
+
+    rows: list[RunRow]
+    factors: Sequence[str]  # learner, schedule and the swept settings
+    drawn: Sequence[str]  # the settings that each replicate drew
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, factors: Sequence[str], drawn: Sequence[str] = ()) -> "Runs":
+        as_levels = {name: table[name].map(str).replace("nan", "") for name in drawn}
+        columns = list(table)
+        values = table.assign(**as_levels).to_numpy(object).tolist()
+        return cls([dict(zip(columns, row, strict=True)) for row in values], factors, drawn)
+
+    def factor(self, name: str, *also: str) -> str:
+        """The factor that a user's name stands for. It may `also` be one of these."""
+        factor = match(name, [*self.factors, *also, *self.drawn], "factor")
+        if factor in self.drawn and factor not in also:
+            raise Untestable(f"{factor} is drawn for each replicate, so only 'trend' can name it.")
+        return factor
+
+    def level(self, factor: str, name: str) -> str:
+        return match(name, self.levels(factor), factor)
+
+    def spelt(self, levels: Mapping[str, str]) -> dict[str, str]:
+        """A user's factors, with one level each, as the runs spell them."""
+        factors = {self.factor(name): level for name, level in levels.items()}
+        return {factor: self.level(factor, level) for factor, level in factors.items()}
+
+    def levels(self, factor: str) -> list[str]:
+        return list(dict.fromkeys(run[factor] for run in self.rows if run[factor]))
+
+    def having(self, *choices: Mapping[str, str]) -> "Runs":
+        """Those that are at any of these combinations of levels."""
+        rows = [run for run in self.rows if any(is_at(run, levels) for levels in choices)]
+        return replace(self, rows=rows)
+
+
+def is_at(run: RunRow, levels: Mapping[str, str]) -> bool:
+    """A run to which a setting does not apply is at all its levels. Every run has every group."""
+    return all(factor == "group" or run[factor] in (level, "") for factor, level in levels.items())
+
+
+def joined(parts: Sequence[Runs]) -> Runs:
+    return replace(parts[0], rows=[run for part in parts for run in part.rows])
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One level of a factor, or one combination of the levels of several."""
+
+    levels: dict[str, str]
+    runs: list[list[RunRow]]  # for each pooled level, its replicates
+    group: str | None  # of test items
+    side: int = 0  # 0 or 1, where two sides are compared
+
+    @classmethod
+    def at(
+        cls, levels: dict[str, str], pooled: Sequence[Runs], group: str | None, side: int = 0
+    ) -> "Condition":
+        runs = [part.having(levels).rows for part in pooled]
+        return cls(levels, runs, levels.get("group", group), side)
+
+    @property
+    def label(self) -> str:
+        return label_of(self.levels)
+
+    @property
+    def every_run(self) -> list[RunRow]:
+        return [run for runs in self.runs for run in runs]
+
+    def within(self, replicates: set[int]) -> "Condition":
+        runs = [[run for run in runs if run["replicate"] in replicates] for runs in self.runs]
+        return replace(self, runs=runs)
+
+
+def label_of(levels: Mapping[str, str]) -> str:
+    """A condition's name in hypotheses.csv."""
+    return " with ".join(
+        level if factor in ("learner", "schedule", "group") else f"{factor}={level}"
+        for factor, level in levels.items()
+        if level
+    )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One row of `hypotheses.csv`, before any score is read."""
+
+    hypothesis: Hypothesis  # with its factors and levels as the runs spell them
+    conditions: list[Condition]
+    given: dict[str, str]  # the levels of the other factors
+    pooled: dict[str, list[str]]  # for each pooled factor, its value at each pooled level
+
+    @property
+    def every_run(self) -> list[RunRow]:
+        return [run for condition in self.conditions for run in condition.every_run]
+
+    @property
+    def replicates(self) -> list[int]:
+        return sorted({run["replicate"] for run in self.every_run})
+
+
+def comparisons(hypothesis: Hypothesis, runs: Runs) -> list[Comparison]:
+    """A comparison for each level of the factors that the hypothesis does not name."""
+    hypothesis = hypothesis.spelt_for(runs)
+    where = runs.spelt(hypothesis.where)
+    pool = [runs.factor(name) for name in hypothesis.pool]
+    others = [factor for factor in runs.factors if factor not in [*hypothesis.factors, *pool]]
+    varying = [factor for factor in others if factor in where or len(runs.levels(factor)) > 1]
+    required = hypothesis.required
+
+    found = {}
+    for chosen in _divided(runs.having(where).having(*required), others, required):
+        pooled = [part for part in _divided(chosen, pool, required) if hypothesis.applies_to(part)]
+        if not pooled:
+            continue
+        given = {factor: level for factor in varying for level in joined(pooled).levels(factor)}
+        levels = {factor: ["".join(part.levels(factor)) for part in pooled] for factor in pool}
+        conditions = hypothesis.conditions(pooled)
+        found[tuple(given.items())] = Comparison(hypothesis, conditions, given, levels)
+    if not found:
+        held = [f"{factor} {level}" for factor, level in where.items()]
+        raise Untestable(
+            f"No runs can be compared on {listing([hypothesis.question, *held])}: they never "
+            "occur together."
+        )
+
+    used = replace(runs, rows=[run for each in found.values() for run in each.every_run])
+    for factor in where:
+        if not used.levels(factor):
+            raise Untestable(f"'where' holds {factor}, which does not apply to the compared runs.")
+    for factor in pool:
+        if len(used.levels(factor)) < 2:
+            raise Untestable(f"'pool' names {factor}, which does not vary in the compared runs.")
+    return list(found.values())
+
+
+def _divided(runs: Runs, factors: list[str], required: list[dict[str, str]]) -> Iterator[Runs]:
+    """The runs at each combination of the factors' levels that has all the required runs."""
+    if not all(any(is_at(run, levels) for run in runs.rows) for levels in required):
+        return
+    if not factors:
+        yield runs
+        return
+    factor, *rest = factors
+    for level in runs.levels(factor) or [""]:
+        yield from _divided(runs.having({factor: level}), rest, required)
 
 
 def deciding(labels: Labels, values: Sequence[object]) -> list[str]:
     """The fewest settings on whose levels these values, one for each point, depend."""
     names = list(dict.fromkeys(name for point in labels for name in point))
-    for name in names[::-1]:
-        fewer, found = [x for x in names if x != name], dict[tuple, object]()
-        cases = (tuple(point.get(x, "") for x in fewer) for point in labels)
-        if all(found.setdefault(case, x) == x for case, x in zip(cases, values, strict=True)):
+    for name in reversed(names):
+        fewer = [other for other in names if other != name]
+        if _decide(fewer, labels, values):
             names = fewer
     return names
 
 
-@dataclass(frozen=True)
-class Condition:
-    """One level of a factor, or one combination of the levels of several.
-
-    An estimate is side 0 minus side 1, and each side is a weighted sum of its conditions. In an
-    interaction their weights are 1 and -1. In a trend they are those that give a slope.
-    """
-
-    label: str
-    side: int
-    weight: float
-    group: str | None
-    runs: list[list[RunRow]]  # For each pooled level, its replicates.
-    level: float = math.nan  # in a trend
-
-    @property
-    def keys(self) -> list[str]:
-        return [run["key"] for runs in self.runs for run in runs]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """One row of `hypotheses.csv`, before any number is read."""
-
-    levels: list[list[str]]  # For each compared factor, what to call its two levels.
-    given: dict[str, str]
-    pooled: dict[str, list[str]]  # For each pooled factor, its value at each pooled level.
-    conditions: list[Condition]
-    trend: str = ""  # The factor. If it was drawn, there is one condition, whose runs differ in it.
-    against: int | None = None  # Of the candidates for the best.
-
-    @property
-    def is_drawn(self) -> bool:
-        return bool(self.trend) and len(self.conditions) == 1
-
-
-def comparisons(
-    hypothesis: Hypothesis, runs: pd.DataFrame, factors: list[str], varied: Sequence[str] = ()
-) -> list[Comparison]:
-    """A comparison for each level of the factors that the hypothesis does not name."""
-    names = list(runs)
-    runs = runs.assign(**{x: runs[x].map(str).replace("nan", "") for x in varied})  # as levels are
-    every: list[RunRow] = [
-        dict(zip(names, row, strict=True)) for row in runs.to_numpy(object).tolist()
-    ]
-
-    def named(factor: str, levels: list[str], *also: str) -> tuple[str, list[str]]:
-        factor = match(factor, [*factors, *also, *varied], "factor")
-        if factor in varied and factor not in also:
-            raise Untestable(f"{factor} is drawn for each replicate, so only 'trend' can name it.")
-        if factor == "group":
-            return factor, levels
-        return factor, [match(level, _levels([every], factor), factor) for level in levels]
-
-    compared = dict(named(*pair, "group") for pair in hypothesis.compare.items())
-    for factor, levels in compared.items():
-        if levels[0] == levels[1]:
-            raise Untestable(f"'{factor}' needs two different levels, and both are '{levels[0]}'.")
-    also = varied if hypothesis.trend else ()
-    asked = list(compared) or [named(x, [], *also)[0] for x in hypothesis.factors]
-    fixed, against = (
-        {factor: levels[0] for factor, levels in (named(k, [x]) for k, x in given.items())}
-        for given in (hypothesis.where, hypothesis.against)
-    )
-    pool = [named(factor, [])[0] for factor in hypothesis.pool]
-    others = [factor for factor in factors if factor not in asked and factor not in pool]
-    varying = [f for f in others if f in fixed or len(_levels([every], f)) > 1]
-
-    # For a trend or the best, this is one cell that has all the levels.
-    cells = [dict(zip(compared, cell, strict=True)) for cell in product(*compared.values())]
-    found, needs = {}, all if compared else any
-    for chosen in _split([_having(every, fixed | cell) for cell in cells], others):
-        # A learner that lacks the compared setting would only be set against itself.
-        strata = [
-            stratum
-            for stratum in _split(chosen, pool)
-            if needs(factor == "group" or _levels(stratum, factor) for factor in asked)
-        ]
-        if not strata:
-            continue
-        used = [cell for stratum in strata for cell in stratum]
-        given = {factor: level for factor in varying for level in _levels(used, factor)}
-        pooled = {f: ["".join(_levels(stratum, f)) for stratum in strata] for f in pool}
-        blank = Comparison([], given, pooled, [])
-        if hypothesis.trend:
-            made = _trend(blank, asked[0], used, hypothesis.group, asked[0] in varied)
-        elif hypothesis.best:
-            made = _candidates(blank, asked, used, hypothesis.group, against)
-        else:
-            made = _contrast(blank, compared, cells, strata, hypothesis.group)
-        found[tuple(given.items())] = made
-    if not found:
-        wanted = [f"{x} {' and '.join(compared.get(x, []))}".strip() for x in asked]
-        wanted += [f"{factor} {level}" for factor, level in fixed.items()]
-        raise Untestable(
-            f"No runs can be compared on {listing(wanted)}: they never occur together."
-        )
-    taken = [runs for x in found.values() for condition in x.conditions for runs in condition.runs]
-    for factor in fixed:
-        if not _levels(taken, factor):
-            raise Untestable(f"'where' holds {factor}, which does not apply to the compared runs.")
-    for factor in pool:
-        if len(_levels(taken, factor)) < 2:
-            raise Untestable(f"'pool' names {factor}, which does not vary in the compared runs.")
-    return list(found.values())
-
-
-def _contrast(
-    blank: Comparison,
-    compared: dict[str, list[str]],
-    cells: list[dict[str, str]],
-    strata: list[list[list[RunRow]]],
-    group: str | None,
-) -> Comparison:
-    conditions = [
-        Condition(
-            _name(cell), i % 2, -1 if i > 1 else 1, cell.get("group", group), [x[i] for x in strata]
-        )
-        for i, cell in enumerate(cells)
-    ]
-    levels = [[_label(factor, x) for x in levels] for factor, levels in compared.items()]
-    return replace(blank, levels=levels, conditions=conditions)
-
-
-def _trend(
-    blank: Comparison, factor: str, strata: list[list[RunRow]], group: str | None, drawn: bool
-) -> Comparison:
-    if drawn:
-        return replace(blank, trend=factor, conditions=[Condition(factor, 0, 1, group, strata)])
-    numbers = {level: _number(level) for level in _levels(strata, factor)}
-    if words := [level for level, x in numbers.items() if not math.isfinite(x)]:
-        raise Untestable(
-            f"A trend needs numbers, and these levels of {factor} are not: {listing(words)}. "
-            "Use 'compare' or 'best', or name the levels by their numbers."
-        )
-    if len(set(numbers.values())) < 2:
-        raise Untestable(
-            f"A trend needs two levels or more, and {factor} has only {[*numbers][0]}."
-        )
-    weights = slope_weights(np.array(list(numbers.values())))
-    conditions = [
-        Condition(_label(factor, level), int(w < 0), abs(w), group, _at(strata, {factor: level}), x)
-        for (level, x), w in zip(numbers.items(), weights.tolist(), strict=True)
-    ]
-    return replace(blank, trend=factor, conditions=sorted(conditions, key=lambda x: -x.level))
-
-
-def _number(level: str) -> float:
-    try:
-        return float(level)
-    except ValueError:
-        return math.nan
-
-
-def _candidates(
-    blank: Comparison,
-    factors: list[str],
-    strata: list[list[RunRow]],
-    group: str | None,
-    against: dict[str, str],
-) -> Comparison:
-    distinct = dict.fromkeys(tuple(run[x] for x in factors) for runs in strata for run in runs)
-    cells = [dict(zip(factors, levels, strict=True)) for levels in distinct]
-    if len(cells) < 2:
-        raise Untestable(
-            f"'best' needs two conditions or more, and there is only {_name(cells[0])}."
-        )
-    meant = [i for i, x in enumerate(cells) if against and _having([x], against)]
-    if against and len(meant) != 1:
-        some = f"it could be {listing(_name(cells[i]) for i in meant)}" if meant else "none is so"
-        raise Untestable(f"'against' must pick out one condition, but {some}.")
-    conditions = [Condition(_name(cell), 0, 1, group, _at(strata, cell)) for cell in cells]
-    return replace(blank, conditions=conditions, against=meant[0] if meant else None)
-
-
-def _at(strata: list[list[RunRow]], cell: dict[str, str]) -> list[list[RunRow]]:
-    return [_having(runs, cell) for runs in strata]
-
-
-def _name(cell: dict[str, str]) -> str:
-    return " with ".join(_label(*pair) for pair in cell.items() if pair[1])
-
-
-def _label(factor: str, level: str) -> str:
-    return level if factor in ("learner", "schedule", "group") else f"{factor}={level}"
-
-
-def _levels(cells: list[list[RunRow]], factor: str) -> list[str]:
-    return list(dict.fromkeys(run[factor] for runs in cells for run in runs if run[factor]))
-
-
-def _having(runs: list[RunRow], levels: dict[str, str]) -> list[RunRow]:
-    """The runs at these levels. A run to which a setting does not apply is at all its levels."""
-    wanted = [(factor, level) for factor, level in levels.items() if factor != "group"]
-    return [run for run in runs if all(run[factor] in (level, "") for factor, level in wanted)]
-
-
-def _split(cells: list[list[RunRow]], factors: list[str]) -> Iterator[list[list[RunRow]]]:
-    """The cells at each combination of levels that leaves none of them empty."""
-    if not all(cells):
-        return
-    if not factors:
-        yield cells
-        return
-    for level in _levels(cells, factors[0]) or [""]:
-        yield from _split([_having(runs, {factors[0]: level}) for runs in cells], factors[1:])
+def _decide(names: list[str], labels: Labels, values: Sequence[object]) -> bool:
+    seen: dict[tuple[str, ...], object] = {}
+    for point, value in zip(labels, values, strict=True):
+        levels = tuple(point.get(name, "") for name in names)
+        if seen.setdefault(levels, value) != value:
+            return False
+    return True

@@ -1,65 +1,79 @@
-"""Where two learning curves differ: a permutation test on the largest t over checkpoints."""
+"""Where two curves differ over replicates: a permutation test on the largest t.
+
+Each checkpoint is judged against the largest t of each permutation (Nichols & Holmes, 2002), so the
+chance of marking any checkpoint wrongly is at most 5%.
+"""
 
 from dataclasses import dataclass
-from itertools import groupby
 from math import comb
 
 import numpy as np
 
-from firstwords.simulation.results.quantity import checkpoint_text
-from firstwords.simulation.scenario.hypothesis import ALPHA
-from firstwords.simulation.statistics.replicates import resolution
+from firstwords.simulation.statistics.numbers import ALPHA, ROUNDING
 
 RESAMPLES = 9999
 
 
 @dataclass(frozen=True)
 class CurveTest:
-    p: float
-    smallest_p: float  # What the most extreme result possible would give.
-    direction: np.ndarray  # At each checkpoint: 1 or -1 where the curves differ, and 0 elsewhere.
+    """Each array has a value for each checkpoint."""
+
+    gaps: np.ndarray
+    standard_errors: np.ndarray
+    p: np.ndarray  # allowing for the other checkpoints
+
+    @property
+    def directions(self) -> np.ndarray:
+        """1 where the first curve is higher, -1 where it is lower, and otherwise 0."""
+        return np.sign(self.gaps) * (self.p < ALPHA)
 
 
-def curve_test(
-    first: np.ndarray,
-    second: np.ndarray,
-    *,
-    paired: bool,
-    rng: np.random.Generator,
-    among: np.ndarray | bool = True,
-) -> CurveTest | None:
-    """Compare two arrays of replicates x checkpoints. None if they are single or do not vary.
+def smallest_p(first: int | np.ndarray, second: int | None = None) -> np.ndarray:
+    """What the most extreme result would give, with so many pairs or so many on each side."""
+    if second is None:
+        exact = 2 * 0.5 ** np.asarray(first, float)
+    else:
+        exact = (2 if first == second else 1) / comb(int(first) + second, second)
+    return np.maximum(exact, 1 / (RESAMPLES + 1))
 
-    Each checkpoint is judged against the null distribution of the largest statistic, so the
-    chance of marking any checkpoint wrongly is at most ALPHA. Only those `among` can be marked.
-    """
+
+def permutation_p(
+    first: np.ndarray, second: np.ndarray, *, paired: bool, rng: np.random.Generator
+) -> np.ndarray:
+    """Each checkpoint's p, from two arrays of replicates x checkpoints."""
     from scipy import stats  # slow to import
 
-    n, m, tiny = len(first), len(second), resolution(first, second)
-    samples = [first - second] if paired else [first, second]
-    if min(n, m) < 2 or all(np.ptp(sample, axis=0).max() <= tiny for sample in samples):
-        return None
-    differences = np.where(np.abs(samples[0]) > tiny, samples[0], 0)
     both = np.concatenate([first, second])
+    noise = ROUNDING * np.abs(both).max() or ROUNDING
+
+    def without_noise(gaps: np.ndarray) -> np.ndarray:
+        return np.where(np.abs(gaps) > noise, gaps, 0)
 
     def flipped(signs: np.ndarray) -> np.ndarray:
-        # This rises with the paired t, and stays finite where all replicates agree.
-        return signs @ differences / np.maximum(np.linalg.norm(differences, axis=0), tiny)
+        """This rises with the paired t, and stays finite where all replicates agree."""
+        gaps = without_noise(first - second)
+        return signs @ gaps / np.maximum(np.linalg.norm(gaps, axis=0), noise)
 
-    def welch(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-        a, b = both[these], both[those]
-        error = np.sqrt(a.var(-2, ddof=1) / n + b.var(-2, ddof=1) / m)
-        gap = a.mean(-2) - b.mean(-2)
-        return np.where(np.abs(gap) > tiny, gap, 0) / np.maximum(error, tiny)
+    def reassigned(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+        """Welch's t."""
+        gaps = both[these].mean(axis=-2) - both[those].mean(axis=-2)
+        variance = both[these].var(axis=-2, ddof=1) / len(first)
+        variance += both[those].var(axis=-2, ddof=1) / len(second)
+        return without_noise(gaps) / np.maximum(np.sqrt(variance), noise)
 
-    def statistic(*labels: np.ndarray) -> np.ndarray:
-        return flipped(*labels) if paired else welch(*labels)
+    def sizes(*labels: np.ndarray) -> np.ndarray:
+        return np.abs(flipped(*labels) if paired else reassigned(*labels))
 
-    # Whole curves are permuted, by their signs or their row numbers.
-    labels = (np.ones(n),) if paired else (np.arange(n), np.arange(n, n + m))
-    null = stats.permutation_test(
+    # Whole curves are permuted, by their signs or by their row numbers.
+    if paired:
+        labels = [np.ones(len(first))]
+        orders = 2 ** len(first)
+    else:
+        labels = np.split(np.arange(len(both)), [len(first)])
+        orders = comb(len(both), len(first))
+    largest = stats.permutation_test(
         labels,
-        lambda *labels, axis: np.abs(statistic(*labels)).max(-1),
+        lambda *permuted, axis: sizes(*permuted).max(axis=-1),
         permutation_type="samples" if paired else "independent",
         vectorized=True,
         n_resamples=RESAMPLES,
@@ -67,26 +81,6 @@ def curve_test(
         alternative="greater",
         rng=rng,
     ).null_distribution
-    observed = statistic(*labels)
-    orders = 2**n if paired else comb(n + m, n)
-    sampled = int(orders > RESAMPLES)  # A random sample must count the observed order too.
-    beyond = (null[:, None] >= np.abs(observed) * (1 - 1e-9)).sum(axis=0)
-    p = np.where(among, (beyond + sampled) / (len(null) + sampled), 1)
-    smallest = max((2 if n == m else 1) / orders, 1 / (RESAMPLES + 1))
-    return CurveTest(float(p.min()), smallest, np.sign(observed) * (p < ALPHA))
-
-
-def point_text(point: float, unit: str) -> str:
-    return f"{point:g}" if unit == "seconds" else checkpoint_text(point)
-
-
-def spans(checkpoints: np.ndarray, marked: np.ndarray, unit: str = "") -> str:
-    """The stretches of marked checkpoints, as in `20-240, 300`, or of times: `-0.1 to 0.5`."""
-    pairs = groupby(zip(checkpoints, marked, strict=True), key=lambda pair: pair[1])
-    stretches = [
-        [point_text(point, unit).replace(",", "") for point, _ in stretch]
-        for mark, stretch in pairs
-        if mark
-    ]
-    to = " to " if unit == "seconds" else "-"
-    return ", ".join(f"{x[0]}{to}{x[-1]}" if len(x) > 1 else f"{x[0]}" for x in stretches)
+    as_large = (largest[:, None] >= sizes(*labels) * (1 - 1e-9)).sum(axis=0)
+    observed = int(orders > RESAMPLES)  # a random sample of orders must count the observed one too
+    return (as_large + observed) / (len(largest) + observed)

@@ -1,130 +1,220 @@
-"""What came of one comparison. Its row of hypotheses.csv and its verdict are made from this."""
+"""What came of one comparison. Its sentence, its tables and its figure are made from this."""
 
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from math import nan
-from typing import Literal
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, ClassVar
 
-from firstwords.simulation.scenario.hypothesis import ALPHA, Hypothesis
+import numpy as np
+import pandas as pd
+
+from firstwords.simulation.statistics import phrases
 from firstwords.simulation.statistics.conditions import Comparison
-from firstwords.simulation.statistics.curves import CurveTest
-from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.replicates import TTest
+from firstwords.simulation.statistics.hypothesis import Hypothesis
+from firstwords.simulation.statistics.inference import SIGN_TEST, T_TEST
+from firstwords.simulation.statistics.levels import Level, Tested
+from firstwords.simulation.statistics.numbers import ALPHA
+from firstwords.simulation.statistics.observations import Cell, Observations
 from firstwords.simulation.statistics.selection import Selection
-from firstwords.simulation.statistics.uncertainty import Error
+from firstwords.simulation.statistics.units import Units, units_of
+
+
+class Outcome(StrEnum):
+    HIGHER = "higher"  # the estimate is above 0
+    LOWER = "lower"
+    CROSSING = "crossing"  # a curve is higher at some points, and lower at others
+    SLIGHT = "slight"  # it differs from 0, and is within the margin
+    ALIKE = "alike"
+    OPEN = "open"
+    NO_TEST = "no test"
 
 
 @dataclass
-class Inference:
-    """A test, with the interval that goes with it. NaN where there is none."""
+class Series:
+    """One set of dots, or one line, of a finding's figure."""
 
-    low: float = nan
-    high: float = nan
-    p: float = nan
-    adjusted: float = nan
-    widened: bool = False  # as a mean is near the end of its scale
-    cut: bool = False  # at the largest difference that the scale allows
+    name: str
+    runs: list[str]  # their keys, which give it its colour
+    replicates: np.ndarray
+    values: np.ndarray
+    along: np.ndarray | None = None  # each value's checkpoint or setting, if the figure has an axis
+    slope: float | None = None  # of a straight line through it
+    when_choosing: float | None = None  # its mean on other data
 
-
-@dataclass
-class Level:
-    """What can be said over one population: replicates, test items, or speakers and the like."""
-
-    population: str = ""
-    count: float = nan
-    difference: Inference = field(default_factory=Inference)
-    equivalence: Inference = field(default_factory=Inference)
-    lasting: Error | None = None  # the part of its error that more replicates would leave
-    choices: int = 1  # how many leads its test allows for, if its members helped to choose one
-
-
-@dataclass
-class Candidate:
-    """One of the conditions among which the best was chosen."""
-
-    label: str
-    key: str  # of one of its runs
-    choosing: float  # its mean when the choice was made
-    measured: dict[int, float]  # and afterwards, in each replicate
-    lead: float = nan  # of the chosen one over it
-    p: float = nan  # of that lead, adjusted over the rivals
-
-
-@dataclass
-class Choice:
-    candidates: list[Candidate]  # the best first, as they stood when the choice was made
-    chosen: Candidate
-    reference: Candidate
-    seek: str
-    on_dev: bool
-    replicates: tuple[int, int]  # how many were used to choose, and how many others to measure
-    told_over: list[str] = field(default_factory=list)  # the populations of the rivals' tests
-
-    @property
-    def others(self) -> list[Candidate]:
-        return [x for x in self.candidates if x is not self.chosen and x is not self.reference]
-
-    @property
-    def rivals(self) -> list[Candidate]:
-        """The others that it cannot be told from."""
-        return [x for x in self.others if not x.p < ALPHA]
+    @classmethod
+    def of(cls, name: str, cell: Cell, values: np.ndarray) -> "Series":
+        """With a value for each of the cell's replicates."""
+        runs = [curve.run["key"] for curve in cell.curves]
+        return cls(name, runs, np.array(list(cell.by_replicate)), values)
 
 
 @dataclass
 class Finding:
-    """Without `observed`, it could not be tested, and `untested` says why."""
+    """Each kind of hypothesis has a subclass, with its own words and figure."""
 
-    hypothesis: Hypothesis
-    exploratory: bool
-    comparison: Comparison | None = None
-    selection: Selection | None = None
-    observed: Observations | None = None
-    untested: str = ""
-    means: tuple[float, float] = (nan, nan)
-    estimate: float = nan
-    t_test: TTest | None = None
-    curve: CurveTest | None = None
-    choice: Choice | None = None
-    levels: tuple[Level, Level, Level] = field(default_factory=lambda: (Level(), Level(), Level()))
-    never: tuple[float, float] = (nan, nan)  # runs on each side that never reached the criterion
-    # Why the replicates cannot give a significant result, if they cannot.
-    obstacle: Literal["", "copies", "one replicate", "no variation", "no scatter", "too few"] = ""
-    cautions: list[str] = field(default_factory=list)  # what a reader of the verdict must not miss
-    notes: list[str] = field(default_factory=list)
+    observed: Observations
+    tested: Tested
+    exploratory: bool = field(default=False, kw_only=True)
+    family: int = field(default=1, kw_only=True)  # how many tests were corrected together
+
+    estimate_name: ClassVar[str] = "difference"
 
     @property
-    def method(self) -> str:
-        paired = self.observed and self.observed.paired
-        if self.curve:
-            return "sign-flip max t" if paired else "permutation max t"
-        if self.t_test and self.comparison and self.comparison.trend:
-            return "robust t of a slope" if self.comparison.is_drawn else "t of slopes"
-        return ("paired t" if paired else "Welch t") if self.t_test else ""
+    def clauses(self) -> Mapping[Outcome, str]:
+        """What to say for each outcome. Each starts with a word of ours, or with {what}."""
+        raise NotImplementedError
 
     @property
-    def sides(self) -> list[list[str]]:
-        """For each compared factor, what to call its two levels."""
-        return self.comparison.levels if self.comparison else [*self.hypothesis.compare.values()]
+    def blanks(self) -> dict[str, str]:
+        """What fills the clauses."""
+        return {
+            "what": phrases.what(self.observed),
+            "size": self.units.amount(abs(self.estimate)),
+            "margin": self.units.exact(self.hypothesis.margin or 0),
+        }
 
     @property
     def contrast(self) -> str:
-        if not self.sides:
-            return self.question
-        pairs = [" - ".join(pair) for pair in self.sides]
-        return pairs[0] if len(pairs) == 1 else " x ".join(f"({pair})" for pair in pairs)
+        """What was subtracted from what, for hypotheses.csv."""
+        return self.selection.hypothesis.question
 
     @property
-    def question(self) -> str:
-        """What was asked, which for the best does not depend on who won."""
-        asked = self.hypothesis
-        if asked.compare:
-            return self.contrast
-        return f"trend over {asked.trend}" if asked.trend else f"best {' x '.join(asked.best)}"
+    def estimate_label(self) -> str:
+        """For the figure's axis."""
+        return self.estimate_name.capitalize()
 
     @property
-    def name(self) -> str:
-        return self.hypothesis.name or f"{self.hypothesis.measure}: {self.question}"
+    def means(self) -> tuple[float, float]:
+        """The two numbers of which the estimate is the difference, if it is one."""
+        return math.nan, math.nan
 
     @property
-    def given(self) -> dict[str, str]:
-        """The levels of the other factors."""
-        return self.comparison.given if self.comparison else self.hypothesis.where
+    def means_text(self) -> str:
+        """They, as the verdict gives them."""
+        return ""
+
+    @property
+    def axis(self) -> str:
+        """What its series lie along, if anything."""
+        return ""
+
+    def series(self) -> list[Series]:
+        """The data behind it, for its figure."""
+        raise NotImplementedError
+
+    def methods(self) -> Iterator[str]:
+        """Sentences for the Methods, on how the estimate was found."""
+        raise NotImplementedError
+
+    def cautions(self) -> Iterator[str]:
+        """What a reader must know, besides what cautions.py says of every kind."""
+        yield from ()
+
+    def details(self) -> tuple[str, pd.DataFrame] | None:
+        """A further table, with its caption."""
+        return None
+
+    def columns(self) -> dict[str, Any]:
+        """Its own columns of hypotheses.csv."""
+        return {}
+
+    def measuring(self, replicates: np.ndarray) -> np.ndarray:
+        """For power: how many of a study's replicates go into the estimate."""
+        return replicates
+
+    def chance_of_asking(
+        self, effect: float, variance: np.ndarray, replicates: np.ndarray
+    ) -> np.ndarray | float:
+        """For power: the chance that a study tests the conditions that have the effect."""
+        return 1
+
+    @cached_property
+    def units(self) -> Units:
+        return units_of(self.observed, self.estimate, self.basis.difference.high)
+
+    @property
+    def selection(self) -> Selection:
+        return self.observed.selection
+
+    @property
+    def hypothesis(self) -> Hypothesis:
+        return self.selection.hypothesis
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.selection.comparison
+
+    @property
+    def estimate(self) -> float:
+        return self.tested.estimate
+
+    @property
+    def levels(self) -> list[Level]:
+        return self.tested.levels
+
+    @property
+    def basis(self) -> Level:
+        """The level on which the verdict rests."""
+        return self.tested.basis
+
+    @property
+    def test_name(self) -> str:
+        """Of the test on which the verdict rests."""
+        method = self.basis.difference.method
+        if not method or method == SIGN_TEST:
+            return method
+        if self.basis is not self.tested.replicates:
+            return f"crossed {method}"
+        if self.tested.regression.is_between_replicates:
+            return "jackknife t"
+        if method == T_TEST:
+            return "paired t" if self.observed.paired else "Welch t"
+        return "sign-flip max t" if self.observed.paired else "permutation max t"
+
+    def level(self, name: str) -> Level | None:
+        return next((level for level in self.levels if level.name == name), None)
+
+    def holds_over(self, name: str) -> bool:
+        level = self.level(name)
+        return level is not None and level.difference.holds
+
+    @property
+    def outcome(self) -> Outcome:
+        return self._outcome(self.basis.difference.adjusted, self.basis.equivalence.adjusted)
+
+    @property
+    def uncorrected_outcome(self) -> Outcome:
+        """What it would have been as the only test."""
+        return self._outcome(self.basis.difference.p, self.basis.equivalence.p)
+
+    def _outcome(self, difference_p: float, equivalence_p: float) -> Outcome:
+        if math.isnan(difference_p):
+            return Outcome.NO_TEST
+        differs = difference_p < ALPHA
+        alike = equivalence_p < ALPHA
+        if differs and self.basis.curve:
+            return _of_directions(self.basis.curve.directions)
+        if differs and alike:
+            return Outcome.SLIGHT
+        if differs:
+            return Outcome.HIGHER if self.estimate > 0 else Outcome.LOWER
+        return Outcome.ALIKE if alike else Outcome.OPEN
+
+
+def _of_directions(directions: np.ndarray) -> Outcome:
+    if 1 in directions and -1 in directions:
+        return Outcome.CROSSING
+    return Outcome.HIGHER if 1 in directions else Outcome.LOWER
+
+
+@dataclass
+class Untested:
+    """A comparison for which the results lack the numbers."""
+
+    hypothesis: Hypothesis
+    reason: str
+    comparison: Comparison | None = None
+    selection: Selection | None = None
+    exploratory: bool = False

@@ -1,206 +1,182 @@
-"""From the numbers behind one comparison to its estimate, intervals and tests."""
+"""From an estimate and its variance to intervals and p values."""
 
-from collections.abc import Iterator, Sequence
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
-from firstwords.encoders.basics.errors import listing
-from firstwords.encoders.basics.names import rng_for
-from firstwords.encoders.basics.notes import Note, note, written
-from firstwords.simulation.folders.record import RunRecord
-from firstwords.simulation.results.quantity import checkpoint_text
-from firstwords.simulation.scenario.hypothesis import ALPHA, Untestable
-from firstwords.simulation.statistics.curves import curve_test
-from firstwords.simulation.statistics.exposure import scored_differently, unequal_input
-from firstwords.simulation.statistics.finding import Finding, Inference, Level
-from firstwords.simulation.statistics.generalisation import Spread, generalise, moments_over_items
-from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.replicates import (
-    TTest,
-    resolution,
-    slope_test,
-    slope_weights,
-    t_test,
-)
-from firstwords.simulation.statistics.uncertainty import Error, Estimate
+from firstwords.simulation.statistics import bounds
+from firstwords.simulation.statistics.numbers import ALPHA, ROUNDING
+from firstwords.simulation.statistics.variance import Variance
 
-BENT_BELOW = 0.01  # stricter than a test that was asked for, since every trend gets this one
-BENT = "The relation is not a straight line, so the slope is only its average. See the figure."
+T_TEST = "t"
+SIGN_TEST = "sign"
+_SMALLEST_P = 1e-12  # that is searched for
 
 
-def estimated(observed: Observations) -> tuple[Estimate, TTest | None]:
-    """The difference or slope, and its error. Every interval of one starts from these."""
-    if observed.comparison.is_drawn:
-        x, y = observed.points()
-        if not np.ptp(x):
-            raise Untestable(
-                f"Only one value of {observed.comparison.trend} was drawn. Add replicates."
-            )
-        gap, test = float(slope_weights(x) @ y), slope_test(x, y)
-        tiny = resolution(y) / np.ptp(x)
-    else:
-        first, second = observed.side(0), observed.side(1)
-        gap, test = first.mean() - second.mean(), t_test(first, second, paired=observed.paired)
-        tiny = resolution(first, second)
-    return Estimate(gap if abs(gap) > tiny else 0.0, *observed.scale()), test
+@dataclass
+class Test:
+    """A p value, with the interval that goes with it. NaN where there is none."""
+
+    method: str = ""
+    p: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    is_widened: bool = False  # since a mean is near the end of its scale
+    is_cut: bool = False  # at the largest difference that the scale allows
+    adjusted: float = math.nan  # p, once the family of tests is allowed for
+
+    @property
+    def exists(self) -> bool:
+        return not math.isnan(self.p)
+
+    @property
+    def holds(self) -> bool:
+        return self.adjusted < ALPHA
+
+    @property
+    def was_lost(self) -> bool:
+        """Whether it would hold but for the family."""
+        return self.p < ALPHA and not self.holds
 
 
-def growth_of(record: RunRecord) -> list[Note]:
-    wording = (
-        "The study was first finished with {sizes} replicates, and grew to {replicates} once those "
-        "results could be seen. The p values and intervals do not allow for that."
-    )
-    if record.earlier_sizes == [1]:
-        wording = wording.replace("{sizes} replicates", "one replicate")
-    sizes = {"sizes": record.earlier_sizes, "replicates": record.scenario.replicates}
-    return [note(wording, **sizes)] if record.earlier_sizes else []
+@dataclass(frozen=True)
+class Estimate:
+    """An estimate as it stands at one level."""
 
+    value: float
+    variance: Variance
+    members: int  # in the condition that has the fewest
+    largest: float = math.inf  # that the scale allows
+    # If a mean is near an end of the scale: the estimate is `largest` times first minus second.
+    sides: tuple[bounds.Side, bounds.Side] | None = None
 
-def infer(finding: Finding, observed: Observations, choices: Sequence[int] = (1, 1, 1)) -> None:
-    """If the comparison was picked from several by looking at a level's own members, that level's
-    tests and intervals are made to hold for all its `choices` at once."""
-    record, hypothesis = observed.selection.results.record, observed.hypothesis
-    seed = (record.scenario.seed, observed.selection.probe, hypothesis.measure)
-    notes = list(observed.notes)
-    estimate, finding.t_test = estimated(observed)
-    error = finding.t_test.error if finding.t_test else None
-    finding.observed, finding.estimate = observed, estimate.value
-    if not observed.comparison.trend:
-        finding.means = observed.side(0).mean(), observed.side(1).mean()
-    elif not observed.comparison.is_drawn:
-        finding.means = (
-            observed.of(observed.cells[0]).mean(),
-            observed.of(observed.cells[-1]).mean(),
+    def difference(self, choices: int = 1) -> Test:
+        """The two-sided test against 0, with its 95% interval.
+
+        If this estimate was picked from several `choices`, both get Bonferroni's correction.
+        """
+        if self.variance.value == 0:  # every member gave the same result
+            p = 2 * 0.5**self.members if self.value else 1
+            return Test(SIGN_TEST, min(choices * p, 1))
+        alpha = ALPHA / choices
+        down, up = self._reach(alpha, bounds.korn_graubard)
+        p = 2 * self._beyond(abs(self.value))
+        return self._test(choices * p, down, up, self.variance.half_width(alpha))
+
+    def equivalence(self, margin: float, choices: int = 1) -> Test:
+        """Two one-sided tests (Schuirmann, 1987), with their 90% interval."""
+        if self.variance.value == 0:
+            p = 0.5**self.members if abs(self.value) < margin else 1
+            return Test(SIGN_TEST, min(choices * max(p, self._p_near_an_end(margin)), 1))
+        alpha = 2 * ALPHA / choices
+        down, up = self._reach(alpha, bounds.zou_donner)
+        p = max(self._beyond(margin - abs(self.value)), self._p_near_an_end(margin))
+        return self._test(choices * p, down, up, self.variance.half_width(alpha))
+
+    def _beyond(self, distance: float) -> float:
+        """One tail of the t distribution."""
+        return float(special.stdtr(self.variance.df, -distance / self.variance.standard_error))
+
+    def _reach(self, alpha: float, method: bounds.Method) -> tuple[float, float]:
+        """How far the limits lie below and above the estimate. Never less than in a t interval."""
+        half_width = self.variance.half_width(alpha)
+        if self.sides is None:
+            return half_width, half_width
+        variance = self.variance.value / self.largest**2
+        df = self.variance.df if variance else max(self.members - 1, 1)
+        down, up = bounds.newcombe(self.sides, variance, df, alpha, method)
+        down = max(down * self.largest, half_width)
+        up = max(up * self.largest, half_width)
+        # An interval that excludes 0 keeps its nearer limit, so that it agrees with p.
+        if self.value > half_width:
+            return half_width, up
+        if self.value < -half_width:
+            return down, half_width
+        return down, up
+
+    def _p_near_an_end(self, margin: float) -> float:
+        """The one-sided level at which the widened interval just reaches the margin."""
+        if self.sides is None:
+            return 0
+        from scipy.optimize import brentq  # slow to import
+
+        def overshoot(p: float) -> float:
+            down, up = self._reach(2 * p, bounds.zou_donner)
+            return max(self.value + up, down - self.value) - margin
+
+        largest_p = 0.5 - 1e-6
+        if overshoot(_SMALLEST_P) <= 0:
+            return _SMALLEST_P
+        if overshoot(largest_p) >= 0:
+            return 0.5
+        return brentq(overshoot, _SMALLEST_P, largest_p, xtol=_SMALLEST_P, rtol=1e-6)
+
+    def _test(self, p: float, down: float, up: float, half_width: float) -> Test:
+        low = self.value - down
+        high = self.value + up
+        return Test(
+            T_TEST,
+            min(p, 1),
+            max(low, -self.largest),
+            min(high, self.largest),
+            is_widened=max(down, up) > 1.001 * half_width,
+            is_cut=max(-low, high) > self.largest,
         )
 
-    def level(place: int, spread: Spread) -> Level:
-        errors, margin, many = spread.errors, hypothesis.margin, choices[place]
-        found = Level(spread.population, spread.count, lasting=spread.lasting, choices=many)
-        if errors:
-            found.difference = _inference(estimate, errors, ALPHA / many, many * estimate.p(errors))
-        if errors and margin:
-            p = many * estimate.equivalence_p(errors, margin)
-            found.equivalence = _inference(estimate, errors, 2 * ALPHA / many, p)
-        return found
 
-    replicates = min(len(cell.curves) for cell in observed.cells)
-    levels = [
-        level(0, Spread("replicates", replicates, [error] if error else [])),
-        Level(),
-        Level(),
-    ]
-    if hypothesis.is_of_curves:
-        curves = observed.side(0, whole=True), observed.side(1, whole=True)
-        among = moments_over_items(observed) if hypothesis.over == "timecourse" else True
-        rng = rng_for(*seed, "curve")
-        finding.curve = curve_test(*curves, paired=observed.paired, rng=rng, among=among)
-        if finding.curve:
-            levels[0].difference.p = finding.curve.p
-    if hypothesis.over == "time":
-        _count_never(finding, observed, notes)
-    # One run of a learner that has its own randomness says nothing of the next run.
-    runs = [curve.run for cell in observed.cells for curve in cell.every]
-    if levels[0].count > 1 or all(run["deterministic"] for run in runs):
-        for i, spread in enumerate(generalise(observed, error, rng_for(*seed, "items")), 1):
-            if spread:
-                levels[i] = level(i, spread)
-            if spread and not spread.errors:
-                few = f"The {spread.population} are too few, or too alike, to give an interval."
-                notes.append(few)
-            elif not spread and i == 1:
-                notes.append("The measure has no item scores to generalise from.")
-    finding.levels = levels[0], levels[1], levels[2]
+def paired_test(
+    first: np.ndarray, second: np.ndarray, scale: tuple[float, float] | None, scores: float
+) -> Test:
+    """Over replicates alone, for two figures that no hypothesis names.
 
-    _find_obstacle(finding, observed)
-    confounds = [f"{confound}." for confound in unequal_input(observed)]
-    finding.cautions += _left_out(observed)
-    finding.cautions += [BENT] if observed.comparison.trend and _bends(observed) else []
-    finding.cautions += [*confounds[:1], *map(str, growth_of(record))]
-    notes = [*([] if finding.obstacle else _replicate_notes(observed, levels[0].count)), *notes]
-    notes += confounds[1:]
-    for factor, pooled in observed.comparison.pooled.items():
-        notes.append(f"The levels of {factor} are {listing(filter(None, dict.fromkeys(pooled)))}.")
-    finding.notes = list(dict.fromkeys(notes))
-
-
-def _inference(estimate: Estimate, errors: list[Error], alpha: float, p: float) -> Inference:
-    low, high = estimate.interval(errors, alpha)
-    cut = max(-low, high) >= estimate.largest
-    return Inference(low, high, min(p, 1), widened=estimate.widens(errors, alpha), cut=cut)
-
-
-def _left_out(observed: Observations) -> Iterator[str]:
-    if observed.lacking:
-        yield f"The test leaves out {written(observed.lacking, '#replicate')} with no value there."
-    if observed.is_cut_short:
-        yield (
-            f"Nothing after {checkpoint_text(observed.checkpoints[-1])} {observed.unit} counts, "
-            "since that is the last checkpoint that all the runs have."
+    `scale` has their bounds, and `scores` is the number of item scores behind each.
+    """
+    count = len(first)
+    gaps = first - second
+    if np.ptp(gaps) <= ROUNDING * np.abs([first, second]).max():
+        return Test()
+    estimate = Estimate(gaps.mean(), Variance.of(gaps.var(ddof=1) / count, count - 1), count)
+    if scale:
+        low, high = scale
+        one, other = (
+            bounds.Side(float(shares.mean()), shares.var(ddof=1) / count, scores)
+            for shares in ((np.array([first, second]) - low) / (high - low)).clip(0, 1)
         )
-    if scored_differently(observed):
-        yield "The conditions have different test items in that group."
+        estimate = replace(estimate, largest=high - low, sides=(one, other))
+    return estimate.difference()
 
 
-def _bends(observed: Observations) -> bool:
-    """Whether the square of a trend's factor has a slope of its own, over replicates."""
-    x, y = observed.points()
-    if len(np.unique(x)) < 3:
-        return False
-    x = (x - x.mean()) / x.std()
-    if observed.comparison.is_drawn:
-        test = slope_test(x**2, y, x)
-    else:
-        bend = np.polyfit(x, np.array([observed.of(cell) for cell in observed.cells]), 2)[0]
-        test = t_test(y.mean() + bend, np.full(len(bend), y.mean()), paired=True)
-    return bool(test and Estimate(test.t).p([Error(1, test.error.df)]) < BENT_BELOW)
+class EffectSize(NamedTuple):
+    """Cohen's d over replicates, with its 95% interval."""
+
+    d: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+
+    @property
+    def exists(self) -> bool:
+        return not math.isnan(self.d)
 
 
-def _count_never(finding: Finding, observed: Observations, notes: list[str]) -> None:
-    trend = observed.comparison.trend
-    sides = [observed.cells] if trend else [observed.on_side(0), observed.on_side(1)]
-    reached = [
-        np.array([observed.reached(y.values) for x in side for y in x.every]) for side in sides
-    ]
-    never = [int((~x.any(axis=1)).sum()) for x in reached]
-    finding.never = never[0], np.nan if trend else never[1]
-    if early := sum(int(x[:, 0].sum()) for x in reached):
-        notes.append(f"{early} of the runs already met the criterion at the first checkpoint.")
-    whose = [""] if trend else [f" of {label}" for label in observed.comparison.levels[-1]]
-    each = zip(never, reached, whose, strict=True)
-    if late := [f"{count} of {len(runs)} runs{label}" for count, runs, label in each if count]:
-        cap = f"{checkpoint_text(observed.checkpoints[-1])} {observed.unit}"
-        how = (
-            "had not reached the criterion in time"
-            if observed.stops_early
-            else "never reached the criterion"
-        )
-        finding.cautions.append(f"{' and '.join(late)} {how}, and count as {cap}.")
+def effect_size(estimate: float, variance: Variance, deviation: float) -> EffectSize:
+    """d is t rescaled, so its interval is that of t's noncentrality, rescaled."""
+    t = estimate / variance.standard_error
+    tails = np.array([1 - ALPHA / 2, ALPHA / 2])
+    if abs(t) < 500:
+        low, high = special.nctdtrinc(variance.df, tails, t)
+    else:  # scipy's search is slow out here, where only the error of the deviation matters
+        low, high = np.sort(t * np.sqrt(special.chdtri(variance.df, tails) / variance.df))
+    scale = variance.standard_error / deviation
+    return EffectSize(t * scale, low * scale, high * scale)
 
 
-def _find_obstacle(finding: Finding, observed: Observations) -> None:
-    if all(observed.copied):
-        finding.obstacle = "copies"
-    elif finding.levels[0].count == 1:
-        finding.obstacle = "one replicate"
-    elif observed.comparison.is_drawn and not finding.t_test:
-        finding.obstacle = "no scatter"
-    elif np.isnan(finding.levels[0].difference.p):
-        finding.obstacle = "no variation"
-    elif finding.curve and finding.curve.smallest_p >= ALPHA:
-        finding.obstacle = "too few"
-
-
-def _replicate_notes(observed: Observations, replicates: float) -> Iterator[str]:
-    if observed.comparison.is_drawn:
-        return
-    if any(observed.copied) and not observed.comparison.trend:
-        fixed = observed.comparison.levels[-1][observed.copied.index(True)]
-        yield (
-            f"The replicates of {fixed} are copies (deterministic learning, same input), so only "
-            "the other side's variation is tested."
-        )
-    if observed.paired and 2 / 2**replicates >= ALPHA:
-        yield (
-            f"With {replicates} replicates, p rests on the differences being normal: they are too "
-            "few for a sign-flip test to be significant."
-        )
+def holm(p: list[float]) -> list[float]:
+    """Holm's (1979) adjusted p values, as from R's `p.adjust`. A NaN is no test, and stays NaN."""
+    values = np.array(p, float)
+    count = np.count_nonzero(~np.isnan(values))
+    order = np.argsort(values)[:count]
+    values[order] = np.maximum.accumulate(values[order] * np.arange(count, 0, -1))
+    return np.minimum(values, 1).tolist()

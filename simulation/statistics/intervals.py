@@ -8,9 +8,9 @@ from scipy.special import stdtrit
 from firstwords.simulation.statistics.numbers import ALPHA
 
 
-def half_width(standard_error: Any, df: Any) -> Any:
-    """Of a 95% t interval. It is NaN with no degrees of freedom."""
-    return standard_error * stdtrit(df, 1 - ALPHA / 2)
+def half_width(standard_error: Any, df: Any, alpha: float = ALPHA) -> Any:
+    """Of a t interval. It is NaN with no degrees of freedom."""
+    return standard_error * stdtrit(df, 1 - alpha / 2)
 
 
 def summarise(frame: pd.DataFrame, by: list[str]) -> pd.DataFrame:

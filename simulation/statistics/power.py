@@ -1,224 +1,256 @@
-"""How many replicates a study needs, from the spread in a pilot."""
+"""How often a larger study's verdict would find an effect, from the spread in a pilot."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
 from firstwords.encoders.basics.errors import InputError, blaming
-from firstwords.simulation.folders.results import Results, load_results
-from firstwords.simulation.scenario.hypothesis import ALPHA, match
-from firstwords.simulation.scenario.point import MOST_RUNS
-from firstwords.simulation.statistics import answers
-from firstwords.simulation.statistics.best import choosing_replicates
-from firstwords.simulation.statistics.contrast import declared_findings
-from firstwords.simulation.statistics.finding import Finding, Level
-from firstwords.simulation.statistics.uncertainty import Error, Estimate
+from firstwords.simulation.results.runfile import MOST_RUNS
+from firstwords.simulation.statistics import bounds
+from firstwords.simulation.statistics.curves import smallest_p
+from firstwords.simulation.statistics.families import declared_answers, findings_among, flattened
+from firstwords.simulation.statistics.finding import Finding, Untested
+from firstwords.simulation.statistics.labels import match
+from firstwords.simulation.statistics.levels import Level, shares
+from firstwords.simulation.statistics.numbers import ALPHA
+from firstwords.simulation.statistics.samples import ITEMS
+from firstwords.simulation.statistics.variance import Variance
 
-ENOUGH, AMPLE = 0.8, 0.95
-COLUMNS = "name replicates power power_low power_high expected equivalence given effect margin"
+if TYPE_CHECKING:
+    from firstwords.simulation.folders.results import Results
+
+ENOUGH = 0.8
 Counts = np.ndarray
 Effects = float | Mapping[str, float] | None  # one for all, or by name, with "" for the rest
 _QUANTILES = (np.arange(40) + 0.5) / 40  # of the spread, over which power is averaged
 
 
-def finding_power(effect: float, variance: np.ndarray, df: np.ndarray, alpha: float) -> np.ndarray:
+def t_power(effect: float, variance: np.ndarray, df: np.ndarray, alpha: float) -> np.ndarray:
     """Of a two-sided t test, to be significant in the right direction."""
-    shift = np.minimum(effect / np.sqrt(variance), 1000)
-    # scipy gives NaN where the chance of a miss is too small for it.
-    return 1 - np.nan_to_num(special.nctdtr(df, shift, special.stdtrit(df, 1 - alpha / 2)))
+    noncentrality = np.minimum(effect / np.sqrt(variance), 1000)
+    missing = special.nctdtr(df, noncentrality, special.stdtrit(df, 1 - alpha / 2))
+    return 1 - np.nan_to_num(missing)  # scipy gives NaN where that chance is too small for it
 
 
 def equivalence_power(
     margin: float, variance: np.ndarray, df: np.ndarray, alpha: float
 ) -> np.ndarray:
     """Of two one-sided tests, if the truth is 0. This lower bound is close where it is high."""
-    return (2 * finding_power(margin, variance, df, 2 * alpha) - 1).clip(0)
+    return (2 * t_power(margin, variance, df, 2 * alpha) - 1).clip(0)
 
 
-def fewest(power: Callable[[Counts], np.ndarray], goal: float, start: int = 2) -> int | None:
+def fewest(power: Callable[[Counts], np.ndarray], goal: float = ENOUGH) -> int | None:
     """The smallest count that has this power. None if no study could be so large."""
-    below, count = start - 1, start
-    while power(np.array([count]))[0] < goal:
+
+    def is_enough(count: int) -> bool:
+        return bool(power(np.array([count]))[0] >= goal)
+
+    too_few = 1
+    count = 2
+    while not is_enough(count):
         if count >= MOST_RUNS:
             return None
-        below, count = count, min(2 * count, MOST_RUNS)
-    while count - below > 1:
-        middle = (below + count) // 2
-        enough = power(np.array([middle]))[0] >= goal
-        below, count = (below, middle) if enough else (middle, count)
+        too_few = count
+        count = min(2 * count, MOST_RUNS)
+    while count - too_few > 1:
+        middle = (too_few + count) // 2
+        if is_enough(middle):
+            count = middle
+        else:
+            too_few = middle
     return count
 
 
 @dataclass(frozen=True)
-class Outlook:
-    """What a larger study would make of one comparison. `size` is the effect that it is to find,
-    or for `equivalence` the margin."""
+class Power:
+    """Of one comparison at one level, as a function of the number of replicates."""
 
-    finding: Finding
-    size: float
+    finding: Finding  # the pilot's
+    level: Level
+    effect: float  # that is to be found; for equivalence, the margin
     family: int  # Holm's correction can ask as much of any one test as Bonferroni's does
-    equivalence: bool = False
+    of_equivalence: bool = False
+
+    def at(self, level: Level) -> "Power":
+        return replace(self, level=level)
+
+    def for_equivalence(self) -> "Power":
+        margin = self.finding.hypothesis.margin or self.effect
+        return replace(self, effect=margin, of_equivalence=True)
 
     @property
-    def pilot(self) -> Error | None:
-        return self.finding.t_test.error if self.finding.t_test else None
+    def pilot(self) -> Variance:
+        """The part of the variance that more replicates would shrink."""
+        return self.finding.tested.replicates.variance
 
     @property
-    def _fitted(self) -> int:
-        """How many replicates go into the estimate before any is left for its error."""
-        return 2 if self.finding.comparison and self.finding.comparison.is_drawn else 1
+    def lasting(self) -> Variance:
+        return self.level.uncertainty.lasting if self.level.uncertainty else Variance()
 
     @property
-    def smallest(self) -> int:
-        return 3 if self.finding.choice else self._fitted + 1
+    def largest_effect(self) -> float:
+        """What the measure has room for. A count cannot pass the number of its items."""
+        finding = self.finding
+        items = finding.level(ITEMS)
+        if finding.selection.quantity.count and items and finding.hypothesis.over != "time":
+            return items.count * finding.tested.regression.gain
+        return finding.tested.largest
 
-    def _measuring(self, replicates: Counts) -> Counts:
+    @property
+    def depends_on_replicates(self) -> bool:
+        """Whether the pilot tells what more of them would do."""
+        is_possible = self.effect < self.largest_effect
+        return is_possible and self.pilot.value > 0 and self.level.difference.exists
+
+    def if_exact(self, replicates: Counts, times: float | np.ndarray = 1) -> np.ndarray:
+        """If the replicates' variance is just so many times the pilot's."""
+        finding = self.finding
+        variance, df = self._over_replicates(replicates)
+        variance = variance * times
+        power = self._of_test(variance, df, self.finding.tested.replicates)
+        if self.level is not finding.tested.replicates:
+            # The degrees of freedom of the sum are Satterthwaite's.
+            total = variance + self.lasting.value
+            df = total**2 / (variance**2 / df + self.lasting.value**2 / self.lasting.df)
+            power = np.minimum(power, self._of_test(total, df, self.level))
+        if not self.of_equivalence:
+            power = power * finding.chance_of_asking(self.effect, variance, replicates)
+        return np.where(self._can_be_significant(replicates), power, 0)
+
+    def at_best(self, replicates: Counts) -> np.ndarray:
+        return self.if_exact(replicates, self._times(ALPHA / 2))
+
+    def at_worst(self, replicates: Counts) -> np.ndarray:
+        return self.if_exact(replicates, self._times(1 - ALPHA / 2) * self._growth)
+
+    def expected(self, replicates: Counts) -> np.ndarray:
+        """Averaged over what the true variance may be. A plan comes from this."""
+        times = self._times(_QUANTILES)[:, None] * self._growth
+        return self.if_exact(replicates, times).mean(axis=0)
+
+    @cached_property
+    def plan(self) -> int | None:
+        return fewest(self.expected)
+
+    def with_members(self, members: Counts) -> np.ndarray:
+        """With so many items, words or speakers, and any number of replicates."""
+        if not self.lasting.value:
+            return np.ones(len(members))
+        times = members / self.level.count
+        df = np.maximum((self.lasting.df + 1) * times - 1, 1)
+        return self._of_test(self.lasting.value / times, df, self.level)
+
+    @property
+    def most(self) -> float:
+        """With the pilot's items, words and speakers, and any number of replicates."""
+        return float(self.with_members(np.array([self.level.count]))[0])
+
+    def _of_test(self, variance: np.ndarray, df: np.ndarray, level: Level) -> np.ndarray:
+        alpha = ALPHA / self.family / level.choices
+        if self.of_equivalence:
+            return equivalence_power(self.effect, variance, df, alpha)
+        if level.curve and level.variance.value:
+            # Some checkpoint has at least the mean gap, in proportion to its standard error. The
+            # test finds that one about as often as a t test with Bonferroni's correction would.
+            errors = level.curve.standard_errors
+            variance = variance * errors.mean() ** 2 / level.variance.value
+            alpha /= len(errors)
+        return t_power(self.effect, variance, df, alpha)
+
+    def _can_be_significant(self, replicates: Counts) -> np.ndarray:
+        usable = self._usable(replicates)
+        is_possible = usable > self._terms
+        if self.level.curve and not self.of_equivalence:  # a permutation test has a smallest p
+            if self.finding.observed.paired:
+                smallest = smallest_p(np.floor(usable))
+            else:
+                smallest = 2 / special.comb(2 * np.floor(usable), np.floor(usable))
+            is_possible &= smallest < ALPHA / self.family
+        return is_possible
+
+    @property
+    def _terms(self) -> int:
+        """How many replicates go into the estimate before any is left for its variance."""
+        regression = self.finding.tested.regression
+        if not regression.is_between_replicates:
+            return 1
+        return len(regression.contrast) // len(set(self.finding.observed.side_of_run))
+
+    def _usable(self, replicates: Counts) -> Counts:
         """A replicate that lacks the values needed, or is a copy, is as likely in the study."""
-        if self.finding.choice:
-            replicates = replicates - choosing_replicates(replicates)
-        assert self.finding.selection
-        runs = (x for y in self.finding.selection.comparison.conditions for x in y.runs[0])
-        usable = self.finding.levels[0].count / len({run["replicate"] for run in runs})
-        return np.maximum(replicates * usable, self._fitted + 0.5)
+        observed = self.finding.observed
+        count = self.finding.tested.replicates.count
+        share = count / (count + observed.lacking + observed.copies)
+        return self.finding.measuring(replicates) * share
 
-    def _error(self, replicates: Counts) -> tuple[np.ndarray, np.ndarray]:
-        assert self.pilot
-        had, count, fitted = self.finding.levels[0].count, self._measuring(replicates), self._fitted
-        # A slope's variance is at its mean only if the draws happen to spread as they should.
-        shrinking = had / count if fitted == 1 else (had - 1) / (count - 2)
-        return self.pilot.variance * shrinking, self.pilot.df * (count - fitted) / (had - fitted)
-
-    def _power(self, variance: np.ndarray, df: np.ndarray, choices: int = 1) -> np.ndarray:
-        test = equivalence_power if self.equivalence else finding_power
-        return test(self.size, variance, df, ALPHA / self.family / choices)
-
-    def power(self, replicates: Counts, times: float | np.ndarray = 1) -> np.ndarray:
-        """Over replicates, if the variance is so many times the pilot's."""
-        variance, df = self._error(replicates)
-        found = self._power(times * variance, df)
-        if (choice := self.finding.choice) and not self.equivalence:
-            # It must first be picked, which is hardest if all the others lie just that far behind.
-            early = choosing_replicates(replicates) / self._measuring(replicates)
-            gap = self.size * np.sqrt(2 * early / (times * variance))
-            luck, weights = special.roots_hermitenorm(40)
-            rivals = len(choice.others) + (not self.finding.hypothesis.against)
-            found = found * (
-                special.ndtr(gap[..., None] + luck) ** rivals @ weights / weights.sum()
-            )
-        return found
+    def _over_replicates(self, replicates: Counts) -> tuple[np.ndarray, np.ndarray]:
+        """The variance over so many replicates, and its degrees of freedom."""
+        terms = self._terms
+        had = self.finding.tested.replicates.count
+        count = np.maximum(self._usable(replicates), terms + 0.5)
+        # In a regression on draws, each further term adds to the variance of the slope.
+        shrinking = had / count if terms == 1 else (had - terms + 1) / (count - terms)
+        return self.pilot.value * shrinking, self.pilot.df * (count - terms) / (had - terms)
 
     def _times(self, quantile: float | np.ndarray) -> np.ndarray:
         """How many times the pilot's variance the true one may be."""
-        assert self.pilot
         return self.pilot.df / special.chdtri(self.pilot.df, quantile)
-
-    def at_best(self, replicates: Counts) -> np.ndarray:
-        return self.power(replicates, self._times(ALPHA / 2))
-
-    def at_worst(self, replicates: Counts) -> np.ndarray:
-        return self.power(replicates, self._times(1 - ALPHA / 2) * self._growth**2)
-
-    def expected(self, replicates: Counts) -> np.ndarray:
-        """Averaged over what the true variance may be."""
-        times = self._times(_QUANTILES)[:, None] * self._growth**2
-        return self.power(replicates, times).mean(axis=0)
 
     @cached_property
     def _growth(self) -> float:
-        """Near the end of a scale, a larger difference than the pilot's would bring more error."""
-        assert self.finding.observed
-        value = 0 if self.equivalence else self.finding.estimate
-        return Estimate(value, *self.finding.observed.scale()).growth(self.size)
+        """Near the end of a scale, a larger difference than the pilot's brings more variance.
 
-    def needed(self, power: Callable[[Counts], np.ndarray], goal: float = ENOUGH) -> int | None:
-        return fewest(power, goal, self.smallest)
-
-    def ceiling(self, level: Level, count: float | Counts) -> np.ndarray:
-        """The power over so many items or speakers, with any number of replicates."""
-        assert level.lasting
-        variance = np.maximum(level.lasting.variance * level.count / count, 1e-300)
-        df = (level.lasting.df + 1) * count / level.count - 1
-        return self._power(np.asarray(variance), np.maximum(df, 1), level.choices)
-
-    def over(self, level: Level, replicates: Counts) -> np.ndarray:
-        """The power over the items or speakers that the pilot had."""
-        assert level.lasting
-        variance, df = self._error(replicates)
-        total = variance + level.lasting.variance
-        return self._power(total, np.minimum(df, level.lasting.df), level.choices)
-
-    def as_equivalence(self) -> "Outlook":
-        return replace(self, size=self.finding.hypothesis.margin or self.size, equivalence=True)
-
-    def rows(self, to_plan: bool = False) -> pd.DataFrame:
-        """Until the power is ample and, with `to_plan`, until the expected ones are enough too."""
-        finding, alike = self.finding, self.as_equivalence()
-        last = self.needed(self.power, AMPLE) or MOST_RUNS
-        if to_plan:
-            last = max(last, *(x.needed(x.expected) or 0 for x in (self, alike)))
-        count = np.arange(2, last + 1)
-        # Averaging is slow, and past a few hundred replicates the curves are smooth.
-        some = np.union1d(count[:300], np.geomspace(2, last, 300).round().astype(int))
-        curves = [x(count) for x in (self.power, self.at_worst, self.at_best)]
-        curves += [np.interp(count, some, x.expected(some)) for x in (self, alike)]
-        columns: list[Any] = [finding.name, count]
-        columns += [np.where(count < self.smallest, 0, x).round(6) for x in curves]
-        columns += [answers.given(finding), self.size, alike.size]
-        return pd.DataFrame(dict(zip(COLUMNS.split(), columns, strict=True)))
+        It is taken to grow as a binomial one does, with m(1 - m) for a mean m.
+        """
+        finding = self.finding
+        means = shares(finding.observed, finding.tested.regression)
+        seen = 0 if self.of_equivalence else abs(finding.estimate)
+        if self.effect <= seen or not any(map(bounds.is_near_an_end, means)):
+            return 1
+        rooms = np.minimum(means, 1 - np.array(means))
+        moved = np.minimum(rooms + (self.effect - seen) / finding.tested.largest, 0.5)
+        spreads = rooms * (1 - rooms)
+        gain = (moved * (1 - moved) - spreads).max()
+        return 1 + gain / spreads.sum() if spreads.sum() else math.inf
 
 
-def outlooks(results: Results, effect: Effects) -> list[Outlook]:
-    """One for each comparison of the pilot's hypotheses."""
-    if not (findings := declared_findings(results)):
+def powers(results: "Results", effect: Effects) -> list[Power | Untested]:
+    """For each comparison of the pilot's hypotheses, at the level on which its verdict rests."""
+    answers = flattened(declared_answers(results))
+    if not answers:
         raise InputError(
             f"{results.folder} has no hypotheses, so there is nothing to plan for. Add them to the "
             "scenario, and run it again."
         )
-    given = effect if isinstance(effect, Mapping) else {} if effect is None else {"": effect}
-    names = dict.fromkeys(x.name for x in findings)
-    with blaming("--effect"):
-        sizes = {name and match(name, names, "hypothesis"): x for name, x in given.items()}
-        if not all(0 < abs(x) < np.inf for x in sizes.values()):
-            raise InputError("give the smallest effect that would matter, which cannot be 0.")
+    effects = _by_title(effect, [answer.hypothesis.title for answer in answers])
     # The study will declare them all beforehand, so they will be one family.
-    family, found = sum(bool(x.observed) for x in findings), []
-    for finding in findings:
-        size = abs(sizes.get(finding.name) or sizes.get("") or finding.hypothesis.margin or 0)
+    family = len(findings_among(answers))
+    found: list[Power | Untested] = []
+    for answer in answers:
+        hypothesis = answer.hypothesis
+        size = effects.get(hypothesis.title) or effects.get("") or hypothesis.margin
         if not size:
             raise InputError(
-                f"Give --effect for '{finding.name}': the smallest estimate that would matter."
+                f"Give --effect for '{hypothesis.title}': the smallest estimate that would matter."
             )
-        found.append(Outlook(finding, size, family))
+        if isinstance(answer, Finding):
+            found.append(Power(answer, answer.basis, abs(size), family))
+        else:
+            found.append(answer)
     return found
 
 
-def largest_effect(finding: Finding) -> float:
-    """What the measure has room for. A count cannot pass the number of its items."""
-    if not (observed := finding.observed):
-        return 0
-    if observed.selection.quantity.count and finding.hypothesis.over != "time":
-        items = np.nan_to_num(finding.levels[1].count, nan=np.inf)
-        quantity = replace(observed.selection.quantity, high=float(items))
-        observed = replace(observed, selection=replace(observed.selection, quantity=quantity))
-    return Estimate(0, *observed.scale()).largest
-
-
-def is_possible(outlook: Outlook) -> bool:
-    return outlook.size < largest_effect(outlook.finding)
-
-
-def power_table(planned: list[Outlook], to_plan: bool = False) -> pd.DataFrame:
-    frames = [x.rows(to_plan) for x in planned if x.pilot and is_possible(x)]
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=COLUMNS.split())
-
-
-def power(results: Results | str | Path, effect: Effects = None) -> pd.DataFrame:
-    """The rows of `power.csv`, for one `effect`, or for one for each hypothesis by its name."""
-    opened = results if isinstance(results, Results) else load_results(results)
-    return power_table(outlooks(opened, effect))
+def _by_title(effect: Effects, titles: list[str]) -> dict[str, float]:
+    if effect is None:
+        return {}
+    given = effect if isinstance(effect, Mapping) else {"": effect}
+    with blaming("--effect"):
+        if not all(0 < abs(size) < math.inf for size in given.values()):
+            raise InputError("give the smallest effect that would matter, which cannot be 0.")
+        known = dict.fromkeys(titles)
+        return {name and match(name, known, "hypothesis"): size for name, size in given.items()}

@@ -1,141 +1,193 @@
-"""An outlook in words: how many replicates, and when more of them would not help."""
+"""A power analysis as people read it: a sentence, a table of the levels, and power.csv."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
-from firstwords.encoders.basics.notes import written
-from firstwords.simulation.scenario.hypothesis import ALPHA
-from firstwords.simulation.scenario.point import MOST_RUNS
-from firstwords.simulation.statistics import answers, verdict
-from firstwords.simulation.statistics.finding import Level
-from firstwords.simulation.statistics.power import (
-    ENOUGH,
-    Outlook,
-    fewest,
-    is_possible,
-    largest_effect,
-)
+from firstwords.simulation.results.runfile import MOST_RUNS
+from firstwords.simulation.statistics import answers, numbers, phrases
+from firstwords.simulation.statistics.finding import Untested
+from firstwords.simulation.statistics.levels import COPIES, Level
+from firstwords.simulation.statistics.numbers import ALPHA
+from firstwords.simulation.statistics.power import ENOUGH, Power, fewest
+from firstwords.simulation.statistics.table import PREFIXES, WIDEST, prefix_of
 
-_ROUGH = 10  # fewer items or speakers than this show little of how they differ
+_AMPLE = 0.95  # power.csv goes on until here
+_ROUGH = 10  # fewer members than this show little of how they differ
+COLUMNS = [
+    *["name", "replicates", "power", "power_low", "power_high", "expected", "equivalence"],
+    *["given", "effect", "margin", "rests_on", "plan", "speaker_unit"],
+    *(f"{prefix}_expected" for prefix in PREFIXES),
+]
+
+_ADVICE = {
+    "plan": (
+        "To find {sought} with {enough} power, plan {plan} replicates. If the spread of the "
+        "pilot's {pilot} is exact, {exact} would do; its 95% range gives {best} to {worst}."
+    ),
+    "members": (
+        "No number of replicates will find {sought} with {enough} power. The verdict rests on "
+        "{level}, and these {count} give at most {most}. That takes {members} {level} or more."
+    ),
+    "too many": "To find {sought} with {enough} power takes more replicates than a study can have.",
+    "copies": (
+        "More replicates would add nothing, since {obstacle}. The verdict rests on {level}, and "
+        "these {count} have {most} power to find {sought}."
+    ),
+    "no test": "There is no plan, since {obstacle}.",
+    "no spread": (
+        "Every replicate gave the same estimate, so nothing is known of their spread. Pilot with "
+        "more, or with a harder task."
+    ),
+    "no room": (
+        "The measure has no room for {sought}. Give an effect below {largest}, in the estimate's "
+        "own units: 3 points of accuracy are 0.03."
+    ),
+}
 
 
-def advice(outlook: Outlook) -> str:
-    finding, given = outlook.finding, answers.given(outlook.finding)
-    said = list(_sentences(outlook)) if finding.observed else [f"Not tested: {finding.untested}"]
-    text = " ".join(filter(None, said))
+def advice(power: Power | Untested) -> str:
+    if isinstance(power, Untested):
+        return answers.sentence(power)
+    finding = power.finding
+    level = power.level
+    blanks = {
+        "sought": f"a {finding.estimate_name} of {finding.units.exact(power.effect)}",
+        "enough": f"{ENOUGH:.0%}",
+        "largest": f"{power.largest_effect:.3g}",
+        "obstacle": level.obstacle or finding.tested.replicates.obstacle,
+        "level": level.name,
+        "count": f"{level.count:,}",
+        "most": _percent(power.most),
+        "members": _count(fewest(power.with_members)),
+    }
+    if power.depends_on_replicates:
+        blanks |= {
+            "plan": _count(power.plan),
+            "pilot": f"{finding.tested.replicates.count:,}",
+            "exact": _count(fewest(power.if_exact)),
+            "best": _count(fewest(power.at_best)),
+            "worst": _count(fewest(power.at_worst)),
+        }
+    text = _ADVICE[_case(power)].format_map(blanks)
+    given = answers.given(finding)
     return f"With {given}: {text}" if given else text
 
 
-def in_general(planned: list[Outlook]) -> Iterator[str]:
-    if not any(x.pilot for x in planned):
-        return
-    if (family := planned[0].family) > 1:
-        yield (
-            f"The scenario has {family} tests, so each is planned at the level {ALPHA:g}/{family}, "
-            "which is the most that Holm's correction can ask."
-        )
-    yield "Run the study with another seed and another --out, so that the pilot is no part of it."
+def _case(power: Power) -> str:
+    if power.effect >= power.largest_effect:
+        return "no room"
+    if not power.level.difference.exists:
+        return "no test"
+    if power.depends_on_replicates:
+        return "plan" if power.plan else "members" if power.most < ENOUGH else "too many"
+    if power.finding.tested.replicates.obstacle == COPIES and power.lasting.value:
+        return "copies"
+    return "no spread"
 
 
 def _count(count: int | None) -> str:
     return f"{count:,}" if count else f"over {MOST_RUNS:,}"
 
 
-def _amount(outlook: Outlook, size: float) -> str:
-    observed = outlook.finding.observed
-    assert observed
-    scale, unit = (100, " points") if observed.selection.quantity.percent else (1, "")
-    if observed.hypothesis.over == "time":
-        scale, unit = 1, f" {observed.unit}"
-
-    def said(amount: float) -> str:
-        number = float(f"{amount * scale:.3g}")
-        return written(number) + (unit.removesuffix("s") if number == 1 else unit)
-
-    if not (factor := observed.comparison.trend):
-        return said(size)
-    whole = said(size * np.ptp(observed.points()[0]))
-    return f"{written(size)} ({whole} over the pilot's range of {factor})"
+def _percent(power: float) -> str:
+    return "over 99%" if power > 0.99 else numbers.percent(power, 0)
 
 
-def _sentences(outlook: Outlook) -> Iterator[str]:
-    finding, alike = outlook.finding, outlook.as_equivalence()
-    assert finding.observed
-    what = {"compare": "difference", "trend": "slope", "best": "lead"}[finding.hypothesis.kind]
-    sought = f"a {what} of {_amount(outlook, outlook.size)}"
-    if not is_possible(outlook):
-        largest = largest_effect(finding)
-        yield (
-            f"The measure has no room for {sought}. Give an effect below {largest:.3g}, in the "
-            f"estimate's own units, as in --effect '{finding.name}={largest / 20:.1g}'."
-        )
+def by_level(power: Power | Untested) -> pd.DataFrame:
+    """What it takes for the result to hold at each level. No rows, if the pilot cannot tell."""
+    if isinstance(power, Untested) or _case(power) in ("no room", "no spread"):
+        return pd.DataFrame()
+    levels = [level for level in power.finding.levels if level.difference.exists]
+    return pd.DataFrame([_row(power, level) for level in levels])
+
+
+def _row(power: Power, level: Level) -> dict[str, str]:
+    finding = power.finding
+    own = power.at(level)
+    alike = own.for_equivalence()
+    is_limited = own.most < ENOUGH
+    mark = " (verdict)" if level is finding.basis else ""
+    return {
+        "over": phrases.population(level, finding.selection) + mark,
+        "in the pilot": f"{level.count:,}",
+        "replicates to plan": _replicates(own),
+        "most power": _percent(own.most),
+        "needed instead": f"{_count(fewest(own.with_members))} {level.name}" if is_limited else "",
+        f"to show equivalence within {finding.units.exact(alike.effect)}": _replicates(alike),
+    }
+
+
+def _replicates(power: Power) -> str:
+    if power.most < ENOUGH:
+        return "none will do"
+    return _count(power.plan) if power.depends_on_replicates else "any"
+
+
+def in_general(planned: Sequence[Power | Untested]) -> Iterator[str]:
+    powers = [power for power in planned if isinstance(power, Power) and len(by_level(power))]
+    if not powers:
         return
-    if not outlook.pilot:
-        yield "Only half of the replicates measure the lead." if finding.choice else ""
-        yield verdict.obstacle_words(finding)
-        if finding.obstacle == "copies":
-            yield "More of them would add nothing."
-        else:
-            yield "So nothing is known of their spread. Pilot with more, or with a harder task."
-    else:
-        low, high = (_count(outlook.needed(x)) for x in (outlook.at_best, outlook.at_worst))
-        count, pilot = outlook.needed(outlook.expected), finding.levels[0].count
+    findings = [power.finding for power in powers]
+    if (family := powers[0].family) > 1:
         yield (
-            f"To find {sought} with {ENOUGH:.0%} power, plan {_count(count)} replicates. If the "
-            f"spread of the pilot's {pilot:,} is exact, {_count(outlook.needed(outlook.power))} "
-            f"would do; its 95% range gives {low} to {high}."
+            f"The scenario has {family} tests, so each is planned at the level {ALPHA:g}/{family}, "
+            "which is the most that Holm's correction can ask."
         )
-        if finding.choice:
-            yield "That counts those that choose, and the chance that they pick the wrong one."
-        if finding.curve:
-            yield "That is for the curves' means. The test of where they differ may need more."
-    yield from _wider(outlook)
-    if outlook.pilot:
-        yield (
-            f"If there is no {what}, {_count(alike.needed(alike.expected))} replicates would show "
-            f"equivalence within {_amount(outlook, alike.size)}."
-        )
-    if finding.hypothesis.margin and (limits := [x for x in _levels(alike) if _limits(alike, x)]):
-        yield f"For equivalence too, the limit is the {limits[0].population}."
+    if any(finding.hypothesis.is_of_curves for finding in findings):
+        yield "For a curve, the effect is the mean gap, and the plan errs on the large side."
+    if any(finding.measuring(np.array([2]))[0] < 2 for finding in findings):
+        yield "For the best of many, the plan counts those that choose, and may choose wrongly."
+    if any(level.count < _ROUGH for finding in findings for level in finding.levels[1:]):
+        yield f"A level with fewer than {_ROUGH} members gives only a rough figure."
+    yield "Run the study with another seed and another --out, so that the pilot is no part of it."
 
 
-def _levels(outlook: Outlook) -> list[Level]:
-    return [
-        level
-        for level in outlook.finding.levels[1:]
-        if level.lasting and np.isfinite(level.difference.p)
+def power_table(planned: Sequence[Power | Untested]) -> pd.DataFrame:
+    """The rows of power.csv."""
+    frames = [
+        _rows(power)
+        for power in planned
+        if isinstance(power, Power) and power.depends_on_replicates
     ]
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=COLUMNS)
 
 
-def _limits(outlook: Outlook, level: Level) -> bool:
-    return bool(outlook.ceiling(level, level.count) < ENOUGH)
+def _rows(power: Power) -> pd.DataFrame:
+    """Until the power over replicates is ample, and as far as the plans for the verdict."""
+    finding = power.finding
+    alike = power.for_equivalence()
+    ample = fewest(power.at(finding.tested.replicates).if_exact, _AMPLE) or MOST_RUNS
+    last = max(ample, power.plan or 0, alike.plan or 0)
+    replicates = np.arange(2, last + 1)
+    # Averaging is slow, and past a few hundred replicates the curves are smooth.
+    spaced = np.geomspace(2, last, 300).round().astype(int)
+    some = np.union1d(replicates[:300], [*spaced, power.plan or 2])
 
+    def expected(own: Power) -> np.ndarray:
+        return np.interp(replicates, some, own.expected(some))
 
-def _wider(outlook: Outlook) -> Iterator[str]:
-    """A level also has to pass the tests of those below it."""
-    finding, limited = outlook.finding, False
-    assert finding.selection
-    least = outlook.needed(outlook.expected) if outlook.pilot else None
-    for level in (x for x in finding.levels[1:] if x.population):
-        whom, own = verdict.population(level, finding.selection), level.population
-        rough = f" So few {own} give only a rough figure." if level.count < _ROUGH else ""
-        if not level.lasting:
-            yield f"The {own} are too few to say anything of {whom}. That takes more {own}."
-        elif np.isnan(level.difference.p):  # they all gave the same, which shows nothing of others
-            return
-        elif _limits(outlook, level):
-            count, limited = fewest(partial(outlook.ceiling, level), ENOUGH), True
-            most = float(outlook.ceiling(level, level.count))
-            yield (
-                f"For {whom}, the limit is the {own}: with these {level.count:,}, no number of "
-                f"replicates gives more than about {most:.0%} power. "
-                f"That takes {_count(count)} {own} or more.{rough}"
-            )
-        elif not limited and not outlook.pilot:
-            yield f"For {whom}, these {level.count:,} {own} are enough.{rough}"
-        elif not limited and least:
-            count = outlook.needed(partial(outlook.over, level))
-            least = count and max(count, least)
-            yield f"For it to hold over {whom} too, plan {_count(least)}.{rough}"
+    curves = {
+        "power": power.if_exact(replicates),
+        "power_low": power.at_worst(replicates),
+        "power_high": power.at_best(replicates),
+        "expected": expected(power),
+        "equivalence": expected(alike),
+    }
+    for level in finding.levels:
+        if level.difference.exists:
+            curves[f"{prefix_of(level)}_expected"] = expected(power.at(level))
+    widest = finding.levels[-1]
+    rows = pd.DataFrame(curves).round(6)
+    rows = rows.assign(
+        name=finding.hypothesis.title,
+        replicates=replicates,
+        given=answers.given(finding),
+        effect=power.effect,
+        margin=alike.effect,
+        rests_on=power.level.name,
+        plan=replicates == power.plan,
+        speaker_unit=widest.name if prefix_of(widest) == WIDEST else "",
+    )
+    return rows.reindex(columns=COLUMNS)

@@ -1,58 +1,37 @@
 """Which rows of the saved results a hypothesis names: its probe, measure, groups and speakers."""
 
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, reduce
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from firstwords.encoders.basics.errors import listing
-from firstwords.simulation.folders.results import Results
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.results.runfile import ItemScores, scores_of
-from firstwords.simulation.scenario.choosing import dev_twin
-from firstwords.simulation.scenario.hypothesis import (
-    CHANCE,
-    Hypothesis,
-    Untestable,
-    level_key,
-    match,
-)
 from firstwords.simulation.statistics.conditions import Comparison
+from firstwords.simulation.statistics.hypothesis import Hypothesis
+from firstwords.simulation.statistics.labels import CHANCE, Untestable, dev_twin, level_key, match
+from firstwords.simulation.statistics.saved import PART, Rows, Saved, take, where
 
-Rows = dict[str, np.ndarray]
-Group = tuple[str, str]  # A grouping and one of its levels.
-
-OVERALL: Group = ("all", "all")
-GUESSING: Group = (CHANCE, CHANCE)  # on the items of the group that it is compared with
-PART, TEST_ONLY, DEV_ONLY, TRAINABLE = "speaker_part", "test-only", "dev-only", "trainable"
-_KEPT = 100  # runs whose item scores stay in memory, for the next hypothesis
+if TYPE_CHECKING:
+    from firstwords.simulation.folders.results import Results
 
 
-class Saved:
-    """The results, with the rows of each measure read once for a family of hypotheses."""
+class Group(NamedTuple):
+    """Some of the test items, as in `Group("speaker", "ann")`."""
 
-    def __init__(self, results: Results) -> None:
-        self.results = results
-        self.measures, self._latest = cache(self._read), lru_cache(1)(self._open)
-        self.items = lru_cache(_KEPT)(lambda key, x: results.file(key).arrays(f"items/{x}/"))
+    by: str
+    name: str
 
-    def _open(self, key: str) -> tuple[Rows, np.ndarray]:
-        """A run's rows, and the first of each probe's measure."""
-        table = self.results.file(key).arrays("measures/")
-        probe, measure = table["probe"], table["measure"]
-        changes = (probe[1:] != probe[:-1]) | (measure[1:] != measure[:-1])
-        starts = np.flatnonzero(np.append(len(probe), changes))[::-1]
-        kinds = zip(probe[starts].tolist(), measure[starts].tolist(), strict=True)
-        return table, np.array(list(dict(zip(kinds, starts, strict=True)).values()), int)
 
-    def _read(self, key: str, measure: str, grouped: bool) -> Rows:
-        """The measure's rows, and one of every other kind, from which to suggest a near match."""
-        table, firsts = self._latest(key)
-        spellings = [x for x in table["measure"][firsts] if x.lower() == measure.lower()]
-        keep = np.isin(table["measure"], spellings)
-        keep &= grouped or (table["group_by"] == "all") | (table["group_by"] == PART)
-        keep[firsts] = True
-        return {name: column[keep] for name, column in table.items()}
+OVERALL = Group("all", "all")
+GUESSING = Group(CHANCE, CHANCE)  # on the items of the group that it is compared with
+
+# The parts that a corpus's speakers can be in.
+TEST_ONLY = "test-only"
+DEV_ONLY = "dev-only"
+TRAINABLE = "trainable"
+_PARTS = (TEST_ONLY, DEV_ONLY, TRAINABLE)
 
 
 @dataclass(frozen=True)
@@ -60,208 +39,193 @@ class Selection:
     """The test items behind one row of `hypotheses.csv`."""
 
     saved: Saved
-    hypothesis: Hypothesis  # With its measure as the results spell it.
     comparison: Comparison
     probe: str
     quantity: Quantity
-    unit: str
-    tables: dict[str, Rows]  # The measure's rows in each run.
-    groups: list[Group]  # One for each condition.
-    parts: tuple[str, ...] = ()  # Those that its speakers are of, if any speaker is test-only.
-    apart: bool = False  # The groups hold speakers of both parts, and this keeps only one.
+    unit: str  # of the checkpoints
+    rows: dict[str, Rows]  # the measure's, by the key of each run
+    groups: list[Group]  # one for each condition
+    parts: tuple[str, ...] = ()  # those that its speakers are in, if any speaker is test-only
+    apart: bool = False  # the groups hold speakers of several parts, and this keeps only one
 
     @property
-    def results(self) -> Results:
+    def hypothesis(self) -> Hypothesis:
+        return self.comparison.hypothesis
+
+    @property
+    def results(self) -> "Results":
         return self.saved.results
 
-    @property
-    def _guessed(self) -> Group:
-        return next(x for x in self.groups if x != GUESSING)
-
-    def _chance(self, key: str, checkpoints: np.ndarray) -> np.ndarray:
-        if not isinstance(measure := self.quantity.chance, str):
-            return np.full(len(checkpoints), measure, float)
-        table = _rows(self.saved.measures(key, measure, True), probe=self.probe, measure=measure)
-        group = (PART, self.parts[0]) if self.apart and self._guessed == OVERALL else self._guessed
-        given = {
-            point: value
-            for rows in (_within(table, OVERALL), _within(table, group))
-            for point, value in zip(rows["checkpoint"], rows["value"], strict=True)
-        }
-        return np.array([given.get(x, np.nan) for x in checkpoints])
+    def only(self, part: str) -> "Selection":
+        return replace(self, parts=(part,), apart=True)
 
     def series(self, key: str, group: Group) -> Rows:
         """A run's rows for a group, by checkpoint."""
         if group == GUESSING:
             rows = self.series(key, self._guessed)
             return rows | {"value": self._chance(key, rows["checkpoint"])}
-        table = self.tables[key]
-        rows = _within(table, group)
+        rows = _of_group(self.rows[key], group)
         if not self.apart:
             return rows
-        if PART not in table["group_by"]:
-            return rows if self.parts == (TRAINABLE,) else _take(rows, slice(0))
+        if PART not in self.rows[key]["group_by"]:  # all this run's speakers are trainable
+            return rows if self.parts == (TRAINABLE,) else take(rows, slice(0))
         if group == OVERALL:
-            return _within(table, (PART, self.parts[0]))
+            return _of_group(self.rows[key], Group(PART, self.parts[0]))
+        # No probe gives a group's mean for one part, so it comes from the items.
         scores = self.item_scores(key, group)
-        assert scores is not None  # A group is divided only by its items.
+        assert scores is not None
         means = {
-            point: np.nanmean(values)
-            for point, values in zip(scores.checkpoints, scores.values, strict=True)
+            checkpoint: np.nanmean(values)
+            for checkpoint, values in zip(scores.checkpoints, scores.values, strict=True)
             if not np.isnan(values).all()
         }
-        return rows | {"value": np.array([means.get(x, np.nan) for x in rows["checkpoint"]])}
+        return rows | {"value": _looked_up(means, rows["checkpoint"])}
 
     def item_scores(self, key: str, group: Group, at: float | None = None) -> ItemScores | None:
-        """A run's scores for a group's items, or their time courses `at` a checkpoint. None if its
-        probe keeps none."""
+        """A run's scores for a group's items, or their time courses `at` a checkpoint.
+
+        None if its probe keeps none.
+        """
         if group == GUESSING:
-            if scores := self.item_scores(key, self._guessed, at):
-                chance = self._chance(key, scores.checkpoints if at is None else np.array([at]))
-                return replace(scores, values=0 * scores.values + chance[:, None])
+            return self._chance_scores(key, at)
+        stored = self.saved.items(key, self.probe)
+        scores = scores_of(stored, self.hypothesis.measure, *group, at)
+        if scores is None:
             return None
-        stored, measure = self.saved.items(key, self.probe), self.hypothesis.measure
-        scores = scores_of(stored, measure, *group, at)
-        if scores and self.quantity.count:
-            counted = np.isfinite(scores.values).sum(axis=1, keepdims=True)
-            scores = replace(scores, values=scores.values * counted)
-        if scores and self.apart and (part := scores_of(stored, measure, PART, self.parts[0], at)):
-            return replace(scores, values=np.where(np.isnan(part.values), np.nan, scores.values))
-        return scores
+        values = scores.values
+        if self.quantity.count:  # so that the measure is the items' mean, as any other is
+            values = values * np.isfinite(values).sum(axis=1, keepdims=True)
+        if self.apart:
+            of_part = scores_of(stored, self.hypothesis.measure, PART, self.parts[0], at)
+            if of_part is not None:
+                values = np.where(np.isnan(of_part.values), np.nan, values)
+        return replace(scores, values=values)
+
+    @property
+    def _guessed(self) -> Group:
+        return next(group for group in self.groups if group != GUESSING)
+
+    def _chance_scores(self, key: str, at: float | None) -> ItemScores | None:
+        scores = self.item_scores(key, self._guessed, at)
+        if scores is None:
+            return None
+        chance = self._chance(key, scores.checkpoints if at is None else np.array([at]))
+        return replace(scores, values=np.where(np.isnan(scores.values), np.nan, chance[:, None]))
+
+    def _chance(self, key: str, checkpoints: np.ndarray) -> np.ndarray:
+        """It is a fixed number, or a measure that the probe gives overall or for each group."""
+        chance = self.quantity.chance
+        if not isinstance(chance, str):
+            return np.full(len(checkpoints), chance, float)
+        rows = where(self.saved.measures(key, chance, True), probe=self.probe, measure=chance)
+        group = self._guessed
+        if self.apart and group == OVERALL:
+            group = Group(PART, self.parts[0])
+        levels: dict[float, float] = {}
+        for given in (_of_group(rows, OVERALL), _of_group(rows, group)):
+            levels.update(zip(given["checkpoint"], given["value"], strict=True))
+        return _looked_up(levels, checkpoints)
 
 
-def select(saved: Saved, hypothesis: Hypothesis, comparison: Comparison) -> list[Selection]:
+def _of_group(rows: Rows, group: Group) -> Rows:
+    return where(rows, group_by=group.by, group=group.name)
+
+
+def _looked_up(values: dict, checkpoints: np.ndarray) -> np.ndarray:
+    return np.array([values.get(checkpoint, np.nan) for checkpoint in checkpoints])
+
+
+def select(saved: Saved, comparison: Comparison) -> list[Selection]:
     """One selection, or one for the test-only speakers and one for the others."""
+    hypothesis = comparison.hypothesis
     names = [condition.group for condition in comparison.conditions]
-    keys = [key for condition in comparison.conditions for key in condition.keys]
-    tables = {key: saved.measures(key, hypothesis.measure.strip(), any(names)) for key in keys}
-    probe, measure, tables = _measured(saved, tables, hypothesis)
-    units = _distinct(tables, "unit")
+    rows = {
+        run["key"]: saved.measures(run["key"], hypothesis.measure.strip(), any(names))
+        for run in comparison.every_run
+    }
+    probe, measure = _probe_and_measure(saved, rows, hypothesis)
+    rows = {key: where(own, probe=probe, measure=measure) for key, own in rows.items()}
+    units = _distinct(rows, "unit")
     if len(units) > 1:
         raise Untestable(f"The runs count their checkpoints in different units: {listing(units)}.")
-    quantity, named = (
-        saved.results.record.quantity(probe, measure),
-        [*dict.fromkeys(filter(None, names))],
-    )
-    labels = set(map(level_key, _distinct(tables, "group")))
-    guessing = [x for x in named if level_key(x) == CHANCE and CHANCE not in labels and named[1:]]
-    could_be_guessing = quantity.chance is not None and named[1:] and not hypothesis.group_by
-    if could_be_guessing and CHANCE in labels and CHANCE in map(level_key, named):
-        raise Untestable(
-            f"'{CHANCE}' is the level of guessing, and also a group of these results. For the "
-            "group, name its 'group_by'. For guessing, rename the group."
-        )
-    if guessing and quantity.chance is None:
-        raise Untestable(f"{measure} has no chance level. Compare two groups of items.")
-    groups = _groups(tables, hypothesis.group_by, [x for x in named if x not in guessing[:1]])
-    groups |= dict.fromkeys(guessing[:1], GUESSING)
-    whole = Selection(
-        saved,
-        hypothesis.model_copy(update={"measure": measure}),
-        comparison,
-        probe,
-        quantity,
-        units[0],
-        tables,
-        [groups[name] if name else OVERALL for name in names],
-    )
-    whole.hypothesis.check_against(whole.quantity)
-    if not any(PART in table["group_by"] for table in tables.values()):
-        return [whole]
-    parts = [
-        {part for key in condition.keys for part in _parts(whole, key, group)}
-        for condition, group in zip(comparison.conditions, whole.groups, strict=True)
-    ]
-    present = tuple(
-        part for part in (TEST_ONLY, DEV_ONLY, TRAINABLE) if any(part in x for x in parts)
-    )
-    pooled = level_key(hypothesis.group_by or "") == "all"
-    # Two groups that differ in their speakers' parts, as heard and unheard do, are the contrast.
-    opposed = len(groups) > 1 and any(len(x) < 2 for x in parts)
-    if len(present) < 2 or pooled or opposed:
-        return [replace(whole, parts=present)]
-    return [replace(whole, parts=(part,), apart=True) for part in present]
+    quantity = saved.results.record.quantity(probe, measure)
+    hypothesis = hypothesis.model_copy(update={"measure": measure})
+    hypothesis.check_against(quantity)
+    named = _groups(rows, hypothesis, quantity, list(dict.fromkeys(filter(None, names))))
+    groups = [named[name] if name else OVERALL for name in names]
+    comparison = replace(comparison, hypothesis=hypothesis)
+    return _by_part(Selection(saved, comparison, probe, quantity, units[0], rows, groups))
 
 
-def _parts(whole: Selection, key: str, group: Group) -> list[str]:
-    """The parts to which a group's speakers belong in one run."""
-    stored = _rows(whole.tables[key], group_by=PART)["group"]
-    if not len(stored):
-        return [TRAINABLE]
-    if OVERALL in (group, *(whole.groups if group == GUESSING else ())):
-        return stored.tolist()
-    found = []
-    for part in (TEST_ONLY, DEV_ONLY, TRAINABLE):
-        scores = replace(whole, parts=(part,), apart=True).item_scores(key, group)
-        if scores and not np.isnan(scores.values).all():
-            found.append(part)
-    return found
+def _distinct(rows: dict[str, Rows], column: str) -> list[str]:
+    return sorted({label for own in rows.values() for label in own[column].tolist()})
 
 
-def _take(table: Rows, keep: np.ndarray | slice) -> Rows:
-    return {name: column[keep] for name, column in table.items()}
-
-
-def _rows(table: Rows, **labels: str) -> Rows:
-    keep = reduce(np.logical_and, (table[name] == label for name, label in labels.items()))
-    return table if keep.all() else _take(table, keep)
-
-
-def _within(table: Rows, group: Group) -> Rows:
-    return _rows(table, group_by=group[0], group=group[1])
-
-
-def _distinct(tables: dict[str, Rows], column: str) -> list[str]:
-    return sorted({label for table in tables.values() for label in table[column].tolist()})
-
-
-def _measured(
-    saved: Saved, tables: dict[str, Rows], hypothesis: Hypothesis
-) -> tuple[str, str, dict[str, Rows]]:
-    """The probe and the measure as the results spell them, and their rows in each run."""
+def _probe_and_measure(
+    saved: Saved, rows: dict[str, Rows], hypothesis: Hypothesis
+) -> tuple[str, str]:
+    """As the results spell them."""
     if hypothesis.probe is not None:
-        probe = match(hypothesis.probe, _distinct(tables, "probe"), "probe")
-        tables = {key: _rows(table, probe=probe) for key, table in tables.items()}
-    measure = match(hypothesis.measure, _distinct(tables, "measure"), "measure")
-    tables = {key: _rows(table, measure=measure) for key, table in tables.items()}
-    probes = _distinct(tables, "probe")
+        probe = match(hypothesis.probe, _distinct(rows, "probe"), "probe")
+        rows = {key: where(own, probe=probe) for key, own in rows.items()}
+    measure = match(hypothesis.measure, _distinct(rows, "measure"), "measure")
+    probes = _distinct({key: where(own, measure=measure) for key, own in rows.items()}, "probe")
     designed = saved.results.record.scenario.probes
-    twins = {dev_twin(designed, name) for name in probes}  # those are for choosing
-    if not twins.isdisjoint(probes):
-        probes = [name for name in probes if name not in twins] or probes
-        tables = {key: _rows(table, probe=probes[0]) for key, table in tables.items()}
+    for_choosing = {dev_twin(designed, name) for name in probes}
+    probes = [name for name in probes if name not in for_choosing] or probes
     if len(probes) > 1:
         raise Untestable(
             f"Several probes give '{measure}': {listing(probes)}. Name one as 'probe'."
         )
-    return probes[0], measure, tables
+    return probes[0], measure
 
 
-def _groups(tables: dict[str, Rows], group_by: str | None, names: list[str]) -> dict[str, Group]:
-    """The group that each name stands for. The overall mean is one group among the others, so
-    that a user's label `all` is told from it as any two groups of one name are."""
+def _groups(
+    rows: dict[str, Rows], hypothesis: Hypothesis, quantity: Quantity, names: list[str]
+) -> dict[str, Group]:
+    """The group that each name stands for. One of two may be chance."""
+    known = {
+        Group(*pair)
+        for own in rows.values()
+        for pair in set(zip(own["group_by"].tolist(), own["group"].tolist(), strict=True))
+    }
+    chance = next((name for name in names if level_key(name) == CHANCE), None)
+    if chance is None or len(names) == 1:
+        return _groups_of_items(known, hypothesis.group_by, names)
+    if any(level_key(group.name) == CHANCE for group in known):
+        if quantity.chance is not None and not hypothesis.group_by:
+            raise Untestable(
+                f"'{CHANCE}' is the level of guessing, and also a group of these results. For the "
+                "group, name its 'group_by'. For guessing, rename the group."
+            )
+        return _groups_of_items(known, hypothesis.group_by, names)
+    if quantity.chance is None:
+        raise Untestable(f"{hypothesis.measure} has no chance level. Compare two groups of items.")
+    others = [name for name in names if name != chance]
+    return _groups_of_items(known, hypothesis.group_by, others) | {chance: GUESSING}
+
+
+def _groups_of_items(known: set[Group], group_by: str | None, names: list[str]) -> dict[str, Group]:
+    """The overall mean is one group among the others, so that a user's label `all` is told from
+    it as any two groups of one name are."""
     if not names:
         return {}
-    known: set[Group] = {
-        pair
-        for table in tables.values()
-        for pair in zip(table["group_by"].tolist(), table["group"].tolist(), strict=True)
-    }
     if group_by is not None:
-        group_by = match(group_by, sorted({by for by, _ in known}), "group_by")
-        within = {pair for pair in known if pair[0] == group_by}
-        own_all = any(level_key(label) == "all" for _, label in within)
-        known = within if own_all or len(names) == 1 else within | {OVERALL}
+        group_by = match(group_by, sorted({group.by for group in known}), "group_by")
+        known = {group for group in known if group.by == group_by}
+        has_its_own_all = any(level_key(group.name) == "all" for group in known)
+        if len(names) > 1 and not has_its_own_all:
+            known.add(OVERALL)
     choices = {name: _called(name, known) for name in names}
     # Two names that one grouping has both of are taken from it.
-    shared = set.intersection(*({by for by, _ in pairs} for pairs in choices.values()))
+    shared = set.intersection(*({group.by for group in groups} for groups in choices.values()))
     found = {}
-    for name, pairs in choices.items():
-        pairs = [pair for pair in pairs if pair[0] in shared] or pairs
-        if len(pairs) > 1:
-            kinds = listing(by for by, _ in pairs)
-            raise Untestable(f"'{name}' is a group by {kinds}. Name one as 'group_by'.")
-        found[name] = pairs[0]
+    for name, groups in choices.items():
+        groups = [group for group in groups if group.by in shared] or groups
+        if len(groups) > 1:
+            groupings = listing(group.by for group in groups)
+            raise Untestable(f"'{name}' is a group by {groupings}. Name one as 'group_by'.")
+        found[name] = groups[0]
     if len(set(found.values())) < len(names):
         raise Untestable(f"{listing(names)} name the same group. Compare two different groups.")
     return found
@@ -269,9 +233,42 @@ def _groups(tables: dict[str, Rows], group_by: str | None, names: list[str]) -> 
 
 def _called(name: str, known: set[Group]) -> list[Group]:
     """The group of this name in each grouping that has one."""
-    key = level_key(match(name, sorted({label for _, label in known}), "group"))
-    alike = sorted(pair for pair in known if level_key(pair[1]) == key)
-    return [
-        (by, match(name, [label for of, label in alike if of == by], "group"))
-        for by in dict.fromkeys(by for by, _ in alike)
+    key = level_key(match(name, sorted({group.name for group in known}), "group"))
+    spellings: dict[str, list[str]] = {}
+    for group in sorted(known):
+        if level_key(group.name) == key:
+            spellings.setdefault(group.by, []).append(group.name)
+    return [Group(by, match(name, names, "group")) for by, names in spellings.items()]
+
+
+def _by_part(whole: Selection) -> list[Selection]:
+    """A gain on voices that the learner may have heard says little of a new voice."""
+    if not any(PART in own["group_by"] for own in whole.rows.values()):
+        return [whole]
+    of_each_condition = [
+        {part for run in condition.every_run for part in _parts(whole, run["key"], group)}
+        for condition, group in zip(whole.comparison.conditions, whole.groups, strict=True)
     ]
+    present = tuple(part for part in _PARTS if part in set.union(*of_each_condition))
+    is_pooled = level_key(whole.hypothesis.group_by or "") == "all"
+    # Two groups that differ in their speakers' parts, as heard and unheard do, are the contrast.
+    has_two_groups = len(set(whole.groups)) > 1
+    is_the_contrast = has_two_groups and any(len(parts) < 2 for parts in of_each_condition)
+    if len(present) < 2 or is_pooled or is_the_contrast:
+        return [replace(whole, parts=present)]
+    return [whole.only(part) for part in present]
+
+
+def _parts(whole: Selection, key: str, group: Group) -> list[str]:
+    """The parts that a group's speakers are in, in one run."""
+    stored = where(whole.rows[key], group_by=PART)["group"]
+    if not len(stored):
+        return [TRAINABLE]
+    if group == OVERALL or (group == GUESSING and OVERALL in whole.groups):
+        return stored.tolist()
+    found = []
+    for part in _PARTS:
+        scores = whole.only(part).item_scores(key, group)
+        if scores and not np.isnan(scores.values).all():
+            found.append(part)
+    return found

@@ -12,8 +12,8 @@ from firstwords.simulation.report.published.likeness import conditions_with, mod
 from firstwords.simulation.report.synthetic import with_its_data
 from firstwords.simulation.report.view import View
 from firstwords.simulation.scenario.published import Claim, Study
-from firstwords.simulation.statistics.claims import ABSENT, FAILS, HOLDS, OPEN, Judged, judged
-from firstwords.simulation.statistics.selection import Saved
+from firstwords.simulation.statistics.saved import Saved
+from firstwords.simulation.summaries.claims import ABSENT, FAILS, HOLDS, OPEN, Judged, judged
 
 Judgements = dict[str, list[Judged]]  # of each claim, for each learner and level of the sweep
 

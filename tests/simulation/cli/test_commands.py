@@ -60,7 +60,7 @@ def test_run_compare_and_report(firstwords, speech, tmp_path):
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(speech()))
     assert "Final accuracy" in firstwords("run", "study.yaml", "--jobs", 1, "--no-report")
     asked = ("compare", "results/study", "--compare", "schedule=mixed,blocked")
-    assert "replicates: 2" in firstwords(*asked, "--at", 32, "--save", "later.csv")
+    assert "replicates (verdict)" in firstwords(*asked, "--at", 32, "--save", "later.csv")
     assert "exploratory" in (tmp_path / "later.csv").read_text()
     assert "nearest" in firstwords(*asked, "--at", 33, status=2)
     assert "report.html" in firstwords("report", "results/study")
@@ -118,7 +118,7 @@ def test_power_writes_its_table_and_curve_and_they_go_with_the_pilot(firstwords,
         "power", "pilot", "--effect", "more=0.1"
     )
     assert (tmp_path / "pilot/power.csv").read_text().startswith("name,replicates,power,")
-    assert "came first of 2" in firstwords("compare", "pilot", "--best", "schedule")
+    assert "Of 2 conditions" in firstwords("compare", "pilot", "--best", "schedule")
     assert len(list(tmp_path.glob("pilot/power.*"))) == 3
     firstwords(*run, "--set", "replicates=6")
     assert not list(tmp_path.glob("pilot/power.*"))

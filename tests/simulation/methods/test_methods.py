@@ -16,10 +16,10 @@ from firstwords.simulation.methods.remarks import remarks
 from firstwords.simulation.methods.works import library
 from firstwords.simulation.running.plan import make_plan
 from firstwords.simulation.running.record import record_of
-from firstwords.simulation.scenario.hypothesis import Hypothesis
 from firstwords.simulation.scenario.point import Spec
 from firstwords.simulation.scenario.portable import Portable
 from firstwords.simulation.schedules.schedule import Role, Schedule
+from firstwords.simulation.statistics.kinds.contrast import Contrast
 
 ROOT = Path(__file__).parents[3]
 CONTRAST = {"compare": {"schedule": ["mixed", "blocked"]}}
@@ -145,7 +145,6 @@ def test_every_stage_is_told_in_full_even_if_it_repeats_another():
     assert row(said, "Signal-to-noise") == ["5", "—", "5"]
 
 
-OF_OTHER_KINDS = "trend", "best", "against", "seek"  # test_planning.py has their Methods
 HYPOTHESES = [
     *({}, {"at": 32}, {"at": 64}, {"over": "area"}, {"over": "area", "at": 64}, {"over": "curve"}),
     *({"over": "time", "criterion": x} for x in (0.5, 0.6)),
@@ -160,16 +159,14 @@ def test_every_declared_test_appears_once_and_as_itself(speech, quick_run):
     hypotheses = [CONTRAST | {"probe": "accuracy"} | x for x in HYPOTHESES]
     learners = {"a": {"kind": "delta"}, "b": {"kind": "delta", "rate": 0.1}}
     results = quick_run(speech(probes=probes, hypotheses=hypotheses, learners=learners))
-    told = re.findall(r"^Hypothesis (\d+) (.*)", written(results), re.M)
-    assert [int(number) for number, _ in told] == list(range(1, len(hypotheses) + 1))
-    assert len({text for _, text in told}) == len(hypotheses)
-    assert ["forced-choice accuracy" in x for _, x in told] == [
-        x["probe"] == "forced-choice" for x in hypotheses
+    table = written(results).partition("The hypotheses.\n\n")[2].partition("\n\n")[0]
+    told = table.splitlines()[2:]
+    assert len(told) == len(set(told)) == len(hypotheses)
+    assert ["Forced-choice accuracy" in line for line in told] == [
+        each["probe"] == "forced-choice" for each in hypotheses
     ]
-    assert ["could not be tested" in x for _, x in told].index(True) == len(hypotheses) - 2
-    assert {"name", "compare", *OF_OTHER_KINDS, *(k for x in hypotheses for k in x)} == set(
-        Hypothesis.model_fields
-    )
+    assert ["| 2 of 2 |" in line for line in told].index(True) == len(hypotheses) - 2
+    assert {"name", *(key for each in hypotheses for key in each)} == set(Contrast.model_fields)
     tested = results.hypotheses.dropna(subset="estimate")
     assert all(f"(probe {x.probe})" in x.verdict for x in tested.itertuples())
 

@@ -40,7 +40,7 @@ def test_the_report_opens_with_verdicts_and_each_figure_has_its_numbers(speech, 
     assert list(early.query("shows == 'replicate'")["value"]) == pytest.approx(list(at_32["value"]))
     differences = early.query("shows == 'difference'")["value"]
     assert differences.iloc[0] == pytest.approx(results.hypotheses["estimate"][0])
-    assert len(curve.query("shows == 'mean'")) == len(measured) / 2
+    assert len(curve.query("shows == 'curve'")) == len(measured) / 2
 
 
 def test_a_figure_takes_the_users_style_and_its_labels_stay_clear(speech, quick_run, faults):

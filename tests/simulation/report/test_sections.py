@@ -10,7 +10,7 @@ from firstwords.simulation.report.probes import acquisition, categories, neighbo
 from firstwords.simulation.report.published import figures, likeness, studies
 from firstwords.simulation.report.view import View
 from firstwords.simulation.scenario.published import Claim, Study, bundled_studies, read_study
-from firstwords.simulation.statistics import claims
+from firstwords.simulation.summaries import claims
 
 
 def test_curves_keep_test_only_speakers_apart(speech, quick_run):

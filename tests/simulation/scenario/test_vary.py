@@ -145,7 +145,7 @@ def test_what_unequal_lengths_leave_out_is_said(children, quick_run):
     vary = {LENGTH: {"one_of": [12, 30, 40]}, "corpus.words": {"uniform": [10, 30]}}
     results = quick_run(children(replicates=9, hypotheses=asked, vary=vary))
     short = (results.select(learner="tally")[LENGTH] < 20).sum()
-    timed, late = results.hypotheses["verdict"]
+    timed, late = results.hypotheses["notes"]
     assert "Nothing after 10 utterances counts" in timed and "never" not in timed
     assert f"leaves out {short} replicate" in late
     said, words = (results.folder / "methods.md").read_text("utf-8"), results.runs["corpus.words"]

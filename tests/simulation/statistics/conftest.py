@@ -11,18 +11,24 @@ from firstwords.simulation.probes.recognition.accuracy import ACCURACY
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.results.runfile import pack
 from firstwords.simulation.scenario.components import sampled
-from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.statistics.contrast import findings
+from firstwords.simulation.statistics.families import asked_afterwards, family, flattened
+from firstwords.simulation.statistics.registry import hypothesis_of
 from firstwords.simulation.statistics.table import table
+
+TWO = {"compare": {"schedule": ["mixed", "blocked"]}}
 
 
 class Invented:
-    """A synthetic results folder, written one condition at a time."""
+    """A results folder of invented scores, written one condition at a time."""
 
     def __init__(self, folder):
         (folder / "runs").mkdir(parents=True)
-        self.folder, self.runs, self.settings = folder, [], []
-        self.probes, self.quantity = set(), ACCURACY
+        self.folder = folder
+        self.runs = []
+        self.settings = []
+        self.probes = set()
+        self.quantity = ACCURACY
+        self.draws = {}  # each drawn setting's value in each replicate
 
     def add(self, scores, schedule="mixed", learner="nmf", settings=None, first=1, **options):
         """`scores` is replicates, or replicates x checkpoints, or that x items."""
@@ -39,12 +45,14 @@ class Invented:
         values,
         points=None,
         names=None,
+        words=None,
         speakers=None,
         groups=None,
         rows=None,
         probes=("accuracy",),
         deterministic=False,
         stream=None,
+        in_list=None,
     ):
         self.probes.update(probes)
         points = np.array(points or range(10, 10 * len(values) + 1, 10))
@@ -54,9 +62,12 @@ class Invented:
         items = {
             "checkpoints": points,
             "names": np.array(names or [f"item{i}" for i in range(scores.shape[1])]),
+            "words": np.array(words or [""] * scores.shape[1]),
             "speakers": np.array(speakers or [""] * scores.shape[1]),
             "scores/accuracy": scores,
         }
+        if in_list:
+            items["list"] = np.array([in_list])
         for group_by, of in (groups or {}).items():
             levels, codes = np.unique(of, return_inverse=True)
             items |= {f"levels/{group_by}": levels, f"groups/{group_by}": codes}
@@ -72,7 +83,8 @@ class Invented:
         ]
         arrays = {"order/rows": rows}
         if values.ndim == 2:
-            arrays |= {f"items/{p}/{name}": x for p in probes for name, x in items.items()}
+            for probe in probes:
+                arrays |= {f"items/{probe}/{name}": array for name, array in items.items()}
         key = digest(labels)
         (self.folder / "runs" / f"{key}.npz").write_bytes(pack(measures, arrays))
         stream = stream(labels["replicate"]) if stream else digest(rows)
@@ -81,26 +93,52 @@ class Invented:
 
     @property
     def results(self):
-        runs = [dict.fromkeys(self.settings, "") | run for run in self.runs]
+        runs = []
+        for run in self.runs:
+            drawn = {name: values[run["replicate"] - 1] for name, values in self.draws.items()}
+            facts = {"utterances": 0, "tokens": 0, "seed": 0, "drawn_values": drawn}
+            runs.append(RunFacts(**dict.fromkeys(self.settings, "") | run, **facts))
+        design = Design.model_construct(
+            seed=1,
+            replicates=0,
+            corpus={},
+            learners={},
+            schedules={},
+            probes=[],
+            vary=dict.fromkeys(self.draws, {}),
+        )
         record = RunRecord.model_construct(
             status="finished",
-            scenario=Design.model_construct(seed=1, replicates=0, probes=[]),
+            scenario=design,
             settings=self.settings,
             points=[],
+            corpora={},
             samples=sampled(Reader, self.settings, {}),
             measures=dict.fromkeys(self.probes, {"accuracy": self.quantity}),
-            runs=[RunFacts(**run, utterances=0, tokens=0, seed=0) for run in runs],
+            runs=runs,
         )
         return Results(self.folder, record)
 
-    def rows(self, lenient=False, **asked):
-        asked = {"compare": {"schedule": ["mixed", "blocked"]}, **asked}
-        return table(findings(self.results, [Hypothesis(**asked)], lenient=lenient))
+    def answers(self, *hypotheses, **options):
+        """Of one family. A hypothesis compares `mixed` with `blocked`, unless it says otherwise."""
+        asked = [hypothesis_of(TWO | each) for each in hypotheses]
+        return flattened(family(self.results, asked, **options))
+
+    def finding(self, **asked):
+        (finding,) = self.answers(asked)
+        return finding
+
+    def rows(self, **asked):
+        return table(self.answers(asked))
 
     def row(self, **asked):
         rows = self.rows(**asked)
         assert len(rows) == 1
         return rows.iloc[0]
+
+    def compare(self, **asked):
+        """As the command does, for which a hypothesis that cannot be tested is an error."""
+        return table(asked_afterwards(self.results, hypothesis_of(TWO | asked)))
 
 
 @pytest.fixture

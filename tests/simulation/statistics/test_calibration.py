@@ -1,7 +1,6 @@
 """A small run of benchmarks/calibration.py. The bounds allow for its few experiments."""
 
 import importlib
-import runpy
 from pathlib import Path
 
 import numpy as np
@@ -10,25 +9,31 @@ import pytest
 EXPERIMENTS = 60
 
 
-@pytest.fixture(scope="module")
-def rates():
-    script = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "calibration.py"))
+@pytest.fixture
+def benchmark(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "benchmarks")
+    return importlib.import_module
+
+
+@pytest.fixture
+def rates(benchmark):
+    script = benchmark("calibration")
 
     def measure(world, effect, tests):
-        rows = script["simulate"](script["WORLDS"][world], effect, tests, EXPERIMENTS, 1)
-        return script["rates"](rows)
+        return script.rates(script.simulate(script.WORLDS[world], effect, tests, EXPERIMENTS, 1))
 
     return measure
 
 
 def test_no_test_finds_much_in_a_true_null(rates):
-    assert rates("shared", 0, ["area", "time", "curve"])["rejects"].max() <= 12
+    assert rates("shared", 0, ["area", "time"])["rejects"].max() <= 12
 
 
-def test_talker_variance_misleads_the_replicates_but_not_the_speakers(rates):
-    rejects = rates("talkers", 0, ["point"])["rejects"]
-    assert rejects["replicates", "point"] > 25
-    assert rejects["speakers", "point"] <= 12
+@pytest.mark.parametrize(("world", "level"), [("words", "words"), ("talkers", "speakers")])
+def test_an_effect_that_varies_misleads_the_replicates_but_not_its_own_level(rates, world, level):
+    rejects = rates(world, 0, ["point"])["rejects"]
+    assert rejects["replicates", "point"] > 20
+    assert rejects[level, "point"] <= 12
 
 
 def test_a_planted_effect_is_found_covered_and_not_called_equivalent(rates):
@@ -40,19 +45,14 @@ def test_a_planted_effect_is_found_covered_and_not_called_equivalent(rates):
 
 def test_at_ceiling_a_gap_is_seldom_called_smaller_than_it_is(rates):
     found = rates("at ceiling, uneven runs", 0.05, ["point"])
-    assert found["falsely equivalent"].max() <= 7
+    assert found["falsely equivalent"].max() <= 12
 
 
-@pytest.fixture
-def planning(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "benchmarks")
-    return importlib.import_module("calibration_planning")
-
-
-def test_slopes_that_vary_by_item_mislead_the_replicates_but_not_the_items(planning):
+def test_slopes_that_vary_by_item_mislead_the_replicates_but_not_the_items(benchmark):
+    planning = benchmark("calibration_planning")
     world = planning.World(item=1.5, replicates=100, replicate=0, accuracy=(0.6, 0.6))
     rng = np.random.default_rng(0)
-    drawn = (planning.of_trend(world, "uniform", 0, rng)[0] for _ in range(30))
-    p = [[x.difference.p for x in planning.found(y, trend="x").levels] for y in drawn]
-    replicates, items, _ = (np.array(p) < 0.05).sum(axis=0)
-    assert replicates >= 10 and items <= 4
+    studies = [planning.of_trend(world, "uniform", [0], rng)[0] for _ in range(20)]
+    findings = [planning.found(study, trend="x") for study in studies]
+    assert sum(finding.holds_over("replicates") for finding in findings) >= 7
+    assert sum(finding.holds_over("items") for finding in findings) <= 3

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from firstwords.encoders.basics.errors import InputError
-from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.statistics.conditions import comparisons
+from firstwords.simulation.statistics.conditions import Runs, comparisons
+from firstwords.simulation.statistics.registry import hypothesis_of
 
 KM = "learners.isa.km"
 SCHEDULES = {"schedule": ["mixed", "blocked"]}
@@ -50,7 +50,7 @@ def test_an_interaction_is_a_difference_of_differences(swept):
     row = swept.row(compare=compare, where={KM: 20})
     assert [row.mean_first, row.mean_second, row.estimate] == pytest.approx([0.1, 0.5, -0.4])
     assert "(mixed minus blocked)" in row.verdict
-    assert "lower for isa than for ri: 10.0 points against 50.0 points." in row.verdict
+    assert "40.0 points lower for isa than for ri (10.0 points against 50.0 points; " in row.verdict
 
 
 @pytest.mark.parametrize(
@@ -70,4 +70,4 @@ def test_an_interaction_is_a_difference_of_differences(swept):
 def test_unknown_factors_and_levels_are_refused_from_the_plan(swept, asked, message):
     results = swept.results
     with pytest.raises(InputError, match=message):
-        comparisons(Hypothesis(**asked), results.runs, results.factors)
+        comparisons(hypothesis_of(asked), Runs.of(results.runs, results.factors))

@@ -25,8 +25,8 @@ def test_summaries_match_values_worked_by_hand(study, asked, mean):
 def test_runs_that_never_reach_the_criterion_count_as_the_horizon(study):
     row = study(RISING, FLAT).row(over="time", criterion=0.6)
     assert (row.mean_first, row.mean_second, row.never_first, row.never_second) == (25, 30, 0, 2)
-    assert "The time to bring accuracy to 60% was 25 and 30 utterances" in row.verdict
-    assert "2 of 2 runs of blocked never reached" in row.verdict
+    assert "in the time to bring accuracy to 60% (25.0 against 30.0; " in row.verdict
+    assert "In 2 of the 2 runs of blocked, the criterion was not reached by 30" in row.notes
 
 
 def test_curves_of_unequal_length_are_compared_where_both_exist(study):
@@ -44,23 +44,24 @@ def test_a_group_is_followed_as_its_members_change(study, rng):
     assert row.estimate == pytest.approx((gaps[:, 0, 1:].mean() + gaps[:, 1, 2:].mean()) / 2)
     assert (row.group_by, row["at"], row["items"]) == ("familiarity", "20", 3)
     with pytest.raises(InputError, match="no accuracy for group 'unheard' at the end"):
-        made.row(group="unheard")
+        made.compare(group="unheard")
 
 
 def test_only_replicates_that_both_sides_have_are_paired(study):
     made = study().add([0.9, 0.5, 0.7]).add([0.4, 0.4], "blocked", first=2)
     row = made.row()
     assert (row.replicates, row.estimate) == (2, pytest.approx(0.2))
-    assert "Only 2 of 3 replicates" in row.notes
+    assert "leaves out 1 replicate with no value" in row.notes
     assert made.row(paired=False).estimate == pytest.approx(0.3)
 
 
 def test_copies_give_no_test_over_replicates_but_one_over_items(study, rng):
     lead = rng.normal(0.2, 0.1, 30)
     row = study(np.tile(lead + 0.3, (8, 1, 1)), np.full((8, 1, 30), 0.3), deterministic=True).row()
-    assert np.isnan([row.p, row.ci_low]).all()
+    assert np.isnan([row.replicate_p, row.replicate_ci_low]).all()
+    assert (row.rests_on, row.p) == ("items", row.item_p)
     assert row.item_ci_high - row.estimate == pytest.approx(2.04523 * lead.std(ddof=1) / 30**0.5)
-    assert "copies" in row.verdict and "holds over new test items" in row.verdict
+    assert "are copies" in row.notes and "over 30 items" in row.verdict
 
 
 def test_repeated_orders_count_once_for_a_deterministic_learner(study):
@@ -68,7 +69,7 @@ def test_repeated_orders_count_once_for_a_deterministic_learner(study):
     scores = [0.6, 0.7] * 5, [0.5] * 10
     row = study(*scores, deterministic=True, **options).row()
     assert (row.replicates, row.df) == (2, 1)
-    assert "the rest are copies" in row.notes
+    assert "leaves out 8 replicates in which a deterministic learner" in row.notes
     assert study(*scores, **options).row().replicates == 10
 
 
@@ -94,12 +95,12 @@ def test_a_side_of_copies_is_a_constant_to_test_against(study, paired):
         ({"compare": {"learner": ["nmf", "isa"]}}, "no learner 'isa'"),
     ],
 )
-def test_what_cannot_be_tested_is_an_error_or_if_lenient_a_row(study, rng, asked, message):
+def test_what_cannot_be_tested_is_an_error_or_in_a_scenario_a_row(study, rng, asked, message):
     groups = {"speaker": ["anna", "bob"], "keyword": ["anna", "ball"]}
     made = study(*rng.random((2, 2, 2, 2)), groups=groups, probes=["easy", "hard"])
     asked = {"probe": "easy", **asked}
     with pytest.raises(InputError, match=message):
-        made.rows(**asked)
-    row = made.row(lenient=True, **asked)
+        made.compare(**asked)
+    row = made.row(**asked)
     assert row.verdict.startswith("Not tested: ") and message in row.verdict
     assert np.isnan([row.estimate, row.p_adjusted]).all()

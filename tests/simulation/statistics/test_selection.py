@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from firstwords.encoders.basics.errors import InputError
+from firstwords.simulation.statistics.verdict import holds_over
 
 SPEAKERS = [*"aabbccdd"]
 GROUPS = {
@@ -40,20 +41,23 @@ def test_test_only_speakers_are_kept_apart_unless_asked_otherwise(parted, asked,
 
 
 def test_only_test_only_speakers_speak_for_new_ones(parted):
-    new, others = parted.rows().itertuples()
+    new, _ = parted.rows().itertuples()
     assert (new.given, new.items, new.speakers) == ("speaker_part=test-only", 4, 2)
     assert new.verdict.startswith(
-        "On the test-only speakers, accuracy at the end was higher for mixed than for blocked: "
-        "40.0% against 30.0%."
+        "On the test-only speakers, accuracy at the end was 10.0 points higher for mixed than for "
+        "blocked (40.0% against 30.0%; "
     )
-    assert "new speakers" in new.verdict
-    assert "new speakers" not in others.verdict + parted.row(group_by="all").verdict
+    findings = [*parted.answers({}), parted.finding(group_by="all")]
+    widest = [holds_over(finding)["over"].iloc[-1] for finding in findings]
+    assert widest == ["new speakers", "other speakers", "other speakers"]
 
 
 def test_a_side_with_no_test_only_speaker_is_compared_on_the_others_alone(study):
     made = study().add(0.3 + LEADS + JITTER, speakers=SPEAKERS, groups=GROUPS)
     rows = made.add(np.full((3, 1, 8), 0.3), "blocked", speakers=SPEAKERS).rows()
-    assert rows.verdict[0].startswith("Not tested: blocked has no accuracy on test-only speakers")
+    assert rows.verdict[0].startswith(
+        "Not tested with test-only speakers: blocked has no accuracy on test-only speakers"
+    )
     assert rows.estimate[1] == pytest.approx(0.3)
 
 
@@ -75,24 +79,23 @@ def test_chance_is_refused_where_it_could_be_a_keyword_or_guessing(study):
     made = study().add([0.6, 0.2] + JITTER, groups={"keyword": ["ball", "Chance"]})
     asked = {"compare": {"group": ["ball", "chance"]}}
     with pytest.raises(InputError, match="'chance' is the level of guessing, and also a group"):
-        made.row(**asked)
+        made.compare(**asked)
     assert made.row(**asked, group_by="keyword").estimate == pytest.approx(0.4)
 
 
 def test_all_is_refused_where_it_could_be_a_keyword_or_every_item(study):
     made = study([0.6, 0.2] + JITTER, np.zeros((3, 1, 2)), groups={"keyword": ["all", "gone"]})
     with pytest.raises(InputError, match="'all' is a group by all, keyword"):
-        made.row(group="all")
+        made.compare(group="all")
     assert made.row().estimate == made.row(group="all", group_by="all").estimate
     assert made.row().estimate == pytest.approx(0.4)
     assert made.row(group="all", group_by="keyword").estimate == pytest.approx(0.6)
 
 
-@pytest.mark.parametrize("lenient", [True, False])
-def test_a_run_that_cannot_be_read_is_an_error_and_never_a_verdict(study, lenient):
+def test_a_run_that_cannot_be_read_is_an_error_and_never_a_verdict(study):
     made = study([0.5, 0.6], [0.1, 0.3])
     made.add([0.5, 0.6], learner="svd").add([0.1, 0.3], "blocked", "svd")
     damaged = made.results.file(made.runs[-1]["key"]).path
     damaged.write_bytes(damaged.read_bytes()[:100])
     with pytest.raises(InputError, match=damaged.name):
-        made.rows(lenient=lenient)
+        made.rows()

@@ -1,34 +1,9 @@
-"""Hypotheses asked of finished results."""
+"""Arguments of the commands that have more than one part."""
 
 import re
-from pathlib import Path
-from typing import Any
-
-import pandas as pd
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.tables import number
-from firstwords.simulation.folders.results import Results, load_results
-from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.hypothesis import Hypothesis
-from firstwords.simulation.scenario.validation import validate
-from firstwords.simulation.statistics.contrast import findings
-from firstwords.simulation.statistics.finding import Finding
-from firstwords.simulation.statistics.table import table
-
-
-def compare(results: Results | str | Path, **hypothesis: Any) -> pd.DataFrame:
-    """Test a hypothesis, given by the keys of a scenario's. Its rows are marked exploratory.
-
-    `compare(results, compare={"schedule": ["mixed", "blocked"]}, at=240)`
-    """
-    return table(asked_afterwards(results, **hypothesis))
-
-
-def asked_afterwards(results: Results | str | Path, **hypothesis: Any) -> list[Finding]:
-    opened = results if isinstance(results, Results) else load_results(results)
-    asked = validate(Hypothesis, hypothesis, Document("The hypothesis", Path.cwd(), hypothesis))
-    return findings(opened, [asked], exploratory=True)
 
 
 def pairs(texts: list[str], flag: str) -> dict[str, str]:

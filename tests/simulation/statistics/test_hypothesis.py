@@ -1,12 +1,13 @@
 import pytest
 
-from firstwords.simulation.scenario.hypothesis import Hypothesis
+from firstwords.simulation.statistics.registry import hypothesis_of
 
 COMPARE = {"schedule": ["mixed", "blocked"]}
 
 
 def test_text_from_a_scenario_file_is_coerced():
-    asked = Hypothesis(at="240", margin="0.05", paired="false", pool="x", compare={"km": [20, 100]})
+    texts = {"at": "240", "margin": "0.05", "paired": "false", "pool": "x"}
+    asked = hypothesis_of(texts | {"compare": {"km": [20, 100]}})
     assert (asked.at, asked.margin, asked.paired, asked.pool) == (240, 0.05, False, ["x"])
     assert asked.compare == {"km": ["20", "100"]}
 
@@ -17,6 +18,10 @@ def test_text_from_a_scenario_file_is_coerced():
         ({"compare": {}}, "give one of"),
         ({"compare": {"schedule": "mixed"}}, "two different levels"),
         ({"compare": {"km": ["20", 20]}}, "two different levels"),
+        ({"best": "learner"}, "not best and compare"),
+        ({"compare": {}, "compar": COMPARE}, "Did you mean 'compare'"),
+        ({"seek": "lowest"}, "'seek' goes with 'best'"),
+        ({"compare": {}, "trend": "km", "over": "curve"}, "goes with 'compare' alone"),
         ({"at": "last"}, "a number, an age or 'end'"),
         ({"at": "5,000"}, "a number, an age or 'end'"),
         ({"over": "time"}, "needs a 'criterion'"),
@@ -31,4 +36,4 @@ def test_text_from_a_scenario_file_is_coerced():
 )
 def test_a_contradictory_hypothesis_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
-        Hypothesis(**{"compare": COMPARE, **options})
+        hypothesis_of({"compare": COMPARE, **options})

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from firstwords.simulation.statistics.replicates import holm, t_test
+from firstwords.simulation.statistics.inference import holm
 
 # Student's sleep data: hours gained by ten patients under each of two drugs.
 SECOND = np.array([0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0])
@@ -23,10 +23,10 @@ def test_t_tests_give_the_textbook_values(study, paired, expected):
 
 
 @pytest.mark.parametrize("shift", [0, -3, 400])
-def test_the_effect_sizes_bounds_leave_the_observed_t_in_each_tail(shift):
-    found = t_test(FIRST + shift, SECOND, paired=True)
-    bounds = np.array(found.effect[1:]) * np.sqrt(10)
-    assert stats.nct.cdf(found.t, 9, bounds) == pytest.approx([0.975, 0.025], abs=1e-4)
+def test_the_effect_sizes_bounds_leave_the_observed_t_in_each_tail(study, shift):
+    row = study(FIRST + shift, SECOND, bounded=False).row()
+    bounds = np.array([row.effect_low, row.effect_high]) * np.sqrt(10)
+    assert stats.nct.cdf(row.t, 9, bounds) == pytest.approx([0.975, 0.025], abs=1e-4)
 
 
 @pytest.mark.parametrize("margin", [0.1, 0.3])
@@ -38,11 +38,11 @@ def test_equivalence_is_two_one_sided_tests(study, margin):
     assert row.equivalence_high == pytest.approx(below.confidence_interval().high)
 
 
-def test_welch_allows_one_side_at_ceiling():
-    found = t_test(np.ones(3), np.array([0.7, 0.8, 0.9]), paired=False)
-    assert (found.t, found.error.df) == pytest.approx((2 * 3**0.5, 2))
+def test_welch_allows_one_side_at_ceiling(study):
+    row = study(np.ones(3), [0.7, 0.8, 0.9]).row(paired=False)
+    assert (row.t, row.df) == pytest.approx((2 * 3**0.5, 2))
 
 
 def test_holm_steps_down_and_skips_what_was_not_tested():
-    adjusted = holm(np.array([0.04, np.nan, 0.01, 0.03, 0.6]))
+    adjusted = holm([0.04, np.nan, 0.01, 0.03, 0.6])
     np.testing.assert_allclose(adjusted, [0.09, np.nan, 0.04, 0.09, 0.6])

@@ -1,0 +1,149 @@
+"""The phrases that fill a verdict's blanks: what was measured, on what, and in which runs."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from firstwords.encoders.basics.notes import written
+from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
+from firstwords.simulation.statistics.labels import dev_twin
+from firstwords.simulation.statistics.levels import Level
+from firstwords.simulation.statistics.observations import Observations
+from firstwords.simulation.statistics.samples import LISTS, REPLICATES, SPEAKERS
+from firstwords.simulation.statistics.saved import PART
+from firstwords.simulation.statistics.selection import DEV_ONLY, OVERALL, TEST_ONLY, Selection
+
+if TYPE_CHECKING:
+    from firstwords.simulation.statistics.finding import Finding
+
+# What each `over` compares.
+_WHAT = {
+    "point": "{measure} {when}",
+    "area": "mean {measure} {span}",
+    "time": "the time to bring {measure} to {criterion}",
+    "curve": "{measure}",
+    "timecourse": "{measure} {when}",
+}
+
+
+def what(observed: Observations) -> str:
+    """As in `accuracy on the new speakers at 240 utterances`."""
+    selection = observed.selection
+    hypothesis = observed.hypothesis
+    criterion = hypothesis.criterion or 0
+    return _WHAT[hypothesis.over].format(
+        measure=uncapitalised(measure(selection)) + _on_group(selection),
+        when=when(selection),
+        span=span(observed) if len(observed.checkpoints) else "",
+        criterion=written(criterion, "%" if selection.quantity.percent else ""),
+    )
+
+
+def measure(selection: Selection) -> str:
+    """The measure's label, with its probe if another gives a measure of that name."""
+    record = selection.results.record
+    name = selection.hypothesis.measure
+    twin = dev_twin(record.scenario.probes, selection.probe)
+    giving = [probe for probe, own in record.measures.items() if name in own and probe != twin]
+    is_undeclared = selection.probe not in giving
+    if len(giving) > 1 or (is_undeclared and selection.hypothesis.probe):
+        return f"{selection.quantity.label} (probe {selection.probe})"
+    return selection.quantity.label
+
+
+def _on_group(selection: Selection) -> str:
+    """The one group of items on which all the conditions were scored, if it is not all of them."""
+    group = selection.groups[0]
+    if len(set(selection.groups)) > 1 or group == OVERALL or group.by == PART:
+        return ""
+    if wording := selection.quantity.groups.get(group.by):
+        return f" on {wording.format(group.name)}"
+    return f" on {group.by} '{group.name}'"
+
+
+def when(selection: Selection) -> str:
+    at = selection.hypothesis.at
+    if at != "end":
+        return f"at {checkpoint_text(at)} {selection.unit}"
+    return "over all ages" if selection.quantity.sums_up else "at the end"
+
+
+def span(observed: Observations) -> str:
+    first = _point(observed.checkpoints[0], observed.unit)
+    last = _point(observed.checkpoints[-1], observed.unit)
+    return f"from {first} to {last} {observed.unit}"
+
+
+def stretches(observed: Observations, marked: np.ndarray) -> str:
+    """The runs of marked checkpoints, as in `20-240, 300`, or of times: `-0.1 to 0.5`."""
+    points = [_point(point, observed.unit).replace(",", "") for point in observed.checkpoints]
+    to = " to " if observed.unit == "seconds" else "-"
+    edges = np.flatnonzero(np.diff(marked.astype(int), prepend=0, append=0))
+    return ", ".join(
+        points[start] if stop - start == 1 else f"{points[start]}{to}{points[stop - 1]}"
+        for start, stop in edges.reshape(-1, 2)
+    )
+
+
+def _point(point: float, unit: str) -> str:
+    return f"{point:g}" if unit == "seconds" else checkpoint_text(point)
+
+
+def condition(levels: Mapping[str, str]) -> str:
+    """As in `mixed`, or `nmf with km = 20`. A user's label stays as it was typed."""
+    return " with ".join(_level(factor, level) for factor, level in levels.items() if level)
+
+
+def _level(factor: str, level: str) -> str:
+    label = f"'{level}'" if "," in level else level
+    if factor in ("learner", "schedule", "group"):
+        return label
+    return f"{factor.rpartition('.')[2]} = {label}"
+
+
+def given(levels: Mapping[str, str]) -> str:
+    """The levels of the other factors, as in `the nmf learner and km = 20`."""
+    endings = [factor.rpartition(".")[2] for factor in levels]
+    parts = []
+    for ending, (factor, level) in zip(endings, levels.items(), strict=True):
+        if factor in ("learner", "schedule"):
+            parts.append(f"the {level} {factor}")
+        else:
+            parts.append(f"{ending if endings.count(ending) == 1 else factor} = {level}")
+    return " and ".join(parts)
+
+
+def circumstances(finding: "Finding") -> list[str]:
+    """What a claim must start with, to be true when it is quoted alone."""
+    selection = finding.selection
+    comparison = finding.comparison
+    record = selection.results.record
+    found = []
+    if record.is_synthetic(selection.probe):
+        found.append("on synthetic data")
+    if comparison.given:
+        found.append(f"with {given(comparison.given)}")
+    for factor, levels in comparison.pooled.items():
+        if sample := record.samples.get(factor):
+            found.append(f"averaged over these {len(set(levels))} {sample}")
+        else:
+            found.append(f"averaged over {factor}")
+    if len(selection.parts) == 1:
+        found.append(f"on the {selection.parts[0]} speakers")
+    elif len(selection.parts) == 2 and len(set(selection.groups)) == 1:
+        found.append(f"on {' and '.join(selection.parts)} speakers together")
+    lists = finding.level(LISTS)
+    if lists and finding.basis.difference.holds and not lists.difference.holds:
+        found.append(f"for these {lists.count} lists")
+    return found
+
+
+def population(level: Level, selection: Selection) -> str:
+    """For whom a result at this level speaks."""
+    if level.name == REPLICATES:
+        return REPLICATES
+    # Only speakers who took no part in training speak for new ones.
+    if level.name == SPEAKERS and selection.parts in ((TEST_ONLY,), (DEV_ONLY,)):
+        return "new speakers"
+    return f"other {level.name}"
