@@ -62,6 +62,7 @@ WORLDS = {
     "groups": World(groups=True),
     "groups, steady runs": World(groups=True, noise=0.1, replicate=0),
     "groups, ceiling": replace(CEILING, groups=True),
+    "even groups, ceiling": replace(CEILING, groups=True, even=True),
     "groups of talkers": replace(VARIED, groups=True, tested=2, apart=True),
 }
 NULL_TESTS = ["point", "Welch", "area", "time", "curve"]
@@ -86,6 +87,8 @@ def tested_items(world: World, rng: np.random.Generator) -> np.ndarray:
     if world.groups and not world.apart:
         tested &= item < WORDS  # one take of each word, against the other two
     other = ~tested if world.apart or world.groups else tested
+    if world.even:
+        other = other & (item < 2 * WORDS)
     return np.array([tested, other] * (1 + world.interaction))
 
 

@@ -48,6 +48,7 @@ class World:
     children: bool = False  # each talker is a child with runs of its own, tested on the same words
     interaction: bool = False  # two schedules by two learners
     groups: bool = False  # the sides are two groups of items in the same runs
+    even: bool = False  # the groups are of one size, where otherwise the second is twice the first
     accuracy: tuple[float, float] = (0.35, 0.85)  # at the first and the last checkpoint
     effect: float = 0.1  # what is planted
 

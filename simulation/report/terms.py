@@ -8,6 +8,10 @@ _TERMS = {
         "accuracy",
         "The share of held-out test items that a learner gets right, with learning switched off.",
     ),
+    "Adjusted p": (
+        r"Holm|adjusted p",
+        "A p value corrected, by Holm's method, for all the tests that the scenario declares.",
+    ),
     "AUC": (
         "AUC",
         "The chance that a word which the child goes on to say is ranked above one which the child "
@@ -83,9 +87,11 @@ _TERMS = {
         "noise floor",
         "The error that a perfect model would have, as people's shares come from samples.",
     ),
-    "p (Holm), adjusted p": (
-        r"Holm|adjusted p",
-        "A p value corrected, by Holm's method, for all the tests that the scenario declares.",
+    "Over": (
+        "differs from 0|differs somewhere",
+        "For what a result holds. Over replicates, it holds for these very test items. Each further "
+        "row also takes the items, the words or the speakers to be only a sample. The verdict "
+        "rests on the row that is marked.",
     ),
     "Points": (r"\d points", "Percentage points: 90% against 85% is a difference of 5 points."),
     "Percentile": (

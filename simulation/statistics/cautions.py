@@ -124,6 +124,11 @@ def _of_times(observed: Observations) -> Iterator[str]:
                 f"In {late} of the {len(cell.curves)} runs{whose}, the criterion was not reached "
                 f"by {cap}. Such a run counts as taking that long."
             )
+    if len({len(own.items) for own in observed.items}) > 1:
+        yield (
+            "The runs or groups have different numbers of test items. A mean of fewer varies more, "
+            "so it tends to meet a criterion sooner."
+        )
     if early := int(reached[:, 0].sum()):
         yield f"In {early} of the runs, the criterion was already met at the first checkpoint."
 
