@@ -166,6 +166,11 @@ class Learner(mesa.Agent):
 
     def scenario_keys(self) -> dict[str, Any]:
         """How it stands among a scenario's `learners`."""
+        if type(self) is not Learner:
+            raise InputError(
+                f"A scenario makes its own agents, so it would lose what {type(self).__name__} "
+                "does. Give it to the `add` of scenario.simulate()."
+            )
         return {"kind": self.memory, **self.attention.options.model_dump(exclude_none=True)}
 
     def _weigh(self, visual: Visual, cues: Cues) -> tuple[Visual, Cues]:

@@ -13,7 +13,7 @@ from pydantic import Field
 from firstwords.agents.state import attribute_names, watch_shared_state
 from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described, Label
-from firstwords.encoders.basics.fingerprints import state_digest
+from firstwords.encoders.basics.fingerprints import digest_of_state
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.utterance import Passage, Utterance
 
@@ -91,15 +91,17 @@ class Memory(Configurable, Described):
         self.seed = seed
         watch_shared_state(type(self))
 
-    def _state(self) -> str:
-        return state_digest(
+    def state_digest(self) -> str:
+        return digest_of_state(
             {name: getattr(self, name, None) for name in attribute_names(self)}, self
         )
 
     def is_as_made(self) -> bool:
         """Whether it has yet to learn anything."""
         untrained = vars(self).get("_state_at_first")
-        return self._state() == (untrained or self.from_options(self.options, self.seed)._state())
+        return self.state_digest() == (
+            untrained or self.from_options(self.options, self.seed).state_digest()
+        )
 
     @classmethod
     def defaults_for(cls, load: Load) -> dict[str, Any]:

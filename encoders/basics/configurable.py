@@ -9,11 +9,12 @@ from abc import ABCMeta
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
+from inspect import Parameter
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 from firstwords.encoders.basics.display import call_text, options_html, with_parameters
 from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.basics.fingerprints import state_digest
+from firstwords.encoders.basics.fingerprints import digest_of_state
 from firstwords.encoders.basics.parameters import Parameters, options_with_own, parameters_of
 from firstwords.encoders.basics.parcels import Parcel
 from firstwords.encoders.basics.settings import Settings
@@ -37,7 +38,11 @@ class _TakesKeywords(_Meta):
     @property
     def __signature__(cls: Any) -> inspect.Signature:
         """What `help` and Jupyter show."""
-        return inspect.signature(cls.Options).replace(return_annotation=inspect.Signature.empty)
+        keywords = []
+        for name, option in cls.Options.model_fields.items():
+            default = Parameter.empty if option.is_required() else option.default
+            keywords.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default))
+        return inspect.Signature(keywords)
 
 
 class _OptionsWithOwn:
@@ -137,7 +142,7 @@ class Configurable(metaclass=_TakesKeywords):
         options = cls._options_from(values.pop("options", None), values)
         made = cls._made(options, given, cls._arguments(options))
         if not is_ours(cls):
-            made._state_at_first = made._state()
+            made._state_at_first = made.state_digest()
         return made
 
     @classmethod
@@ -153,18 +158,18 @@ class Configurable(metaclass=_TakesKeywords):
             first = {"path": first}
         return cls.Options.checked({**(first or {}), **keywords}, cls.__name__)
 
-    def _state(self) -> str:
+    def state_digest(self) -> str:
         """A digest of what it holds besides its options."""
         public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return state_digest(public | {"options": None}, self)
+        return digest_of_state(public | {"options": None}, self)
 
     def is_as_made(self) -> bool:
         """Whether its options say all that there is to say about it."""
-        state = self._state()
+        state = self.state_digest()
         if state == vars(self).get("_state_at_first"):
             return True
         given = getattr(self, self._GIVEN[0])
-        return state == self.from_options(self.options, given)._state()
+        return state == self.from_options(self.options, given).state_digest()
 
     def refuse_if_changed(self) -> None:
         """Each run makes its own from the options alone, which would lose the change."""

@@ -145,7 +145,7 @@ def _content(value: Any) -> Iterator[Any]:
             yield list(part) if isinstance(part, Iterator) else part
 
 
-def state_digest(state: Mapping[str, Any], owner: Any) -> str:
+def digest_of_state(state: Mapping[str, Any], owner: Any) -> str:
     """Of these attributes of an object."""
     return Fingerprint(sorted(state.items()), uses=False, owner=owner).digest
 

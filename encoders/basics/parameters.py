@@ -6,6 +6,7 @@ So `def __init__(self, rate=0.1)` is all that it takes to sweep, record and save
 import inspect
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -22,6 +23,13 @@ _SUPPLIED = ("options", "seed", "situation")  # by firstwords, to an `__init__` 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 _MOST_SHOWN = 20  # numbers in a list
+
+
+@dataclass(frozen=True)
+class OwnType:
+    """What a parameter's annotation or default suggests. Python's values are not held to it."""
+
+    wanted: type | None
 
 
 class Parameters(NamedTuple):
@@ -70,9 +78,13 @@ def options_with_own(inits: tuple[Callable, ...], declared: type[Settings]) -> t
     fields: dict[str, Any] = {}
     for name, parameter in parameters_of(inits, declared).own.items():
         if name not in declared.model_fields:
-            reading = BeforeValidator(partial(_read, _type_of(parameter)))
+            wanted = _type_of(parameter)
+            reading = BeforeValidator(partial(_read, wanted))
             default = ... if parameter.default is Parameter.empty else parameter.default
-            fields[name] = Annotated[Any, reading, PlainSerializer(_written)], default
+            fields[name] = (
+                Annotated[Any, OwnType(wanted), reading, PlainSerializer(_written)],
+                default,
+            )
     return create_model("Options", __base__=declared, **fields) if fields else declared
 
 
@@ -124,6 +136,8 @@ def _written(value: Any, info: Any) -> Any:
 def argument_for_scenario(value: Any, parameter: Parameter) -> Any:
     """A number, a name or a few numbers are settings. Anything else could be a corpus, or could
     not be read back from text, so it goes in a parcel."""
+    if isinstance(value, Parcel):  # of an object that a run made
+        value = value.content
     if isinstance(value, np.generic):
         value = value.item()
     if value is None or isinstance(value, bool | int | float | Path):

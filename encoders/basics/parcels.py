@@ -24,10 +24,11 @@ _CACHED_FUNCTION = type(lru_cache(print))
 
 
 class Parcel:
-    """`name` says what the `content` is, and `digest` is of the content as it is now."""
+    """`name` says what the `content` is, and `digest` is of the content as it is now; or of its
+    `essence`, if the rest of it is known not to matter."""
 
-    def __init__(self, content: Any, name: str) -> None:
-        fingerprint = Fingerprint(content)
+    def __init__(self, content: Any, name: str, essence: Any = None) -> None:
+        fingerprint = Fingerprint(content if essence is None else essence)
         self.content = content
         self.name = name
         self._token = uuid.uuid4().hex

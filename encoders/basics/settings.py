@@ -79,6 +79,10 @@ def beside_scenario(path: Any, info: ValidationInfo) -> Any:
 
 
 def _listed(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # an array, a column, or one of numpy's numbers
+        value = value.tolist()
+    if isinstance(value, set | frozenset | range):
+        value = list(value) if isinstance(value, range) else sorted(value, key=str)
     return value if isinstance(value, list | tuple | dict) else [value]
 
 

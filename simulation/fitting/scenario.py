@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, ValidationError
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
 from firstwords.encoders.basics.faults import Keys
+from firstwords.encoders.basics.parameters import OwnType
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.corpora.trials import Trials
 from firstwords.simulation.folders.losses import LOSSES
@@ -197,9 +198,7 @@ def _parameters(
     document: Document,
     keys: Keys,
 ) -> list[Parameter]:
-    numeric = {
-        name: types for name, x in model.model_fields.items() if (types := _numeric(x.annotation))
-    }
+    numeric = {name: types for name in model.model_fields if (types := _numbers_in(model, name))}
     parameters = []
     for name, (low, high) in bounds.items():
         dotted = ".".join(map(str, (*keys, "free", name)))
@@ -227,6 +226,13 @@ def _refuse_invalid(model: type[Settings], name: str, bound: float) -> None:
         for fault in (x for x in error.errors() if x["loc"][:1] == (name,)):
             must = fault["msg"].replace("Input should", "it must")
             raise InputError(f"the option cannot be {bound:g}: {must}.") from None
+
+
+def _numbers_in(model: type[Settings], name: str) -> set[type]:
+    """The kinds of number that an option takes."""
+    option = model.model_fields[name]
+    own = [part.wanted for part in option.metadata if isinstance(part, OwnType)]
+    return _numeric(own[0] if own else option.annotation)
 
 
 def _numeric(annotation: Any) -> set[type]:

@@ -158,11 +158,13 @@ def _by_name(probes: list[Probe]) -> dict[str, Probe]:
 
 
 def _dataset_of(tests: list[Utterance], seed: int) -> Dataset:
-    ids = [f"test {number}" for number in range(1, len(tests) + 1)]
-    table = pd.DataFrame({"id": ids, "speaker": "speaker", "split": "test"})
-    keywords = [tuple(test.visual) for test in tests]
-    symbols = Symbols.of([test.words for test in tests])
+    """A last, empty row stands for the training, so that no test counts as a new speaker's."""
+    splits = ["test"] * len(tests) + ["train"]
+    ids = [f"{split} {number}" for number, split in enumerate(splits, 1)]
+    table = pd.DataFrame({"id": ids, "speaker": "speaker", "split": splits})
+    keywords = [*(tuple(test.visual) for test in tests), ()]
+    symbols = Symbols.of([*(test.words for test in tests), ()])
     corpus = Corpus("the list of tests", "text", table, keywords, symbols)
-    parts = np.full(len(tests), PARTS.index("test"))
+    parts = np.array([PARTS.index(split) for split in splits])
     encodings: dict[float | None, Encoding] = {None: Encoding(symbols, words=True)}
     return Dataset(corpus, parts, None, seed, [], encodings)  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.agents.memory import Memory
-from firstwords.encoders.basics.configurable import Configurable
+from firstwords.encoders.basics.configurable import Configurable, is_ours
 from firstwords.encoders.basics.frames import FrameSource
 from firstwords.encoders.basics.parameters import argument_for_scenario
 from firstwords.encoders.basics.parcels import Parcel
@@ -87,7 +87,9 @@ def _component(component: Configurable, document: Document) -> dict[str, Any]:
     if not isinstance(component, Memory):
         component.refuse_if_changed()
     elif not component.is_as_made():
-        written[TRAINED] = Parcel(component, kind.__name__)
+        # A test fills the caches of our memories, and changes nothing that they have learned.
+        learned = (component.seed, component.state_digest()) if is_ours(kind) else None
+        written[TRAINED] = Parcel(component, kind.__name__, learned)
     return written
 
 

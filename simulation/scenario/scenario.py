@@ -202,10 +202,16 @@ class Scenario:
         listed = self.points[0].probes.values()
         return tuple(self._given.get("probes") or [probe.make(None) for probe in listed])
 
-    @property
-    def replicates(self) -> int:
-        """How often each condition is run."""
-        return self.spec.replicates
+    def __getattr__(self, key: str) -> Any:
+        """Its other keys, such as `replicates` and `hypotheses`."""
+        if key not in Spec.model_fields:
+            raise AttributeError(f"A Scenario has no attribute '{key}'.")
+        return getattr(self.spec, key)
+
+    def __setattr__(self, key: str, value: Any) -> None:
+        if key in Spec.model_fields:
+            raise AttributeError(f"A scenario stays as it was checked. Use changing({key}=...).")
+        super().__setattr__(key, value)
 
     def _keywords(self) -> dict[str, Any]:
         main = {

@@ -36,6 +36,7 @@ def test_a_list_and_a_generator_are_heard_and_probed_alike(source):
     model.advance()
     # It knows two of the four words after two utterances, and guesses at the others.
     assert curve(model, "child") == [(0, False, 0.25), (2, False, 0.625), (4, True, 1)]
+    assert "test-only" not in set(model.measures["group"])
     assert not model.running and not child.memory.shown_when_asked
 
 

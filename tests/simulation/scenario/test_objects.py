@@ -124,12 +124,22 @@ def test_an_object_prints_as_the_call_that_makes_it(call):
         ("study(file, replicats=3)", "replicats: unknown key. Did you mean 'replicates'"),
         ("study(file, learners={'it': fw.Accuracy()})", "learners.it.kind: there is no kind"),
         ("study(file, learners={'it': len})", "learners.it: must have names with their values"),
+        ("study(file, learners={'it': type('Own', (fw.Learner,), {})(fw.NMF())})", "what Own does"),
         ("study(file, schedules=None)", "schedules: is missing"),
     ],
 )
 def test_a_slip_is_one_error_that_names_it(call, message, units_file):
     with pytest.raises(fw.InputError, match=message):
         eval(call, {"fw": fw, "study": study, "file": units_file})
+
+
+def test_a_scenario_changes_only_by_giving_a_new_one(units_file):
+    scenario = study(units_file, probes=[fw.Accuracy(at=np.arange(0, 20, 16))])
+    with pytest.raises(AttributeError, match=r"changing\(seed="):
+        scenario.seed = 2
+    changed = scenario.changing({"learners.delta.rate": 0.1}, seed=2)
+    assert (changed.seed, changed.learners["delta"].options.rate) == (2, 0.1)
+    assert (scenario.seed, scenario.probes[0].options.at) == (1, [0, 16])
 
 
 def test_with_no_folder_nothing_is_written_and_all_can_be_asked(units_file, tmp_path, monkeypatch):
@@ -203,6 +213,8 @@ def test_every_run_starts_from_a_memory_that_has_learned(units_file, trained, tm
         fw.load_scenario(tmp_path)
     with pytest.raises(fw.InputError, match="has already learned, so its option rate cannot"):
         scenario.changing(sweep={"learners.it.rate": [0.1, 0.2]})
+    memory.keyword_scores(fw.Utterance.from_words("more"))
+    assert scenario.run(tmp_path, report=False, **QUIETLY).runs.equals(results.runs)
     memory.learn(fw.Utterance.from_words("more", ["ball"]))
     with pytest.raises(fw.InputError, match="changed: learners.it.trained_digest"):
         scenario.run(tmp_path, **QUIETLY)

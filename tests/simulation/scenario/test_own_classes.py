@@ -165,6 +165,17 @@ def test_the_parameters_of_a_plain_init_can_be_swept_and_varied(notebook):
         notebook["Counting"](wieght=2)
 
 
+def test_they_can_be_fitted_too(notebook, tmp_path):
+    trials = pd.DataFrame(
+        [("a", "x", "train", None), ("a b", "x|y", "train", None), ("a", "x", "test", 0.6)],
+        columns=["words", "keywords", "split", "human"],
+    )
+    learner = {"kind": notebook["Counting"](), "free": {"weight": [0.5, 2]}}
+    scenario = {"corpus": trials, "learners": {"mine": learner}, "folds": 0, "replicates": 1}
+    fit = fw.fit(scenario | {"starts": 1}, tmp_path, **QUIETLY)
+    assert "weight" in fit._repr_html_() and "mine fitted to data frame" in repr(fit)
+
+
 def test_a_plain_class_is_checked_saved_and_loaded(notebook, tmp_path):
     kind = notebook["Counting"]
     fw.check_memory(kind, weight=2)
