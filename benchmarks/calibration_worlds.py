@@ -200,6 +200,7 @@ def held_results(runs: list[dict], files: list[HeldRun], splits: tuple = ("test"
     drawn = dict.fromkeys(runs[0].get("drawn_values", ()), {})
     record = RunRecord.model_construct(
         points=[],
+        corpora={},
         status="finished",
         scenario=Design.model_construct(seed=1, replicates=0, probes=probes, vary=drawn),
         settings=[name for name in ("x", "corpus.child") if name in runs[0]],

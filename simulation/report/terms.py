@@ -89,9 +89,9 @@ _TERMS = {
     ),
     "Over": (
         "differs from 0|differs somewhere",
-        "For what a result holds. Over replicates, it holds for these very test items. Each further "
-        "row also takes the items, the words or the speakers to be only a sample. The verdict "
-        "rests on the row that is marked.",
+        "For what a result holds. Over replicates, it holds for these very test items. Each "
+        "further row also takes the items, the words or the speakers to be only a sample. The "
+        "verdict rests on the row that is marked.",
     ),
     "Points": (r"\d points", "Percentage points: 90% against 85% is a difference of 5 points."),
     "Percentile": (

@@ -4,7 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -82,7 +82,7 @@ class ItemScores:
     items: np.ndarray
     speakers: np.ndarray
     values: np.ndarray
-    words: np.ndarray = field(default_factory=lambda: np.array([], str))
+    words: np.ndarray
 
 
 def scores_of(

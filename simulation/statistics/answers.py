@@ -16,7 +16,7 @@ _TALLIES = {
     Outcome.CROSSING: "found an effect",
     Outcome.SLIGHT: "found an effect within the margin",
     Outcome.ALIKE: "showed equivalence",
-    Outcome.OPEN: "established nothing",
+    Outcome.OPEN: "left the question open",
     Outcome.NO_TEST: "could not be tested",
 }
 _OVER = {"point": "", "timecourse": ", time course"}

@@ -42,7 +42,7 @@ def samples_of(observed: Observations) -> list[Sample]:
     items = observed.items
     samples = [replicates_of(observed)]
     if items:
-        samples.append(_of_items(ITEMS, observed, [own.items for own in items]))
+        samples.append(_of_items(ITEMS, observed, _item_names(observed)))
     if items and all((own.words != "").all() for own in items):
         samples.append(_of_items(WORDS, observed, [own.words for own in items]))
     widest = _pooled_sample(observed) or _lists(observed) or _speakers(observed)
@@ -54,6 +54,24 @@ def replicates_of(observed: Observations) -> Sample:
     if not observed.paired:  # each side has its own
         numbers = np.where(observed.side_of_run == 0, numbers, -numbers)
     return _of_runs(REPLICATES, observed, numbers)
+
+
+def _item_names(observed: Observations) -> list[np.ndarray]:
+    """Where each replicate generates its own corpus, one name stands for another item in each."""
+    corpora = observed.selection.results.record.corpora
+    generated: dict[int, str] = {}
+    for curve in observed.cells[0].curves:
+        census = corpora.get(curve.run["corpus"])
+        if census and census.synthetic:
+            generated[curve.run["replicate"]] = census.digest
+    if len(set(generated.values())) < 2:
+        return [scores.items for scores in observed.items]
+    names = []
+    for curve, scores in zip(observed.curves, observed.items, strict=True):
+        are_words = (scores.items == scores.words).all()
+        corpus = "" if are_words else generated.get(curve.run["replicate"], "")
+        names.append(np.strings.add(scores.items, corpus))
+    return names
 
 
 def _pooled_sample(observed: Observations) -> Sample | None:

@@ -22,8 +22,8 @@ from firstwords.simulation.statistics.regression import Regression
 from firstwords.simulation.statistics.selection import GUESSING, OVERALL, Selection
 
 _CLAUSES = {
-    Outcome.HIGHER: "{what} was {size} {higher} for {first} than {for_second}",
-    Outcome.LOWER: "{what} was {size} {lower} for {first} than {for_second}",
+    Outcome.HIGHER: "{what} was {size} {higher} for {first} than for {second}",
+    Outcome.LOWER: "{what} was {size} {lower} for {first} than for {second}",
     Outcome.SLIGHT: "{what} differed between {first} and {second}, but by less than {margin}",
     Outcome.ALIKE: "{what} was alike for {first} and {second}, to within {margin}",
     Outcome.OPEN: "no difference between {first} and {second} is established in {what}",
@@ -31,16 +31,24 @@ _CLAUSES = {
 }
 _CLAUSES_OF_CURVES = {
     **_CLAUSES,
-    Outcome.HIGHER: "{what} was higher for {first} than {for_second} at {where_higher}",
-    Outcome.LOWER: "{what} was lower for {first} than {for_second} at {where_lower}",
+    Outcome.HIGHER: "{what} was higher for {first} than for {second} at {where_higher}",
+    Outcome.LOWER: "{what} was lower for {first} than for {second} at {where_lower}",
     Outcome.CROSSING: (
-        "{what} was higher for {first} than {for_second} at {where_higher}, "
+        "{what} was higher for {first} than for {second} at {where_higher}, "
         "and lower at {where_lower}"
     ),
     Outcome.ALIKE: "{what} was alike on average for {first} and {second}, to within {margin}",
     Outcome.OPEN: (
         "no difference between {first} and {second} is established in {what} at any one point"
     ),
+}
+_CLAUSES_BESIDE_CHANCE = {
+    Outcome.HIGHER: "{what} was {size} above chance{for_first}",
+    Outcome.LOWER: "{what} was {size} below chance{for_first}",
+    Outcome.SLIGHT: "{what} differed from chance{for_first}, but by less than {margin}",
+    Outcome.ALIKE: "{what} was within {margin} of chance{for_first}",
+    Outcome.OPEN: "no difference from chance is established in {what}{for_first}",
+    Outcome.NO_TEST: "the difference from chance in {what}{for_first} has no test",
 }
 
 
@@ -129,13 +137,17 @@ class Difference(Finding):
 
     @property
     def clauses(self) -> Mapping[Outcome, str]:
-        return _CLAUSES_OF_CURVES if self.hypothesis.is_of_curves else _CLAUSES
+        if self.hypothesis.is_of_curves:
+            return _CLAUSES_OF_CURVES
+        is_a_score = self.hypothesis.over != "time" and not self._is_interaction
+        if is_a_score and self.selection.groups[1] == GUESSING:
+            return _CLAUSES_BESIDE_CHANCE
+        return _CLAUSES
 
     @property
     def blanks(self) -> dict[str, str]:
         blanks = super().blanks
         first, second = self._names(self.hypothesis.factors[-1])
-        is_beside_chance = self.selection.groups[1] == GUESSING
         is_a_time = self.hypothesis.over == "time" and not self._is_interaction
         if self._is_interaction:
             gap = " minus ".join(self._names(self.hypothesis.factors[0]))
@@ -143,7 +155,7 @@ class Difference(Finding):
         return blanks | {
             "first": first,
             "second": second,
-            "for_second": second if is_beside_chance else f"for {second}",
+            "for_first": "" if self.selection.groups[0] == OVERALL else f" for {first}",
             "higher": "longer" if is_a_time else "higher",
             "lower": "shorter" if is_a_time else "lower",
             "where_higher": self._where(1),
@@ -156,7 +168,9 @@ class Difference(Finding):
         for cell in self.observed.cells:
             level = cell.condition.levels[factor]
             is_every_item = factor == "group" and cell.group == OVERALL
-            names[level] = "all the items" if is_every_item else phrases.condition({factor: level})
+            names[level] = (
+                "the items as a whole" if is_every_item else phrases.condition({factor: level})
+            )
         return list(names.values())
 
     def _where(self, direction: int) -> str:

@@ -130,3 +130,14 @@ def test_pooled_children_are_a_sample_even_without_item_scores(study):
     assert (row.speaker_unit, row.speakers) == ("children", 3)
     assert half_width(row, "speaker") == pytest.approx(t_half_width(leads), rel=1e-4)
     assert row.verdict.startswith("Averaged over these 3 children, gain at the end was")
+
+
+@pytest.mark.parametrize("redraw", [False, True])
+def test_a_corpus_that_is_generated_afresh_has_new_items_under_its_old_names(quick_run, redraw):
+    corpus = {"kind": "synthetic-scenes", "utterances": 200, "split": {"share": 0.2}}
+    schedules = {"short": {"utterances": 20}, "long": {"utterances": 60}}
+    scenario = {"replicates": 3, "redraw": redraw, "corpus": corpus, "schedules": schedules}
+    scenario |= {"learners": {"tally": {}}, "probes": [{"kind": "accuracy"}]}
+    results = quick_run(scenario)
+    items = results.responses().drop_duplicates(["replicate", "item"] if redraw else "item")
+    assert results.compare(schedule=["long", "short"])["items"].item() == len(items)

@@ -16,9 +16,8 @@ def test_a_result_that_every_replicate_gives_is_tested_by_signs(study):
     row = made.row(compare={"group": ["all", "chance"]})
     assert (row.outcome, row.test, row.p) == ("higher", "sign", 2 / 2**10)
     assert row.verdict == (
-        "Accuracy at the end was 75.0 points higher for all the items than chance (100.0% against "
-        "25.0%; difference 75.0 points; the same in all 10 replicates and 18 items, p = 0.002 by "
-        "signs)."
+        "Accuracy at the end was 75.0 points above chance (100.0% against 25.0%; difference 75.0 "
+        "points; the same in all 10 replicates and 18 items, p = 0.002 by signs)."
     )
 
 
