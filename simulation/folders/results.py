@@ -11,6 +11,7 @@ import pandas as pd
 from firstwords.encoders.basics.display import frame_html
 from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.settings import Settings
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.folders.asking import hypothesis_keys, validated
 from firstwords.simulation.folders.labels import plain_name
 from firstwords.simulation.folders.record import RunRecord, run_table
@@ -79,7 +80,7 @@ class Results(Stored[RunRecord]):
 
     def _overview(self) -> str:
         design = self.record.scenario
-        return (
+        return prose(
             f"{len(self.runs):,} runs of {listing(design.learners)} "
             f"on {listing(design.schedules)}, with {design.replicates:,} replicates"
         )
@@ -97,7 +98,9 @@ class Results(Stored[RunRecord]):
         shown = final[headlines] if any(headlines) else final
         means = shown.groupby(["probe", "measure", *self.factors], sort=False)["value"]
         means = means.agg(["mean", "std", "count"]).reset_index()
-        means = means.rename(columns={"mean": "mean at the end", "std": "SD", "count": "runs"})
+        means = means.rename(
+            columns={"mean": prose("mean at the end"), "std": "SD", "count": "runs"}
+        )
         verdicts = self.hypotheses.filter(["verdict"]).drop_duplicates().dropna()
         return [frame_html(means), frame_html(verdicts)]
 

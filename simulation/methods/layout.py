@@ -119,6 +119,9 @@ class Layout:
 
     def _text(self, statement: Statement, variation: Variation) -> str:
         sentence = across(list(statement.notes.values()), listed=4)
+        if self._are_many_and_all(statement.names):
+            wording = sentence.wording.replace(f"{{{self.noun}:q}}", f"each {self.noun}")
+            sentence = replace(sentence, wording=wording)
         if self.noun in sentence.fields:
             sentence = replace(sentence, values={**sentence.values, self.noun: statement.names})
         phrases = []
@@ -139,10 +142,13 @@ class Layout:
         """`the probes “a” and “b”`"""
         if not any(names):
             return f"the {self.noun}"
-        if len(names) > _MOST_NAMED and set(names) == self._everyone:
+        if self._are_many_and_all(names):
             return f"the {len(names)} {self.noun}s"
         plural = "s" if len(names) > 1 else ""
         return f"the {self.noun}{plural} {self.called}{written(names, 'q')}"
+
+    def _are_many_and_all(self, names: Sequence[str]) -> bool:
+        return len(names) > _MOST_NAMED and set(names) == self._everyone
 
     def _table(self, by_point: ByPoint, kind: str, variation: Variation) -> Table:
         # For each column and point, the settings by their headings.

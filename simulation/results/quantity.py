@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from firstwords.encoders.basics.wording import prose
+
 
 @dataclass(frozen=True)
 class Quantity:
@@ -62,5 +64,5 @@ def sentence(clause: str) -> str:
 
 
 def time_label(unit: str) -> str:
-    named = {"months": "Child's age (months)", "seconds": "Time from the word's start (s)"}
+    named = {"months": "Child's age (months)", "seconds": prose("Time from the word's start (s)")}
     return named.get(unit, f"{unit.capitalize()} heard")

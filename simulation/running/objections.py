@@ -5,6 +5,7 @@ import pandas as pd
 from firstwords.agents.memory import KeywordScores, Memory
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import CUE, Corpus
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe, refuse_too_many_checkpoints
@@ -103,7 +104,7 @@ def check_hypotheses(
         f"{file.place(('hypotheses', i))}: hypotheses.{i}": hypothesis
         for i, hypothesis in enumerate(point.spec.hypotheses)
     } | {
-        f"{file.place(('published',))}: published, the effect '{x.effect}'": x.hypothesis()
+        prose(f"{file.place(('published',))}: published, the effect '{x.effect}'"): x.hypothesis()
         for study in point.spec.published
         for x in study.effects
         if x.probe in point.probes

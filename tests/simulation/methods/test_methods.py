@@ -224,10 +224,17 @@ def test_things_of_one_kind_share_a_paragraph_and_no_sentence_comes_twice(speech
     assert "Each of the learners “a” and “b” learned weights" in said
     assert "For the learners “a”, “b” and “kalman”: Feature counts were raised" in said
     assert row(said, "Learning rate") == ["1", "0.1"]
+    assert "Testing with “of 2” and “of 3” was done at the end of the input." in said
     assert row(said, "Number of alternatives") == ["2", "3"]
     prose = [line for line in said.split("# References")[0].splitlines() if line[:1] not in "|#"]
     sentences = [each for line in prose for each in re.split(r"(?<=\.) (?=[A-Z])", line)]
     assert len(sentences) == len(set(sentences))
+
+
+def test_what_holds_for_each_of_many_does_not_list_them(speech):
+    probes = [{"kind": "accuracy", "name": name} for name in "abcd"]
+    said = planned(speech(probes=probes))
+    assert "Each of the 4 probes gave" in said and "Testing with each probe was done" in said
 
 
 def test_a_table_may_cite_and_an_empty_section_has_no_heading():
