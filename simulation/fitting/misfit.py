@@ -10,7 +10,7 @@ from firstwords.simulation.fitting.particles import Filter
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import Candidate
 from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD, PARTICLES, Loss
-from firstwords.simulation.workers.pools import Failure
+from firstwords.simulation.workers.tasks import Failure
 
 _TOLERANCE = 0.0075  # of the loss, for the bias and three standard errors from simulation
 _LARGER_CROWD = 4  # times as many particles, once the search is over

@@ -28,7 +28,8 @@ from firstwords.simulation.methods import write_methods
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.report.page import write_report
 from firstwords.simulation.scenario.portable import FITTED, Portable, as_yaml
-from firstwords.simulation.workers.pools import Here, Task, cores, refuse_jobs, workers_for
+from firstwords.simulation.workers.pools import cores, refuse_jobs, workers_for
+from firstwords.simulation.workers.tasks import Here, Task
 
 
 def fit(

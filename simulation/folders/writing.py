@@ -18,7 +18,7 @@ from firstwords.simulation.folders.ledger import LEDGER, Ledger, locked
 from firstwords.simulation.folders.reading import kind_of, read_record
 from firstwords.simulation.folders.record import Record
 from firstwords.simulation.scenario.portable import FITTED, SAVED, Portable
-from firstwords.simulation.workers.pools import Failure, Here, Task
+from firstwords.simulation.workers.tasks import Failure, Here, Task
 
 R = TypeVar("R", bound=Record)
 UNFINISHED = ".unfinished"

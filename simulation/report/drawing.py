@@ -17,7 +17,7 @@ from firstwords.simulation.folders.ledger import Ledger
 from firstwords.simulation.report.colours import COLOURS, GREY
 from firstwords.simulation.report.elements import Picture, Section
 from firstwords.simulation.report.fonts import Lettering, advice, give_fonts
-from firstwords.simulation.workers.pools import Failure, Here, Task
+from firstwords.simulation.workers.tasks import Failure, Here, Task
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -23,7 +23,7 @@ from firstwords.simulation.report.synthetic import flag_of, stamp_of
 from firstwords.simulation.report.terms import terms_in
 from firstwords.simulation.scenario.portable import as_yaml
 from firstwords.simulation.summaries.ranking import data_line
-from firstwords.simulation.workers.pools import Here
+from firstwords.simulation.workers.tasks import Here
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

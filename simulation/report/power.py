@@ -26,7 +26,7 @@ from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.statistics.finding import Untested
 from firstwords.simulation.statistics.power import ENOUGH, Power
 from firstwords.simulation.statistics.power_advice import power_table
-from firstwords.simulation.workers.pools import Here
+from firstwords.simulation.workers.tasks import Here
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

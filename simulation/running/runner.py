@@ -29,15 +29,8 @@ from firstwords.simulation.schedules.store import DatasetHandle
 from firstwords.simulation.statistics.families import declared_answers, flattened
 from firstwords.simulation.statistics.table import table
 from firstwords.simulation.workers.machine import free_memory
-from firstwords.simulation.workers.pools import (
-    Failure,
-    Here,
-    Processes,
-    Task,
-    cores,
-    refuse_jobs,
-    workers_for,
-)
+from firstwords.simulation.workers.pools import Processes, cores, refuse_jobs, workers_for
+from firstwords.simulation.workers.tasks import Failure, Here, Task
 
 if TYPE_CHECKING:
     from firstwords.simulation.model.simulation import Simulation

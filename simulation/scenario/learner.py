@@ -1,5 +1,6 @@
 """The keys that every learner has besides its memory's, and those that it takes from a fit."""
 
+from pathlib import Path
 from typing import Any
 
 from firstwords.agents.attention import AttentionOptions
@@ -11,9 +12,8 @@ from firstwords.simulation.migration.fitted import migrate_fitted
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.scenario.components import class_of
 from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.portable import (
-    FITTED,
-    PLUGINS,
+from firstwords.simulation.scenario.portable import FITTED, PLUGINS
+from firstwords.simulation.scenario.reopening import (
     in_their_places,
     opened,
     refuse_lost_files,
@@ -43,32 +43,33 @@ class Extras(AttentionOptions):
 
 def learner_of(name: str, written: dict[str, Any], document: Document) -> tuple[dict, Extras]:
     """The memory's kind and options as written, and the other keys."""
-    keys, values = ("learners", name), {"kind": name} | _with_fitted(name, written, document)
-    own = class_of(values["kind"], document, keys)[0].Options.model_fields
-    extras = {x: values.pop(x) for x in Extras.model_fields if x in values and x not in own}
+    keys = ("learners", name)
+    values = {"kind": name} | _with_fitted(name, written, document)
+    kind, _ = class_of(values["kind"], document, keys)
+    extras = {}
+    for key in Extras.model_fields:
+        if key in values and key not in kind.Options.model_fields:
+            extras[key] = values.pop(key)
     return values, validate(Extras, extras, document, keys)
 
 
 def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict[str, Any]:
-    own, keys = dict(written), ("learners", name)
+    own = dict(written)
     if not own.get("fitted"):
         return own
+    keys = ("learners", name)
     folder = validate(Extras, {"fitted": own.pop("fitted")}, document, keys).fitted
     assert folder is not None
+    file = folder if folder.is_file() else folder / FITTED
     with blaming(f"{document.place((*keys, 'fitted'))}: learners.{name}.fitted"):
-        file = folder if folder.is_file() else folder / FITTED
-        fit = opened(file)[1]
+        _, fit = opened(file)
         learners = in_their_places(fitted_learners(fit), document)
-        document.paths["fitted", str(written["fitted"])] = file
-        document.shipped.append(file.with_name(PLUGINS))
-        kind = own.get("kind")
-        alike = {k: x for k, x in learners.items() if kind in (None, x.get("kind"))}
-        if name not in alike and not (kind and len(alike) == 1):
-            what = f"'{name}'" + (prose(f" of kind {kind}") if kind else "")
-            raise InputError(f"{folder} has no learner {what}. {suggest(name, learners)}")
-    namesake = name if name in alike else next(iter(alike))
-    fitted = with_copied_inputs(alike[namesake], file.parent)
+        namesake = _namesake(name, own.get("kind"), learners, folder)
+    fitted = with_copied_inputs(learners[namesake], file.parent)
+    document.paths["fitted", str(written["fitted"])] = file
+    document.shipped.append(file.with_name(PLUGINS))
     document.excerpts.setdefault(file, {"learners": {}})["learners"][namesake] = fitted
+
     taken = {key: value for key, value in fitted.items() if key not in own}
     for source in (fit, document):
         refuse_lost_files(taken, source, keys)
@@ -77,10 +78,21 @@ def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict
     return fitted | own
 
 
+def _namesake(name: str, kind: str | None, learners: dict[str, dict], folder: Path) -> str:
+    """The fitted learner of this name, or else the only one of this kind."""
+    alike = [other for other, options in learners.items() if kind in (None, options.get("kind"))]
+    if name in alike:
+        return name
+    if kind and len(alike) == 1:
+        return alike[0]
+    of_kind = prose(f" of kind {kind}") if kind else ""
+    raise InputError(f"{folder} has no learner '{name}'{of_kind}. {suggest(name, learners)}")
+
+
 def fitted_learners(document: Document) -> dict[str, dict[str, Any]]:
     """Those of a file that `fit` wrote. The document is brought up to today's form."""
     learners = document.tree.get("learners")
-    if not (isinstance(learners, dict) and all(isinstance(x, dict) for x in learners.values())):
+    if not (isinstance(learners, dict) and all(isinstance(own, dict) for own in learners.values())):
         raise InputError(f"{document.name} holds no fitted learners.")
     migrate_fitted(document.tree, document.folder)
     return learners

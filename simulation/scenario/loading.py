@@ -16,8 +16,8 @@ from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.learner import fitted_learners
 from firstwords.simulation.scenario.objects import as_written
 from firstwords.simulation.scenario.point import Keyed
-from firstwords.simulation.scenario.portable import (
-    FITTED,
+from firstwords.simulation.scenario.portable import FITTED
+from firstwords.simulation.scenario.reopening import (
     opened,
     refuse_lost_files,
     refuse_lost_objects,

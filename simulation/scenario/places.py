@@ -27,5 +27,7 @@ def remember(path: Path) -> str:
 
 
 def recall(token: str) -> Path:
-    notes = [x / token for x in _shelves() if token.isalnum() and (x / token).is_file()]
-    return Path(os.fsdecode(notes[0].read_bytes())) if notes else old_place(token)
+    for shelf in _shelves():
+        if token.isalnum() and (shelf / token).is_file():
+            return Path(os.fsdecode((shelf / token).read_bytes()))
+    return old_place(token)

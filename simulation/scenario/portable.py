@@ -5,19 +5,14 @@ lies: the scenario keeps only its name, and this machine notes where that is, ou
 """
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
 import yaml
 
-from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.excerpts import Excerpts, afresh
-from firstwords.encoders.basics.faults import Keys, dotted
-from firstwords.encoders.basics.frames import FrameSource
-from firstwords.encoders.basics.parcels import FROM_PYTHON
+from firstwords.encoders.basics.faults import Keys
 from firstwords.encoders.basics.paths import (
     anonymous,
     existing,
@@ -27,16 +22,16 @@ from firstwords.encoders.basics.paths import (
     short_names,
     shortened,
 )
-from firstwords.encoders.basics.settings import Typed
-from firstwords.encoders.basics.wording import prose
-from firstwords.simulation.migration.files import old_places
 from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.places import recall, remember
+from firstwords.simulation.scenario.places import remember
 from firstwords.simulation.scenario.plugins import as_kept
 from firstwords.simulation.scenario.sweep import named_levels
 
-SAVED, FITTED, PLUGINS, INPUTS = "scenario.yaml", "fitted.yaml", "plugins", "inputs"
-_PLACES = "places.json"
+SAVED = "scenario.yaml"
+FITTED = "fitted.yaml"
+PLUGINS = "plugins"
+INPUTS = "inputs"
+PLACES = "places.json"
 _PROSE = ("description", "tuned")
 _HEADING = "# What was run. To run it again: firstwords run THIS_FOLDER --out NEW_FOLDER\n"
 
@@ -51,7 +46,7 @@ class _AsText(yaml.SafeDumper):
 
 
 def as_yaml(tree: Any, heading: str = "") -> bytes:
-    plain = _with_values(tree, lambda _, text: text)
+    plain = _as_text(tree)
     layout: Any = {"sort_keys": False, "allow_unicode": True, "default_flow_style": None}
     return (heading + yaml.dump(plain, Dumper=_AsText, **layout)).encode()
 
@@ -74,14 +69,18 @@ class Portable:
         self._taken: dict[str, Path] = {}
         self._places: dict[tuple[str, str], str] = {}
         self._short = _short_names(document)
-        tree, sweep = dict(document.tree), dict(document.tree.get("sweep") or {})
-        for key, levels in sweep.items():
-            # A swept path is also its level's name, which must stay when the path changes.
-            if _with_values(levels, self._moved, (key,)) != _with_values(levels, lambda _, x: x):
-                tree["sweep"] = sweep = sweep | {key: named_levels(key, levels)}
-        self.tree = shortened(_with_values(tree, self._moved), self._short)
-        noted = {"name": name, "paths": [[*given, x] for given, x in self._places.items()]}
-        self.files |= {SAVED: as_yaml(self.tree, _HEADING), _PLACES: json.dumps(noted).encode()}
+        self.tree = shortened(with_values(self._with_levels_named(), self._moved), self._short)
+        paths = [[option, short, token] for (option, short), token in self._places.items()]
+        self.files[SAVED] = as_yaml(self.tree, _HEADING)
+        self.files[PLACES] = json.dumps({"name": name, "paths": paths}).encode()
+
+    def _with_levels_named(self) -> dict[str, Any]:
+        """A swept path is also its level's name, which must stay when the path changes."""
+        tree = dict(self.document.tree)
+        for key, levels in (tree.get("sweep") or {}).items():
+            if with_values(levels, self._moved, (key,)) != _as_text(levels):
+                tree["sweep"] = tree["sweep"] | {key: named_levels(key, levels)}
+        return tree
 
     def shortened(self, data: Any) -> Any:
         """The data without the folders of any path."""
@@ -89,7 +88,7 @@ class Portable:
 
     def kept(self, options: dict[str, Any]) -> dict[str, Any]:
         """Validated options, with each file by the name that it has in the folder."""
-        return _with_values(options, self._moved)
+        return with_values(options, self._moved)
 
     def _moved(self, keys: Keys, value: str) -> str:
         """What the folder's scenario has in place of this value."""
@@ -148,106 +147,15 @@ def _short_names(document: Document) -> dict[str, str]:
     return short | {given: short[path] for given, path in whole.items()}
 
 
-def opened(file: Path) -> tuple[str, Document]:
-    """A scenario file. If it lies in a results folder, its files are sought where they lay."""
-    document = Document.read(file)
-    name = ""
-    for noted in (file.with_name(_PLACES), old_places(file.parent)):
-        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-            content = json.loads(noted.read_bytes())
-            document.places = {
-                (key.split(".")[-1], short): recall(token) for key, short, token in content["paths"]
-            }
-            name = str(content["name"])
-    tree = in_their_places(document.tree, document)
-    return name, replace(document, tree=tree, shipped=[document.folder / PLUGINS])
-
-
-def in_their_places(tree: Any, document: Document) -> Any:
-    """With the whole path of each file that stayed behind, if it is still there."""
-
-    def found(keys: Keys, value: str) -> str:
-        path = document.places.get((str(keys[-1]).split(".")[-1], value))
-        return str(path) if path and path.exists() else value
-
-    return _with_values(tree, found)
-
-
-def refuse_lost_files(tree: Any, document: Document, keys: Keys = ()) -> None:
-    """Of a scenario from a results folder, once the user has had a say."""
-    refuse(
-        f"{document.folder} was made with files that are never copied with results. Put them in "
-        "that folder, or say where they are:",
-        list(_lost(tree, document, keys)),
-    )
-
-
-def _lost(tree: Any, document: Document, start: Keys) -> Iterator[str]:
-    for keys, value in _texts(tree, start):
-        option = next(key for key in reversed(keys) if isinstance(key, str)).split(".")[-1]
-        stayed = (option, value) in document.places and keys != ("corpus", "path")
-        if stayed and not (existing(value, document.folder) or existing(value)):
-            yield prose(f"--set {dotted(keys)}=PATH for {value}")
-
-
-def refuse_lost_objects(document: Document) -> None:
-    """A run without them would be another study, under the same name."""
-    refuse(
-        f"{document.name} was given objects in Python, which are never saved with results. Run it "
-        "from there, or give these again as `overrides` of load_scenario:",
-        [dotted(keys) for keys, text in _texts(document.tree) if text.startswith(FROM_PYTHON)],
-    )
-
-
-def _texts(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
-    """Each piece of text that was read from a file, with its keys."""
-    if isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _texts(item, (*keys, key))
-    elif isinstance(value, str) and not isinstance(value, Typed):
-        yield keys, value
-
-
-def reopened(folder: Path) -> tuple[str, Document]:
-    """A results folder's scenario and its name."""
-    if not (folder / SAVED).is_file():
-        raise InputError(
-            f"{folder} has no {SAVED}: it is unfinished, in format 1, or no results folder. "
-            "Run the scenario file that made it."
-        )
-    name, document = opened(folder / SAVED)
-    return name or folder.resolve().name, replace(document, repeats=folder)
-
-
-def with_corpus_found(document: Document, corpus: str | FrameSource | None) -> Document:
-    """A reopened scenario with its corpus where the user says. Its other keys stay as they were."""
-    written = document.tree.get("corpus")
-    if not isinstance(written, dict) or "path" not in written:
-        if corpus is not None:
-            raise InputError(
-                f"{document.repeats} names no one corpus file, so --corpus cannot say where that "
-                f"is. To run its study on your corpus, name {document.name} in place of the folder."
-            )
-        return document
-    name = Path(written["path"]).name
-    if corpus is None:
-        if not (document.folder / written["path"]).exists():
-            raise InputError(
-                f"{document.repeats} was run on {name}, and a corpus is never copied with its "
-                "results. Say where it is with --corpus."
-            )
-        return document
-    if isinstance(corpus, FrameSource):
-        return document.changing({"corpus.path": corpus}, "--corpus")
-    path = Path(corpus).expanduser()
-    path = path / name if path.name != name and (path / name).is_file() else path  # its manifest
-    return document.changing({"corpus.path": Typed(path)}, "--corpus")
-
-
-def _with_values(value: Any, change: Callable[[Keys, str], str], keys: Keys = ()) -> Any:
+def with_values(value: Any, change: Callable[[Keys, str], str], keys: Keys = ()) -> Any:
+    """The tree with each value as text, which `change` is given with its keys."""
     if isinstance(value, dict):
-        return {str(key): _with_values(x, change, (*keys, key)) for key, x in value.items()}
+        return {str(key): with_values(item, change, (*keys, key)) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_with_values(x, change, keys) for x in value]
+        return [with_values(item, change, keys) for item in value]
     text = str(value).lower() if isinstance(value, bool) else str(value)
     return None if value is None else change(keys, text)
+
+
+def _as_text(tree: Any) -> Any:
+    return with_values(tree, lambda keys, text: text)

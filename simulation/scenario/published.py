@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 from firstwords import scenarios
 from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.settings import Count, Settings, Several, beside_scenario
-from firstwords.simulation.scenario.document import parsed
+from firstwords.simulation.scenario.parsing import parsed
 from firstwords.simulation.statistics.kinds.contrast import Contrast
 
 
@@ -29,7 +29,7 @@ class Figure(Settings):
     """What must also be true of a run, as in the study's `when`."""
 
 
-class Reading(Settings):
+class Readout(Settings):
     """One number from each run of a schedule."""
 
     probe: str
@@ -47,17 +47,17 @@ class Claim(Settings):
     claim: str
     figure: str
     """What the report calls the number that decides it."""
-    of: Reading
-    minus: Reading | None = None
+    of: Readout
+    minus: Readout | None = None
     """Taken from it, within each replicate."""
-    divided_by: Reading | None = None
+    divided_by: Readout | None = None
     above: float | None = None
     """The claim holds if the number is above this, and below `below`."""
     below: float | None = None
 
     @property
-    def readings(self) -> list[Reading]:
-        return [x for x in (self.of, self.minus, self.divided_by) if x]
+    def readings(self) -> list[Readout]:
+        return list(filter(None, [self.of, self.minus, self.divided_by]))
 
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:

@@ -74,7 +74,7 @@ def _summary(kind: type) -> str:
 def _kinds(family: str, shared: type[BaseModel] | None = None) -> Iterator[str]:
     for name, home in FAMILIES[family][0].items():
         kind = resolve_name(home)
-        measures = ", ".join(f"`{x}`" for x in getattr(kind, "measures", ()))
+        measures = ", ".join(f"`{measure}`" for measure in getattr(kind, "measures", ()))
         text = _summary(kind) + (f"\n\nMeasures: {measures}." if measures else "")
         yield from _section(f"### kind: {name}", kind.Options, text, shared)
 
@@ -83,7 +83,8 @@ def _section(
     heading: str, model: type[BaseModel], text: str = "", shared: type[BaseModel] | None = None
 ) -> Iterator[str]:
     yield f"{heading}\n" + (f"\n{text}\n" if text else "")
-    above = {name: x.description for name, x in shared.model_fields.items()} if shared else {}
+    inherited = shared.model_fields if shared else {}
+    above = {name: field.description for name, field in inherited.items()}
     rows = [
         f"| `{name}` | {_default(field)} | {_meaning(field)} |"
         for name, field in model.model_fields.items()
@@ -108,9 +109,11 @@ def _choices(annotation: Any) -> Iterator[str]:
 
 def _meaning(field: FieldInfo) -> str:
     text = " ".join((field.description or "").split())
-    if (choices := list(_choices(field.annotation))) and not all(x in text for x in choices):
+    choices = list(_choices(field.annotation))
+    if not all(choice in text for choice in choices):
         text += f" Choices: {', '.join(choices)}."
-    if limits := [x.le for x in field.metadata if getattr(x, "le", 1) != 1]:
+    limits = [part.le for part in field.metadata if getattr(part, "le", 1) != 1]
+    if limits:
         text += f" At most {limits[0]:,.10g}."
     return text.replace("|", "\\|")
 

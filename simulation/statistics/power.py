@@ -224,7 +224,7 @@ def powers(results: "Results", effect: Effects) -> list[Power | Untested]:
     answers = flattened(declared_answers(results))
     if not answers:
         raise InputError(
-            f"{results.folder} has no hypotheses, so there is nothing to plan for. Add them to the "
+            f"{results.label} has no hypotheses, so there is nothing to plan for. Add them to the "
             "scenario, and run it again."
         )
     effects = _by_title(effect, [answer.hypothesis.title for answer in answers])

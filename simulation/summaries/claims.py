@@ -9,7 +9,7 @@ import pandas as pd
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.results.runfile import scores_of
-from firstwords.simulation.scenario.published import Claim, Reading
+from firstwords.simulation.scenario.published import Claim, Readout
 from firstwords.simulation.statistics.inference import paired_test
 from firstwords.simulation.statistics.numbers import interval
 from firstwords.simulation.statistics.saved import Rows, Saved, take, where
@@ -92,7 +92,7 @@ def verdict(claim: Claim, mean: float, low: float, high: float) -> str:
     return FAILS if high <= above or low >= below else OPEN
 
 
-def _values(saved: Saved, reading: Reading, probe: str, runs: list[RunRow]) -> dict[int, float]:
+def _values(saved: Saved, reading: Readout, probe: str, runs: list[RunRow]) -> dict[int, float]:
     """For each replicate that has one, the mean over the reading's groups."""
     values = {}
     for run in runs:
@@ -107,7 +107,7 @@ def _values(saved: Saved, reading: Reading, probe: str, runs: list[RunRow]) -> d
     return values
 
 
-def _item_scores(saved: Saved, reading: Reading, probe: str, runs: list[RunRow]) -> float:
+def _item_scores(saved: Saved, reading: Readout, probe: str, runs: list[RunRow]) -> float:
     """How many a reading is the mean of, over all replicates. Infinite, if that is unknown."""
     own = [run for run in runs if run["schedule"] == reading.schedule]
     stored = saved.items(own[0]["key"], probe) if own else {}
@@ -118,7 +118,7 @@ def _item_scores(saved: Saved, reading: Reading, probe: str, runs: list[RunRow])
     return count * len(own) or math.inf
 
 
-def _at_its_point(rows: Rows, reading: Reading) -> Rows:
+def _at_its_point(rows: Rows, reading: Readout) -> Rows:
     if reading.through == 1 or not len(rows["checkpoint"]):
         return take(rows, rows["final"])
     distance = np.abs(rows["checkpoint"] / rows["checkpoint"].max() - reading.through)
