@@ -54,7 +54,6 @@ _NAMES = {
     # Classes of one's own
     "encoders.basics.settings": ["Settings"],
     "encoders.basics.describing": ["Label"],
-    "encoders.basics.describing": ["Label"],
     "agents.memory": [
         "Columns",
         "CueTrust",
