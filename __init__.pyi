@@ -125,6 +125,7 @@ from firstwords.simulation.statistics.hypothesis import Hypothesis as Hypothesis
 from firstwords.simulation.statistics.kinds.best import Best as _Best
 from firstwords.simulation.statistics.kinds.contrast import Contrast as _Contrast
 from firstwords.simulation.statistics.kinds.trend import Trend as _Trend
+from firstwords.simulation.statistics.kinds.trend_difference import TrendDifference as _TrendDifference
 
 __version__: str
 
@@ -303,4 +304,7 @@ class Contrast(_Contrast):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Trend(_Trend):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class TrendDifference(_TrendDifference):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
