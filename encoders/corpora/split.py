@@ -224,7 +224,8 @@ def _hold_out(
         if not len(held) and len(rows) == len(corpus):
             raise _too_few(corpus, f"{share:.0%}")
         drawn = len(held) / max(len(rows), 1)
-        how = prose(f"{drawn:.0%} of the utterances, spread over speakers and keywords")
+        over = prose("speakers and keywords") if corpus.keyword_names else "speakers"
+        how = prose(f"{drawn:.0%} of the utterances, spread over {over}")
     if "split" in corpus.table:
         how += prose(", in place of the corpus's split column")
     parts = np.full(len(corpus), TRAIN)

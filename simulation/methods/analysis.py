@@ -28,6 +28,7 @@ _BETWEEN = note(
     "freedom from the effective number of replicates {@carter2017}."
 )
 _SIGNS = note("An estimate that was the same in every replicate had a sign test.")
+_SIGNS_BEYOND = note("Where all of a level's members gave the same estimate, it had a sign test.")
 _CURVES = note(
     "Curves were compared by a permutation test on the largest t over their points "
     "{@nichols2002}. Whole curves were permuted in every possible way, or in 9,999 random ways if "
@@ -42,7 +43,7 @@ _EFFECT_SIZES = note(
     "standard deviation of the differences."
 )
 _CROSSED = (
-    "We also treated {levels} as samples, crossed with the replicates and added one at a time. "
+    "We treated {levels} as samples, crossed with the replicates and added one at a time. "
     "The variance was the error term of the quasi-F ratio {@clark1973}, with each mean square from "
     "a jackknife over its members {@cameron2011}. A negative component was taken as zero. The "
     "degrees of freedom were those of {@satterthwaite1946:t}, from the effective number of members "
@@ -148,7 +149,10 @@ def tests(findings: Sequence[Finding]) -> Iterator[Note]:
     ]
     if wider:
         yield note(_CROSSED, levels=list(dict.fromkeys(wider)))
-    if any(level.curve for finding in findings for level in finding.levels[1:]):
+    beyond = [level for finding in findings for level in finding.levels[1:]]
+    if any(level.difference.method == SIGN_TEST for level in beyond):
+        yield _SIGNS_BEYOND
+    if any(level.curve for level in beyond):
         yield _CURVES_BEYOND
 
 

@@ -150,6 +150,9 @@ class HypothesisChart:
         keys: Entries = {f"no {self.estimate_name}": axes.axvline(0, color=GREY, lw=0.9)}
         axes.hlines(heights, levels["low"], levels["high"], color=ink(), lw=1)
         axes.hlines(ninety["of"].map(places), ninety["low"], ninety["high"], color=ink(), lw=3)
+        if len(ninety):
+            keys["95% interval"] = legend_entry(axes, color=ink(), lw=1)
+            keys["90%, for the margin"] = legend_entry(axes, color=ink(), lw=3)
         axes.plot(levels["value"], heights, "o", color=ink(), ms=6)
         for low, high in _showing(rows, "margin")[["low", "high"]].to_numpy():
             keys["margin"] = axes.axvspan(low, high, color=GREY, alpha=0.18, lw=0)

@@ -24,7 +24,7 @@ MAX_T = "max t"
 # Why a level has no test. Each can follow "since".
 ONE_REPLICATE = "there is one replicate"
 COPIES = "the replicates are copies, in which a deterministic learner heard the same input"
-ORDER_BLIND = "the replicates are too few for a sign test, and chance had no effect on them"
+ORDER_BLIND = "the replicates all gave the same estimate, and are too few for a sign test"
 NO_SCATTER = "the replicates are too few, or too alike, for the regression"
 TOO_FEW = "a condition has fewer than two {}"
 
