@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -23,6 +24,7 @@ from firstwords.simulation.report.colours import COLOURS
 from firstwords.simulation.report.drawing import draw_all
 from firstwords.simulation.report.elements import Drawn, Picture
 from firstwords.simulation.report.synthetic import stamp_of
+from firstwords.simulation.statistics import answers
 from firstwords.simulation.statistics.finding import Untested
 from firstwords.simulation.statistics.power import ENOUGH, Power
 from firstwords.simulation.statistics.power_advice import power_table
@@ -32,12 +34,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# The column of each level, what the legend calls it, and its colour.
+# The column of each level, what the legend calls it, its colour and its dashes. Two may coincide.
 _LEVELS = {
-    "replicate_expected": ("over replicates alone", COLOURS[5]),
-    "item_expected": ("over other items too", COLOURS[2]),
-    "word_expected": ("over other words too", COLOURS[3]),
-    "speaker_expected": ("over the widest level too", COLOURS[4]),
+    "replicate_expected": ("over replicates alone", COLOURS[5], "-"),
+    "item_expected": ("over other items too", COLOURS[2], "-"),
+    "word_expected": ("over other words too", COLOURS[3], "--"),
+    "speaker_expected": ("over the widest level too", COLOURS[4], ":"),
 }
 
 
@@ -50,15 +52,19 @@ def write_power(results: Results, planned: Sequence[Power | Untested]) -> list[s
         ledger.remove(["power.png", "power.pdf"])
         return ["power.csv"]
     probes = [power.finding.selection.probe for power in planned if isinstance(power, Power)]
-    picture = Picture("power", "", Drawn(_draw, rows))
+    titles = [
+        _title(power)
+        for power in planned
+        if isinstance(power, Power) and power.depends_on_replicates
+    ]
+    picture = Picture("power", "", Drawn(partial(_draw, titles[:MOST_PANELS]), rows))
     return sorted(draw_all([picture], ledger, stamp_of(results.record, probes), Here(), folder=""))
 
 
-def _draw(rows: pd.DataFrame, figure: "Figure") -> None:
+def _draw(titles: list[str], rows: pd.DataFrame, figure: "Figure") -> None:
     # Two hypotheses may have one name, so a comparison is told by its first row.
     starts = (rows["replicates"] == 2).cumsum()
     comparisons = [own for _, own in rows.groupby(starts)][:MOST_PANELS]
-    titles = [_title(own.iloc[0]) for own in comparisons]
     size = (5.6, 3.2) if len(comparisons) == 1 else (3.6, 3)
     keys: Entries = {}
     for axes, own in zip(panels(figure, titles, size, sharey=True), comparisons, strict=True):
@@ -66,9 +72,12 @@ def _draw(rows: pd.DataFrame, figure: "Figure") -> None:
     legend(figure, keys)
 
 
-def _title(row: pd.Series) -> str:
-    given = f", with {row['given']}" if row["given"] else ""
-    return f"{row['name']}{given}: effect {row['effect']:g}, margin {row['margin']:g}"
+def _title(power: Power) -> str:
+    finding = power.finding
+    given = f", with {answers.given(finding)}" if answers.given(finding) else ""
+    title = f"{finding.hypothesis.title}{given}: {finding.units.exact(power.effect)}"
+    margin = power.for_equivalence().effect
+    return title if margin == power.effect else f"{title}, margin {finding.units.exact(margin)}"
 
 
 def _draw_one(axes: "Axes", rows: pd.DataFrame) -> Entries:
@@ -84,12 +93,12 @@ def _draw_one(axes: "Axes", rows: pd.DataFrame) -> Entries:
         lw=2,
         zorder=3,
     )
-    for column, (name, colour) in _LEVELS.items():
+    for column, (name, colour, dashes) in _LEVELS.items():
         if rows[column].notna().all():
             name = name.replace("the widest level", f"other {rows['speaker_unit'].iloc[0]}")
             is_verdict = rows[column].equals(rows["expected"])
             if not is_verdict:
-                (keys[name],) = axes.plot(replicates, rows[column], color=colour, lw=1)
+                (keys[name],) = axes.plot(replicates, rows[column], dashes, color=colour, lw=1.2)
     (keys["the verdict of equivalence, if there is no effect"],) = axes.plot(
         replicates, rows["equivalence"], "-.", color=COLOURS[1], lw=1
     )

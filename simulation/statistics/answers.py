@@ -37,7 +37,9 @@ def opening(answers: Sequence[Answer]) -> list[str]:
     if len(others) == 1 and isinstance(others[0], Finding):
         return [verdict.answer(first), verdict.answer(others[0])]
     tally = Counter(_TALLIES[outcome_of(answer)] for answer in others)
-    if len(tally) == 1 and len(others) > 1:
+    if len(others) == 1:
+        return [verdict.answer(first), "The other comparison could not be tested."]
+    if len(tally) == 1:
         every = "Both" if len(others) == 2 else f"All {len(others):,}"
         return [verdict.answer(first), f"{every} other comparisons {next(iter(tally))}."]
     counts = series([f"{count:,} {what}" for what, count in tally.most_common()])

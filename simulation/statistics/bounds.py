@@ -1,7 +1,7 @@
 """Limits for a difference near the floor or ceiling of its scale, where a t interval is too short.
 
 Near 100%, a difference shows only on the hard items, talkers and runs. A sample that misses them
-has both a small difference and a small variance. So each side gets lopsided limits of its own, and
+has both a small difference and a small variance. So each mean gets lopsided limits of its own, and
 Newcombe's (1998) method joins them. All numbers here are on a scale from 0 to 1.
 """
 
@@ -15,36 +15,36 @@ from firstwords.simulation.statistics.intervals import half_width
 
 
 @dataclass(frozen=True)
-class Side:
-    mean: float
+class Mean:
+    value: float
     variance: float
-    scores: float  # how many item scores it is the mean of; infinite if that is unknown
+    trials: float  # how many independent scores it rests on; infinite if that is unknown
 
     @property
     def room(self) -> float:
         """How far it is from the nearer end."""
-        return min(self.mean, 1 - self.mean)
+        return min(self.value, 1 - self.value)
 
 
-# From a side, its degrees of freedom and alpha: the lowest and highest that its `room` may be.
-Method = Callable[[Side, float, float], tuple[float, float]]
+# From a mean, its degrees of freedom and alpha: the lowest and highest that its `room` may be.
+Method = Callable[[Mean, float, float], tuple[float, float]]
 
 
 def is_near_an_end(mean: float) -> bool:
-    """Whether it is nearer to an end of the scale than to the middle."""
+    """Whether it is nearer to an end of the scale than to the middle: past 75%, or below 25%."""
     return min(mean, 1 - mean) < abs(mean - 0.5)
 
 
-def korn_graubard(side: Side, df: float, alpha: float) -> tuple[float, float]:
+def korn_graubard(mean: Mean, df: float, alpha: float) -> tuple[float, float]:
     """The binomial interval, for as many trials as would give this variance.
 
     This is Korn and Graubard's (1998), and R's `survey::svyciprop(method = "beta")`.
     """
-    room = side.room
+    room = mean.room
     if room == 0:
-        trials = side.scores
-    elif side.variance > 0:
-        trials = room * (1 - room) / side.variance
+        trials = mean.trials
+    elif mean.variance > 0:
+        trials = room * (1 - room) / mean.variance
     else:
         trials = math.inf
     if math.isinf(trials):
@@ -55,16 +55,16 @@ def korn_graubard(side: Side, df: float, alpha: float) -> tuple[float, float]:
     return low, betaincinv(events + 1, trials - events, 1 - alpha / 2)
 
 
-def zou_donner(side: Side, df: float, alpha: float) -> tuple[float, float]:
+def zou_donner(mean: Mean, df: float, alpha: float) -> tuple[float, float]:
     """The interval for the mean of a lognormal distribution with this mean and variance.
 
     This is Zou and Donner's (2008). It allows for a few members with most of the errors.
     """
-    room = side.room
-    if room == 0 or side.variance == 0:
-        return korn_graubard(side, df, alpha)
+    room = mean.room
+    if room == 0 or mean.variance == 0:
+        return korn_graubard(mean, df, alpha)
     members = df + 1
-    log_variance = math.log1p(members * side.variance / room**2)
+    log_variance = math.log1p(members * mean.variance / room**2)
     # The log of the mean is the log of the median, plus half of that variance.
     of_median = half_width(math.sqrt(log_variance / members), df, alpha)
     down = math.hypot(of_median, log_variance / 2 * (1 - df / chdtri(df, alpha / 2)))
@@ -73,13 +73,13 @@ def zou_donner(side: Side, df: float, alpha: float) -> tuple[float, float]:
 
 
 def newcombe(
-    sides: tuple[Side, Side], variance: float, df: float, alpha: float, method: Method
+    means: tuple[Mean, Mean], variance: float, df: float, alpha: float, method: Method
 ) -> tuple[float, float]:
     """How far the limits of first minus second lie below and above it.
 
-    `variance` is that of the difference. If neither side is near an end, this is the t interval.
+    `variance` is that of the difference. If neither mean is near an end, this is the t interval.
     """
-    first, second = sides
+    first, second = means
     first_down, first_up = _reach(first, df, alpha, method)
     second_down, second_up = _reach(second, df, alpha, method)
     correlation = 0.0
@@ -93,12 +93,12 @@ def newcombe(
     return joined(first_down, second_up), joined(first_up, second_down)
 
 
-def _reach(side: Side, df: float, alpha: float, method: Method) -> tuple[float, float]:
-    """How far a side's limits lie below and above its mean."""
-    if not is_near_an_end(side.mean):
-        reach = half_width(math.sqrt(side.variance), df, alpha)
+def _reach(mean: Mean, df: float, alpha: float, method: Method) -> tuple[float, float]:
+    """How far a mean's limits lie below and above it."""
+    if not is_near_an_end(mean.value):
+        reach = half_width(math.sqrt(mean.variance), df, alpha)
         return reach, reach
-    least, most = method(side, df, alpha)
-    outwards = side.room - least
-    inwards = most - side.room
-    return (outwards, inwards) if side.mean < 0.5 else (inwards, outwards)
+    least, most = method(mean, df, alpha)
+    outwards = mean.room - least
+    inwards = most - mean.room
+    return (outwards, inwards) if mean.value < 0.5 else (inwards, outwards)

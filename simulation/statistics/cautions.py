@@ -149,6 +149,9 @@ def _of_the_tests(finding: Finding) -> Iterator[str]:
             f"The replicates of {copied} are copies (deterministic learning, same input), so only "
             "the other side's variation is tested."
         )
+    sizes = sorted({len(cell.by_replicate) for cell in observed.cells})
+    if len(sizes) > 1:
+        yield f"One side has {written(sizes[0], '#replicate')}, and the other has {sizes[-1]:,}."
     is_by_t = finding.basis.name == REPLICATES and replicates.difference.method == T_TEST
     if is_by_t and replicates.difference.holds and smallest_p(replicates.count) >= ALPHA:
         yield (

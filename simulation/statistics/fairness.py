@@ -6,7 +6,7 @@ from firstwords.encoders.basics.errors import listing
 from firstwords.simulation.results.quantity import checkpoint_text
 from firstwords.simulation.statistics.labels import Untestable
 from firstwords.simulation.statistics.saved import Rows
-from firstwords.simulation.statistics.selection import Selection
+from firstwords.simulation.statistics.selection import GUESSING, Selection
 
 # A checkpoint in tokens waits for the utterance to end, so equal lengths are only nearly equal.
 SAME_LENGTH = 0.01
@@ -25,7 +25,8 @@ def _refuse_unfair_yoking(selection: Selection) -> None:
     present = {(run["learner"], run["schedule"]) for run in runs}
     yoked = [run for run in runs if (run["learner"], run["yoked_to"]) in present]
     copies = [run for run in yoked if run["copy"]]
-    if copies and hypothesis.has_two_sides and "schedule" in hypothesis.factors:
+    has_two_sides = len({condition.side for condition in selection.comparison.conditions}) == 2
+    if copies and has_two_sides and "schedule" in hypothesis.factors:
         raise Untestable(
             f"The contrast is empty. Yoked, {copies[0]['learner']} is a copy of its partner: it "
             "uses no seed, and looks at the same things. Use a learner with a seed, or give it "
@@ -80,4 +81,20 @@ def refuse_censored(selection: Selection, series: list[Rows]) -> None:
             f"{measure} is capped at each run's length, and these run from "
             f"{checkpoint_text(min(ends))} to {checkpoint_text(max(ends))}. Give them one length, "
             "or use 'over: time' on the score itself."
+        )
+
+
+def refuse_empty_times(selection: Selection, reached: np.ndarray) -> None:
+    """Times that all stand at one end of the curve would be found alike, and say nothing.
+
+    `reached` is runs x checkpoints.
+    """
+    if GUESSING in selection.groups:
+        raise Untestable("Chance takes no time to reach a criterion. Use 'over: point' or 'area'.")
+    if not reached.any():
+        raise Untestable("No run reached the criterion, so there are no times. Give a lower one.")
+    if reached[:, 0].all():
+        raise Untestable(
+            "Every run had met the criterion by the first checkpoint. Give a higher one, or the "
+            "probe earlier checkpoints."
         )

@@ -114,7 +114,10 @@ def _idle_settings(record: "RunRecord", probe: str) -> set[str]:
 
 
 def adjust(findings: Sequence[Finding]) -> None:
-    """Holm's correction: among the verdicts' tests, and among the other tests of each level."""
+    """Holm's correction: among the verdicts' tests, and among the tests of each level.
+
+    A verdict's test is in both sets, and keeps the value that it gets among the verdicts.
+    """
     size = sum(finding.basis.difference.exists for finding in findings)
     for finding in findings:
         finding.family = size

@@ -54,9 +54,9 @@ class Hypothesis(Settings):
 
     # The keys that make a hypothesis this kind.
     asks: ClassVar[tuple[str, ...]] = ()
-    # Whether it sets just two sides against each other, so that it can compare whole curves,
-    # groups of items, or unpaired runs.
-    has_two_sides: ClassVar[bool] = False
+    # Whether it is a plain difference of means. Only that can be of whole curves, of groups of
+    # items, or of unpaired runs.
+    is_a_plain_contrast: ClassVar[bool] = False
     # Whether its estimate is in the measure's own units, as a slope is not.
     is_in_measures_units: ClassVar[bool] = True
     # Whether it needs a twin of its probe that scores the `dev` items.
@@ -135,6 +135,11 @@ class Hypothesis(Settings):
             raise Untestable(f"{self.measure} has no time course. Only `looking` has.")
         if quantity.low is None or quantity.high is None:
             return
+        if self.criterion is not None and self.criterion < quantity.low:
+            raise Untestable(
+                f"{self.measure} runs from {quantity.low:g} to {quantity.high:g}, so 'criterion' "
+                f"cannot be {self.criterion:g}."
+            )
         too_large = {}
         if self.criterion is not None and self.criterion > quantity.high:
             too_large["criterion"] = self.criterion
@@ -169,7 +174,7 @@ class Hypothesis(Settings):
 
     @model_validator(mode="after")
     def _options_suit_the_kind(self) -> Self:
-        if self.has_two_sides:
+        if self.is_a_plain_contrast:
             return self
         kind = self.asks[0]
         if self.is_of_curves:
@@ -177,7 +182,7 @@ class Hypothesis(Settings):
         if not self.paired:
             raise ValueError(f"'paired: false' goes with 'compare' alone, not '{kind}'")
         if "group" in map(fold, self.factors):
-            raise ValueError(f"'{kind}' takes conditions, not groups of test items")
+            raise ValueError(f"groups of test items go with 'compare' alone, not '{kind}'")
         return self
 
     @model_validator(mode="after")

@@ -48,10 +48,10 @@ class Estimate:
 
     value: float
     variance: Variance
-    members: int  # in the condition that has the fewest
+    count: int  # of the level's members, in the condition that has the fewest
     largest: float = math.inf  # that the scale allows
     # If a mean is near an end of the scale: the estimate is `largest` times first minus second.
-    sides: tuple[bounds.Side, bounds.Side] | None = None
+    means: tuple[bounds.Mean, bounds.Mean] | None = None
 
     def difference(self, choices: int = 1) -> Test:
         """The two-sided test against 0, with its 95% interval.
@@ -59,7 +59,7 @@ class Estimate:
         If this estimate was picked from several `choices`, both get Bonferroni's correction.
         """
         if self.variance.value == 0:  # every member gave the same result
-            p = 2 * 0.5**self.members if self.value else 1
+            p = 2 * 0.5**self.count if self.value else 1
             return Test(SIGN_TEST, min(choices * p, 1))
         alpha = ALPHA / choices
         down, up = self._reach(alpha, bounds.korn_graubard)
@@ -69,7 +69,7 @@ class Estimate:
     def equivalence(self, margin: float, choices: int = 1) -> Test:
         """Two one-sided tests (Schuirmann, 1987), with their 90% interval."""
         if self.variance.value == 0:
-            p = 0.5**self.members if abs(self.value) < margin else 1
+            p = 0.5**self.count if abs(self.value) < margin else 1
             return Test(SIGN_TEST, min(choices * max(p, self._p_near_an_end(margin)), 1))
         alpha = 2 * ALPHA / choices
         down, up = self._reach(alpha, bounds.zou_donner)
@@ -83,11 +83,11 @@ class Estimate:
     def _reach(self, alpha: float, method: bounds.Method) -> tuple[float, float]:
         """How far the limits lie below and above the estimate. Never less than in a t interval."""
         half_width = self.variance.half_width(alpha)
-        if self.sides is None:
+        if self.means is None:
             return half_width, half_width
         variance = self.variance.value / self.largest**2
-        df = self.variance.df if variance else max(self.members - 1, 1)
-        down, up = bounds.newcombe(self.sides, variance, df, alpha, method)
+        df = self.variance.df if variance else max(self.count - 1, 1)
+        down, up = bounds.newcombe(self.means, variance, df, alpha, method)
         down = max(down * self.largest, half_width)
         up = max(up * self.largest, half_width)
         # An interval that excludes 0 keeps its nearer limit, so that it agrees with p.
@@ -99,7 +99,7 @@ class Estimate:
 
     def _p_near_an_end(self, margin: float) -> float:
         """The one-sided level at which the widened interval just reaches the margin."""
-        if self.sides is None:
+        if self.means is None:
             return 0
         from scipy.optimize import brentq  # slow to import
 
@@ -142,10 +142,10 @@ def paired_test(
     if scale:
         low, high = scale
         one, other = (
-            bounds.Side(float(shares.mean()), shares.var(ddof=1) / count, scores)
+            bounds.Mean(float(shares.mean()), shares.var(ddof=1) / count, scores)
             for shares in ((np.array([first, second]) - low) / (high - low)).clip(0, 1)
         )
-        estimate = replace(estimate, largest=high - low, sides=(one, other))
+        estimate = replace(estimate, largest=high - low, means=(one, other))
     return estimate.difference()
 
 

@@ -19,7 +19,7 @@ import pandas as pd
 from firstwords.simulation.statistics.numbers import ROUNDING
 from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.regression import Regression
-from firstwords.simulation.statistics.samples import ITEMS, Sample
+from firstwords.simulation.statistics.samples import ITEMS, REPLICATES, Sample
 from firstwords.simulation.statistics.variance import Variance
 
 
@@ -65,7 +65,7 @@ class Jackknife:
         for stratum in self._strata:
             own = moves[stratum.members]
             squares = ((own - own.mean()) ** 2).sum()
-            if squares * len(own) > self._noise(scores) ** 2:
+            if squares * len(own) > (self.observed.rounding(scores) * self.regression.gain) ** 2:
                 total += Variance.of(squares * (len(own) - 1) / len(own), stratum.df)
         return total
 
@@ -105,10 +105,6 @@ class Jackknife:
         residuals = self.regression.residuals(scores)[self.sample.run]
         return np.where(self.sample.is_whole, -residuals, changes)
 
-    def _noise(self, scores: np.ndarray) -> float:
-        """The estimate's rounding error."""
-        return ROUNDING * np.abs(scores).max() * self.regression.gain
-
     @cached_property
     def _products(self) -> np.ndarray:
         """The regression's X'X, without each member in turn."""
@@ -138,13 +134,13 @@ class Jackknife:
             sides = [np.arange(len(sample.members))]
         weights = np.abs(self.regression.weights[sample.run]) * sample.share
         influence = np.bincount(sample.member, weights)
-        # Each predictor that is fitted across the replicates takes a degree of freedom.
-        most_df = max(len(self.observed.curves) - len(self.regression.contrast), 1)
+        # Each term that is fitted across the replicates takes one of their degrees of freedom.
+        fitted = self.regression.terms_across if sample.name == REPLICATES else 1
         strata = []
         for members in sides:
             if influence[members].sum() > ROUNDING * weights.sum():
-                df = _effective_df(influence[members])
-                strata.append(Stratum(members, min(df, most_df) if sample.is_whole.all() else df))
+                df = min(_effective_df(influence[members]), max(len(members) - fitted, 1))
+                strata.append(Stratum(members, df))
         return strata
 
 
@@ -169,7 +165,8 @@ def uncertainties(
 ) -> list[Uncertainty | None]:
     """For each level, or None where its members are too few.
 
-    It is that of the estimate or, for a curve, of the difference at one `checkpoint`.
+    It is that of the estimate or, for a curve, of the difference at one `checkpoint`. A level's
+    variance is that over replicates, plus a component for itself and for each level between.
     """
     replicates, *wider = jackknives
     observed = replicates.observed
@@ -180,10 +177,9 @@ def uncertainties(
         over_replicates = replicates.over_members(scores, np.zeros(len(scores)))
         found = [Uncertainty(over_replicates, Variance())]
 
-    total = over_replicates
-    widest = over_replicates
-    of_items = Variance()
+    components: dict[str, Variance] = {}  # what each level so far has added
     lasting = Variance()
+    below = over_replicates
     for jackknife in wider:
         if not jackknife.is_possible:
             found.append(None)
@@ -191,33 +187,33 @@ def uncertainties(
         sample = jackknife.sample
         changes = _changes(sample, observed, checkpoint)
         over_members = jackknife.over_members(scores, changes)
-
         # The level's own component is the part of that which recurs in every replicate.
-        pairs = jackknife.count_pairs(replicates.sample)
-        if not replicates.is_possible:
-            component = over_members
-        elif pairs == len(sample.members):  # no member is in two replicates
-            component = Variance()
-        elif pairs == len(replicates.sample.members):  # each replicate has one member
-            component = over_members - over_replicates
-        else:
-            component = over_members - jackknife.over_pairs(scores, changes, replicates.sample)
+        component = over_members
+        if replicates.is_possible:
+            pairs = jackknife.count_pairs(replicates.sample)
+            if pairs == len(sample.members):  # no member is in two replicates
+                component = Variance()
+            elif pairs == len(replicates.sample.members):  # each replicate has one member
+                component -= over_replicates
+            else:
+                component -= jackknife.over_pairs(scores, changes, replicates.sample)
         if sample.holds_items:
-            component -= of_items
-
+            component -= components.get(ITEMS, Variance())
         # As in a mixed model, a component that comes out negative is zero.
         if component.value > ROUNDING * over_members.value:
-            total += component
+            components[sample.name] = component
             lasting += Variance.of(component.value, over_members.df)
-            if sample.name == ITEMS:
-                of_items = component
-        # That goes for the replicates' own component too.
-        variance = total if total.value >= over_members.value else over_members
-
-        # No level is surer than the one below it.
-        widest = max(widest, variance, key=Variance.half_width)
-        found.append(Uncertainty(widest, lasting))
+        variance = sum(components.values(), start=over_replicates)
+        below = _at_least(variance, over_members, below)
+        found.append(Uncertainty(below, lasting))
     return found
+
+
+def _at_least(variance: Variance, over_members: Variance, below: Variance) -> Variance:
+    """The replicates' own component is never negative, and no level is surer than the one below."""
+    if variance.value < over_members.value:
+        variance = over_members
+    return max(below, variance, key=Variance.half_width)
 
 
 def _changes(sample: Sample, observed: Observations, checkpoint: int | None) -> np.ndarray:

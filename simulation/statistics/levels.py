@@ -12,7 +12,7 @@ from firstwords.simulation.statistics import bounds
 from firstwords.simulation.statistics.curves import CurveTest, permutation_p
 from firstwords.simulation.statistics.inference import EffectSize, Estimate, Test, effect_size
 from firstwords.simulation.statistics.jackknife import Jackknife, Uncertainty, uncertainties
-from firstwords.simulation.statistics.numbers import ALPHA, ROUNDING
+from firstwords.simulation.statistics.numbers import ALPHA
 from firstwords.simulation.statistics.observations import Observations
 from firstwords.simulation.statistics.regression import Regression
 from firstwords.simulation.statistics.samples import ITEMS, LISTS, Sample, replicates_of, samples_of
@@ -91,10 +91,10 @@ def tested(
 
 
 def p_over_replicates(observed: Observations, regression: Regression) -> float:
-    """The t test alone, for a question on the side. NaN if there is none."""
+    """That test alone, for a question on the side. NaN if there is none."""
     jackknife = Jackknife(replicates_of(observed), observed, regression)
     (doubt,) = uncertainties([jackknife])
-    if not doubt or not doubt.variance.value:
+    if not doubt:
         return math.nan
     return Estimate(_value(observed, regression), doubt.variance, jackknife.fewest).difference().p
 
@@ -103,8 +103,8 @@ def _basis(levels: list[Level], observed: Observations) -> Level:
     """A verdict rests on the narrowest level that has a test, which is usually the replicates.
 
     But where the two sides are different items, or one is chance, whatever is peculiar to those
-    items recurs in every replicate. So does whatever is peculiar to a lab's lists. Then it must
-    hold over items too.
+    items recurs in every replicate. So does whatever is peculiar to the stimuli of a lab's lists,
+    which are often too few to test by themselves. Then it must hold over items too.
     """
     groups = set(observed.selection.groups)
     named = {level.name: level for level in levels}
@@ -133,7 +133,7 @@ def _obstacle(jackknife: Jackknife, estimate: Estimate | None, below: list[Level
         return ""
     if jackknife.regression.is_between_replicates:
         return NO_SCATTER
-    is_too_few = 2 * 0.5**estimate.members >= ALPHA
+    is_too_few = 2 * 0.5**estimate.count >= ALPHA
     return ORDER_BLIND if is_deterministic and is_too_few else ""
 
 
@@ -151,7 +151,7 @@ def _chain(tests: list[Test]) -> None:
 
 def _value(observed: Observations, regression: Regression) -> float:
     value = regression.estimate(observed.scores)
-    noise = ROUNDING * np.abs(observed.scores).max() * regression.gain
+    noise = observed.rounding(observed.scores) * regression.gain
     return value if abs(value) > noise else 0.0
 
 
@@ -171,15 +171,15 @@ def _estimates(
     value = _value(observed, regression)
     largest = _largest(observed, regression)
     samples = [jackknife.sample for jackknife in jackknives]
-    sides = _sides(observed, regression, samples)
+    means = _means_near_an_end(observed, regression, samples)
     return [
         Estimate(value, doubt.variance, jackknife.fewest, largest, own) if doubt else None
-        for jackknife, doubt, own in zip(jackknives, doubts, sides, strict=True)
+        for jackknife, doubt, own in zip(jackknives, doubts, means, strict=True)
     ]
 
 
 def shares(observed: Observations, regression: Regression) -> list[float]:
-    """Where the estimate's two halves lie on the scale, from 0 to 1. None, if it has no bounds."""
+    """Where the estimate's two halves lie on the scale, from 0 to 1. Empty, with no bounds."""
     if observed.bounds is None:
         return []
     low, high = observed.bounds
@@ -187,23 +187,35 @@ def shares(observed: Observations, regression: Regression) -> list[float]:
     return ((means - low) / (high - low)).clip(0, 1).round(9).tolist()
 
 
-def _sides(
+def _means_near_an_end(
     observed: Observations, regression: Regression, samples: list[Sample]
-) -> list[tuple[bounds.Side, bounds.Side] | None]:
+) -> list[tuple[bounds.Mean, bounds.Mean] | None]:
     """The estimate's two halves at each level, if either is near an end of the scale."""
     means = shares(observed, regression)
     if observed.bounds is None or not any(map(bounds.is_near_an_end, means)):
         return [None] * len(samples)
     low, high = observed.bounds
-    # A run's score is taken to be a mean over its items, which a time is not.
-    is_a_mean = observed.items and observed.hypothesis.over != "time"
-    scores = sum(len(own.items) for own in observed.items) / 2 if is_a_mean else math.inf
+    trials = _trials(observed, samples)
     halves = []
     for mean, half in zip(means, regression.halves(), strict=True):
         doubts = uncertainties([Jackknife(sample, observed, half) for sample in samples])
         scaled = [doubt.variance.value / (high - low) ** 2 if doubt else 0 for doubt in doubts]
-        halves.append([bounds.Side(mean, variance, scores) for variance in scaled])
+        halves.append([bounds.Mean(mean, *at) for at in zip(scaled, trials, strict=True)])
     return list(zip(*halves, strict=True))
+
+
+def _trials(observed: Observations, samples: list[Sample]) -> list[float]:
+    """At each level, the binomial trials of a half with no errors at all.
+
+    Over replicates, they are its item scores. Beyond, an item counts once however often it is run.
+    """
+    if not observed.items or observed.hypothesis.over == "time":  # it is no mean over items
+        return [math.inf] * len(samples)
+    scores = sum(len(own.items) for own in observed.items) / 2
+    items = next(sample for sample in samples if sample.name == ITEMS)
+    side = observed.side_of_run[items.run]
+    distinct = min(len(np.unique(items.member[side == each])) for each in np.unique(side))
+    return [scores, *[min(distinct, scores)] * (len(samples) - 1)]
 
 
 def _effect(value: float, level: Level, jackknife: Jackknife) -> EffectSize:
@@ -238,7 +250,7 @@ def _test_curves(levels: list[Level], jackknives: list[Jackknife]) -> None:
     """
     observed = jackknives[0].observed
     gaps = jackknives[0].regression.weights @ observed.values
-    gaps[np.abs(gaps) <= ROUNDING * np.abs(observed.values).max()] = 0
+    gaps[np.abs(gaps) <= observed.rounding(observed.values)] = 0
     count = len(gaps)
     by_checkpoint = [uncertainties(jackknives, checkpoint) for checkpoint in range(count)]
     p = np.zeros(count)

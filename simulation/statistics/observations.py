@@ -12,6 +12,7 @@ from firstwords.simulation.statistics import fairness
 from firstwords.simulation.statistics.conditions import Comparison, Condition, RunRow
 from firstwords.simulation.statistics.hypothesis import Hypothesis
 from firstwords.simulation.statistics.labels import Untestable
+from firstwords.simulation.statistics.numbers import ROUNDING
 from firstwords.simulation.statistics.saved import Rows, take
 from firstwords.simulation.statistics.selection import OVERALL, Group, Selection
 
@@ -107,7 +108,16 @@ class Observations:
         """The lowest and highest score that a run could have, if both are known."""
         if self.hypothesis.over == "time":
             return float(self.checkpoints[0]), float(self.checkpoints[-1])
-        return self.selection.quantity.bounds
+        bounds = self.selection.quantity.bounds
+        if bounds and np.abs(self.values - self.values.clip(*bounds)).max() > ROUNDING:
+            return None  # its probe was wrong about them
+        return bounds
+
+    @staticmethod
+    def rounding(scores: np.ndarray) -> float:
+        """By how much two scores may differ, and still be one. Counts are exact."""
+        are_whole = (scores % 1 == 0).all()
+        return (1e-12 if are_whole else ROUNDING) * float(np.abs(scores).max())
 
     @property
     def stops_early(self) -> bool:
@@ -210,7 +220,10 @@ def observe(selection: Selection) -> Observations:
     if hypothesis.over == "timecourse":
         cells = [_through_time(selection, cell) for cell in cells]
         checkpoints = cells[0].curves[0].checkpoints
-    return matched(selection, checkpoints, cells, unshared)
+    observed = matched(selection, checkpoints, cells, unshared)
+    if hypothesis.over == "time":
+        fairness.refuse_empty_times(selection, observed.reached(observed.values))
+    return observed
 
 
 def _series(selection: Selection, key: str, group: Group) -> Rows:
@@ -316,6 +329,7 @@ def matched(
             f"No replicate has a value for each of {labels}, so they cannot be paired. "
             "Use 'paired: false'."
         )
+    lacking = [len(selection.comparison.replicates) - len(own) for own in origins.values()]
     kept = {side: _without_copies(own) for side, own in origins.items()}
     return Observations(
         selection,
@@ -323,7 +337,7 @@ def matched(
         [cell.within(kept[cell.condition.side]) for cell in cells],
         paired,
         sides_of_copies,
-        lacking=len(selection.comparison.replicates) - min(map(len, origins.values())),
+        lacking=max(lacking) if paired else sum(lacking),
         copies=max(len(origins[side]) - len(kept[side]) for side in sides),
         unshared_checkpoints=unshared,
     )

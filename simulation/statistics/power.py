@@ -176,10 +176,7 @@ class Power:
     @property
     def _terms(self) -> int:
         """How many replicates go into the estimate before any is left for its variance."""
-        regression = self.finding.tested.regression
-        if not regression.is_between_replicates:
-            return 1
-        return len(regression.contrast) // len(set(self.finding.observed.side_of_run))
+        return self.finding.tested.regression.terms_across
 
     def _usable(self, replicates: Counts) -> Counts:
         """A replicate that lacks the values needed, or is a copy, is as likely in the study."""
@@ -234,14 +231,14 @@ def powers(results: "Results", effect: Effects) -> list[Power | Untested]:
     for answer in answers:
         hypothesis = answer.hypothesis
         size = effects.get(hypothesis.title) or effects.get("") or hypothesis.margin
-        if not size:
+        if isinstance(answer, Untested):
+            found.append(answer)
+        elif size:
+            found.append(Power(answer, answer.basis, abs(size), family))
+        else:
             raise InputError(
                 f"Give --effect for '{hypothesis.title}': the smallest estimate that would matter."
             )
-        if isinstance(answer, Finding):
-            found.append(Power(answer, answer.basis, abs(size), family))
-        else:
-            found.append(answer)
     return found
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from firstwords.simulation.results.runfile import MOST_RUNS
 from firstwords.simulation.statistics import answers, numbers, phrases
 from firstwords.simulation.statistics.finding import Untested
-from firstwords.simulation.statistics.levels import COPIES, Level
+from firstwords.simulation.statistics.levels import COPIES, ONE_REPLICATE, Level
 from firstwords.simulation.statistics.numbers import ALPHA
 from firstwords.simulation.statistics.power import ENOUGH, Power, fewest
 from firstwords.simulation.statistics.table import PREFIXES, WIDEST, prefix_of
@@ -40,6 +40,7 @@ _ADVICE = {
         "Every replicate gave the same estimate, so nothing is known of their spread. Pilot with "
         "more, or with a harder task."
     ),
+    "one replicate": "The pilot has one replicate, which shows no spread. Pilot with ten or more.",
     "no room": (
         "The measure has no room for {sought}. Give an effect below {largest}, in the estimate's "
         "own units: 3 points of accuracy are 0.03."
@@ -84,6 +85,8 @@ def _case(power: Power) -> str:
         return "plan" if power.plan else "members" if power.most < ENOUGH else "too many"
     if power.finding.tested.replicates.obstacle == COPIES and power.lasting.value:
         return "copies"
+    if power.finding.tested.replicates.obstacle == ONE_REPLICATE:
+        return "one replicate"
     return "no spread"
 
 
@@ -97,7 +100,7 @@ def _percent(power: float) -> str:
 
 def by_level(power: Power | Untested) -> pd.DataFrame:
     """What it takes for the result to hold at each level. No rows, if the pilot cannot tell."""
-    if isinstance(power, Untested) or _case(power) in ("no room", "no spread"):
+    if isinstance(power, Untested) or _case(power) in ("no room", "no spread", "one replicate"):
         return pd.DataFrame()
     levels = [level for level in power.finding.levels if level.difference.exists]
     return pd.DataFrame([_row(power, level) for level in levels])
@@ -139,6 +142,11 @@ def in_general(planned: Sequence[Power | Untested]) -> Iterator[str]:
         yield "For a curve, the effect is the mean gap, and the plan errs on the large side."
     if any(finding.measuring(np.array([2]))[0] < 2 for finding in findings):
         yield "For the best of many, the plan counts those that choose, and may choose wrongly."
+    if any(power.plan and power.most < _AMPLE for power in powers if power.depends_on_replicates):
+        yield (
+            "Where the most power is below 95%, a plan tends to fall short, since the pilot knows "
+            "the spread of its items only roughly. Test more items too."
+        )
     if any(level.count < _ROUGH for finding in findings for level in finding.levels[1:]):
         yield f"A level with fewer than {_ROUGH} members gives only a rough figure."
     yield "Run the study with another seed and another --out, so that the pilot is no part of it."

@@ -15,13 +15,18 @@ class Regression:
 
     predictors: np.ndarray  # runs x terms
     contrast: np.ndarray  # a weight for each term
-    # Whether the estimate compares replicates with each other, as a trend over draws does.
-    is_between_replicates: bool = False
+    # How many terms each side fits across its replicates: its mean, and a slope for each draw.
+    terms_across: int = 1
 
     @classmethod
     def of_means(cls, cell_of_run: np.ndarray, weights: list[float]) -> "Regression":
         """A weighted sum of the cells' means."""
         return cls(np.eye(len(weights))[cell_of_run], np.array(weights, float))
+
+    @property
+    def is_between_replicates(self) -> bool:
+        """Whether the estimate compares replicates with each other, as a trend over draws does."""
+        return self.terms_across > 1
 
     @cached_property
     def _solver(self) -> np.ndarray:

@@ -7,6 +7,8 @@ from firstwords.encoders.basics.notes import written
 from firstwords.simulation.statistics import numbers
 from firstwords.simulation.statistics.observations import Observations
 
+_TINY = 1e-5  # scores below this are given with a power of ten
+
 
 @dataclass(frozen=True)
 class Units:
@@ -24,13 +26,15 @@ class Units:
         return numbers.number(self.scaled(estimate), self.decimals)
 
     def amount(self, estimate: float) -> str:
-        return f"{self.bare(estimate)} {self.text}".strip()
+        return self._with_name(self.bare(estimate))
 
     def exact(self, estimate: float) -> str:
         """For a number that the user gave, such as a margin."""
-        amount = written(self.scaled(estimate))
-        text = self.text.replace("points", "point") if amount == "1" else self.text
-        return f"{amount} {text}".strip()
+        return self._with_name(written(self.scaled(estimate)))
+
+    def _with_name(self, amount: str) -> str:
+        units = replace(self, name=self.name.removesuffix("s")) if amount == "1" else self
+        return f"{amount} {units.text}".strip()
 
     def interval(self, estimate: float, low: float, high: float) -> str:
         estimate, low, high = map(self.scaled, (estimate, low, high))
@@ -53,6 +57,8 @@ class Units:
         """A value of the measure itself, and not a difference."""
         if self.name == "points":
             return numbers.percent(value)
+        if self.factor != 1:
+            return f"{numbers.number(value * self.factor)} {self.name}"
         return numbers.number(value, None if self.step else self.decimals)
 
     def for_each(self, step: float, *sizes: float) -> "Units":
@@ -69,4 +75,10 @@ def units_of(observed: Observations, *sizes: float) -> Units:
         return Units(observed.unit, 1, numbers.decimals_for(*sizes, observed.checkpoints[-1]))
     if observed.selection.quantity.percent:
         return Units("points", 100, 1)
+    largest = float(abs(observed.scores).max())
+    if 0 < largest < _TINY:
+        exponent = math.floor(math.log10(largest))
+        factor = 10.0**-exponent
+        decimals = numbers.decimals_for(*(size * factor for size in sizes))
+        return Units(f"× 1e{exponent}", factor, decimals)
     return Units("", 1, numbers.decimals_for(*sizes))

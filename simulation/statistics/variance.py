@@ -11,7 +11,10 @@ from firstwords.simulation.statistics.numbers import ALPHA
 
 @dataclass(frozen=True, eq=False)
 class MeanSquare:
-    """On the scale of the estimate's variance, so that its root is a standard error."""
+    """On the scale of the estimate's variance, so that its root is a standard error.
+
+    It equals only itself, since two that happen to have one value must not cancel.
+    """
 
     value: float
     df: float

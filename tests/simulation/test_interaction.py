@@ -173,6 +173,15 @@ def test_a_yoked_copy_is_called_an_empty_contrast(yoked, quick_run):
     assert any("no gaze" in note for note in remarks(results.record))
 
 
+@pytest.mark.parametrize(
+    "asked", [{"best": "schedule"}, {"trend": "visual.noise", "schedule": ["s", "y"]}]
+)
+def test_no_kind_of_hypothesis_sets_a_yoked_copy_against_its_partner(yoked, quick_run, asked):
+    results = quick_run(yoked(learners={"delta": {}}, sweep={"visual.noise": [0, 0.1]}))
+    with pytest.raises(InputError, match="contrast is empty"):
+        results.compare(**asked)
+
+
 def test_a_model_with_several_learners_gives_what_their_runs_do(yoked, quick_run):
     scenario = yoked(learners={x: {"attention": "random"} for x in ("nmf", "delta")})
     saved = quick_run(scenario).measures.query("schedule == 'y' and replicate == 2")

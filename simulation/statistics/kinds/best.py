@@ -24,12 +24,13 @@ from firstwords.simulation.statistics.conditions import (
     joined,
     label_of,
 )
+from firstwords.simulation.statistics.fairness import refuse_unfair_runs
 from firstwords.simulation.statistics.finding import Finding, Outcome, Series
 from firstwords.simulation.statistics.hypothesis import Hypothesis
 from firstwords.simulation.statistics.inference import holm
 from firstwords.simulation.statistics.labels import Untestable, dev_twin
 from firstwords.simulation.statistics.levels import Tested, tested
-from firstwords.simulation.statistics.numbers import ALPHA
+from firstwords.simulation.statistics.numbers import ALPHA, ROUNDING
 from firstwords.simulation.statistics.observations import Cell, Observations, matched, observe
 from firstwords.simulation.statistics.regression import Regression
 from firstwords.simulation.statistics.samples import ITEMS, REPLICATES, samples_of
@@ -145,7 +146,8 @@ class Best(Hypothesis):
             for place, cell in enumerate(measuring.cells)
         ]
         sign = 1 if seek == "lowest" else -1
-        candidates.sort(key=lambda candidate: sign * round(candidate.when_choosing, 7))
+        tie = choosing.rounding(choosing.scores) or 1  # so that a tie goes to the first
+        candidates.sort(key=lambda candidate: sign * round(candidate.when_choosing / tie))
         if self.against:
             other = next(each for each in candidates if is_at(each.levels, self.against))
             chosen = next(each for each in candidates if each is not other)
@@ -165,8 +167,11 @@ class Best(Hypothesis):
         rest = [each for each in candidates if each is not chosen and each is not other]
         _tell_apart(rest, [lead_over(rival, count - 1)[1] for rival in rest])
         possible_leads = count - 1 if self.against else math.comb(count, 2)
+        pair, lead = lead_over(other, possible_leads)
+        refuse_unfair_runs(pair.selection)
         return Lead(
-            *lead_over(other, possible_leads),
+            pair,
+            lead,
             candidates=candidates,
             chosen=chosen,
             other=other,
@@ -346,7 +351,7 @@ class Lead(Finding):
     def cautions(self) -> Iterator[str]:
         yield self._how_it_was_chosen()
         first, second = self.candidates[:2]
-        if math.isclose(first.when_choosing, second.when_choosing, abs_tol=1e-7):
+        if math.isclose(first.when_choosing, second.when_choosing, rel_tol=ROUNDING):
             yield f"When the choice was made, {first.name} and {second.name} were level."
         if self.rivals:
             rivals = series([each.name for each in self.rivals], "or", most=8)

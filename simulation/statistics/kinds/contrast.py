@@ -89,7 +89,7 @@ class Contrast(Hypothesis):
     may be `chance`. The estimate is first minus second."""
 
     asks = ("compare",)
-    has_two_sides = True
+    is_a_plain_contrast = True
 
     @property
     def factors(self) -> list[str]:

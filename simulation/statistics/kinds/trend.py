@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -99,24 +98,34 @@ def slope_of(observed: Observations, setting: str, side: int = 0) -> Regression:
     is_ours = observed.side_of_run == side
     drawn = observed.selection.results.varied
     values = values_of(observed, setting)
+    if np.isnan(values[is_ours]).any():
+        raise Untestable(f"{setting} applies to only some of the runs that are averaged.")
     if not np.ptp(values[is_ours]) > 0:
         raise Untestable(f"Only one value of {setting} was drawn. Add replicates.")
     columns = [values]
     if setting in drawn:
         others = [values_of(observed, name) for name in drawn if name != setting]
-        columns += [other for other in others if np.ptp(other[is_ours]) > 0]
-    # Standard scores keep the sums accurate, whatever the sizes of the settings.
-    standard = [(each - each[is_ours].mean()) / each[is_ours].std() for each in columns]
+        columns += [other for other in others if _varies(other[is_ours])]
+    standard = [_standard_scores(column, is_ours) for column in columns]
     predictors = np.column_stack([np.ones(len(values)), *standard])
     predictors[~is_ours] = 0
     contrast = np.zeros(predictors.shape[1])
     contrast[1] = 1 / values[is_ours].std()
-    regression = Regression(predictors, contrast, is_between_replicates=setting in drawn)
+    regression = Regression(predictors, contrast, len(contrast) if setting in drawn else 1)
     if not regression.is_determined:
         raise Untestable(
             f"These replicates do not tell {setting} from the other draws. Add replicates."
         )
     return regression
+
+
+def _varies(values: np.ndarray) -> bool:
+    return len(np.unique(values[~np.isnan(values)])) > 1
+
+
+def _standard_scores(values: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """They keep the sums accurate, whatever a setting's size. Where it does not apply, it is 0."""
+    return np.nan_to_num((values - np.nanmean(values[among])) / np.nanstd(values[among]))
 
 
 class Slope(Finding):
@@ -204,12 +213,15 @@ class Slope(Finding):
 
     @cached_property
     def is_curved(self) -> bool:
-        """Whether the square of the setting has a slope of its own."""
-        straight = self.tested.regression
-        square = ((self.along - self.along.mean()) / self.along.std()) ** 2
+        return any(map(self.bends, set(self.observed.side_of_run.tolist())))
+
+    def bends(self, side: int) -> bool:
+        """Whether the square of the setting has a slope of its own, among one side's runs."""
+        straight = slope_of(self.observed, self.setting, side)
+        square = straight.predictors[:, 1] ** 2
         predictors = np.column_stack([straight.predictors, square])
         contrast = np.eye(predictors.shape[1])[-1]
-        curved = replace(straight, predictors=predictors, contrast=contrast)
+        curved = Regression(predictors, contrast, len(contrast) if self.is_drawn else 1)
         return curved.is_determined and p_over_replicates(self.observed, curved) < CURVED_BELOW
 
 

@@ -1,8 +1,7 @@
 """`trend` with `compare`: the slope in one condition, minus the slope in another."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
@@ -13,9 +12,9 @@ from firstwords.simulation.statistics.conditions import Condition, Runs, label_o
 from firstwords.simulation.statistics.finding import Outcome, Series
 from firstwords.simulation.statistics.hypothesis import Hypothesis
 from firstwords.simulation.statistics.kinds.contrast import TwoLevels, spelt_pairs
-from firstwords.simulation.statistics.kinds.trend import CURVED_BELOW, Slope, Trend, slope_of
+from firstwords.simulation.statistics.kinds.trend import Slope, Trend, slope_of
 from firstwords.simulation.statistics.labels import Untestable
-from firstwords.simulation.statistics.levels import p_over_replicates, tested
+from firstwords.simulation.statistics.levels import tested
 from firstwords.simulation.statistics.observations import observe
 from firstwords.simulation.statistics.regression import Regression
 from firstwords.simulation.statistics.selection import Selection
@@ -97,7 +96,7 @@ class TrendDifference(Hypothesis):
         regression = Regression(
             np.hstack([first.predictors, second.predictors]),
             np.concatenate([first.contrast, -second.contrast]),
-            first.is_between_replicates,
+            max(first.terms_across, second.terms_across),
         )
         slopes = (first.estimate(observed.scores), second.estimate(observed.scores))
         return SlopeDifference(observed, tested(observed, regression), slopes=slopes)
@@ -160,23 +159,6 @@ class SlopeDifference(Slope):
         )
 
     def cautions(self) -> Iterator[str]:
-        for name in self._curved_sides:
-            yield f"For {name}, the relation is not a straight line, so the slope is its average."
-
-    @cached_property
-    def is_curved(self) -> bool:
-        return bool(self._curved_sides)
-
-    @cached_property
-    def _curved_sides(self) -> list[str]:
-        """Each is tested alone, since opposite bends would cancel in a term that they shared."""
-        return [name for side, name in enumerate(self.names) if self._bends(side)]
-
-    def _bends(self, side: int) -> bool:
-        straight = slope_of(self.observed, self.setting, side)
-        # The setting's standard score, which is 0 for the other side's runs.
-        standard = straight.predictors[:, 1]
-        predictors = np.column_stack([straight.predictors, standard**2])
-        contrast = np.eye(predictors.shape[1])[-1]
-        curved = replace(straight, predictors=predictors, contrast=contrast)
-        return curved.is_determined and p_over_replicates(self.observed, curved) < CURVED_BELOW
+        for side, name in enumerate(self.names):
+            if self.bends(side):
+                yield f"For {name}, the relation is not a straight line, so this is its mean slope."

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from firstwords.simulation.statistics.bounds import Side, korn_graubard, newcombe, zou_donner
+from firstwords.simulation.statistics.bounds import Mean, korn_graubard, newcombe, zou_donner
 from firstwords.simulation.statistics.inference import Estimate
 from firstwords.simulation.statistics.variance import Variance
 
@@ -22,14 +22,14 @@ def test_in_the_middle_of_the_scale_the_interval_is_students(study, rng):
 @pytest.mark.parametrize("errors", [0, 1, 7])
 def test_for_independent_trials_korn_and_graubard_give_the_binomial_interval(errors):
     share = errors / 200
-    side = Side(1 - share, share * (1 - share) / 200, scores=200)
+    side = Mean(1 - share, share * (1 - share) / 200, trials=200)
     exact = stats.binomtest(errors, 200).proportion_ci()
     assert korn_graubard(side, MANY, 0.05) == pytest.approx(exact, abs=1e-6)
 
 
 def test_zou_and_donners_limits_match_values_worked_by_hand():
     # Ten members with a log variance of 1. t is 2.262, and chi-squared runs from 2.700 to 19.023.
-    side = Side(0.01, 0.01**2 * (math.e - 1) / 10, scores=math.inf)
+    side = Mean(0.01, 0.01**2 * (math.e - 1) / 10, trials=math.inf)
     down = math.hypot(2.262 / 10**0.5, (1 - 9 / 19.023) / 2)
     up = math.hypot(2.262 / 10**0.5, (9 / 2.700 - 1) / 2)
     expected = 0.01 * math.exp(-down), 0.01 * math.exp(up)
@@ -37,9 +37,9 @@ def test_zou_and_donners_limits_match_values_worked_by_hand():
 
 
 def test_beside_a_constant_the_difference_has_the_limits_of_its_one_side():
-    side = Side(0.99, 0.003**2, scores=math.inf)
+    side = Mean(0.99, 0.003**2, trials=math.inf)
     least, most = korn_graubard(side, 9, 0.05)
-    reach = newcombe((side, Side(0.5, 0, math.inf)), side.variance, 9, 0.05, korn_graubard)
+    reach = newcombe((side, Mean(0.5, 0, math.inf)), side.variance, 9, 0.05, korn_graubard)
     assert reach == pytest.approx((most - 0.01, 0.01 - least))
 
 
@@ -81,7 +81,7 @@ def test_equivalence_is_shown_just_when_its_interval_is_within_the_margin(rng):
     for _ in range(300):
         means = 1 - rng.random(2) ** 3 / 2
         variances = (rng.uniform(0.05, 0.5, 2) * (1 - means)) ** 2
-        sides = tuple(map(Side, means, variances, [math.inf] * 2))
+        sides = tuple(map(Mean, means, variances, [math.inf] * 2))
         estimate = Estimate(means[0] - means[1], Variance.of(variances.sum(), 5), 6, 1, sides)
         margin = rng.uniform(0.01, 0.5)
         test = estimate.equivalence(margin)

@@ -41,7 +41,7 @@ def test_swapping_the_levels_mirrors_the_result(study, rng, asked):
 
 @pytest.mark.parametrize("asked", OVER)
 def test_one_random_replicate_gives_an_estimate_and_nothing_more(study, rng, asked):
-    row = study(*rng.random((2, 1, 3, 20))).row(**asked)
+    row = study(*rng.random((2, 1, 3, 20)) * [[0.5], [1], [1.4]] / 1.2).row(**asked)
     assert np.isfinite(row.estimate)
     assert np.isnan([row.p, row.item_p]).all()
     assert (row.outcome, row["items"]) == ("no test", 20)

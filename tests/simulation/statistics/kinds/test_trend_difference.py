@@ -115,3 +115,15 @@ def test_a_study_gets_its_methods_and_its_figure(speech, quick_run):
     assert [row.mean_first, row.mean_second] == pytest.approx(list(alone))
     assert "Two trends were compared" in (results.folder / "methods.md").read_text("utf-8")
     assert "hypothesis-slopes" in results.figures()
+
+
+def test_two_drawn_trends_have_the_degrees_of_freedom_of_their_differences(study, rng):
+    first, second = rng.random((2, 8))
+    draws = {name: (np.arange(8) >> bit) % 2 * 1.0 for bit, name in enumerate("xyz")}
+    both = study(first, second, bounded=False)
+    gaps = study(bounded=False).add(first - second)
+    both.draws = gaps.draws = draws
+    two = both.row(trend="x")
+    one = gaps.row(trend="x", compare=None)
+    assert two.df == 4
+    assert [two.estimate, two.se, two.p] == pytest.approx([one.estimate, one.se, one.p])
