@@ -99,7 +99,8 @@ def test_the_choice_rule_comes_along_and_the_study_says_what_was_fitted(
     methods = (results.folder / "methods.md").read_text("utf-8")
     for text in (methods, " ".join(remarks(results.record))):
         assert "For tally, the values of choice.lapse were fitted to trials.csv." in text
-    lines = [line.split(" | ") for line in methods.splitlines() if line.startswith("| ")]
+    measures = methods.partition("## Measures")[2].partition("\n## ")[0]
+    lines = [line.split(" | ") for line in measures.splitlines() if line.startswith("| ")]
     rows = {cells[0]: cells[1:3] for cells in lines}
     assert rows["| Setting"] == ["bare", "bare, for tally"] and rows["| Exponent"] == ["—", "2"]
     assert rows["| Rule for choosing"] == ["highest score", "proportional"]

@@ -238,11 +238,11 @@ def test_a_study_can_replace_itself_from_its_own_scenario_and_inputs(study, tmp_
 def test_replicates_that_come_after_a_verdict_are_recorded(speech, quick_run, tmp_path, how):
     asked = [{"compare": {"schedule": ["mixed", "blocked"]}}]
     first = quick_run(speech(learners={"delta": {}}, hypotheses=asked))
-    assert "first finished" not in first.hypotheses["verdict"][0]
+    assert "first finished" not in str(first.hypotheses["notes"][0])
     source = first.folder / ("" if how == "a repeat" else "scenario.yaml")
     out = tmp_path / "again" if how == "a repeat" else first.folder
     for _ in range(2):  # and it is not forgotten
         larger = load_scenario(source, overrides={"replicates": 3})
         results = quick_run(larger, out, overwrite=how == "overwriting")
-        for text in (results.hypotheses["verdict"][0], (out / "methods.md").read_text("utf-8")):
+        for text in (results.hypotheses["notes"][0], (out / "methods.md").read_text("utf-8")):
             assert "first finished with 2 replicates, and grew to 3" in text
