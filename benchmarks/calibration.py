@@ -180,6 +180,8 @@ def simulate(world: World, effect: float, tests: list[str], count: int, seed: in
     for _ in range(count):
         results, gaps = experiment(world, effect, rng)
         for test, (finding,) in zip(tests, family(results, hypotheses), strict=True):
+            if not isinstance(finding, Finding):  # as when no run reaches the criterion
+                continue
             rows += rows_of(finding, {level: _summary(gap, test) for level, gap in gaps.items()})
     table = pd.DataFrame(rows)
     # A time has no closed form. Its estimate is unbiased, so their mean stands for the truth.
