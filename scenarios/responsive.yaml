@@ -28,9 +28,9 @@ probes:
 # Against `scripted`, what is said differs too. Against the yoked control, the only difference is
 # whether the caregiver reacts to this learner.
 hypotheses:
-  - {name: Errors against the script, compare: {schedule: [repeat-errors, scripted]}}
-  - {name: Errors against its yoke, compare: {schedule: [repeat-errors, yoked errors]}}
   - {name: Follow-in against the script, compare: {schedule: [follow-in, scripted]}}
   - {name: Follow-in against its yoke, compare: {schedule: [follow-in, yoked follow-in]}}
+  - {name: Errors against the script, compare: {schedule: [repeat-errors, scripted]}}
+  - {name: Errors against its yoke, compare: {schedule: [repeat-errors, yoked errors]}}
   - {name: Scaffold against the script, compare: {schedule: [scaffold, scripted]}}
   - {name: Scaffold against its yoke, compare: {schedule: [scaffold, yoked scaffold]}}

@@ -101,9 +101,10 @@ def test_the_choice_rule_comes_along_and_the_study_says_what_was_fitted(
         assert "For tally, the values of choice.lapse were fitted to trials.csv." in text
     measures = methods.partition("## Measures")[2].partition("\n## ")[0]
     lines = [line.split(" | ") for line in measures.splitlines() if line.startswith("| ")]
-    rows = {cells[0]: cells[1:3] for cells in lines}
-    assert rows["| Setting"] == ["bare", "bare, for tally"] and rows["| Exponent"] == ["—", "2"]
-    assert rows["| Rule for choosing"] == ["highest score", "proportional"]
+    columns = {cells[0]: list(cells[1:3]) for cells in zip(*lines, strict=True)}
+    assert columns["| Probe"] == ["| bare", "| bare, for tally"]
+    assert columns["Exponent"] == ["—", "2"]
+    assert columns["Rule for choosing"] == ["highest score", "proportional"]
 
 
 def test_each_published_design_keeps_its_own_alternatives(tmp_path):

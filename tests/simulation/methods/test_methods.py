@@ -165,7 +165,7 @@ def test_every_declared_test_appears_once_and_as_itself(speech, quick_run):
     assert ["Forced-choice accuracy" in line for line in told] == [
         each["probe"] == "forced-choice" for each in hypotheses
     ]
-    assert ["| 2 of 2 |" in line for line in told].index(True) == len(hypotheses) - 2
+    assert ["| 2 of 2 |" in line for line in told[-3:]] == [False, True, True]
     assert {"name", *(key for each in hypotheses for key in each)} == set(Contrast.model_fields)
     tested = results.hypotheses.dropna(subset="estimate")
     assert all(f"(probe {x.probe})" in x.verdict for x in tested.itertuples())

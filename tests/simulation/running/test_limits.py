@@ -5,7 +5,7 @@ import pytest
 from firstwords.simulation import InputError, fit, load_scenario
 from firstwords.simulation.fitting import plan as fit_plan
 from firstwords.simulation.running import plan
-from firstwords.simulation.scenario import loading
+from firstwords.simulation.scenario import grid
 
 
 @pytest.fixture
@@ -41,8 +41,8 @@ def test_the_parts_of_a_corpus_count_before_the_sweep_is_gone_through(text, tmp_
     (tmp_path / "t.csv").write_text("\n".join(["condition,words,keywords", *rows]))
     sweep = {"learners.ri.dimensions": list(range(100, 160))}
     made = []
-    point_of = loading.point_of
-    monkeypatch.setattr(loading, "point_of", lambda *given: made.append(1) or point_of(*given))
+    point_of = grid.point_of
+    monkeypatch.setattr(grid, "point_of", lambda *given: made.append(1) or point_of(*given))
     with pytest.raises(InputError, match="6,000 points"):
         load_scenario(text(corpus={"path": tmp_path / "t.csv"}, sweep=sweep))
     assert len(made) == 1

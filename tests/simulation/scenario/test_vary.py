@@ -138,7 +138,7 @@ def test_a_draw_that_a_schedule_overrides_is_not_its_own(children, quick_run):
 
 
 def test_what_unequal_lengths_leave_out_is_said(children, quick_run):
-    ways = {"over": "time", "criterion": 10}, {"at": 20}
+    ways = {"over": "time", "criterion": 1}, {"at": 20}
     asked = [
         {"measure": "words_known", "trend": LENGTH, "where": {"learner": "tally"}} | x for x in ways
     ]

@@ -68,10 +68,8 @@ def test_the_targets_are_a_group_to_test(speech, quick_run):
     assert results.hypotheses["items"].item() == 8
     schedules["b"] = spaced(targets="dog")
     unlike = quick_run(speech(schedules=schedules, hypotheses=asked, learners={"delta": {}}))
-    assert ["different test items" in x.hypotheses["verdict"][0] for x in (results, unlike)] == [
-        0,
-        1,
-    ]
+    assert "different test items" not in results.hypotheses["notes"][0]
+    assert "different test items" in unlike.hypotheses["notes"][0]
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_a_visit_changes_no_other_measure_and_both_learners_prefer_what_they_hea
 def test_noise_is_added_at_test_alone_and_can_be_swept(home, visit, say, quick_run):
     rows = [f"familiarise,,{say('a.wav', 'dax')}", f"test,x,{say('b.wav', 'dax')}"]
     probe = visit("head-turn", *rows, snr=0)
-    dataset = simulate(home(probe))._dataset
+    dataset = simulate(home(probe))._battery.dataset
     assert [x.snr for x in dataset.played] == [None, 0]
     results = quick_run(home(probe, sweep={"probes.0.snr": [60, -20]}))
     rows = results.measures.query("measure == 'listening' and group == 'x'")

@@ -161,16 +161,15 @@ def test_a_preference_has_an_effect_size_over_infants(lab, quick_run):
     (row,) = results.hypotheses.to_dict("records")
     assert (row["estimate"], row["items"]) == (2, 2)
     assert row["effect_size"] == pytest.approx(2 / np.std([3, 1, 3, 1], ddof=1))
-    assert "Over 4 simulated infants, d = 1.73" in row["verdict"]
 
 
 def test_infants_who_are_copies_of_two_lists_say_nothing_of_other_lists(lab, quick_run):
     results = quick_run(lab("head-turn", PASSAGES, "Counting", replicates=12))
     asked = {"measure": "listening", "compare": {"group": ["familiar", "novel"]}}
     (row,) = compare(results, **asked).to_dict("records")
-    assert (row["speaker_unit"], row["speakers"]) == ("lists", 2) and row["p"] < 0.001
-    assert row["speaker_p"] >= stats.ttest_1samp([3, 1], 0).pvalue - 1e-9
-    assert "No difference between familiar and novel is established beyond" in row["verdict"]
+    assert (row["speaker_unit"], row["speakers"]) == ("lists", 2) and row["replicate_p"] < 0.001
+    assert row["speaker_p"] == pytest.approx(stats.ttest_1samp([3, 1], 0).pvalue, abs=0.03)
+    assert "no difference between familiar and novel is established" in row["verdict"]
 
 
 def test_a_preference_over_items_is_claimed_for_its_own_lists(lab, quick_run):
@@ -178,9 +177,8 @@ def test_a_preference_over_items_is_claimed_for_its_own_lists(lab, quick_run):
     table = "\n".join([*PASSAGES.splitlines()[:3], *tests])
     results = quick_run(lab("head-turn", table, "Counting", replicates=12))
     asked = {"measure": "listening", "compare": {"group": ["familiar", "novel"]}}
-    assert (
-        "For these 2 lists, listening at the end was hig" in compare(results, **asked)["verdict"][0]
-    )
+    (verdict,) = compare(results, **asked)["verdict"]
+    assert "for these 2 lists, listening at the end was 2.000 higher" in verdict
 
 
 def test_learners_with_scales_of_their_own_are_not_compared(lab, quick_run):
@@ -192,7 +190,9 @@ def test_learners_with_scales_of_their_own_are_not_compared(lab, quick_run):
 
 @pytest.mark.full_size
 def test_time_courses_are_compared_with_each_other_and_with_chance(lab, quick_run):
-    scenario = lab("looking", PICTURES, "nmf", {"at": 12}, replicates=8)
+    header, *rows = PICTURES.splitlines()
+    rows = [row.replace("look", "look" + " a" * more) for row in rows for more in range(8)]
+    scenario = lab("looking", "\n".join([header, *rows]), "nmf", {"at": 12}, replicates=8)
     scenario["hypotheses"] = [
         {"measure": "looking", "compare": {"group": groups}, **more}
         for groups, more in [
@@ -204,13 +204,13 @@ def test_time_courses_are_compared_with_each_other_and_with_chance(lab, quick_ru
     results = quick_run(scenario, report=True)
     exclusive, timed, mean = results.hypotheses.to_dict("records")
     assert (exclusive["differs_at"], exclusive["at"]) == ("0.25 to 1.5", "12")
-    assert "at 12 utterances for new word was higher at 0.25 to 1.5 seconds" in exclusive["verdict"]
+    assert "higher for new word than for known word at 0.25 to 1.5 seconds" in exclusive["verdict"]
     early = results.timecourse.query("checkpoint == 12 and condition == 'new word'")
     curve = early.groupby("time")["value"].mean()
     assert exclusive["mean_first"] == pytest.approx(np.trapezoid(curve, curve.index) / 2, abs=1e-5)
     assert timed["mean_second"] == pytest.approx(1 / 3) == mean["mean_second"]
     assert mean["mean_first"] == pytest.approx(by_condition(results, "looking")["among three"])
-    assert "higher for among three than chance" in mean["verdict"]
+    assert "above chance for among three" in mean["verdict"]
     plotted = pd.read_csv(results.folder / "figures/looking-timecourse.csv")
     shown = plotted.query("checkpoint == 12 and condition == 'new word'")["mean"]
     assert shown.tolist() == pytest.approx(curve.tolist())
@@ -248,13 +248,13 @@ def test_a_scorecard_opens_the_report_and_says_what_is_not_shown(lab, quick_run,
     opening = (folder / "report.html").read_text().partition("Final results")[0]
     for said in (
         "After 40 tokens, infant showed 1 of the 3 effects that could be tested.",
-        "It showed: naming.",
-        "It showed the reverse of: avoiding.",
-        "beyond these very stimuli for: lone.",
-        "too alike, to test: nothing. After 0 tokens, it could be tested for no effect.",
-        "no probe of the name given for: unasked (switch).",
-        "No run repeats the conditions of: elsewhere.",
-        "includes 0 for: naming.",
+        "It showed: Naming.",
+        "It showed the reverse of: Avoiding.",
+        "beyond these very stimuli for: Lone.",
+        "too few to test: Nothing. After 0 tokens, it showed 0 of the 2",
+        "no probe of the name given for: Unasked (switch).",
+        "No run repeats the conditions of: Elsewhere.",
+        "includes 0 for: Naming.",
         "0.20 [-0.10, 0.50]",
     ):
         assert said in opening

@@ -63,5 +63,5 @@ def test_its_interval_over_words_is_in_words(quick_run):
     study["schedules"]["all"] = {}
     row = quick_run(study | {"hypotheses": asked}).hypotheses.iloc[0]
     # Four of the eight words differ, so the gap is 8 x (0.5 ± t x 0.189).
-    assert (row.estimate, row["items"]) == (4, 8)
+    assert (row.estimate, row["items"]) == pytest.approx((4, 8))
     assert row.item_ci_high == pytest.approx(4 + 8 * 2.3646 * (0.25 / 7) ** 0.5, rel=1e-4)

@@ -19,9 +19,9 @@ SYNTHETIC = {"kind": "synthetic-scenes", "utterances": 400, "objects": 8}
 class Told(Memory):
     """Has its scores from the start, and keeps what it is shown."""
 
-    def __init__(self, **scores):
+    def __init__(self, scores=None):
         super().__init__()
-        self.scores, self.shown = scores, []
+        self.scores, self.shown = scores or {}, []
 
     def learn(self, utterance):
         self.shown.append((utterance.visual, utterance.cues))
@@ -55,7 +55,7 @@ def final(scenario, memory, **options):
 
 
 def test_the_lexicon_has_as_many_pairs_as_objects_and_ties_share_the_last_place(study):
-    memory = Told(pig={"pig": 9}, oink={"pig": 5}, cup={"cup": 2}, the={"hat": 2})
+    memory = Told({"pig": {"pig": 9}, "oink": {"pig": 5}, "cup": {"cup": 2}, "the": {"hat": 2}})
     assert final(study(), memory) == pytest.approx(
         {"lexicon_size": 3, "precision": 0.5, "recall": 0.5, "f": 0.5, "best_f": 4 / 7}
     )
@@ -167,7 +167,7 @@ def test_hypotheses_tell_a_cue_that_is_worth_something_from_one_that_is_not(stud
 
 def test_a_meaning_s_probability_is_the_learner_s_own_or_else_its_share(study):
     probe = {"kind": "acquisition", "min_count": 1, "criterion": 0.75}
-    memory = Told(pig={"pig": 0.3, "cup": 0.1, "hat": -5}, cup={"cup": 0.7, "pig": 0.3})
+    memory = Told({"pig": {"pig": 0.3, "cup": 0.1, "hat": -5}, "cup": {"cup": 0.7, "pig": 0.3}})
     assert final(study(probe=probe), memory)["acquired"] == 0.5
     memory.scores_are_probabilities = True
     assert final(study(probe=probe), memory)["acquired"] == 0
