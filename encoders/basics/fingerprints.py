@@ -4,14 +4,16 @@ It is the same in every process, and in a notebook that is run again. Libraries 
 names and versions.
 """
 
+import copy
 import copyreg
 import dis
 import hashlib
+import importlib.metadata
 import importlib.util
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
@@ -62,7 +64,7 @@ class Fingerprint:
         elif type(value) in (dict, MappingProxyType):
             yield from value.items()
         elif isinstance(value, set | frozenset):  # whose order differs between processes
-            yield from sorted(Fingerprint(item, uses=self._uses).digest for item in value)
+            yield from sorted(map(self._digest_of_member, value))
         elif isinstance(value, ModuleType):
             yield from self._of_module(value)
         elif isinstance(value, type):
@@ -79,6 +81,16 @@ class Fingerprint:
             yield value.__wrapped__  # a classmethod, a cached or a compiled function
         else:
             yield from _content(value)
+
+    def _digest_of_member(self, member: Any) -> str:
+        """Apart from the other members, but not from what led to it, to which it may lead back."""
+        own = copy.copy(self)
+        own._hash = hashlib.sha256()
+        if type(member) not in _ATOMS:
+            own._seen = self._seen.copy()
+        own._add(member)
+        self.complete &= own.complete
+        return own._hash.hexdigest()
 
     def _is_followed(self, module: str) -> bool:
         if not self._uses or is_library(module):
@@ -180,7 +192,20 @@ def _is_users_source(file: str | None) -> bool:
     if not file or not file.endswith(".py"):
         return False
     path = Path(file)
-    return _INSTALLED.isdisjoint(path.parts) and not path.is_relative_to(_STANDARD_LIBRARY)
+    if not _INSTALLED.isdisjoint(path.parts) or path.is_relative_to(_STANDARD_LIBRARY):
+        return False
+    return not any(path in _installed_in(x) for x in sys.path if path.is_relative_to(x))
+
+
+@cache
+def _installed_in(folder: str) -> set[Path]:
+    """As by `pip install --target`. An editable project has no such record of its source."""
+    return {
+        Path(folder, file)
+        for found in importlib.metadata.distributions(path=[folder])
+        if found.read_text("RECORD")
+        for file in found.files or ()
+    }
 
 
 def _version(module: str) -> str:
