@@ -48,6 +48,8 @@ SMALLER = {
     | {
         "corpus.speakers": 6,
         "schedules.staged.repeat": True,
+        "hypotheses.1.criterion": 0.5,
+        "probes.0.at": [2],
         "probes.0.every": 120,
         "probes.1.every": 120,
     },
@@ -106,7 +108,7 @@ def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone):
     assert all(word in answer for word in ANSWERS[name].split("|")), answer
     assert ("no room here" in page) == (name in ("forgetting", "lara-order"))
     assert ('"responses.csv"' in page) == ((results.folder / "responses.csv").stat().st_size > 99)
-    assert not any("Not tested" in x for x in results.hypotheses.get("verdict", []))
+    assert not [x for x in results.hypotheses.get("verdict", []) if "Not tested" in x]
 
     final = results.measures.query("final and group_by == 'all'")
     probe = "naming" if name == "infant-lab" else results.record.scenario.probes[0]["name"]
