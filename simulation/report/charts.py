@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -52,6 +53,21 @@ def panels(
     for axes, title in zip(grid, titles, strict=False):
         axes.set_title(textwrap.fill(title, int(width * 10.5)))
     return grid[:count]
+
+
+class InPanels(ABC):
+    """A chart that draws as many of its panels as there is room for."""
+
+    @abstractmethod
+    def every_title(self) -> list[str]: ...
+
+    @property
+    def titles(self) -> list[str]:
+        return self.every_title()[:MOST_PANELS]
+
+    @property
+    def truncated(self) -> bool:
+        return len(self.every_title()) > MOST_PANELS
 
 
 def panel_titles(rows: pd.DataFrame) -> list[str]:

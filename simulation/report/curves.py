@@ -10,9 +10,9 @@ import pandas as pd
 
 from firstwords.simulation.report.charts import (
     AMONG_PANELS,
-    MOST_PANELS,
     ONE_PANEL,
     Entries,
+    InPanels,
     count_axis,
     in_panels,
     ink,
@@ -45,7 +45,7 @@ class Onsets(NamedTuple):
 
 
 @dataclass
-class Curves:
+class Curves(InPanels):
     """`lines` and `baselines` map an entry of the legend to a summary over checkpoints.
 
     Each condition has a curve in each summary. A single line has the name "", and no entry.
@@ -61,13 +61,8 @@ class Curves:
     def _rows(self) -> pd.DataFrame:
         return pd.concat(self.lines.values())
 
-    @property
-    def _titles(self) -> list[str]:
-        return panel_titles(self._rows)[:MOST_PANELS]
-
-    @property
-    def truncated(self) -> bool:
-        return len(panel_titles(self._rows)) > MOST_PANELS
+    def every_title(self) -> list[str]:
+        return panel_titles(self._rows)
 
     def plotted(self) -> pd.DataFrame:
         frames = []
@@ -75,7 +70,7 @@ class Curves:
             frames.append(_on_curves(summary).assign(line=name or self.quantity.label))
         for name, summary in self.baselines.items():
             frames.append(_on_curves(summary).assign(line=name, low=np.nan, high=np.nan))
-        rows = in_panels(pd.concat(frames, ignore_index=True), *self._titles)
+        rows = in_panels(pd.concat(frames, ignore_index=True), *self.titles)
         unit = rows["unit"].iloc[0]
 
         marks = []
@@ -88,7 +83,7 @@ class Curves:
 
     def __call__(self, figure: "Figure") -> None:
         rows = self._rows
-        titles = self._titles
+        titles = self.titles
         unit = rows["unit"].iloc[0]
         crowded = rows["colour"].nunique() > _MOST_PLAIN
         width, height = ONE_PANEL if len(titles) == 1 else AMONG_PANELS

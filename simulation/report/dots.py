@@ -11,8 +11,8 @@ import pandas as pd
 from firstwords.simulation.report.charts import (
     DOTTED,
     MOST_NAMED,
-    MOST_PANELS,
     Entries,
+    InPanels,
     count_axis,
     in_panels,
     ink,
@@ -31,7 +31,7 @@ _MARK_STYLES = (("|", 9), ("D", 6))  # a marker and its size
 
 
 @dataclass
-class Dots:
+class Dots(InPanels):
     """A row for each `group` of a summary. `marks` are other figures for the same rows.
 
     `partial` says what it means that a row is `partial`, and so is drawn hollow.
@@ -45,13 +45,8 @@ class Dots:
     partial: str = ""
     chance_name: str = "chance"
 
-    @property
-    def _titles(self) -> list[str]:
-        return list(self.rows["panel"].unique())[:MOST_PANELS]
-
-    @property
-    def truncated(self) -> bool:
-        return self.rows["panel"].nunique() > MOST_PANELS
+    def every_title(self) -> list[str]:
+        return list(self.rows["panel"].unique())
 
     @property
     def _named(self) -> bool:
@@ -76,7 +71,7 @@ class Dots:
             columns.append("partial")
         if "over" in rows:
             columns.append("over")
-        return in_panels(rows, *self._titles)[columns]
+        return in_panels(rows, *self.titles)[columns]
 
     def __call__(self, figure: "Figure") -> None:
         means = self.rows.groupby("group", sort=False)["mean"].mean()
@@ -84,7 +79,7 @@ class Dots:
             means = means.sort_values(ascending=False)
         places = {group: place for place, group in enumerate(means.index, 1)}
         names = [textwrap.fill(group, _LETTERS_A_LINE) for group in places]
-        titles = self._titles
+        titles = self.titles
         width = 5.4 if len(titles) == 1 else 3.3
         grid = panels(figure, titles, (width, self._height(names)), sharex=True, sharey=True)
 

@@ -10,9 +10,9 @@ import pandas as pd
 
 from firstwords.simulation.report.charts import (
     AMONG_PANELS,
-    MOST_PANELS,
     ONE_PANEL,
     Entries,
+    InPanels,
     count_axis,
     in_panels,
     ink,
@@ -32,7 +32,7 @@ MOST_NODES = 150
 
 
 @dataclass
-class Lines:
+class Lines(InPanels):
     """`summary` has a mean with its interval for each condition and `x`."""
 
     summary: pd.DataFrame
@@ -40,19 +40,14 @@ class Lines:
     y_label: str
     colours: Mapping[str, str]
 
-    @property
-    def _titles(self) -> list[str]:
-        return panel_titles(self.summary)[:MOST_PANELS]
-
-    @property
-    def truncated(self) -> bool:
-        return len(panel_titles(self.summary)) > MOST_PANELS
+    def every_title(self) -> list[str]:
+        return panel_titles(self.summary)
 
     def plotted(self) -> pd.DataFrame:
-        return in_panels(self.summary, *self._titles).drop(columns="colour")
+        return in_panels(self.summary, *self.titles).drop(columns="colour")
 
     def __call__(self, figure: "Figure") -> None:
-        titles = self._titles
+        titles = self.titles
         grid = panels(figure, titles, ONE_PANEL if len(titles) == 1 else AMONG_PANELS, sharey=True)
         conditions: Entries = {}
         for axes, title in zip(grid, titles, strict=True):

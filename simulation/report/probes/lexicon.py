@@ -12,6 +12,7 @@ from firstwords.simulation.report.charts import (
     AMONG_PANELS,
     MOST_PANELS,
     Entries,
+    InPanels,
     in_panels,
     legend,
     panel_titles,
@@ -87,23 +88,18 @@ def _listed(arrays: Arrays, size: float) -> dict[str, str]:
 
 
 @dataclass
-class _PrecisionRecall:
+class _PrecisionRecall(InPanels):
     rows: pd.DataFrame
     colours: Mapping[str, str]
 
-    @property
-    def _titles(self) -> list[str]:
-        return panel_titles(self.rows)[:MOST_PANELS]
-
-    @property
-    def truncated(self) -> bool:
-        return len(panel_titles(self.rows)) > MOST_PANELS
+    def every_title(self) -> list[str]:
+        return panel_titles(self.rows)
 
     def plotted(self) -> pd.DataFrame:
-        return in_panels(self.rows, *self._titles).drop(columns="colour")
+        return in_panels(self.rows, *self.titles).drop(columns="colour")
 
     def __call__(self, figure: "Figure") -> None:
-        titles = self._titles
+        titles = self.titles
         grid = panels(figure, titles, (5, 3.6) if len(titles) == 1 else AMONG_PANELS, sharey=True)
         conditions: Entries = {}
         for axes, title in zip(grid, titles, strict=True):
