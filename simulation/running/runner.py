@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -73,7 +72,7 @@ def run(
             _do_runs(plan, folder, workers)
             if report:
                 workers.prepare(*DRAWING_MODULES)
-            results = replace(_conclude(plan, folder), folder=path)
+            results = _conclude(plan, folder)
             if report:
                 write_report(results, Here() if scheduler else workers)
     return results
@@ -207,7 +206,10 @@ def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
         write("turns.csv", results.turns_by_run())
     write_methods(results, folder.ledger)
     folder.finish()
-    return results
+    if folder.ledger is folder.home:
+        return results
+    # The files have moved, and what has been worked out so far would look for them where they were.
+    return Results(folder.home.folder, record)
 
 
 def _compile_kernels(pending: list[Planned]) -> None:

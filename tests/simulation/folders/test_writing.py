@@ -13,6 +13,7 @@ from firstwords.encoders.basics.release import versions
 from firstwords.simulation import InputError, RunsFailed, compare, load_results, load_scenario
 from firstwords.simulation.folders.ledger import LEDGER, Ledger
 from firstwords.simulation.report.page import write_report
+from firstwords.simulation.results import runfile
 from firstwords.simulation.workers import tasks
 
 
@@ -246,3 +247,14 @@ def test_replicates_that_come_after_a_verdict_are_recorded(speech, quick_run, tm
         results = quick_run(larger, out, overwrite=how == "overwriting")
         for text in (results.hypotheses["notes"][0], (out / "methods.md").read_text("utf-8")):
             assert "first finished with 2 replicates, and grew to 3" in text
+
+
+@pytest.mark.parametrize("again", [{"seed": 2}, {"replicates": 4}])
+def test_results_that_replace_others_get_their_report(speech, quick_run, monkeypatch, again):
+    monkeypatch.setattr(runfile, "_SMALL", 0)  # so that nothing is read from memory
+    asked = {"compare": {"schedule": ["mixed", "blocked"]}}
+    hypotheses = [asked | {"at": 32}, asked | {"over": "curve"}]
+    scenario = speech(replicates=3, hypotheses=hypotheses)
+    folder = quick_run(scenario).folder
+    results = quick_run(scenario | again, folder, overwrite="seed" in again, report=True)
+    assert results.hypotheses["verdict"][0][:40] in (folder / "report.html").read_text("utf-8")
