@@ -133,6 +133,11 @@ def _of_the_estimate(finding: Finding) -> Iterator[str]:
             f"For “{finding.hypothesis.title}”, we left out {written(lacking, '#replicate')} that "
             "had no value there."
         )
+    if finding.observed.rarefied:
+        yield (
+            "Where test sets differed in size, the time of a larger one was its mean over random "
+            "subsets of the smaller one's size."
+        )
     if finding.observed.copies:
         yield "Replicates in which a deterministic learner heard the same input counted once."
 

@@ -124,10 +124,10 @@ def _of_times(observed: Observations) -> Iterator[str]:
                 f"In {late} of the {len(cell.curves)} runs{whose}, the criterion was not reached "
                 f"by {cap}. Such a run counts as taking that long."
             )
-    if len({len(own.items) for own in observed.items}) > 1:
+    if observed.rarefied:
         yield (
-            "The runs or groups have different numbers of test items. A mean of fewer varies more, "
-            "so it tends to meet a criterion sooner."
+            "The runs or groups have different numbers of test items. So the time of a larger "
+            "one is its mean over random subsets of the smaller one's size."
         )
     if early := int(reached[:, 0].sum()):
         yield f"In {early} of the runs, the criterion was already met at the first checkpoint."

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from firstwords.encoders.basics.errors import listing
-from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.names import digest, rng_for
 from firstwords.simulation.results.runfile import ItemScores
 from firstwords.simulation.statistics import fairness
 from firstwords.simulation.statistics.conditions import Comparison, Condition, RunRow
@@ -15,6 +15,8 @@ from firstwords.simulation.statistics.labels import Untestable
 from firstwords.simulation.statistics.numbers import ROUNDING
 from firstwords.simulation.statistics.saved import Rows, take
 from firstwords.simulation.statistics.selection import OVERALL, Group, Selection
+
+_SUBSETS = 200  # of a run's items, over which its time is averaged
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,29 @@ class Observations:
     @cached_property
     def scores(self) -> np.ndarray:
         """The one number of each run that is compared."""
-        return self.score(self.values)
+        scores = self.score(self.values)
+        for run, size in self.rarefied.items():
+            scores[run] = self.score(_of_subsets(self.items[run], size)).mean()
+        return scores
+
+    @cached_property
+    def rarefied(self) -> dict[int, int]:
+        """The runs whose time is taken on fewer items than they have, and on how many.
+
+        A share of few items moves in large steps, so it meets a criterion at other times. Each run
+        is cut to the size of the smallest that it is set against, as in rarefaction.
+        """
+        if self.hypothesis.over != "time" or not self.selection.quantity.bounds:
+            return {}
+        sizes = np.array([len(own.items) for own in self.items])
+        if not sizes.size:
+            return {}
+        cells = len(self.cells)
+        if self.paired and cells > 1:
+            fewest = np.tile(sizes.reshape(cells, -1).min(axis=0), cells)
+        else:
+            fewest = np.full_like(sizes, sizes.min())
+        return {int(run): int(fewest[run]) for run in np.flatnonzero(sizes > fewest)}
 
     @property
     def bounds(self) -> tuple[float, float] | None:
@@ -198,6 +222,15 @@ def _at_checkpoints(scores: ItemScores, checkpoints: np.ndarray) -> ItemScores |
     return ItemScores(
         checkpoints, scores.items[used], scores.speakers[used], values[:, used], scores.words[used]
     )
+
+
+def _of_subsets(scores: ItemScores, size: int) -> np.ndarray:
+    """A run's curve on each of many random subsets of its items, as subsets x checkpoints."""
+    is_first = np.arange(len(scores.items)) < size
+    is_drawn = rng_for(0, "subsets").permuted(np.tile(is_first, (_SUBSETS, 1)), axis=1)
+    drawn = is_drawn.astype(float)
+    counts = drawn @ np.isfinite(scores.values).T
+    return drawn @ np.nan_to_num(scores.values).T / np.where(counts, counts, np.nan)
 
 
 def observe(selection: Selection) -> Observations:

@@ -88,3 +88,14 @@ def test_equivalence_is_shown_just_when_its_interval_is_within_the_margin(rng):
         assert (test.p < 0.05) == (-margin < test.low and test.high < margin)
         shown += test.p < 0.05
     assert 50 < shown < 250
+
+
+def test_a_larger_group_is_timed_on_as_many_items_as_a_smaller_has(study):
+    scores = np.ones((4, 2, 6))
+    scores[:, 0, [0, 2, 3]] = 0  # at first, half of each group is wrong
+    made = study().add(scores, groups={"condition": [*"aabbbb"]})
+    row = made.row(compare={"group": ["a", "b"]}, over="time", criterion=1)
+    # One in six of the larger group's pairs is all right at 10 utterances.
+    assert row.mean_first == 20
+    assert row.mean_second == pytest.approx(20 - 10 / 6, abs=0.6)
+    assert "random subsets" in row.notes
