@@ -40,6 +40,8 @@ _NAMES = {
     "encoders.speech.mfcc": ["Mfcc"],
     "encoders.speech.own_features": ["OwnFeatures"],
     "encoders.speech.pretrained": ["Pretrained"],
+    "agents.infants.gaze": ["Gaze"],
+    "agents.infants.seconds": ["ListeningSeconds", "SwitchSeconds"],
     # Running it, and its results
     "simulation.running.runner": ["run", "simulate"],
     "simulation.fitting.runner": ["fit"],

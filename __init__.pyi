@@ -11,6 +11,9 @@ from firstwords.agents.caregivers.policy import Turn as Turn
 from firstwords.agents.caregivers.repeat_errors import RepeatErrors as _RepeatErrors
 from firstwords.agents.caregivers.scaffold import Scaffold as _Scaffold
 from firstwords.agents.checks import check_memory as check_memory
+from firstwords.agents.infants.gaze import Gaze as Gaze
+from firstwords.agents.infants.seconds import ListeningSeconds as ListeningSeconds
+from firstwords.agents.infants.seconds import SwitchSeconds as SwitchSeconds
 from firstwords.agents.learner import Learner as Learner
 from firstwords.agents.memories.competition import Competition as _Competition
 from firstwords.agents.memories.contingency import Contingency as _Contingency
@@ -39,6 +42,7 @@ from firstwords.agents.saving import save_learner as save_learner
 from firstwords.encoders.basics.describing import Label as Label
 from firstwords.encoders.basics.errors import InputError as InputError
 from firstwords.encoders.basics.settings import Settings as Settings
+from firstwords.encoders.corpora.looks import Looks as _Looks
 from firstwords.encoders.corpora.reader import CorpusOptions as CorpusOptions
 from firstwords.encoders.corpora.reader import Reader as Reader
 from firstwords.encoders.corpora.reader import TextOptions as TextOptions
@@ -184,6 +188,9 @@ class SVD(_SVD):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Tally(_Tally):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Looks(_Looks):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Acorns(_Acorns):

@@ -10,7 +10,8 @@ from collections import Counter, defaultdict
 from firstwords.agents import Memory, Utterance
 from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
-from firstwords.simulation.fitting.scenario import load_fit_scenario
+from firstwords.simulation.fitting.scenario import fit_scenario
+from firstwords.simulation.scenario.loading import read_scenario
 
 
 class Counting(Memory):
@@ -72,7 +73,7 @@ def bare(observations):
 
 
 if __name__ == "__main__":
-    scenario = load_fit_scenario("cross-situational", *sys.argv[1:2])
+    scenario = fit_scenario(*read_scenario("cross-situational", *sys.argv[1:2])[:2])
     people = people_of(scenario)
     print(f"One evaluation on {people.source}")
     for x in scenario.candidates:

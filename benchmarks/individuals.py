@@ -19,7 +19,8 @@ from firstwords.encoders.corpora.trials import Trials
 from firstwords.simulation import fit
 from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
-from firstwords.simulation.fitting.scenario import load_fit_scenario
+from firstwords.simulation.fitting.scenario import fit_scenario
+from firstwords.simulation.scenario.loading import read_scenario
 from firstwords.simulation.summaries.ranking import verdict
 
 TRUTH = {
@@ -93,7 +94,7 @@ def fitted(design, maker, experiment, learners, **keys):
         rows.to_csv(path := Path(folder, "trials.csv"), index=False)
         scenario = {"corpus": {"path": path}, "learners": learners, "seed": experiment, **keys}
         found = fit(scenario, Path(folder, "fit"), report=False, progress=False)
-        return found, people_of(load_fit_scenario(scenario)).observations
+        return found, people_of(fit_scenario(*read_scenario(scenario)[:2])).observations
 
 
 def gap_to_many_simulations(found, observations, maker):

@@ -28,6 +28,7 @@ class Lab:
     def __init__(self, digits: Path, folder: Path, seed: int) -> None:
         self.digits, self.folder, self.rng = digits, folder, np.random.default_rng(seed)
         self.speakers = sorted({path.stem.split("_")[1] for path in digits.glob("*.wav")})
+        self.seed = seed
         self.made = 0
 
     def say(self, digits, speaker: str, takes) -> tuple[str, list[float]]:
@@ -103,7 +104,11 @@ def unrelated(lab: Lab, experiments: int) -> pd.DataFrame:
         new, old = lab.rng.permutation(digits[3:]), digits[:3]
         heard = {"A": new[4:5], "B": new[5:6]} if i % 2 else {"A": new[4:6], "B": new[4:6]}
         probes.append(lab.passages(f"e{i}", new[:4], old, heard, [lab.rng.choice(VOICES)]))
-        asked.append(contrast(f"e{i}", "same") | {"name": ["shared", "own"][i % 2]})
+        name = ["shared", "own"][i % 2]
+        asked.append(contrast(f"e{i}", "same") | {"name": name})
+        infants = f"infants{lab.seed}-{i}"  # their luck comes from the probe's name
+        probes.append(probes[-1] | {"name": infants, "months": 8, "trials": 12})
+        asked.append(contrast(infants, "same") | {"name": f"{name}, with months"})
     return lab.run(lab.home(digits[:3], 60, 3), probes, 12, asked).hypotheses
 
 
@@ -124,8 +129,8 @@ def looking(lab: Lab, known: int = 8) -> None:
             )
     probe = {"kind": "looking", "stimuli": lab.table("looking.csv", rows)}
     home = lab.home(digits[:known], 300, 1)
-    for shuffled, infants in ((False, 8), (True, 40)):
-        results = lab.run(home | {"shuffle_keywords": shuffled}, [probe], infants)
+    for shuffled, replicates in ((False, 8), (True, 40)):
+        results = lab.run(home | {"shuffle_keywords": shuffled}, [probe], replicates)
         course = results.timecourse.pivot_table("value", ["condition", "learner"], "time")
         rows = results.measures.query("measure == 'looking'")
         means = rows.groupby(["group", "learner"])["value"]
@@ -186,24 +191,15 @@ def cost(lab: Lab) -> None:
 
 def summary(what: str, rows: pd.DataFrame) -> None:
     if what == "unrelated":
-        claims = rows.assign(infants=rows["p"] < 0.05, items=rows["item_p"] < 0.05)
-        claims["lists"] = rows["speaker_p"] < 0.05
-        print(
-            claims.groupby(["name", "given"])[["infants", "items", "lists"]].agg(["sum", "count"])
-        )
+        claims = rows[["replicate_p", "item_p", "speaker_p"]] < 0.05
+        claims.columns = ["replicates", "items", "lists"]
+        print(claims.groupby(rows["name"]).agg(["sum", "count"]))
         return
-    sizes = rows.groupby(["name", "given"])["effect_size"]
-    print(
-        sizes.describe()[["count", "min", "50%", "max"]]
-        .assign(over_1=sizes.agg(lambda x: sum(x > 1)))
-        .round(1)
-    )
-    same = rows[rows["name"] == "listening, same"]
-    print("Over items, p < .05 in:", (same["item_p"] < 0.05).groupby(same["given"]).sum().to_dict())
-    for column in ("effect_size", "estimate"):
-        wide = rows.pivot_table(column, ["given", "home", "probe"], "name")
-        less = (wide["listening, other"] < wide["listening, same"]).groupby("given").sum()
-        print(f"{column} is less in the other voice:", less.to_dict())
+    is_shown = (rows["item_p"] < 0.05) & (rows["estimate"] > 0)
+    print("Shown over items", is_shown.groupby([rows["name"], rows["given"]]).sum(), sep="\n")
+    wide = rows.pivot_table("estimate", ["given", "home", "probe"], "name")
+    less = (wide["listening, other"] < wide["listening, same"]).groupby("given").sum()
+    print("Less in the other voice:", less.to_dict())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Pool MetaLab's effect sizes for the scorecard of `infant-lab`.
 
-    python benchmarks/metalab.py METALAB_CSV [--write | --signs]
+    python benchmarks/metalab.py METALAB_CSV [--write | --signs | --seconds INFANT_LAB_RESULTS]
 
 The sign of MetaLab's g depends on how a row was worked out, so each row is first given the sign of
 its own means. Rows from one group of infants are then averaged. The groups get random-effects
@@ -8,7 +8,8 @@ weights (DerSimonian and Laird). As groups of one paper may be alike, the usual 
 to a t interval from the jackknife over papers, if that is wider.
 
 `--write` puts the figures into scenarios/published/metalab.yaml. `--signs` prints how each effect's
-rows got their signs, and what is pooled from those with means alone.
+rows got their signs, and what is pooled from those with means alone. `--seconds` works out the
+defaults of `seconds`, for the head-turn procedure and the switch task.
 """
 
 import argparse
@@ -18,6 +19,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy import stats
+
+import firstwords as fw
+from firstwords.simulation.scenario.published import Study
+from firstwords.simulation.summaries.effect_sizes import sizes
 
 STUDY = Path(__file__).parents[1] / "scenarios/published/metalab.yaml"
 AGES = [0, 9, 12, 18, 24, 36]  # months; a band includes its upper end
@@ -47,6 +52,13 @@ SECOND_IS_HIGHER = (
 )
 # A row without means has the sign of its t or d. Only here does the effect make that negative.
 NEGATIVE_WITHOUT_MEANS = "dataset == 'statistical'"
+
+# Each procedure's data sets, the trials that an infant is taken to have in each condition, and the
+# probe of infant-lab that sets its scale.
+PROCEDURES = {
+    "head-turn": (["segmentation", "familiar-words", "statistical"], 6, "passages"),
+    "switch": (["switch"], 1, "switch-dissimilar"),
+}
 
 
 def signed(table: pd.DataFrame) -> pd.DataFrame:
@@ -121,6 +133,41 @@ def signs(path: Path) -> pd.DataFrame:
     return pd.DataFrame.from_dict(found, orient="index")
 
 
+def spreads(rows: pd.DataFrame, trials: int) -> dict[str, float]:
+    """Of a lognormal time with the rows' median mean, deviation and correlation of conditions."""
+    gap = (rows["x_1"] - rows["x_2"]).abs()
+    seconds = (rows["x_1"] + rows["x_2"]) / 2
+    variation = gap / rows["g"].abs() / seconds
+    # A paired t is g times the root of n / 2(1 - r).
+    correlation = 1 - rows["n"] * rows["g"] ** 2 / (2 * rows["t"] ** 2)
+    variance = np.log1p(variation.median() ** 2)
+    shared = correlation[correlation.between(-1, 1)].median()
+    return {
+        "mean": seconds[seconds.between(1, 60)].median(),
+        "between": np.sqrt(variance * shared),
+        "within": np.sqrt(variance * (1 - shared) * trials),
+    }
+
+
+def scale(results: fw.Results, probe: str) -> float:
+    """At which the learners' mean g is the infants'. Small sizes are in proportion to it."""
+    study = Study.model_validate(results.record.scenario.published[0])
+    (effect,) = [each for each in study.effects if each.probe == probe and each.sets_a_scale]
+    found, _ = sizes(results, [effect], lambda *_: True)
+    ours = np.mean([size.g for size in found if size.is_overall])
+    (options,) = [each for each in results.record.scenario.probes if each["name"] == probe]
+    return options["seconds"]["scale"] * effect.overall.g / ours
+
+
+def seconds_of_procedures(path: Path, results: fw.Results) -> pd.DataFrame:
+    table = typical_infants(path).query("has_means and g != 0")
+    found = {}
+    for procedure, (datasets, trials, probe) in PROCEDURES.items():
+        rows = table[table["dataset"].isin(datasets)]
+        found[procedure] = spreads(rows, trials) | {"scale": scale(results, probe)}
+    return pd.DataFrame(found).round(3)
+
+
 def as_yaml(overall: dict | None, by_age: list[dict]) -> str:
     def flow(figures: dict | None) -> str:
         return str(figures).replace("'", "") if figures else "null"
@@ -140,8 +187,11 @@ if __name__ == "__main__":
     parser.add_argument("table", type=Path)
     parser.add_argument("--write", action="store_true")
     parser.add_argument("--signs", action="store_true")
+    parser.add_argument("--seconds", type=Path)
     given = parser.parse_args()
-    if given.signs:
+    if given.seconds:
+        print(seconds_of_procedures(given.table, fw.load_results(given.seconds)))
+    elif given.signs:
         print(signs(given.table).to_string())
     elif given.write:
         STUDY.write_text(study_with_figures(given.table))

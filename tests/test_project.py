@@ -105,6 +105,7 @@ def test_the_readme_lists_every_page():
         "learners.md",
         "planning.md",
         "scenarios.md",
+        "simulated-infants.md",
         "statistics.md",
         "tutorial.md",
     ],

@@ -118,6 +118,8 @@ class Described:
     details: ClassVar[Sequence[Detail]] = ()
     # If we chose its defaults by looking at data, how "The defaults of X ..." goes on.
     tuned: ClassVar[str] = ""
+    # If it is an option of another, such as a front end, it is told before that unless this is set.
+    follows_its_owner: ClassVar[bool] = False
 
     @classmethod
     def as_run(cls, study: Study) -> dict[str, Any]:

@@ -2,11 +2,14 @@
 
 import codecs
 import csv
+import gzip
 import io
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -56,9 +59,21 @@ def read_text(
             raise InputError(
                 f"{path}: the file has {size:,} bytes, and the limit is {most_bytes // 10**6:,} MB."
             )
-        return decode(path.read_bytes(), path, encoding, key)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+        content = _unpacked(path, most_bytes + 1) if is_packed(path) else path.read_bytes()
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}.") from None
+    if len(content) > most_bytes:
+        raise InputError(f"{path}: unpacked, it is over the limit of {most_bytes // 10**6:,} MB.")
+    return decode(content, path, encoding, key)
+
+
+def is_packed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _unpacked(path: Path, most_bytes: int) -> bytes:
+    with gzip.open(path) as file:
+        return file.read(most_bytes)
 
 
 @dataclass(frozen=True)
@@ -110,10 +125,12 @@ def read_table(
     # Spaces before a quote would hide it from the csv module.
     reader = csv.reader(lines[first + 1 :], delimiter=delimiter, skipinitialspace=True)
     rows, line = [], first + 2
+    tidied = lru_cache(maxsize=2**16)(tidy)  # a long table has the same cells again and again
     for cells in reader:
-        if any(cell.count("\n") and cell.count(delimiter) >= len(header) - 1 for cell in cells):
+        may_be_open = first + 1 + reader.line_num > line or "\n" in "".join(cells[-1:])
+        if may_be_open and any(_holds_a_row(cell, delimiter, header) for cell in cells):
             raise InputError(f"{path}, line {line}: a quotation mark opens and is not closed.")
-        rows.append((line, [tidy(cell) for cell in cells]))
+        rows.append((line, list(map(tidied, cells))))
         line = first + 2 + reader.line_num
     rows = _filled(path, header, rows)
     if _has_row_names([row for _, row in rows], header):
@@ -125,7 +142,13 @@ def read_table(
     )
     above = sum(any(map(str.isalnum, line)) for line in lines[:first])
     table = _table(path, header, rows, {prose("lines above the header"): above})
+    if is_packed(path):  # a folder's plain copy could not stand in for it
+        return table
     return replace(table, excerpt=excerpts.begin(path, "", table.columns, table.lines, encoding))
+
+
+def _holds_a_row(cell: str, delimiter: str, header: list[str]) -> bool:
+    return "\n" in cell and cell.count(delimiter) >= len(header) - 1
 
 
 def _read_frame(source: Any, required: Sequence[str]) -> Table:
@@ -201,6 +224,7 @@ def _are_row_names(name: str, cells: list[str]) -> bool:
     return (not name or numbered) and len(set(cells)) == len(cells)
 
 
+@lru_cache(maxsize=2**16)
 def _header(cell: str) -> str:
     name = fold(cell)
     # What pandas and readr call a column that had no name, once they have read it back.

@@ -16,4 +16,5 @@ KINDS = {
     "text": "firstwords.encoders.corpora.transcribed.text:Text",
     "synthetic-scenes": "firstwords.encoders.corpora.synthetic_scenes:SyntheticScenes",
     "trials": "firstwords.encoders.corpora.trials:Trials",
+    "looks": "firstwords.encoders.corpora.looks:Looks",
 }

@@ -18,6 +18,7 @@ _BY_COLUMNS = {
     "units": {"units", "keywords"},
     "trials": {"words", "keywords"},
     "childes-db": {"gloss", "transcript_id"},
+    "looks": {"t_norm", "aoi"},
 }
 # Any table may have such a column, so these count only where nothing else could be meant.
 _UNLABELLED = {"recordings": {"file"}, "units": {"units"}}
@@ -31,7 +32,7 @@ def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
         raise InputError(f"{path}: there is no such file or folder.")
     if path.is_dir():
         return _folder(path, encoding)
-    suffix = path.suffix.lower()
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in (*TABLES, ".txt") and (kind := _manifest_kind(path, encoding)):
         return kind, path
     if suffix in TABLES and (kind := _manifest_kind(path, encoding, _UNLABELLED)):

@@ -7,8 +7,9 @@ note: >-
   The infants' figures are random-effects means of Hedges' g, which we pooled from MetaLab's data
   (CC BY 4.0) for typically developing infants of up to three years. Each row has the sign of its own
   means, and each group of infants counts once.
-  The learners heard stimuli of our own, and not those of any of these experiments. No setting was
-  fitted to the infants, and no amount heard stands for any age.
+  The learners heard stimuli of our own, and not those of any of these experiments. No learner was
+  fitted to the infants. The usual numbers of trials are our assumptions, as is any pairing of an
+  amount heard with an age.
 effects:
   - effect: Words in passages, same voice
     link: >-
@@ -17,6 +18,8 @@ effects:
     probe: passages
     measure: listening
     compare: [familiar same voice, novel same voice]
+    trials: 12
+    sets_a_scale: true
     overall: {g: 0.29, low: 0.19, high: 0.39, months: 8.2, groups: 69}
     by_age:
       - {g: 0.26, low: 0.14, high: 0.38, months: 7.6, groups: 42}
@@ -27,6 +30,7 @@ effects:
     probe: passages
     measure: listening
     compare: [familiar new voice, novel new voice]
+    trials: 12
     overall: {g: 0.25, low: 0.11, high: 0.4, months: 7.7, groups: 8}
     by_age:
       - {g: 0.31, low: 0.1, high: 0.52, months: 7.6, groups: 6}
@@ -36,6 +40,7 @@ effects:
     probe: passages
     measure: listening
     compare: [familiar other sex, novel other sex]
+    trials: 12
     overall: {g: 0.17, low: -0.2, high: 0.55, months: 9.1, groups: 2}
     by_age: []
   - effect: Familiar words
@@ -45,6 +50,7 @@ effects:
     probe: familiar-words
     measure: listening
     compare: [familiar, rare]
+    trials: 12
     when: &home
       census.keywords: [ball, bath, book, bottle, car, daddy, mummy, nappy, shoe, telephone]
     overall: {g: 0.42, low: 0.16, high: 0.69, months: 11.0, groups: 32}
@@ -59,6 +65,7 @@ effects:
     probe: stream
     measure: listening
     compare: [word, part-word]
+    trials: 12
     overall: {g: 0.14, low: 0.05, high: 0.23, months: 8.2, groups: 61}
     by_age:
       - {g: 0.16, low: 0.06, high: 0.26, months: 8.0, groups: 43}
@@ -69,6 +76,7 @@ effects:
     probe: naming
     measure: looking
     compare: [correct, chance]
+    trials: 12
     when: *home
     overall: {g: 0.98, low: 0.76, high: 1.2, months: 19.6, groups: 63}
     by_age:
@@ -82,6 +90,7 @@ effects:
     probe: naming
     measure: looking
     compare: [mispronounced, chance]
+    trials: 12
     when: *home
     overall: {g: 0.31, low: 0.15, high: 0.47, months: 19.6, groups: 62}
     by_age:
@@ -95,6 +104,8 @@ effects:
     probe: switch-dissimilar
     measure: surprise
     compare: [switch, same]
+    trials: 2
+    sets_a_scale: true
     overall: {g: 0.31, low: 0.19, high: 0.44, months: 16.9, groups: 50}
     by_age:
       - {g: 0.35, low: 0.21, high: 0.5, months: 14.6, groups: 41}
@@ -104,6 +115,7 @@ effects:
     probe: switch-minimal
     measure: surprise
     compare: [switch, same]
+    trials: 2
     overall: {g: 0.24, low: 0.16, high: 0.31, months: 15.3, groups: 80}
     by_age:
       - {g: 0.23, low: 0.16, high: 0.31, months: 14.8, groups: 74}
@@ -115,6 +127,7 @@ effects:
     probe: cross-situational
     measure: looking
     compare: [learned, chance]
+    trials: 12
     overall: {g: 0.56, low: 0.2, high: 0.93, months: 20.2, groups: 15}
     by_age:
       - {g: 0.7, low: -0.09, high: 1.48, months: 14.1, groups: 7}
@@ -126,6 +139,7 @@ effects:
     probe: exclusivity
     measure: looking
     compare: [new word, chance]
+    trials: 6
     when: *home
     overall: {g: 0.8, low: 0.52, high: 1.07, months: 24.6, groups: 60}
     by_age:

@@ -31,6 +31,15 @@ def sizes(texts: list[str]) -> dict[str, float]:
     return found
 
 
+def counts(texts: list[str], flag: str) -> list[int]:
+    """Read arguments such as `12,24`."""
+    parts = [part.strip() for text in texts for part in text.split(",")]
+    for part in parts:
+        if not part.isdecimal():
+            raise InputError(f"{flag} {part}: give a whole number, or several as in 12,24.")
+    return list(map(int, parts))
+
+
 def levels(text: str) -> list[str]:
     """Split `A,B`. A level with a comma is in brackets or quotes: `[2, 5]`, `"a, b"`."""
     found = re.findall(r"""\s*(?:"([^"]*)"|(\[[^]]*]|[^,]+))""", text)

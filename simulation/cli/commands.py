@@ -159,11 +159,11 @@ def check(
         from firstwords.simulation.scenario.scenario import load_scenario
 
         source = _source(corpus, changes, trust_plugins)
-        if loading.is_for_fitting(loading.read_scenario(scenario, **source)[1]):
-            from firstwords.simulation.fitting.plan import plan_fit
-            from firstwords.simulation.fitting.scenario import load_fit_scenario
+        name, document, _ = loading.read_scenario(scenario, **source)
+        if loading.is_for_fitting(document):
+            from firstwords.simulation.fitting.runner import plan_of
 
-            console.show_fit_plan(plan_fit(load_fit_scenario(scenario, **source)))
+            console.show_fit_plan(name, plan_of(name, document))
             return
         loaded = load_scenario(scenario, **source)
         from firstwords.simulation.running import plan, runner
@@ -300,23 +300,33 @@ def power(
             "--effect",
             metavar="[NAME=]SIZE",
             help="The smallest estimate that would matter: 0.03 for 3 points of accuracy. With a "
-            "name, for that hypothesis alone [default: its margin].",
+            "name, for that hypothesis alone [default: its margin or, for simulated infants, the "
+            "model's prediction].",
+        ),
+    ] = None,
+    trials: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--trials",
+            metavar="N[,N...]",
+            help="For simulated infants, the test trials that each is given. The plan is for the "
+            "first number [default: the pilot's].",
         ),
     ] = None,
 ) -> None:
-    """Say from a pilot how many replicates each hypothesis needs, and write power.csv."""
+    """Say from a pilot how many replicates or infants each hypothesis needs."""
     with _plain_errors():
         from firstwords.encoders.basics.cache import house_libraries
         from firstwords.simulation.cli import console
-        from firstwords.simulation.cli.arguments import sizes
+        from firstwords.simulation.cli.arguments import counts, sizes
         from firstwords.simulation.folders.ledger import locked
         from firstwords.simulation.folders.results import load_results
         from firstwords.simulation.report.power import write_power
-        from firstwords.simulation.statistics.power import powers
+        from firstwords.simulation.statistics.planning import powers
 
         house_libraries()
         results = load_results(folder)
-        planned = powers(results, sizes(effects or []))
+        planned = powers(results, sizes(effects or []), counts(trials or [], "--trials"))
         console.show_power(results, planned)
         with locked(folder):
             written = write_power(results, planned)

@@ -17,13 +17,13 @@ from firstwords.encoders.basics.notes import written
 from firstwords.simulation.statistics.numbers import number
 
 if TYPE_CHECKING:
+    from firstwords.simulation.fitting.looks import LooksPlan
     from firstwords.simulation.fitting.plan import FitPlan
     from firstwords.simulation.folders.fits import Fit
     from firstwords.simulation.folders.results import Results
     from firstwords.simulation.running.plan import Plan, Planned
+    from firstwords.simulation.statistics import planning
     from firstwords.simulation.statistics.families import Answer
-    from firstwords.simulation.statistics.finding import Untested
-    from firstwords.simulation.statistics.power import Power
 
 _SHADES = " ░▒▓█"
 _MOST_NOTES = 25
@@ -74,7 +74,9 @@ def show_stored(stored: "Results | Fit") -> None:
     lines = (x for name, counts in sources for x in _left_out(counts, name if several else ""))
     _notes(console, dict.fromkeys(lines), most=None)
     _notes(console, remarks.remarks(record.as_shown()))
-    if isinstance(stored, Fit):
+    if isinstance(stored, Fit) and stored.record.is_of_looks:
+        _show_gaze_fit(console, stored)
+    elif isinstance(stored, Fit):
         _show_fit(console, stored)
     else:
         _show_results(console, stored)
@@ -123,6 +125,16 @@ def _show_fit(console: Console, fit: "Fit") -> None:
     console.print(f"\nFitted learners: {fit.folder / FITTED}", soft_wrap=True)
 
 
+def _show_gaze_fit(console: Console, fit: "Fit") -> None:
+    from firstwords.simulation.report.opening import opening
+    from firstwords.simulation.summaries import gaze_fit, ranking
+
+    console.print(Padding(_table(gaze_fit.values(fit)), (1, 0), expand=False))
+    console.print(f"{opening(fit)} {gaze_fit.grounds(fit)}", soft_wrap=not console.is_terminal)
+    _notes(console, ranking.flags(fit), most=None)
+    console.print(f"\n{gaze_fit.REUSE}", soft_wrap=True)
+
+
 def show_answers(found: "list[Answer]") -> None:
     from firstwords.simulation.statistics import answers, verdict
     from firstwords.simulation.statistics.finding import Finding
@@ -132,28 +144,29 @@ def show_answers(found: "list[Answer]") -> None:
     headings = _new_headings(found)
     for answer, heading, cautions in zip(found, headings, own_cautions, strict=True):
         table = verdict.holds_over(answer) if isinstance(answer, Finding) else pd.DataFrame()
-        _show_with_table(console, heading, answers.sentence(answer), table)
+        _show_with_tables(console, heading, answers.sentence(answer), table)
         _notes(console, cautions)
     if shared_cautions:
         console.print("\nFor every comparison", style="bold")
         _notes(console, shared_cautions)
 
 
-def show_power(pilot: "Results", planned: "list[Power | Untested]") -> None:
+def show_power(pilot: "Results", planned: "list[planning.Planned]") -> None:
     from firstwords.simulation.methods import remarks
-    from firstwords.simulation.statistics import power_advice
-    from firstwords.simulation.statistics.power import Power
+    from firstwords.simulation.statistics import planning
+    from firstwords.simulation.statistics.finding import Untested
 
+    advised = [(planning.advice(each), planning.tables(each)) for each in planned]
     console = _console()
     title = f"From the pilot {pilot.record.name}, on {remarks.corpus_line(pilot.record)}"
     console.print(title, style="bold", soft_wrap=True)
     headings = _new_headings(
-        [each.finding if isinstance(each, Power) else each for each in planned]
+        [each if isinstance(each, Untested) else each.finding for each in planned]
     )
-    for power, heading in zip(planned, headings, strict=True):
-        _show_with_table(console, heading, power_advice.advice(power), power_advice.by_level(power))
+    for heading, (advice, tables) in zip(headings, advised, strict=True):
+        _show_with_tables(console, heading, advice, *tables)
     console.print()
-    _notes(console, power_advice.in_general(planned))
+    _notes(console, planning.in_general(planned))
 
 
 def _new_headings(found: "list[Answer]") -> list[str]:
@@ -164,26 +177,31 @@ def _new_headings(found: "list[Answer]") -> list[str]:
     return [heading if heading != before else "" for before, heading in pairwise(["", *headings])]
 
 
-def _show_with_table(console: Console, heading: str, sentence: str, table: pd.DataFrame) -> None:
+def _show_with_tables(console: Console, heading: str, sentence: str, *tables: pd.DataFrame) -> None:
     console.print()
     if heading:
         console.print(heading, style="bold")
     console.print(sentence, soft_wrap=not console.is_terminal)
-    if len(table):
+    for table in filter(len, tables):
         console.print(Padding(_table(table), (1, 0, 0, 0), expand=False))
 
 
-def show_fit_plan(plan: "FitPlan") -> None:
-    console, people = _console(), plan.people
-    console.print(f"{plan.scenario.name}, on {people.source}", style="bold", soft_wrap=True)
-    console.print(
-        f"{people.loss.observations.capitalize()}: {len(people.observations):,}. "
-        f"Conditions: {len({x.condition for x in people.observations})}. "
-        f"Folds: {plan.scenario.spec.folds}. Searches: {len(plan.searches):,}."
-    )
-    _notes(console, map(str, [*_left_out(people.left_out), *people.notes]))
+def show_fit_plan(name: str, plan: "FitPlan | LooksPlan") -> None:
+    from firstwords.simulation.fitting.looks import LooksPlan
+
+    console = _console()
+    console.print(f"{name}, on {plan.source}", style="bold", soft_wrap=True)
+    data = plan if isinstance(plan, LooksPlan) else plan.people
+    if not isinstance(data, LooksPlan):
+        console.print(
+            f"{data.loss.observations.capitalize()}: {len(data.observations):,}. "
+            f"Conditions: {len({x.condition for x in data.observations})}. ",
+            end="",
+        )
+    console.print(f"Folds: {len(set(plan.folds.values()))}. Searches: {len(plan.searches):,}.")
+    _notes(console, map(str, [*_left_out(data.left_out), *data.notes]))
     console.print("\nFree parameters", style="bold")
-    for candidate in plan.scenario.candidates:
+    for candidate in dict.fromkeys(search.candidate for search in plan.searches.values()):
         free = [
             f"{parameter.label} {written(parameter.low)} to {written(parameter.high)}"
             for parameter in candidate.parameters

@@ -1,11 +1,12 @@
 """How far a learner is from people at a point of the search, apart from simulation noise."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from firstwords.encoders.basics.errors import listing
-from firstwords.simulation.fitting.observations import Observation
+from firstwords.simulation.fitting.gaze import Expected, GazeCandidate
 from firstwords.simulation.fitting.particles import Filter
 from firstwords.simulation.fitting.prediction import Predictor
 from firstwords.simulation.fitting.scenario import Candidate
@@ -25,22 +26,25 @@ class Misfit:
 
     def __init__(
         self,
-        candidate: Candidate,
-        observations: Sequence[Observation],
+        candidate: Candidate | GazeCandidate,
+        observations: Sequence[Any],
         loss: Loss,
         seed: int,
         replicates: int,
         final: bool = False,
     ) -> None:
-        kind = candidate.memory.cls
-        self.candidate, self.loss, self.stochastic = candidate, loss, not kind.deterministic
+        self.candidate = candidate
+        self.loss = loss
+        self.stochastic = candidate.is_stochastic
         self.of_answers = loss == LIKELIHOOD
-        self._predict: Filter | Predictor
-        if self.stochastic and self.of_answers:
+        self._predict: Any
+        if isinstance(candidate, GazeCandidate):
+            self._predict = Expected(observations)
+        elif self.stochastic and self.of_answers:
             size = max(_LARGER_CROWD * replicates, _LEAST_FINAL) if final else replicates
-            self._predict = Filter(kind, observations, seed, size)
+            self._predict = Filter(candidate.memory.cls, observations, seed, size)
         else:
-            self._predict = Predictor(kind, observations, seed, replicates)
+            self._predict = Predictor(candidate.memory.cls, observations, seed, replicates)
         # Two draws of shares show their own noise. A filter corrects for its noise itself.
         self.draws = range(2 if self.stochastic and not self.of_answers else 1)
         self.human = np.array([x.human for x in observations])

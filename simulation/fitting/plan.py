@@ -27,6 +27,10 @@ class FitPlan:
     searches: dict[str, Search]  # by their keys
     files: dict[str, str]  # the digest of each that a learner's option names
 
+    @property
+    def source(self) -> str:
+        return self.people.source
+
     def among(self, numbers: list[int]) -> list[Observation]:
         return [self.observations[i] for i in numbers]
 

@@ -10,9 +10,10 @@ from typing import Any
 from firstwords.encoders.basics.progress import showing
 from firstwords.encoders.basics.release import versions
 from firstwords.simulation.fitting import search
+from firstwords.simulation.fitting.looks import LooksPlan, plan_looks
 from firstwords.simulation.fitting.observations import fingerprint
 from firstwords.simulation.fitting.plan import FitPlan, plan_fit
-from firstwords.simulation.fitting.scenario import load_fit_scenario
+from firstwords.simulation.fitting.scenario import fit_scenario
 from firstwords.simulation.fitting.tables import (
     fitted_scenario,
     noise_floor,
@@ -21,12 +22,14 @@ from firstwords.simulation.fitting.tables import (
 )
 from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.labels import own_kinds
-from firstwords.simulation.folders.record import Effort, FitRecord, noted
+from firstwords.simulation.folders.record import GAZE, Effort, FitRecord, noted
 from firstwords.simulation.folders.repeating import refuse_same_folder, repeated
 from firstwords.simulation.folders.writing import Folder, claimed
 from firstwords.simulation.methods import write_methods
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.report.page import write_report
+from firstwords.simulation.scenario.document import Document
+from firstwords.simulation.scenario.loading import read_scenario
 from firstwords.simulation.scenario.portable import FITTED, Portable, as_yaml
 from firstwords.simulation.workers.pools import cores, refuse_jobs, workers_for
 from firstwords.simulation.workers.tasks import Here, Task
@@ -36,7 +39,7 @@ def fit(
     scenario: str | Path | Mapping[str, Any],
     out: str | Path | None = None,
     *,
-    corpus: str | Path | None = None,
+    corpus: Any = None,
     overrides: Mapping[str, Any] | None = None,
     trust_plugins: bool = False,
     jobs: int | None = None,
@@ -59,12 +62,12 @@ def fit(
         As for `Scenario.run`.
     """
     refuse_jobs(jobs, scheduler)
-    plan = plan_fit(load_fit_scenario(scenario, corpus, overrides, trust_plugins))
-    name, document = plan.scenario.name, plan.scenario.document
+    name, document, _ = read_scenario(scenario, corpus, overrides, trust_plugins)
+    plan = plan_of(name, document)
     study = Portable(name, document)
-    record = _record(plan, study)
+    record = plan.record(study) if isinstance(plan, LooksPlan) else _record(plan, study)
     refuse_same_folder(document, out)
-    repeated(document, FitRecord, {} if record.synthetic else {plan.people.source: record.digest})
+    repeated(document, FitRecord, {} if record.synthetic else {plan.source: record.digest})
     path = Path(out) if out is not None else Path("results") / name
     jobs = min(jobs or cores(), len(plan.searches))
     with showing(progress), claimed(path, FitRecord):
@@ -82,7 +85,13 @@ def fit(
     return Fit(path, record)
 
 
-def _show_failures(plan: FitPlan, causes: Mapping[str, str]) -> None:
+def plan_of(name: str, document: Document) -> FitPlan | LooksPlan:
+    if GAZE in document.tree:
+        return plan_looks(name, document)
+    return plan_fit(fit_scenario(name, document))
+
+
+def _show_failures(plan: FitPlan | LooksPlan, causes: Mapping[str, str]) -> None:
     """Each learner's first, in full. The folder will have only its kind and place."""
     first: dict[str, str] = {}
     for key, each in plan.searches.items():
@@ -92,21 +101,27 @@ def _show_failures(plan: FitPlan, causes: Mapping[str, str]) -> None:
         logging.getLogger("firstwords").warning("The first failure of %s was %s", learner, cause)
 
 
-def _conclude(plan: FitPlan, folder: Folder[FitRecord], study: Portable) -> None:
+def _conclude(plan: FitPlan | LooksPlan, folder: Folder[FitRecord], study: Portable) -> None:
     record, ledger = folder.record, folder.ledger
     found = {x: json.loads(folder.read(key)) for key, x in plan.searches.items()}
-    for candidate in plan.scenario.candidates:
+    for candidate in dict.fromkeys(each.candidate for each in found):
         own = [outcome for x, outcome in found.items() if x.candidate is candidate]
         record.effort[candidate.name] = Effort.of(own)
-        if not candidate.memory.cls.deterministic:
+        if candidate.is_stochastic:
             record.simulations[candidate.name] = simulations_of(found, candidate)
-    for name, table in tables_of(plan, found).items():
+    if isinstance(plan, LooksPlan):
+        tables = plan.tables(found)
+        fitted = plan.fitted(found, study)
+        heading = "# The fitted gaze. Name this folder in a looking probe's `fitted`.\n"
+    else:
+        tables = tables_of(plan, found)
+        fitted = fitted_scenario(plan, found, study)
+        heading = "# Fitted learners, each with its choice rule\n"
+    for name, table in tables.items():
         record.keep(name, table)
         ledger.write_table(f"{name}.csv", [table])
     ledger.write_table("fit.csv", [Fit(ledger.folder, record).ranking])
-    heading = "# Fitted learners, each with its choice rule\n"
-    fitted = study.shortened(fitted_scenario(plan, found, study))
-    ledger.write(FITTED, as_yaml(fitted, heading))
+    ledger.write(FITTED, as_yaml(study.shortened(fitted), heading))
     write_methods(Fit(ledger.folder, record), ledger)
     folder.finish()
 
@@ -135,7 +150,7 @@ def _record(plan: FitPlan, study: Portable) -> FitRecord:
         unit=people.unit,
         left_out=people.left_out,
         noise_floor=noise_floor(plan),
-        stochastic=[x.name for x in candidates if not x.memory.cls.deterministic],
+        stochastic=[x.name for x in candidates if x.is_stochastic],
         versions=versions(),
         digest=fingerprint(people.observations),
         searches=list(plan.searches),

@@ -1,8 +1,7 @@
 """A scenario for `fit`: the people's data, the learners, and which of their options are free."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -19,7 +18,6 @@ from firstwords.simulation.probes.recognition.choice import Alternatives, Choice
 from firstwords.simulation.scenario.components import TRAINED, Component, class_of, component
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.learner import Extras, learner_of
-from firstwords.simulation.scenario.loading import read_scenario
 from firstwords.simulation.scenario.point import corpus_of
 from firstwords.simulation.scenario.published import NamedStudy
 from firstwords.simulation.scenario.validation import validate
@@ -107,6 +105,10 @@ class Candidate:
     parameters: tuple[Parameter, ...]
     extras: Extras = Extras()
 
+    @property
+    def is_stochastic(self) -> bool:
+        return not self.memory.cls.deterministic
+
     def at(self, places: Iterable[float]) -> tuple[dict[str, Any], dict[str, float]]:
         """The memory's options and the choice rule's, at a point of the search."""
         options, choice = dict(self.memory.values), dict(self.choice)
@@ -124,13 +126,7 @@ class FitScenario:
     candidates: list[Candidate]
 
 
-def load_fit_scenario(
-    source: str | Path | Mapping[str, Any],
-    corpus: str | Path | None = None,
-    overrides: Mapping[str, Any] | None = None,
-    trust_plugins: bool = False,
-) -> FitScenario:
-    name, document, _ = read_scenario(source, corpus, overrides, trust_plugins)
+def fit_scenario(name: str, document: Document) -> FitScenario:
     if "schedules" in document.tree or "probes" in document.tree:
         raise InputError(
             f"{document.name} has schedules or probes, so its command is `firstwords run`. For a "
@@ -147,9 +143,9 @@ def load_fit_scenario(
         if key in trials.values:
             place = document.place(("corpus", key))
             raise InputError(f"{place}: corpus.{key} does not apply to a fit. Remove it.")
-    fixed, bounds = _divided(spec.choice, document, ("choice",))
+    fixed, bounds = divided(spec.choice, document, ("choice",))
     choice = validate(Choice, fixed, document, ("choice",)).model_dump(exclude_unset=True)
-    shared = _parameters(Choice, fixed, bounds, document, ("choice",))
+    shared = parameters_of(Choice, fixed, bounds, document, ("choice",))
     candidates = [_candidate(x, spec.learners[x], choice, shared, document) for x in spec.learners]
     return FitScenario(name, spec, document, trials, candidates)
 
@@ -162,7 +158,7 @@ def _candidate(
         raise InputError(
             f"{document.place(keys)}: '{name}' is the baseline's name. Choose another."
         )
-    own, bounds = _divided(written, document, keys)
+    own, bounds = divided(written, document, keys)
     earlier, extras = learner_of(name, own, document)
     if extras.attention or extras.cues is not None or (extras.choice and "choice" in own):
         raise InputError(
@@ -173,7 +169,7 @@ def _candidate(
     # A free option may have no default, so it is given a value that the search then replaces.
     kind = class_of(fixed["kind"], document, keys)[0]
     options = {key: x for key, x in fixed.items() if key not in ("kind", TRAINED)}
-    parameters = _parameters(kind.Options, options, bounds, document, keys)
+    parameters = parameters_of(kind.Options, options, bounds, document, keys)
     memory = component(fixed | {x.name: x.at(0.5) for x in parameters}, document, keys)
     with blaming(f"{document.place(keys)}: learners.{name}"):
         if not issubclass(kind, KeywordScores):
@@ -186,12 +182,12 @@ def _candidate(
     return Candidate(name, memory, choice, (*shared, *parameters), extras)
 
 
-def _divided(written: dict, document: Document, keys: Keys) -> tuple[dict, dict[str, list[float]]]:
+def divided(written: dict, document: Document, keys: Keys) -> tuple[dict, dict[str, list[float]]]:
     fixed = dict(written)
     return fixed, validate(Free, {"free": fixed.pop("free", None) or {}}, document, keys).free
 
 
-def _parameters(
+def parameters_of(
     model: type[Settings],
     fixed: dict,
     bounds: dict[str, list[float]],

@@ -16,6 +16,7 @@ from scipy import optimize
 from scipy.stats import qmc
 
 from firstwords.encoders.basics.names import rng_for
+from firstwords.simulation.fitting.gaze import GazeCandidate
 from firstwords.simulation.fitting.misfit import Misfit
 from firstwords.simulation.fitting.observations import Observation
 from firstwords.simulation.fitting.scenario import Candidate
@@ -32,7 +33,7 @@ _LEAST_NOISE = 0.01  # no share is taken to be known better than this
 class Search:
     """Fit on the observations numbered `used`, and predict those numbered `predicted`."""
 
-    candidate: Candidate
+    candidate: Candidate | GazeCandidate
     used: list[int]
     predicted: list[int]
     loss: Loss

@@ -13,7 +13,6 @@ from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.fitting.observations import Observation
 from firstwords.simulation.fitting.people import DESIGN
 from firstwords.simulation.fitting.plan import FitPlan
-from firstwords.simulation.fitting.scenario import Candidate
 from firstwords.simulation.fitting.search import Search
 from firstwords.simulation.folders.fits import STRONG_EVIDENCE, total_with_interval
 from firstwords.simulation.folders.losses import LIKELIHOOD
@@ -30,9 +29,14 @@ _VALUES += ["fold_min", "fold_max", "at_bound", "undetermined"]
 Found = Mapping[Search, dict[str, Any]]  # each search's outcome
 
 
-def tables_of(plan: FitPlan, found: Found) -> dict[str, pd.DataFrame]:
+def values_table(found: Found) -> pd.DataFrame:
+    """The fitted values of the group, and of any participants."""
     rows = [row for search in found if not search.fold for row in _values(search, found)]
-    values = pd.DataFrame(rows, columns=_VALUES)
+    return pd.DataFrame(rows, columns=_VALUES)
+
+
+def tables_of(plan: FitPlan, found: Found) -> dict[str, pd.DataFrame]:
+    values = values_table(found)
     own = values["participant"] != ""
     tables = {
         "predictions": pd.concat(_predictions(plan, found), ignore_index=True),
@@ -50,13 +54,13 @@ def noise_floor(plan: FitPlan) -> float | None:
     return float((human * (1 - human) / (n - 1)).sum()) if (n > 1).all() else None
 
 
-def simulations_of(found: Found, candidate: Candidate) -> Simulations:
+def simulations_of(found: Found, candidate: object) -> Simulations:
     main, *folds = (found[x] for x in _of_group(found, candidate))
     noise = math.hypot(*(x["noise"] for x in folds or [main]))
     return Simulations(fewest=min(x["simulated"] for x in (main, *folds)), noise=noise)
 
 
-def _of_group(found: Found, candidate: Candidate) -> list[Search]:
+def _of_group(found: Found, candidate: object) -> list[Search]:
     """Its main search, and then its folds."""
     return [x for x in found if x.candidate is candidate and not x.participant]
 

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,28 +58,34 @@ class Fit(Stored[FitRecord]):
     def loss(self) -> Loss:
         return LOSSES[self.record.loss]
 
+    @property
+    def baseline(self) -> str:
+        """What the fitted models are set against."""
+        return "defaults" if self.record.is_of_looks else self.loss.baseline
+
     @cached_property
     def observed(self) -> pd.DataFrame:
         """A row for each share or answer."""
-        return self.predictions[self.predictions["learner"] == self.loss.baseline]
+        return self.predictions[self.predictions["learner"] == self.baseline]
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
         """Intervals treat the record's units as a sample. `behind` pairs them with the best's."""
         design, given, loss = self.record.scenario, self.predictions, self.loss
+        weights: Any = given.get("weight", 1)
         losses = given.assign(
-            fitted=loss.of(given["predicted"], given.get("human", 1)),
-            held_out=loss.of(given["cv_predicted"], given.get("human", 1)),
+            fitted=weights * loss.of(given["predicted"], given.get("human", 1)),
+            held_out=weights * loss.of(given["cv_predicted"], given.get("human", 1)),
         )
         sums = losses.groupby(["learner", self.record.unit])[["fitted", "held_out"]].sum()
         ranked = sums["held_out" if design.folds else "fitted"]
-        order = sorted([*design.learners, loss.baseline], key=lambda name: ranked[name].sum())
+        order = sorted([*design.learners, self.baseline], key=lambda name: ranked[name].sum())
         rows = []
         for name in order:
             own = sums["held_out"][name] * (1 if design.folds else np.nan)
             total, low, high = total_with_interval(own.to_numpy())
             behind = total_with_interval((own - sums["held_out"][order[0]]).to_numpy())
-            fitted_mean = int(loss == SQUARED_ERROR)
+            fitted_mean = int(self.baseline == SQUARED_ERROR.baseline)
             rows.append(
                 {
                     "learner": name,

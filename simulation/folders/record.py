@@ -327,19 +327,22 @@ def _among(labels: Mapping[str, str], names: Iterable[str]) -> frozenset:
     return frozenset((name, labels.get(name)) for name in names)
 
 
+GAZE = "gaze"  # stands as the one learner of a fit to children's looks
+
+
 class FitDesign(BaseModel):
     description: str
     seed: int
     corpus: Options
     learners: dict[str, Options]  # a free option has no real value here
-    choice: dict[str, float]
+    choice: dict[str, float] = {}
     free: dict[str, dict[str, tuple[float, float]]]  # each learner's parameters, with their bounds
-    alternatives: int | None
+    alternatives: int | None = None
     folds: int
-    each_participant: bool
-    replicates: int
+    each_participant: bool = False
+    replicates: int = 1
     starts: int
-    published: list[Options]
+    published: list[Options] = []
 
 
 class Effort(BaseModel):
@@ -380,6 +383,10 @@ class FitRecord(Record):
     searches: list[Key]
     effort: dict[str, Effort] = {}
     simulations: dict[str, Simulations] = {}  # of the stochastic learners
+
+    @property
+    def is_of_looks(self) -> bool:
+        return self.scenario.corpus["kind"] == "looks"
 
     def task_files(self) -> set[str]:
         return set(map(self.task_file, self.searches))

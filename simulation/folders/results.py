@@ -1,6 +1,6 @@
 """A results folder, read back."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.folders.asking import hypothesis_keys, validated
 from firstwords.simulation.folders.labels import plain_name
+from firstwords.simulation.folders.looks import looks_table
 from firstwords.simulation.folders.record import RunRecord, run_table
 from firstwords.simulation.folders.stored import Stored, finished_record
 from firstwords.simulation.migration.run_files import MigratedRunFile
@@ -22,8 +23,13 @@ from firstwords.simulation.results.spreadsheet import read_csv
 from firstwords.simulation.statistics.conditions import RunRow
 from firstwords.simulation.statistics.families import asked_afterwards
 from firstwords.simulation.statistics.labels import match
-from firstwords.simulation.statistics.power import Effects, powers
-from firstwords.simulation.statistics.power_advice import power_table
+from firstwords.simulation.statistics.planning import (
+    Effects,
+    power_table,
+    powers,
+    rows_of,
+    with_curves,
+)
 from firstwords.simulation.statistics.table import table
 
 _ENTRY = ("word", "object", "score", "in_lexicon", "in_gold")  # of a lexicon
@@ -68,15 +74,19 @@ class Results(Stored[RunRecord]):
         asked = hypothesis_keys(given | keys, [*self.factors, *self.varied])
         return table(asked_afterwards(self, validated(asked)))
 
-    def power(self, effect: Effects = None) -> pd.DataFrame:
+    def power(self, effect: Effects = None, trials: int | Sequence[int] = ()) -> pd.DataFrame:
         """The rows of `power.csv`: the power of each declared hypothesis with more replicates.
 
         Parameters
         ----------
         effect
             The smallest difference worth finding, or one for each hypothesis by its name.
+            For simulated infants, it is by default the one that the model predicts.
+        trials
+            For those, the test trials that each is given: one number, or several.
         """
-        return power_table(powers(self, effect))
+        planned = powers(self, effect, np.atleast_1d(trials).tolist())
+        return power_table([rows_of(each) for each in with_curves(planned)])
 
     def _overview(self) -> str:
         design = self.record.scenario
@@ -202,6 +212,11 @@ class Results(Stored[RunRecord]):
     def timecourse(self) -> pd.DataFrame:
         """The rows of `timecourse.csv`; none if no probe follows looks through time."""
         return pd.concat(list(self.timecourse_by_run()) or [pd.DataFrame()], ignore_index=True)
+
+    @cached_property
+    def looks(self) -> pd.DataFrame:
+        """The rows of `looks.csv`; none unless a `looking` probe has `months`."""
+        return looks_table(self)
 
     def lexicon_by_run(self) -> Iterator[pd.DataFrame]:
         probes = [x["name"] for x in self.record.scenario.probes if x["kind"] == "lexicon"]
@@ -367,17 +382,19 @@ def compare(results: Results | str | Path, **keys: Any) -> pd.DataFrame:
     return _opened(results).compare(**keys)
 
 
-def power(results: Results | str | Path, effect: Effects = None) -> pd.DataFrame:
+def power(
+    results: Results | str | Path, effect: Effects = None, trials: int | Sequence[int] = ()
+) -> pd.DataFrame:
     """As `Results.power`, for a pilot's results or for their folder.
 
     Parameters
     ----------
     results
         The results, or the path of their folder.
-    effect
-        The smallest difference worth finding, or one for each hypothesis by its name.
+    effect, trials
+        As there.
     """
-    return _opened(results).power(effect)
+    return _opened(results).power(effect, trials)
 
 
 def _opened(results: Results | str | Path) -> Results:

@@ -97,7 +97,7 @@ def _with_curves(planned: Planned) -> Run:
     every = {name: run.point.probes[name] for name in planned.probes}
     kept = {}
     for name, probe in every.items():
-        has_headline = any(quantity.headline for quantity in probe.cls.measures.values())
+        has_headline = any(quantity.headline for quantity in probe.measures.values())
         if has_headline or savable(probe.cls.shows):
             kept[name] = probe
     timed = any(

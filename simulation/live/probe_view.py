@@ -29,7 +29,7 @@ def measures_so_far(playback: Playback) -> Measures:
     """On one clock, that of the utterances heard, whatever each probe counts."""
     frame = playback.simulation.measures.astype({"final": bool, "utterances": int, "value": float})
     frame = frame.assign(checkpoint=frame["utterances"], unit="utterances", **_labels(playback))
-    declared = {name: probe.cls.measures for name, probe in playback.run.point.probes.items()}
+    declared = {name: probe.measures for name, probe in playback.run.point.probes.items()}
     return Measures(frame, CONDITION, declared, replicates=1)
 
 

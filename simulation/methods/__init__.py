@@ -12,14 +12,21 @@ from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.ledger import Ledger
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.methods.fits import of_fit
+from firstwords.simulation.methods.gaze_fit import of_gaze_fit
 from firstwords.simulation.methods.paper import Paper
 from firstwords.simulation.methods.runs import of_runs
 
 
 def methods_of(stored: Results | Fit) -> Paper:
     if "methods" not in stored.memo:
-        stored.memo["methods"] = of_runs(stored) if isinstance(stored, Results) else of_fit(stored)
+        stored.memo["methods"] = _written(stored)
     return stored.memo["methods"]
+
+
+def _written(stored: Results | Fit) -> Paper:
+    if isinstance(stored, Results):
+        return of_runs(stored)
+    return of_gaze_fit(stored) if stored.record.is_of_looks else of_fit(stored)
 
 
 def write_methods(stored: Results | Fit, ledger: Ledger) -> None:

@@ -122,7 +122,6 @@ class Account:
         for base in kind.__mro__:
             own_sentences += sentences_of(vars(base).get("details", ()), study)
 
-        # An option with options of its own, such as a front end, is told before its owner.
         for name in values:
             label = label_of(options, name) or Label(name)
             if name in skip or name in _IDENTITY or not label.when(study):
@@ -130,7 +129,9 @@ class Account:
             value = getattr(study, name)
             if inner := inner_options(options, name, value):
                 inner_kind = inner if issubclass(inner, Described) else Described
-                self.describe(inner_kind, inner, value, circumstances)
+                sentences = own_sentences if inner_kind.follows_its_owner else self.sentences
+                within = Account(sentences=sentences, settings=self.settings)
+                within.describe(inner_kind, inner, value, circumstances)
             elif value not in (None, [], {}) or _has_words(label, value):
                 usual = label.optional and value == defaults.get(name)
                 self.settings.append(Setting(label, value, usual))

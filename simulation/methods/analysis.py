@@ -8,6 +8,7 @@ from firstwords.encoders.basics.describing import Sentences
 from firstwords.encoders.basics.notes import Note, note, series, span, written
 from firstwords.simulation.methods.paper import Table
 from firstwords.simulation.statistics import phrases
+from firstwords.simulation.statistics.answers import given
 from firstwords.simulation.statistics.families import Answer, findings_among, flattened
 from firstwords.simulation.statistics.finding import Finding, Outcome
 from firstwords.simulation.statistics.inference import SIGN_TEST
@@ -100,9 +101,10 @@ def _row(answers: Sequence[Answer]) -> dict[str, str]:
         group = f"{group} (by {hypothesis.group_by})".strip()
     tested = [finding for finding in findings if finding.outcome is not Outcome.NO_TEST]
     untested = len(answers) - len(tested)
+    paired = selection.paired if selection else hypothesis.paired
     return {
         "Name": hypothesis.name or "",
-        "Question": hypothesis.question + ("" if hypothesis.paired else ", unpaired"),
+        "Question": hypothesis.question + ("" if paired else ", unpaired"),
         "Measure": phrases.measure(selection) if selection else hypothesis.measure,
         "Compared": compared,
         "Items": group,
@@ -129,9 +131,10 @@ def _apart(answers: Sequence[Answer]) -> str:
 def _of_the_estimate(finding: Finding) -> Iterator[str]:
     yield from finding.methods()
     if lacking := finding.observed.lacking:
+        which = f" with {own}" if (own := given(finding)) else ""
         yield (
-            f"For “{finding.hypothesis.title}”, we left out {written(lacking, '#replicate')} that "
-            "had no value there."
+            f"For “{finding.hypothesis.title}”{which}, we left out "
+            f"{written(lacking, '#replicate')} that had no value there."
         )
     if finding.observed.rarefied:
         yield (

@@ -15,14 +15,22 @@ from firstwords.simulation.summaries.provenance import provenance
 _SCHEDULING = ("name", "every", "at", "unit", "stages", "learners")  # told in words of their own
 # The values of a lab probe's note on its trials.
 _TRIALS = {
-    "familiarising": Label("the familiarisation trials of an infant"),
-    "tests": Label("the test trials of an infant"),
+    "familiarising": Label("the familiarisation trials in a list"),
+    "tests": Label("the tests in a list"),
 }
 _SCORECARD = note(
     "Each effect was a contrast between two conditions, or with chance, which we tested at each "
     "checkpoint. It counted as shown only if it held over both replicates and test items, by a "
     "two-sided t test with the error term of the quasi-F ratio {@clark1973}. The p values of all "
     "these tests were adjusted as one family by the method of {@holm1979:t}."
+)
+
+
+_SIZES = note(
+    "For each effect, we drew several thousand simulated infants from the learners' evidence, at "
+    "the real infants' median age and with the usual number of trials. The size was the mean "
+    "difference over the standard deviation of infants' scores in a condition. Its sign was that "
+    "of the learner's evidence, whichever way the preference ran."
 )
 
 
@@ -101,6 +109,16 @@ def comparisons(record: RunRecord) -> Iterator[Sentences]:
             said.append(note("The ranges that judged its claims were not the paper's."))
         if study.get("effects"):
             said += published(study, "Learners were scored on effects from {title}.")
-            said += [study["note"], _SCORECARD] if study["note"] else [_SCORECARD]
+            said += filter(None, [study["note"]])
+            said += _of_a_scorecard(record, study["effects"])
         yield said
         said = []
+
+
+def _of_a_scorecard(record: RunRecord, effects: list[Options]) -> Iterator[Note]:
+    measured = [effect for effect in effects if effect["probe"] in record.measures]
+    of_infants = {bool(record.quantity(x["probe"], x["measure"]).subjects) for x in measured}
+    if True in of_infants:
+        yield _SIZES
+    if False in of_infants:
+        yield _SCORECARD

@@ -44,6 +44,8 @@ class Work:
 
     def _authors(self) -> str:
         *others, last = self["author"].split(" and ")
+        if last == "others":  # as BibTeX has it
+            return ", ".join([*others, "et al."])
         return ", ".join([*others, f"& {last}"]) if others else last
 
     def _book(self) -> str:

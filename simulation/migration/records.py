@@ -51,10 +51,20 @@ def migrated(record: Json, kind: type[Record], folder: Path) -> Json:
         for design in _designs(record):
             for name, learner in design["learners"].items():
                 design["learners"][name] = with_former_options(learner["kind"], learner)
+    if kind is RunRecord:
+        _without_infants(record)
     for design in _designs(record):
         for study in design.get("published", ()):
             study.pop("if_matched", None)  # release 0.3.0 wrote this, always as false
     return record
+
+
+def _without_infants(record: Json) -> None:
+    """Release 0.3.0 called a lab's replicates infants, though its measures were the learner's."""
+    for probe in record["scenario"]["probes"]:
+        for quantity in record["measures"].get(probe["name"], {}).values():
+            if quantity.get("subjects") == "simulated infants" and "months" not in probe:
+                quantity.update(subjects="", has_effect_size=False)
 
 
 def _designs(record: Json) -> list[Json]:

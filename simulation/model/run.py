@@ -110,6 +110,7 @@ class Run:
                 hears_codes=not hears_frames,
                 replicate=self.replicate,
                 replicates=spec.replicates,
+                subject_seed=self._subject_seed(agent.name if agent else self.learner),
                 code=self.code,
                 stimuli=dataset.stimuli_of(point.probes[name]),
                 attention=attention,
@@ -117,3 +118,8 @@ class Run:
             with blaming(f"probes.{name}"):
                 probes[name] = make_probe(probe.cls, probe.options, situation)
         return probes
+
+    def _subject_seed(self, learner: str) -> int:
+        """A lab's conditions have other infants, so these share no luck."""
+        levels = sorted((name, level) for name, level in self.settings.items() if level)
+        return seed_for(self.replicate_seed, "subject", learner, self.schedule, repr(levels))

@@ -53,7 +53,7 @@ def groups_of_rows(
 def means(name: str, scores: np.ndarray, groups: Mapping[str, Grouping]) -> Iterator[Measure]:
     """The overall mean, and that of each group that has items. NaN scores do not count."""
     scored = ~np.isnan(scores)
-    yield Measure(name, scores[scored].mean())
+    yield Measure(name, scores[scored].mean() if scored.any() else np.nan)
     for group_by, (codes, levels) in groups.items():
         sizes = np.bincount(codes[scored])
         totals = np.bincount(codes[scored], scores[scored])

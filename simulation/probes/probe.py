@@ -85,6 +85,7 @@ class Situation:
     hears_codes: bool = True  # False for a learner of frames, to which no codebook matters
     replicate: int = 1
     replicates: int = 1
+    subject_seed: int = 0  # unlike `seed`, it is the same for all probes, and another in each run
     code: VisualCode = field(default_factory=lambda: VisualCode({}))
     stimuli: Stimuli | None = None  # from `Probe.stimuli_for`
     attention: Attention | None = None  # the learner's own, which a probe must leave as it is
@@ -287,6 +288,11 @@ class Probe(Configurable, Described):
     def _set_up(self, situation: Situation) -> None:
         self.situation = situation
         self.notes: list[Note | str] = []
+
+    @classmethod
+    def measures_with(cls, options: Any) -> Mapping[str, Quantity]:
+        """Its `measures`, if an option changes them."""
+        return cls.measures
 
     @classmethod
     def prepare(cls, options: Any, corpus: Corpus) -> Any:

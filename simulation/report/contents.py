@@ -6,6 +6,7 @@ from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.report import (
     fit,
+    gaze_fit,
     hypotheses,
     schedules,
     scorecard,
@@ -23,6 +24,8 @@ from firstwords.simulation.summaries.headlines import headlines
 
 
 def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list[Section]:
+    if isinstance(stored, Fit) and stored.record.is_of_looks:
+        return list(gaze_fit.sections(stored))
     if isinstance(stored, Fit):
         return list(fit.sections(stored, palette))
     view = View.of(stored) if palette == COLOURS else View(stored, palette)

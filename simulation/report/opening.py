@@ -18,14 +18,14 @@ from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.statistics import answers
 from firstwords.simulation.statistics.families import declared_answers, flattened
 from firstwords.simulation.statistics.numbers import number
-from firstwords.simulation.summaries import ranking
+from firstwords.simulation.summaries import gaze_fit, ranking
 
 _MOST_NAMED = 3  # conditions in one sentence
 
 
 def opening(stored: Results | Fit) -> str:
     if isinstance(stored, Fit):
-        conclusion = ranking.conclusion(stored)
+        conclusion = (gaze_fit if stored.record.is_of_looks else ranking).conclusion(stored)
         return on_synthetic_data(conclusion) if stored.record.synthetic else conclusion
     view = View.of(stored)
     of_kinds = [

@@ -2,7 +2,8 @@
 
 import textwrap
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -20,14 +21,15 @@ from firstwords.simulation.report.charts import (
     line_with_band,
     panels,
 )
-from firstwords.simulation.report.colours import COLOURS
+from firstwords.simulation.report.colours import COLOURS, GREY
 from firstwords.simulation.report.drawing import draw_all
-from firstwords.simulation.report.elements import Drawn, Picture
+from firstwords.simulation.report.elements import Picture
 from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.statistics import answers
-from firstwords.simulation.statistics.finding import Untested
+from firstwords.simulation.statistics.infant_power import InfantPower
+from firstwords.simulation.statistics.planning import Planned, power_table, rows_of, with_curves
 from firstwords.simulation.statistics.power import ENOUGH, Power
-from firstwords.simulation.statistics.power_advice import power_table
+from firstwords.simulation.statistics.power_advice import COLUMNS
 from firstwords.simulation.workers.tasks import Here
 
 if TYPE_CHECKING:
@@ -43,44 +45,74 @@ _LEVELS = {
 }
 
 
-def write_power(results: Results, planned: Sequence[Power | Untested]) -> list[str]:
+def write_power(results: Results, planned: Sequence[Planned]) -> list[str]:
     """Gives the names of the files."""
     ledger = Ledger(results.folder)
-    rows = power_table(planned)
-    if rows.empty:
-        ledger.write_table("power.csv", [rows])
+    powers = with_curves(planned)
+    frames = [rows_of(power) for power in powers]
+    if not powers:
+        ledger.write_table("power.csv", [power_table([])])
         ledger.remove(["power.png", "power.pdf"])
         return ["power.csv"]
-    probes = [power.finding.selection.probe for power in planned if isinstance(power, Power)]
-    titles = [
-        _title(power)
-        for power in planned
-        if isinstance(power, Power) and power.depends_on_replicates
-    ]
-    picture = Picture("power", "", Drawn(partial(_draw, titles[:MOST_PANELS]), rows))
-    return sorted(draw_all([picture], ledger, stamp_of(results.record, probes), Here(), folder=""))
+    chart = _Curves(frames, [_title(power) for power in powers])
+    stamp = stamp_of(results.record, [power.finding.selection.probe for power in powers])
+    return sorted(draw_all([Picture("power", "", chart)], ledger, stamp, Here(), folder=""))
 
 
-def _draw(titles: list[str], rows: pd.DataFrame, figure: "Figure") -> None:
-    # Two hypotheses may have one name, so a comparison is told by its first row.
-    starts = (rows["replicates"] == 2).cumsum()
-    comparisons = [own for _, own in rows.groupby(starts)][:MOST_PANELS]
-    size = (5.6, 3.2) if len(comparisons) == 1 else (3.6, 3)
+@dataclass
+class _Curves:
+    frames: list[pd.DataFrame]  # the rows of each comparison
+    titles: list[str]
+
+    def plotted(self) -> pd.DataFrame:
+        return power_table(self.frames)
+
+    def __call__(self, figure: "Figure") -> None:
+        size = (5.6, 3.2) if len(self.frames) == 1 else (3.6, 3)
+        grid = panels(figure, self.titles[:MOST_PANELS], size, sharey=True)
+        keys: Entries = {}
+        for axes, rows in zip(grid, self.frames, strict=False):
+            if "trials" in rows:
+                keys |= _draw_infants(axes, rows)
+            else:
+                keys |= _draw_replicates(axes, rows.reindex(columns=COLUMNS))
+            keys[f"{ENOUGH:.0%}"] = axes.axhline(ENOUGH, **DOTTED)
+            axes.locator_params("x", integer=True, nbins=6)
+            count_axis(axes.xaxis)
+            label_left_edge(axes, "Power")
+        legend(figure, keys)
+
+
+def _draw_infants(axes: "Axes", rows: pd.DataFrame) -> Entries:
+    """A line for each number of trials. Only the plan's has a band."""
     keys: Entries = {}
-    for axes, own in zip(panels(figure, titles, size, sharey=True), comparisons, strict=True):
-        keys |= _draw_one(axes, own)
-    legend(figure, keys)
+    for (trials, own), colour in zip(rows.groupby("trials"), cycle(COLOURS), strict=False):
+        band = own["power_low"], own["power_high"]
+        line_with_band(axes, own["infants"], own["power"], *band, color=colour, label=f"{trials}")
+        plan = own[own["plan"]]
+        axes.plot(plan["infants"], plan["power"], "o", color=colour, ms=4, zorder=4)
+        if band[0].notna().all():
+            if (band[0] < band[1]).any():
+                keys["with other evidence"] = axes.fill_between([], [], color=GREY, alpha=0.3, lw=0)
+            axes.vlines(plan["infants"], 0, plan["power"], color=ink(), lw=1)
+            text = f"Test {plan['infants'].item():,}" if len(plan) else "No number will do"
+            axes.set_title(f"{axes.get_title()}\n{text}, with {trials} trials")
+    axes.legend(title="Trials", loc="lower right", fontsize="small", title_fontsize="small")
+    axes.set(xlabel="Simulated infants tested", ylim=(0, 1.02), xlim=(0, rows["infants"].max()))
+    return keys
 
 
-def _title(power: Power) -> str:
+def _title(power: Power | InfantPower) -> str:
     finding = power.finding
     given = f", with {answers.given(finding)}" if answers.given(finding) else ""
+    if isinstance(power, InfantPower):
+        return f"{finding.hypothesis.title}{given}: {finding.units.amount(power.forecast.effect)}"
     title = f"{finding.hypothesis.title}{given}: {finding.units.exact(power.effect)}"
     margin = power.for_equivalence().effect
     return title if margin == power.effect else f"{title}, margin {finding.units.exact(margin)}"
 
 
-def _draw_one(axes: "Axes", rows: pd.DataFrame) -> Entries:
+def _draw_replicates(axes: "Axes", rows: pd.DataFrame) -> Entries:
     replicates = rows["replicates"]
     keys: Entries = {}
     keys["the verdict, with the range that the pilot allows"] = line_with_band(
@@ -102,12 +134,8 @@ def _draw_one(axes: "Axes", rows: pd.DataFrame) -> Entries:
     (keys["the verdict of equivalence, if there is no effect"],) = axes.plot(
         replicates, rows["equivalence"], "-.", color=COLOURS[1], lw=1
     )
-    keys[f"{ENOUGH:.0%}"] = axes.axhline(ENOUGH, **DOTTED)
     _mark_the_plan(axes, rows)
     axes.set(xlabel="Replicates", ylim=(0, 1.02), xlim=(0, replicates.max() + 1))
-    axes.locator_params("x", integer=True, nbins=6)
-    count_axis(axes.xaxis)
-    label_left_edge(axes, "Power")
     return keys
 
 

@@ -20,9 +20,10 @@ class Quantity:
     earlier looks, and no point of their curve. If it is `capped`, it cannot pass its run's length.
     A verdict gives it as a `percent`, or not. `groups` has a verdict's words for a group, by its
     grouping, as in `{"familiarity": "{} speakers"}`. If replicates stand for `subjects`, a verdict
-    gives the effect size over them. If it is `on_own_scale`, learners cannot be compared by it. If
-    it is `timed`, each test also has a time course. If it is a `count`, it is the sum of its items'
-    scores, and not their mean. `seek` is the end of it that is better.
+    calls them so, and gives d. With no `has_effect_size`, d would mislead, and is left out. If it
+    is `on_own_scale`, learners cannot be compared by it. If it is `timed`, each test also has a
+    time course. If it is a `count`, it is the sum of its items' scores, and not their mean. `seek`
+    is the end of it that is better.
     """
 
     label: str
@@ -40,6 +41,7 @@ class Quantity:
     on_own_scale: bool = False
     timed: bool = False
     count: bool = False
+    has_effect_size: bool = True
     seek: Literal["highest", "lowest"] = "highest"
 
     @property

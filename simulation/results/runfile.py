@@ -162,7 +162,10 @@ class RunFile:
             for level in np.unique(codes := stored["groups/condition"]):
                 labels = {"probe": probe, "checkpoint": checkpoint}
                 labels["condition"] = stored["levels/condition"][level]
-                means = course[:, codes == level].mean(axis=1, dtype=float).round(6)
+                own = course[:, (codes == level) & ~np.isnan(course[0])]
+                if not own.size:  # all these trials were lost
+                    continue
+                means = own.mean(axis=1, dtype=float).round(6)
                 columns = {name: np.full(len(means), x) for name, x in labels.items()}
                 yield columns | {"time": stored["times"], "value": means}
 

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -20,20 +21,24 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
+def csv_text(frame: pd.DataFrame, with_header: bool, end_of_a_row: str = "\n") -> str:
+    safe = frame.copy(deep=False)
+    for name, kind in frame.dtypes.items():
+        if pd.api.types.is_bool_dtype(kind):
+            safe[name] = frame[name].map({True: "TRUE", False: "FALSE"})  # as R reads them
+        elif not pd.api.types.is_numeric_dtype(kind) and any(
+            _as_text(cell) is not cell for cell in frame[name].unique()
+        ):
+            safe[name] = frame[name].astype(object).map(_as_text)
+    header: Any = with_header and list(map(_as_text, frame.columns))
+    return safe.to_csv(header=header, index=False, lineterminator=end_of_a_row)
+
+
 def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
     """Write frames with the same columns one after another, so that few are in memory."""
     with path.open("wb") as file:
         for i, frame in enumerate(frames):
-            safe = frame.copy(deep=False)
-            for name, kind in frame.dtypes.items():
-                if pd.api.types.is_bool_dtype(kind):
-                    safe[name] = frame[name].map({True: "TRUE", False: "FALSE"})  # as R reads them
-                elif not pd.api.types.is_numeric_dtype(kind) and any(
-                    _as_text(cell) is not cell for cell in frame[name].unique()
-                ):
-                    safe[name] = frame[name].astype(object).map(_as_text)
-            header = i == 0 and list(map(_as_text, frame.columns))
-            text = safe.to_csv(header=header, index=False, lineterminator="\n").encode()
+            text = csv_text(frame, with_header=i == 0).encode()
             # pandas would put a draft's name and the time into a packed file.
             file.write(gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
 

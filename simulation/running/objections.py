@@ -125,10 +125,10 @@ def check_hypotheses(
             giving = [
                 probe
                 for name, probe in point.probes.items()
-                if fold(hypothesis.probe or name) == fold(name) and measure in probe.cls.measures
+                if fold(hypothesis.probe or name) == fold(name) and measure in probe.measures
             ]
             for probe in giving:
-                hypothesis.check_against(probe.cls.measures[measure])
+                hypothesis.check_against(probe.measures[measure])
             if giving and all(played := list(map(dataset.stimuli_of, giving))):
                 conditions = [name for x in played if x for name in x.groups]
                 for group in hypothesis.groups:

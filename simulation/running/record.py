@@ -43,7 +43,7 @@ def record_of(plan: Plan, study: Portable) -> RunRecord:
         name=scenario.name,
         settings=plan.settings,
         samples=sampled(points[0].corpus.cls, plan.settings, scenario.swept),
-        measures={name: x.cls.measures for name, x in points[0].probes.items()},
+        measures={name: x.measures for name, x in points[0].probes.items()},
         sections=_sections(points[0]),
         declared=[hypothesis.content for hypothesis in scenario.spec.hypotheses],
         versions=versions(),

@@ -9,6 +9,7 @@ from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.progress import showing, track
 from firstwords.encoders.utterance import Utterance
+from firstwords.simulation.folders.looks import probes_with_looks, write_looks
 from firstwords.simulation.folders.record import RunRecord
 from firstwords.simulation.folders.repeating import refuse_same_folder, repeated
 from firstwords.simulation.folders.results import Results
@@ -200,6 +201,9 @@ def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
     write("measures.csv", results.measures_by_run())
     if any(quantity.timed for own in record.measures.values() for quantity in own.values()):
         write("timecourse.csv", results.timecourse_by_run())
+    if probes_with_looks(results):
+        with folder.ledger.writing("looks.csv") as draft:
+            write_looks(results, draft)
     if next(results.lexicon_by_run(), None) is not None:
         write("lexicon.csv", results.lexicon_by_run())
     if any(planned.run.by_turn for planned in plan.runs):

@@ -15,7 +15,7 @@ def with_dev_probes(point: Point, dataset: Dataset) -> Point:
     for hypothesis in hypotheses:
         for name, probe in point.probes.items():
             is_named = fold(hypothesis.probe or name) == fold(name)
-            if not (is_named and fold(hypothesis.measure) in probe.cls.measures):
+            if not (is_named and fold(hypothesis.measure) in probe.measures):
                 continue
             described = [each.described() | {"name": key} for key, each in probes.items()]
             if probe.options.has_dev_items(dataset) and not dev_twin(described, name):

@@ -1,6 +1,7 @@
 """A corpus, encoder, memory, policy or probe as a scenario names it: a kind with its options."""
 
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from importlib.machinery import PathFinder
@@ -59,6 +60,11 @@ class Component:
     @cached_property
     def options(self) -> Any:
         return self.cls.Options.model_validate(self.values)
+
+    @property
+    def measures(self) -> Mapping[str, Any]:
+        """What a probe declares."""
+        return self.cls.measures_with(self.options)
 
     def make(self, seed: Any = 0) -> Any:
         """A new object of this kind. A probe takes its situation in place of a seed."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from firstwords.agents.attention import AttentionOptions
 from firstwords.encoders.basics.errors import InputError, blaming, suggest
+from firstwords.encoders.basics.faults import Keys, dotted
 from firstwords.encoders.basics.settings import Settings, UserPath
 from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.migration.files import with_copied_inputs
@@ -96,3 +97,19 @@ def fitted_learners(document: Document) -> dict[str, dict[str, Any]]:
         raise InputError(f"{document.name} holds no fitted learners.")
     migrate_fitted(document.tree, document.folder)
     return learners
+
+
+def probe_with_fitted(
+    written: dict[str, Any], folder: Path, document: Document, keys: Keys
+) -> dict[str, Any]:
+    """A probe's options, with those of the fit that it names. Its own come first."""
+    file = folder if folder.is_file() else folder / FITTED
+    with blaming(f"{document.place((*keys, 'fitted'))}: {dotted(keys)}.fitted"):
+        probes = opened(file)[1].tree.get("probes")
+        fitted = probes[0] if isinstance(probes, list) and probes else None
+        if not (isinstance(fitted, dict) and isinstance(fitted.get("gaze"), dict)):
+            raise InputError(f"{folder} holds no fit to children's looks.")
+    document.paths["fitted", str(written["fitted"])] = file
+    document.excerpts[file] = {"probes": [fitted]}
+    own = {key: value for key, value in written.items() if key != "fitted"}
+    return fitted | own | {"gaze": fitted["gaze"] | own.get("gaze", {})}

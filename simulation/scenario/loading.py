@@ -25,7 +25,7 @@ from firstwords.simulation.scenario.reopening import (
     with_corpus_found,
 )
 
-_OF_FITS = {"choice", "folds", "starts", "alternatives", "each_participant"}
+_OF_FITS = {"choice", "folds", "starts", "alternatives", "each_participant", "gaze"}
 
 
 def read_scenario(

@@ -15,7 +15,7 @@ from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.results.runfile import MOST_RUNS
 from firstwords.simulation.scenario.components import Component, component
 from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.learner import Extras, learner_of
+from firstwords.simulation.scenario.learner import Extras, learner_of, probe_with_fitted
 from firstwords.simulation.scenario.published import NamedStudy
 from firstwords.simulation.scenario.validation import validate
 from firstwords.simulation.scenario.vary import Draw
@@ -193,7 +193,10 @@ def _policies(name: str, schedule: Schedule, document: Document) -> dict[str, Co
 def _probes(spec: Spec, document: Document) -> dict[str, Component]:
     probes = {}
     for number, written in enumerate(spec.probes):
-        probe = component(written, document, ("probes", number))
+        keys = ("probes", number)
+        probe = component(written, document, keys)
+        if folder := "fitted_to" in probe.cls.Options.model_fields and probe.options.fitted:
+            probe = component(probe_with_fitted(written, folder, document, keys), document, keys)
         place = document.place(("probes", number))
         name = probe.options.name or probe.kind.rpartition(":")[2]
         if name in probes:
@@ -237,7 +240,7 @@ def check_probes_alike(points: list[Point], place: str, what: str) -> None:
 
     def fixed(point: Point) -> list[tuple]:
         return [
-            (probe.kind, probe.options.model_dump(exclude=set(probe.cls.sweepable)))
+            (probe.kind, probe.measures, probe.options.model_dump(exclude=set(probe.cls.sweepable)))
             for probe in point.probes.values()
         ]
 

@@ -94,6 +94,10 @@ class Effect(Settings):
     """Two groups. A learner shows the effect if the first is higher."""
     paired: bool = True
     """`false` if each infant has only one of the two."""
+    trials: Count | None = None
+    """The usual number of test trials in the two groups together. By default, the probe's."""
+    sets_a_scale: bool = False
+    """Whether the model of behaviour was set to give this effect, which is then no prediction."""
     overall: Pooled | None = None
     by_age: list[Pooled] = []
     when: dict[str, Any] = {}

@@ -9,11 +9,14 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from firstwords.agents.infants.gaze import Gaze
+from firstwords.agents.infants.seconds import ListeningSeconds, SwitchSeconds
 from firstwords.encoders.corpora.reader import CorpusOptions, TextOptions
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.speech import front_ends
 from firstwords.encoders.speech.hac import FitOn
 from firstwords.encoders.visual import VisualOptions
+from firstwords.simulation.probes.lab.options import VisitOptions
 from firstwords.simulation.probes.probe import ProbeOptions
 from firstwords.simulation.scenario.components import FAMILIES
 from firstwords.simulation.scenario.learner import Extras
@@ -29,6 +32,8 @@ _INTRODUCTION = """\
 Every key of a scenario file. [Scenarios](scenarios.md) shows how they go together.
 `make reference` writes this page from the code, so do not edit it.
 """
+_OF_VISITS = "Further keys of `head-turn`, `looking` and `switch`."
+_MEASURES = {"Measures": "measures", "With `months`": "measures_of_infants"}
 
 
 def page() -> str:
@@ -43,7 +48,7 @@ def _blocks() -> Iterator[str]:
     yield from _section(
         "### Kinds of text", TextOptions, "Further keys of every kind of text.", CorpusOptions
     )
-    yield from _kinds("corpus", TextOptions)
+    yield from _kinds("corpus", CorpusOptions, TextOptions)
     yield "## encoder\n"
     yield from _kinds("encoder")
     yield from _section("### encoder.fit_on", FitOn)
@@ -59,7 +64,11 @@ def _blocks() -> Iterator[str]:
     yield from _section("## caregivers", Role, _summary(Role))
     yield from _kinds("caregivers")
     yield from _section("## probes", ProbeOptions, _summary(ProbeOptions))
-    yield from _kinds("probes", ProbeOptions)
+    yield from _kinds("probes", ProbeOptions, VisitOptions)
+    yield from _section("### Visits to the lab", VisitOptions, _OF_VISITS, ProbeOptions)
+    yield from _section("### gaze", Gaze, " ".join((inspect.getdoc(Gaze) or "").split()))
+    yield from _section("### seconds, in head-turn", ListeningSeconds)
+    yield from _section("### seconds, in switch", SwitchSeconds)
     yield from _section("## vary", Draw, _summary(Draw))
     yield from _section("## hypotheses", Hypothesis, _summary(Hypothesis))
     for hypothesis in kinds():
@@ -71,20 +80,23 @@ def _summary(kind: type) -> str:
     return " ".join((inspect.getdoc(kind) or "").split("\n\n")[0].split())
 
 
-def _kinds(family: str, shared: type[BaseModel] | None = None) -> Iterator[str]:
+def _kinds(family: str, *shared: type[BaseModel]) -> Iterator[str]:
+    """The keys of those that are `shared` have sections of their own."""
     for name, home in FAMILIES[family][0].items():
         kind = resolve_name(home)
-        measures = ", ".join(f"`{measure}`" for measure in getattr(kind, "measures", ()))
-        text = _summary(kind) + (f"\n\nMeasures: {measures}." if measures else "")
-        yield from _section(f"### kind: {name}", kind.Options, text, shared)
+        text = _summary(kind)
+        for start, declared in _MEASURES.items():
+            if measures := ", ".join(f"`{measure}`" for measure in getattr(kind, declared, ())):
+                text += f"\n\n{start}: {measures}."
+        yield from _section(f"### kind: {name}", kind.Options, text, *shared)
 
 
 def _section(
-    heading: str, model: type[BaseModel], text: str = "", shared: type[BaseModel] | None = None
+    heading: str, model: type[BaseModel], text: str = "", *shared: type[BaseModel]
 ) -> Iterator[str]:
     yield f"{heading}\n" + (f"\n{text}\n" if text else "")
-    inherited = shared.model_fields if shared else {}
-    above = {name: field.description for name, field in inherited.items()}
+    bases = [base for base in shared if issubclass(model, base)]
+    above = {name: field.description for base in bases for name, field in base.model_fields.items()}
     rows = [
         f"| `{name}` | {_default(field)} | {_meaning(field)} |"
         for name, field in model.model_fields.items()

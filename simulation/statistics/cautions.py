@@ -84,7 +84,12 @@ def _smallest_p(finding: Finding) -> float:
 
 
 def _of_what_was_left_out(observed: Observations) -> Iterator[str]:
-    if observed.lacking:
+    if observed.lacking and observed.selection.quantity.subjects:
+        yield (
+            f"The test leaves out {written(observed.lacking, '#replicate')} in which an infant "
+            "dropped out, or had too few usable trials."
+        )
+    elif observed.lacking:
         yield f"The test leaves out {written(observed.lacking, '#replicate')} with no value there."
     if observed.copies and len(observed.cells[0].by_replicate) > 1:
         yield (

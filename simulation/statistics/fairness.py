@@ -26,7 +26,8 @@ def _refuse_unfair_yoking(selection: Selection) -> None:
     yoked = [run for run in runs if (run["learner"], run["yoked_to"]) in present]
     copies = [run for run in yoked if run["copy"]]
     has_two_sides = len({condition.side for condition in selection.comparison.conditions}) == 2
-    if copies and has_two_sides and "schedule" in hypothesis.factors:
+    is_empty = copies and has_two_sides and not selection.quantity.subjects
+    if is_empty and "schedule" in hypothesis.factors:
         raise Untestable(
             f"The contrast is empty. Yoked, {copies[0]['learner']} is a copy of its partner: it "
             "uses no seed, and looks at the same things. Use a learner with a seed, or give it "

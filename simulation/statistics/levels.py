@@ -105,11 +105,14 @@ def _basis(levels: list[Level], observed: Observations) -> Level:
     But where the two sides are different items, or one is chance, whatever is peculiar to those
     items recurs in every replicate. So does whatever is peculiar to the stimuli of a lab's lists,
     which are often too few to test by themselves. Then it must hold over items too.
+
+    Simulated infants are tested as a lab tests real ones, and a claim is for those stimuli.
     """
     groups = set(observed.selection.groups)
     named = {level.name: level for level in levels}
     items = named.get(ITEMS)
-    if items and (len(groups) > 1 or LISTS in named):
+    is_of_learners = not observed.selection.quantity.subjects
+    if items and is_of_learners and (len(groups) > 1 or LISTS in named):
         # A question about a keyword that has just one item is about that very item.
         is_of_keywords = all(group.by == "keyword" for group in groups - {GUESSING})
         if items.difference.exists or not is_of_keywords:
@@ -223,6 +226,8 @@ def _effect(value: float, level: Level, jackknife: Jackknife) -> EffectSize:
     observed = jackknife.observed
     variance = level.variance
     if not variance.value or jackknife.regression.is_between_replicates:
+        return EffectSize()
+    if not observed.selection.quantity.has_effect_size:
         return EffectSize()
     if observed.paired:
         return effect_size(value, variance, math.sqrt(variance.value * level.count))

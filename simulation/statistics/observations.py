@@ -7,6 +7,7 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.names import digest, rng_for
+from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.results.runfile import ItemScores
 from firstwords.simulation.statistics import fairness
 from firstwords.simulation.statistics.conditions import Comparison, Condition, RunRow
@@ -245,7 +246,7 @@ def observe(selection: Selection) -> Observations:
     fairness.refuse_censored(selection, every_series)
     checkpoints, unshared = _checkpoints(every_series, hypothesis)
     cells = [
-        Cell(condition, group, _curves(condition, own, checkpoints))
+        Cell(condition, group, _curves(condition, own, checkpoints, selection.quantity))
         for (condition, group), own in zip(conditions, series, strict=True)
     ]
     for cell in cells:
@@ -295,11 +296,13 @@ def _checkpoints(series: list[Rows], hypothesis: Hypothesis) -> tuple[np.ndarray
 
 
 def _curves(
-    condition: Condition, series: dict[str, Rows], checkpoints: np.ndarray
+    condition: Condition, series: dict[str, Rows], checkpoints: np.ndarray, quantity: Quantity
 ) -> dict[int, list[Curve]]:
     """The curves of the replicates that have every value needed, at every pooled level."""
     found: dict[int, list[Curve]] = {}
     for run in condition.every_run:
+        if quantity.subjects:  # each has luck of its own, whatever its learner is
+            run = {**run, "deterministic": False}
         if curve := _curve(run, series[run["key"]], checkpoints):
             found.setdefault(run["replicate"], []).append(curve)
     pooled_levels = len(condition.runs)
@@ -354,7 +357,7 @@ def matched(
         sides.setdefault(cell.condition.side, []).append(cell)
     sides_of_copies = {side for side, own in sides.items() if _are_all_copies(own)}
     # Against a side that cannot vary, Welch's test and the paired test are the same test.
-    paired = selection.hypothesis.paired or bool(sides_of_copies)
+    paired = selection.paired or bool(sides_of_copies)
     origins = {side: _origins(cells if paired else own) for side, own in sides.items()}
     if not all(origins.values()):
         labels = listing(cell.condition.label for cell in cells)

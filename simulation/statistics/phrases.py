@@ -10,7 +10,7 @@ from firstwords.simulation.results.quantity import checkpoint_text, uncapitalise
 from firstwords.simulation.statistics.labels import dev_twin
 from firstwords.simulation.statistics.levels import Level
 from firstwords.simulation.statistics.observations import Observations
-from firstwords.simulation.statistics.samples import LISTS, REPLICATES, SPEAKERS
+from firstwords.simulation.statistics.samples import ITEMS, LISTS, REPLICATES, SPEAKERS
 from firstwords.simulation.statistics.saved import PART
 from firstwords.simulation.statistics.selection import DEV_ONLY, OVERALL, TEST_ONLY, Selection
 
@@ -122,6 +122,8 @@ def circumstances(finding: "Finding") -> list[str]:
     found = []
     if record.is_synthetic(selection.probe):
         found.append("on synthetic data")
+    if selection.quantity.subjects:
+        found.append(f"in {selection.quantity.subjects}")
     if comparison.given:
         found.append(f"with {given(comparison.given)}")
     for factor, levels in comparison.pooled.items():
@@ -134,15 +136,25 @@ def circumstances(finding: "Finding") -> list[str]:
     elif len(selection.parts) == 2 and len(set(selection.groups)) == 1:
         found.append(f"on {' and '.join(selection.parts)} speakers together")
     lists = finding.level(LISTS)
-    if lists and finding.basis.difference.holds and not lists.difference.holds:
+    is_claimed = finding.basis.difference.holds
+    if is_claimed and selection.quantity.subjects and not finding.holds_over(ITEMS):
+        found.append("for these very stimuli")
+    elif is_claimed and lists and not lists.difference.holds:
         found.append(f"for these {lists.count} lists")
     return found
+
+
+def members(level: Level, selection: Selection) -> str:
+    """What a level's members are called."""
+    if level.name == REPLICATES:
+        return selection.quantity.subjects or REPLICATES
+    return level.name
 
 
 def population(level: Level, selection: Selection) -> str:
     """For whom a result at this level speaks."""
     if level.name == REPLICATES:
-        return REPLICATES
+        return members(level, selection)
     # Only speakers who took no part in training speak for new ones.
     if level.name == SPEAKERS and selection.parts in ((TEST_ONLY,), (DEV_ONLY,)):
         return "new speakers"

@@ -1,33 +1,25 @@
 """How often a larger study's verdict would find an effect, from the spread in a pilot."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import special
 
-from firstwords.encoders.basics.errors import InputError, blaming
 from firstwords.simulation.results.runfile import MOST_RUNS
 from firstwords.simulation.statistics import bounds
 from firstwords.simulation.statistics.curves import smallest_p
-from firstwords.simulation.statistics.families import declared_answers, findings_among, flattened
-from firstwords.simulation.statistics.finding import Finding, Untested
-from firstwords.simulation.statistics.labels import match
+from firstwords.simulation.statistics.finding import Finding
 from firstwords.simulation.statistics.levels import Level, shares
 from firstwords.simulation.statistics.numbers import ALPHA
 from firstwords.simulation.statistics.samples import ITEMS
 from firstwords.simulation.statistics.variance import Variance
 
-if TYPE_CHECKING:
-    from firstwords.simulation.folders.results import Results
-
 ENOUGH = 0.8
 Counts = np.ndarray
-Effects = float | Mapping[str, float] | None  # one for all, or by name, with "" for the rest
-_QUANTILES = (np.arange(40) + 0.5) / 40  # of the spread, over which power is averaged
+QUANTILES = (np.arange(40) + 0.5) / 40  # of what is uncertain, over which power is averaged
 
 
 def t_power(effect: float, variance: np.ndarray, df: np.ndarray, alpha: float) -> np.ndarray:
@@ -130,7 +122,7 @@ class Power:
 
     def expected(self, replicates: Counts) -> np.ndarray:
         """Averaged over what the true variance may be. A plan comes from this."""
-        times = self._times(_QUANTILES)[:, None] * self._growth
+        times = self._times(QUANTILES)[:, None] * self._growth
         return self.if_exact(replicates, times).mean(axis=0)
 
     @cached_property
@@ -214,40 +206,3 @@ class Power:
         spreads = rooms * (1 - rooms)
         gain = (moved * (1 - moved) - spreads).max()
         return 1 + gain / spreads.sum() if spreads.sum() else math.inf
-
-
-def powers(results: "Results", effect: Effects) -> list[Power | Untested]:
-    """For each comparison of the pilot's hypotheses, at the level on which its verdict rests."""
-    answers = flattened(declared_answers(results))
-    if not answers:
-        raise InputError(
-            f"{results.label} has no hypotheses, so there is nothing to plan for. Add them to the "
-            "scenario, and run it again."
-        )
-    effects = _by_title(effect, [answer.hypothesis.title for answer in answers])
-    # The study will declare them all beforehand, so they will be one family.
-    family = len(findings_among(answers))
-    found: list[Power | Untested] = []
-    for answer in answers:
-        hypothesis = answer.hypothesis
-        size = effects.get(hypothesis.title) or effects.get("") or hypothesis.margin
-        if isinstance(answer, Untested):
-            found.append(answer)
-        elif size:
-            found.append(Power(answer, answer.basis, abs(size), family))
-        else:
-            raise InputError(
-                f"Give --effect for '{hypothesis.title}': the smallest estimate that would matter."
-            )
-    return found
-
-
-def _by_title(effect: Effects, titles: list[str]) -> dict[str, float]:
-    if effect is None:
-        return {}
-    given = effect if isinstance(effect, Mapping) else {"": effect}
-    with blaming("--effect"):
-        if not all(0 < abs(size) < math.inf for size in given.values()):
-            raise InputError("give the smallest effect that would matter, which cannot be 0.")
-        known = dict.fromkeys(titles)
-        return {name and match(name, known, "hypothesis"): size for name, size in given.items()}

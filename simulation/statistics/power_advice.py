@@ -21,6 +21,10 @@ COLUMNS = [
     *(f"{prefix}_expected" for prefix in PREFIXES),
 ]
 
+OF_A_FAMILY = (
+    f"The scenario has {{family}} tests, so each is planned at the level {ALPHA:g}/{{family}}, "
+    "which is the most that Holm's correction can ask."
+)
 _ADVICE = {
     "plan": (
         "To find {sought} with {enough} power, plan {plan} replicates. If the spread of the "
@@ -128,15 +132,14 @@ def _replicates(power: Power) -> str:
     return _count(power.plan) if power.depends_on_replicates else "any"
 
 
-def in_general(planned: Sequence[Power | Untested]) -> Iterator[str]:
-    powers = [power for power in planned if isinstance(power, Power) and len(by_level(power))]
+def in_general(powers: Sequence[Power]) -> Iterator[str]:
     if not powers:
         return
     findings = [power.finding for power in powers]
-    if (family := powers[0].family) > 1:
+    if not all(finding.selection.quantity.has_effect_size for finding in findings):
         yield (
-            f"The scenario has {family} tests, so each is planned at the level {ALPHA:g}/{family}, "
-            "which is the most that Holm's correction can ask."
+            "These replicates are learners, with none of an infant's noise, so this is no plan for "
+            "a real study. For that, give the probe `months`."
         )
     if any(finding.hypothesis.is_of_curves for finding in findings):
         yield "For a curve, the effect is the mean gap, and the plan errs on the large side."
@@ -152,18 +155,8 @@ def in_general(planned: Sequence[Power | Untested]) -> Iterator[str]:
     yield "Run the study with another seed and another --out, so that the pilot is no part of it."
 
 
-def power_table(planned: Sequence[Power | Untested]) -> pd.DataFrame:
-    """The rows of power.csv."""
-    frames = [
-        _rows(power)
-        for power in planned
-        if isinstance(power, Power) and power.depends_on_replicates
-    ]
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=COLUMNS)
-
-
-def _rows(power: Power) -> pd.DataFrame:
-    """Until the power over replicates is ample, and as far as the plans for the verdict."""
+def rows(power: Power) -> pd.DataFrame:
+    """Of power.csv: until the power over replicates is ample, and as far as the plans."""
     finding = power.finding
     alike = power.for_equivalence()
     ample = fewest(power.at(finding.tested.replicates).if_exact, _AMPLE) or MOST_RUNS
@@ -187,8 +180,8 @@ def _rows(power: Power) -> pd.DataFrame:
         if level.difference.exists:
             curves[f"{prefix_of(level)}_expected"] = expected(power.at(level))
     widest = finding.levels[-1]
-    rows = pd.DataFrame(curves).round(6)
-    rows = rows.assign(
+    table = pd.DataFrame(curves).round(6)
+    return table.assign(
         name=finding.hypothesis.title,
         replicates=replicates,
         given=answers.given(finding),
@@ -198,4 +191,3 @@ def _rows(power: Power) -> pd.DataFrame:
         plan=replicates == power.plan,
         speaker_unit=widest.name if prefix_of(widest) == WIDEST else "",
     )
-    return rows.reindex(columns=COLUMNS)

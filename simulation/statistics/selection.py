@@ -56,6 +56,17 @@ class Selection:
     def results(self) -> "Results":
         return self.saved.results
 
+    @property
+    def paired(self) -> bool:
+        """Two groups of simulated infants are not, so that one's dropout costs no other."""
+        hypothesis = self.hypothesis
+        if not (self.quantity.subjects and hypothesis.is_a_plain_contrast):
+            return hypothesis.paired
+        first, second = (
+            {run["key"] for run in own.every_run} for own in self.comparison.conditions
+        )
+        return hypothesis.paired and first == second
+
     def only(self, part: str) -> "Selection":
         return replace(self, parts=(part,), apart=True)
 

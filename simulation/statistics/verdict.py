@@ -49,10 +49,13 @@ def _evidence(finding: Finding) -> Iterator[str]:
     if finding.means_text:
         yield finding.means_text
     yield _estimate(finding, level.difference)
+    if finding.selection.quantity.subjects and finding.tested.effect.exists:
+        yield f"d = {numbers.number(finding.tested.effect.d, 2)}"
     if level.difference.method == SIGN_TEST:
         yield f"the same in all {_unanimous(finding)}, {_p(level.difference)} by signs"
     elif level.difference.exists:
-        yield f"{_p(level.difference)} over {level.count:,} {level.name}"
+        members = phrases.members(level, finding.selection)
+        yield f"{_p(level.difference)} over {level.count:,} {members}"
     if level.equivalence.exists:
         yield f"for equivalence within {finding.blanks['margin']}, {_p(level.equivalence)}"
     if finding.outcome is not finding.uncorrected_outcome:

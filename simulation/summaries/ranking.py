@@ -37,6 +37,8 @@ def amount(rows: pd.DataFrame, of_answers: bool) -> str:
 
 def data_line(fit: Fit) -> str:
     folds = f", in {fit.record.scenario.folds} folds" if cross_validated(fit) else ""
+    if fit.record.is_of_looks:
+        return f"{len(fit.observed):,} summaries of looks{folds}"
     return amount(fit.observed, fit.loss == LIKELIHOOD) + folds
 
 

@@ -39,7 +39,7 @@ SMALLER = {
         "learners.isa.dimensions": 300,
     },
     "infant-lab": {"corpus.train": 3, "corpus.test": 1, "learners.episodic.fragments": 100}
-    | {f"probes.{i}.at": None for i in range(8)}
+    | {"probes.3.at": None, "probes.3.months": 25, "probes.3.dropout": 0}
     | {"encoder": {"codebooks": [40, 40]}},
     "digits": {"encoder": {"codebooks": [20]}},
     "acorns": SPEECH | HALFWAY,
@@ -58,7 +58,7 @@ SMALLER = {
     "talker-change": SPEECH | {"corpus.speakers": 4},
     "talker-variability": SPEECH | {f"schedules.{x}.utterances": 30 for x in ("one", "three")},
 }
-CHANCE = {"accuracy": "chance", "ap": "chance_ap", "auc": "half", "looking": "chance"}
+CHANCE = {"accuracy": "chance", "ap": "chance_ap", "auc": "half", "evidence": "chance"}
 CHANCE |= {"f": "nothing", "words_known": "nothing"}
 # What the opening sentences must speak of, to answer the scenario's question.
 ANSWERS = {
@@ -70,7 +70,7 @@ ANSWERS = {
     "developmental": "staged|mixed",
     "first-words": "isa|ppmi|simple cues such as frequency|next words",
     "forgetting": "mixed minus blocked|forgetting = 0.02",
-    "infant-lab": "effects studied in infants|mispronounced",
+    "infant-lab": "intervals of real infants|looking at the target",
     "inside": "claims of the paper|held|judged on the mixed schedule alone",
     "lara-order": "chronological|reversed",
     "learners": "kalman|delta|nmf",
@@ -86,7 +86,7 @@ ANSWERS = {
     "word-learners": "nouns|verbs|ppmi|isa",
     "yu-smith": "adults|proportional|best",
 }
-FITTED = ["cross-situational"]  # these are for `fit`, and are run by its tests
+FITTED = ["cross-situational", "infant-pilot"]  # these are for `fit`, and are run by its tests
 
 
 @pytest.mark.parametrize("name", [x for x in scenarios.bundled() if x not in FITTED])

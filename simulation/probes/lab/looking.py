@@ -8,10 +8,14 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from firstwords.agents.infants import looks
+from firstwords.agents.infants.experiments import LookingExperiment
+from firstwords.agents.infants.gaze import AGES, WORD_SECONDS, Gaze, knowing
 from firstwords.agents.memory import KeywordScores, Load
 from firstwords.encoders.basics.describing import Detail, Label, Study, on_audio
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.stimuli.openings import with_openings
@@ -19,63 +23,85 @@ from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.items import means
 from firstwords.simulation.probes.lab import new_objects
+from firstwords.simulation.probes.lab.infant import Outcome, refuse_if_none_survives
+from firstwords.simulation.probes.lab.options import VisitOptions, with_infants, without_infants
 from firstwords.simulation.probes.lab.support import Experience, shares, support_of
-from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Block, Visit, VisitOptions
+from firstwords.simulation.probes.lab.visit import OF_INFANTS, OF_LEARNERS, Block, Visit
 from firstwords.simulation.probes.probe import Measure, Moment, Situation
 from firstwords.simulation.probes.recognition.choice import Choice, chances
 from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
-TIMES = np.arange(-10, 31) / 20  # seconds from the word's start
+TIMES = looks.TIMES[looks.TIMES <= 1.5]  # of a learner's own preference, which has settled by then
 _PACE = {"units": 0.01, "text": 0.3}
 _NAMINGS = 10  # utterances from which an object's usual lead is taken
 _LOOKS_AHEAD = prose(
     "In {probe:q}, the features were computed from whole recordings. If whatever made them looks "
     "ahead, so do the looks."
 )
-Time = Annotated[float, Field(ge=TIMES[0], le=TIMES[-1])]
+Time = Annotated[float, Field(ge=TIMES[0], le=looks.TIMES[-1])]
+_LOOKING: Any = {"chance": "chance", "headline": "condition", "percent": True, "timed": True}
 
 
 class Looking(Visit):
-    """The share of looks at the target, from the sound that has been heard at each moment."""
+    """The share of looks at the target, from the sound that has been heard at each moment. With
+    `months`, an infant looks at one picture at a time."""
 
     about = (
-        "It simulated looking while listening. Every 0.05 s, from 0.5 s before the word began to "
-        "1.5 s after, the learner scored the pictures from the sound so far, less a delay for "
-        "moving the eyes."
+        "It simulated looking while listening. Every 0.05 s, from 0.5 s before the word began, the "
+        "learner scored the pictures from the sound so far."
     )
     details = (
         Detail(
-            "Looks were shared in proportion to the positive scores, raised to an exponent.",
+            "Its preference was in proportion to the positive scores, raised to an exponent.",
             when=lambda study: study.rule == "proportional",
         ),
         Detail(
-            "Looks went to the picture with the highest score.",
+            "Its preference went to the picture with the highest score.",
             when=lambda study: study.rule == "best",
         ),
         Detail(new_objects.ABOUT),
+        Detail(
+            "The settings of the gaze had been fitted to eight studies in Peekbank "
+            "{@zettersten2023}, with every word taken as known.",
+            when=lambda study: study.months and study.gaze == Gaze().model_dump(),
+        ),
+        Detail(
+            "Say how you chose the settings of the gaze.",
+            when=lambda study: study.gaze != Gaze().model_dump() and not study.fitted_to,
+            advice=True,
+        ),
     )
     tuned = (
         "include a rule for new objects that was chosen among six, on spoken digits, synthetic "
         "speech and synthetic text"
     )
     needs = (KeywordScores,)
-    sweepable = ("snr", "rule", "exponent", "lapse")
+    sweepable = (*Visit.sweepable, "rule", "exponent", "lapse")
     measures = {
-        "looking": Quantity(
-            "Looking at the target", 0, 1, "chance", headline="condition",
-            percent=True, groups=IN_CONDITION, subjects=INFANTS, timed=True,
-        ),
+        "looking": Quantity("Looking at the target", 0, 1, **_LOOKING, **OF_LEARNERS),
         "chance": Quantity("Chance", 0, 1),
-    }  # fmt: skip
+    }
+    measures_of_infants = {
+        "looking": Quantity("Looking at the target", 0, 1, **_LOOKING, **OF_INFANTS),
+        "reaction_time": Quantity("Reaction time (s)", 0, seek="lowest", **OF_INFANTS),
+        "evidence": Quantity("The learner's preference", 0, 1, "chance", **OF_LEARNERS),
+        "usable_trials": Quantity("Usable trials", 0, has_effect_size=False),
+        "chance": Quantity("Chance", 0, 1),
+    }
     title = "Looking while listening"
     shows = (Bespoke("lab"),)
 
     class Options(Choice, VisitOptions):
+        calibrated = AGES
+        of_infants = (*VisitOptions.of_infants, "least_looking", "gaze")
+
         delay: Annotated[
-            float, Field(ge=0, le=1), Label("the delay for moving the eyes", unit="s")
+            float,
+            Field(ge=0, le=1),
+            Label("the delay for moving the eyes", unit="s", when=without_infants),
         ] = 0.2
-        """The seconds from hearing to looking."""
+        """The seconds from hearing to looking. With `months`, it comes from the age."""
         window: Annotated[
             tuple[Time, Time],
             Label(
@@ -83,8 +109,9 @@ class Looking(Visit):
                 unit="s from the word's start",
                 form="to",
             ),
-        ] = (0.35, 1.5)
-        """`looking` is the mean between these seconds from the word's start."""
+        ] = looks.WINDOW
+        """`looking` is the mean between these seconds from the word's start. A trial ends at 1.5
+        or, with `months`, at 2."""
         rule: Annotated[
             Literal["proportional", "best"],
             Label("the rule for looks", {"proportional": "proportional", "best": "highest score"}),
@@ -101,10 +128,33 @@ class Looking(Visit):
             ),
         ] = None
         """For units and text, the seconds that each lasts: by default 0.01 and 0.3."""
+        least_looking: Annotated[
+            float,
+            Field(gt=0, le=1),
+            Label("the least share of the window at a picture", form="%", when=with_infants),
+        ] = looks.LEAST_LOOKING
+        """A trial is lost unless the infant looks at a picture for this share of the window."""
+        gaze: Annotated[Gaze, Label("the gaze", when=with_infants)] = Gaze()
+        """How infants' eyes move."""
+        fitted: Annotated[UserPath | None, Label("the folder of the fit")] = None
+        """The folder of a fit to your own pilot, from which `gaze` takes its values."""
+        fitted_to: Annotated[str | None, Label("the looks to which the gaze was fitted")] = None
+        """What they were fitted to. `fitted` sets it."""
+
+        @property
+        def times(self) -> np.ndarray:
+            return looks.TIMES if self.months else TIMES
+
+        @property
+        def heard_until(self) -> np.ndarray:
+            """At each of those. An infant's gaze has a delay of its own."""
+            return self.times if self.months else self.times - self.delay
 
         @model_validator(mode="after")
         def _window_holds_a_moment(self) -> Self:
-            if not _within(self.window).any():
+            if self.window[1] > self.times[-1]:
+                raise ValueError(f"without `months`, `window` must end by {self.times[-1]:g} s")
+            if not looks.within(self.window).any():
                 raise ValueError("`window` must run forwards, and hold a multiple of 0.05 s")
             return self
 
@@ -114,35 +164,81 @@ class Looking(Visit):
             options.refuse("pace", "recordings have their own")
         if options.rule == "best":
             options.refuse("exponent", "the rule is `best`")
+        if options.months:
+            options.refuse("delay", "an infant's comes from its age and from gaze.delay")
         pace = options.pace or _PACE.get(corpus.medium, 1)
         stimuli = super().stimuli_for(options, corpus, pace)
         lacking = [x for x in stimuli.tests if len(x.keywords) != 1 or not x.foils]
         cls.require(
             stimuli, prose("one target in `keywords`, and the other pictures in `foils`"), lacking
         )
-        return with_openings(stimuli, (TIMES - options.delay).tolist(), pace)
+        if options.months:
+            tests = max(sum(trial.test for trial in own) for own in stimuli.each_list)
+            design = options.model_dump(include={"least_trials", "dropout"})
+            experiment = _experiment(options, trials=options.trials or tests, **design)
+            refuse_if_none_survives(experiment, knowing(), options.months[0])
+        return with_openings(stimuli, options.heard_until.tolist(), pace)
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
         self._courses: list[np.ndarray] = []
+        self._chance = np.array([1 / len(test.in_view) for test in self.tests])
         self._in_corpus = cache(self._naming_in_corpus)
+        # Infants share the evidence of one state, so it cannot rest on a replicate's seed.
+        self._seed = 0 if options.months else situation.seed
         if situation.corpus.clips and not situation.dataset.front_end.hears_samples:
             self.notes.append(note(_LOOKS_AHEAD, "test"))
 
-    def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+    def preferences(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        at_target = self._shares(memory, moment, self.trials)[:, :, 0].T
+        self._courses.append(at_target)
+        in_window = at_target[looks.within(self.options.window, TIMES)]
+        yield from self.record({"looking": in_window.mean(axis=0)})
+        yield from means("chance", self._chance, self.groups)
+
+    def experiment(self, **design: Any) -> LookingExperiment:
+        return _experiment(self.options, **design)
+
+    def evidence(self, memory: Any, moment: Moment, trials: list[Trial]) -> np.ndarray:
+        evidence = self._shares(memory, moment, trials)
+        if self.stimuli.test.sounds.medium != "text":
+            return evidence
+        # A learner of text has a word whole as soon as it starts, and a child hears it unfold.
+        moments = max(round((self.options.pace or WORD_SECONDS) / looks.STEP), 1)
+        padded = np.pad(evidence, [(0, 0), (moments - 1, 0), (0, 0)], mode="edge")
+        return np.lib.stride_tricks.sliding_window_view(padded, moments, axis=1).mean(axis=-1)
+
+    def behaviour(self, outcome: Outcome, trials: list[Trial]) -> Iterator[Measure]:
+        assert outcome.looks is not None
+        at_target = looks.without_gaps(outcome.looks) == looks.TARGET
+        self._courses.append(outcome.for_each_test(at_target).T)
+        scores = {
+            "looking": outcome.for_each_test(outcome.scores),
+            "reaction_time": outcome.for_each_test(looks.reaction_times(outcome.looks)),
+            "evidence": outcome.evidence[:, looks.within(self.options.window), 0].mean(axis=1),
+        }
+        yield from self.record(scores)
+        # Tests may differ in their number of pictures, so chance is that of those which count.
+        is_lost = np.isnan(scores["looking"])
+        counted = self._chance if is_lost.all() else np.where(is_lost, np.nan, self._chance)
+        yield from means("chance", counted, self.groups)
+        yield Measure("usable_trials", np.nan if outcome.dropped_out else outcome.usable)
+
+    def _shares(self, memory: Any, moment: Moment, trials: list[Trial]) -> np.ndarray:
+        """The learner's preference, as tests x moments x pictures. The target comes first."""
         lapse = float(self.options.lapse)
-        courses = []
-        for block in self.visit(memory, moment):
+        most = max(len(test.in_view) for test in self.tests)
+        found = []
+        for block in self.visit(memory, moment, trials):
             hear = cache(partial(self._hear, block.memory, block.tests[0]))
             experience = self._experience(block)
             for test in block.tests:
                 course = self._course(test, hear)
-                looks = new_objects.looks_among(test.in_view, course, experience, self._choose)
-                courses.append((1 - lapse) * looks[:, 0] + lapse / len(test.in_view))
-        self._courses.append(np.transpose(courses))
-        yield from self.record({"looking": self._courses[-1][_within(self.options.window)].mean(0)})
-        chance = np.array([1 / (1 + len(x.foils)) for x in self.tests])
-        yield from means("chance", chance, self.groups)
+                own = new_objects.looks_among(test.in_view, course, experience, self._choose)
+                padded = np.full((len(own), most), np.nan)
+                padded[:, : len(test.in_view)] = (1 - lapse) * own + lapse / len(test.in_view)
+                found.append(padded)
+        return np.array(found)
 
     def shown(self, test: Trial) -> tuple[str, ...]:
         return test.in_view
@@ -154,7 +250,7 @@ class Looking(Visit):
 
     def _course(self, test: Trial, hear: Callable[[int], np.ndarray]) -> new_objects.Course:
         support = np.array([hear(row) for row in test.openings])
-        seconds_heard = (TIMES - self.options.delay).round(9).clip(0)
+        seconds_heard = self.options.heard_until.round(9).clip(0)
         before_the_word = support[np.count_nonzero(seconds_heard == 0) - 1]
         rise = (support - before_the_word).clip(0) * (seconds_heard > 0)[:, None]
         return new_objects.Course(support, rise, self._word_heard(test, seconds_heard))
@@ -169,7 +265,7 @@ class Looking(Visit):
         else:
             length = len(sounds.symbols[test.sound]) * (self.options.pace or _PACE["units"])
         after_the_start = seconds_heard.clip(max=length - test.word_start)
-        return (after_the_start / new_objects.WORD_SECONDS).clip(0, 1)
+        return (after_the_start / WORD_SECONDS).clip(0, 1)
 
     def _choose(self, support: np.ndarray) -> np.ndarray:
         """The looks at each picture, from the support of each (rows x pictures), with no lapse."""
@@ -196,7 +292,7 @@ class Looking(Visit):
             return self._in_corpus(thing)
 
         things = list(dict.fromkeys([*self._naming_rows, *in_the_lab]))
-        rng_for(self.situation.seed, "stand-ins").shuffle(things)  # to break ties
+        rng_for(self._seed, "stand-ins").shuffle(things)  # to break ties
         named = {thing: block.in_view[thing] for thing in things}
         seen = self.features_of(block.in_view)
         tests = [self.sound(test) for test in block.tests]
@@ -212,20 +308,21 @@ class Looking(Visit):
         return rows
 
     def _naming_in_corpus(self, thing: str) -> list[Utterance]:
-        rows = rng_for(self.situation.seed, thing).permutation(self._naming_rows[thing])
+        rows = rng_for(self._seed, thing).permutation(self._naming_rows[thing])
         return self.situation.utterances(rows[:_NAMINGS])
 
     def item_arrays(self) -> Mapping[str, np.ndarray]:
         courses = np.array(self._courses, np.float32)
-        return {**super().item_arrays(), "times": TIMES, "courses/looking": courses}
+        return {**super().item_arrays(), "times": self.options.times, "courses/looking": courses}
 
     def working_bytes(self, load: Load) -> int:
-        return 16 * len(self.moments) * len(self.tests) * len(TIMES)
+        return 16 * len(self.moments) * len(self.tests) * len(looks.TIMES)
 
     @classmethod
     def as_run(cls, study: Study) -> dict[str, Any]:
         return {"pace": study.pace or _PACE.get(study.medium)}
 
 
-def _within(window: tuple[float, float]) -> np.ndarray:
-    return (window[0] - 1e-9 <= TIMES) & (window[1] + 1e-9 >= TIMES)
+def _experiment(options: Any, **design: Any) -> LookingExperiment:
+    coding = {"window": options.window, "least_looking": options.least_looking}
+    return LookingExperiment(gaze=options.gaze, **coding, **design)

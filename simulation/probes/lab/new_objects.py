@@ -16,7 +16,6 @@ from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.probes.lab.support import Experience, shares
 
 STAND_INS = 3
-WORD_SECONDS = 0.3
 _ROUNDING = 1e-6  # a gap between shares that is too small to mean anything
 ABOUT = prose(
     "An object whose features the learner had never seen had no score. Up to three familiar "

@@ -1,24 +1,34 @@
 """The switch task: how surprising is this sound with this object?"""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from firstwords.agents.infants.seconds import SwitchSeconds
 from firstwords.agents.memory import KeywordScores
+from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
+from firstwords.simulation.probes.lab.options import with_infants
 from firstwords.simulation.probes.lab.support import likest, support_of
-from firstwords.simulation.probes.lab.visit import IN_CONDITION, INFANTS, Visit
+from firstwords.simulation.probes.lab.timed import (
+    FAMILIARISATION_TRIALS,
+    Criterion,
+    Preference,
+    Timed,
+    TimedOptions,
+)
+from firstwords.simulation.probes.lab.visit import OF_INFANTS, OF_LEARNERS
 from firstwords.simulation.probes.probe import Measure, Moment
 from firstwords.simulation.results.displays import Bespoke
 from firstwords.simulation.results.quantity import Quantity
 
 
-class Switch(Visit):
+class Switch(Timed):
     """Surprise at a pairing: the share of the learner's support that the sound gives to things
-    other than those in view."""
+    other than those in view. With `months`, it is an infant's seconds of looking."""
 
     about = (
         "It simulated the switch task. Surprise at a pairing was the share of the learner's "
@@ -26,13 +36,27 @@ class Switch(Visit):
         "it had seen. With no positive score, all the study's objects had equal shares."
     )
     needs = (KeywordScores,)
-    measures = {
-        "surprise": Quantity(
-            "Surprise", 0, 1, headline="condition", groups=IN_CONDITION, subjects=INFANTS
-        )
+    measures = {"surprise": Quantity("Surprise", 0, 1, headline="condition", **OF_LEARNERS)}
+    measures_of_infants = {
+        "surprise": Quantity("Looking time (s)", 0, headline="condition", **OF_INFANTS),
+        "evidence": Quantity("The learner's surprise, less one half", -0.5, 0.5, **OF_LEARNERS),
+        "familiarisation_trials": FAMILIARISATION_TRIALS,
     }
+    evidence_is = "novel"
+    largest_evidence = 0.5
     title = "The switch task"
     shows = (Bespoke("lab"),)
+
+    class Options(TimedOptions):
+        calibrated = (12, 25)
+
+        prefers: Preference = "novel"
+        """Whether infants look longer at a pairing that is novel, or at one that is familiar."""
+        habituation: Criterion = 0.65
+        """A familiarisation ends once three trials have under this share of the first three's
+        time, or when its rows run out. With `null`, all its rows are heard."""
+        seconds: Annotated[SwitchSeconds, Label("the times", when=with_infants)] = SwitchSeconds()
+        """How long infants look."""
 
     @classmethod
     def stimuli_for(cls, options: Any, corpus: Corpus, pace: float | None = None) -> Stimuli:
@@ -44,13 +68,17 @@ class Switch(Visit):
     def shown(self, test: Trial) -> tuple[str, ...]:
         return test.keywords
 
-    def look(self, memory: Any, moment: Moment) -> Iterator[Measure]:
-        surprise = [
-            self._surprise(block.memory, test)
-            for block in self.visit(memory, moment)
-            for test in block.tests
-        ]
-        yield from self.record({"surprise": np.array(surprise)})
+    def preferences(self, memory: Any, moment: Moment) -> Iterator[Measure]:
+        yield from self.record({"surprise": self._surprises(memory, moment, self.trials)})
+
+    def evidence(self, memory: Any, moment: Moment, trials: list[Trial]) -> np.ndarray:
+        return self._surprises(memory, moment, trials) - 0.5
+
+    def _surprises(self, memory: Any, moment: Moment, trials: list[Trial]) -> np.ndarray:
+        surprises = []
+        for block in self.visit(memory, moment, trials):
+            surprises += [self._surprise(block.memory, test) for test in block.tests]
+        return np.array(surprises)
 
     def _surprise(self, memory: Any, test: Trial) -> float:
         referents = self.code.referents

@@ -1,4 +1,4 @@
-"""Visits to the lab, drawn as infant papers draw them: each infant by condition, and the looks."""
+"""Visits to the lab, drawn as infant papers draw them: each one by condition, and the looks."""
 
 import textwrap
 from collections.abc import Iterator
@@ -12,58 +12,75 @@ from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import (
     Entries,
     chance_lines,
-    evenly,
     ink,
-    label_left_edge,
     legend,
     line_with_band,
-    panels,
 )
 from firstwords.simulation.report.colours import GREY, in_turn
 from firstwords.simulation.report.curves import Curves
-from firstwords.simulation.report.elements import Element, Picture
+from firstwords.simulation.report.elements import Element, Picture, Remark
 from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probes import shifts
+from firstwords.simulation.report.probes.visits import (
+    CSV_NAMES,
+    MOST_VISITS,
+    first_panels,
+    visit_panels,
+)
 from firstwords.simulation.report.view import Arrays
-from firstwords.simulation.results.quantity import Quantity, checkpoint_text, time_label
+from firstwords.simulation.results.quantity import Quantity, time_label
 from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.summaries.measures import within_range
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # Paul Tol's high-contrast and muted colours: a test's conditions are not the runs' conditions.
 _COLOURS = ("#004488", "#BB5566", "#DDAA33", "#117733", "#AA4499", "#88CCEE", "#661100", "#777777")
-_MOST_ROWS = 6
-_MOST_VISITS = 4
+_AGES_READ = 1000  # runs of one condition, where each may have drawn its own age
+_MOST_LINES = 100  # of single replicates in a panel
 _NEW_OBJECTS = (
     "A new object has no score. It is at chance until the word is heard, and then gains as far as "
     "the learner can tell that the word is not a familiar picture's name."
 )
-# In these rows `condition` is that of the run, and `group` that of the test. The CSV says so.
-_CSV_NAMES = {"condition": "run", "group": "condition"}
 
 
 def parts(probe: SavedProbe) -> Iterator[Element]:
     declared = probe.measures.declared[probe.name]
     measure = next(name for name, quantity in declared.items() if quantity.headline)
     rows = probe.rows(measure).query("group_by == 'condition'")
+    quantity = probe.quantity(measure)
+    if rows.empty:
+        yield Remark("Every infant dropped out, or had too few usable trials. Add replicates.")
+        return
     colours = in_turn(rows["group"].unique(), _COLOURS)
-    if probe.quantity(measure).timed:
+    if quantity.subjects:
+        rows = rows.merge(_ages(probe, rows))
+    if quantity.timed:
         yield _looks(probe, measure, rows, colours)
+    if quantity.timed and quantity.subjects:
+        yield from shifts.parts(probe, rows, colours)
     yield _infants(probe, measure, rows, colours)
-    if rows["checkpoint"].nunique() > _MOST_VISITS:
+    if rows["checkpoint"].nunique() > MOST_VISITS:
         yield _development(probe, measure, colours)
 
 
-def _first_panels(probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows of the first conditions, at a few visits from the first to the last."""
-    kept = []
-    for _, of_condition in probe.first(rows.groupby("condition", sort=False), _MOST_ROWS):
-        visits = np.unique(of_condition["checkpoint"])
-        chosen = visits[evenly(len(visits), _MOST_VISITS)]
-        kept.append(of_condition[of_condition["checkpoint"].isin(chosen)])
-    return pd.concat(kept)
+def _ages(probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
+    """The infants' mean age at each visit of each condition."""
+    last_visits = rows[rows["final"]].groupby("condition")["checkpoint"].first()
+    ages = []
+    for run in probe.view.runs.groupby("condition").head(_AGES_READ).to_dict("records"):
+        if run["condition"] in last_visits:
+            items = probe.view.arrays(run, f"items/{probe.name}/checkpoints")
+            checkpoints = [*items[""][:-1], last_visits[run["condition"]]]
+            months = probe.view.arrays(run, f"arrays/{probe.name}/months")[""]
+            ages += [(run["condition"], *visit) for visit in zip(checkpoints, months, strict=True)]
+    table = pd.DataFrame(ages, columns=["condition", "checkpoint", "months"])
+    return table.groupby(["condition", "checkpoint"], as_index=False).mean().round({"months": 1})
+
+
+def _visit_columns(rows: pd.DataFrame) -> list[str]:
+    return [name for name in ("condition", "unit", "checkpoint", "months") if name in rows]
 
 
 def _means(probe: SavedProbe, measure: str, rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
@@ -73,22 +90,24 @@ def _means(probe: SavedProbe, measure: str, rows: pd.DataFrame, by: list[str]) -
 
 def _infants(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
     quantity = probe.quantity(measure)
-    rows = _first_panels(probe, rows)
-    by = ["condition", "unit", "checkpoint", "group"]
+    rows = first_panels(probe, rows)
+    by = [*_visit_columns(rows), "group"]
     means = _means(probe, measure, rows, by).rename(columns={"mean": "value"})
     both = pd.concat([means, rows[[*by, "replicate", "value"]]], ignore_index=True)
-    caption = (
-        f"{quantity.label}, by condition. A grey line is one simulated infant. "
-        f"{probe.over_replicates}"
-    )
+    one = "simulated infant" if quantity.subjects else "replicate"
+    caption = f"{quantity.label}, by condition. A grey line is one {one}. {probe.over_replicates}"
+    if rows["replicate"].nunique() > _MOST_LINES:
+        caption += f" The first {_MOST_LINES} are drawn."
     if quantity.on_own_scale:
         caption += " Each panel has its own scale."
     return Picture(f"{probe.name}-{measure}", caption, _Infants(both, quantity, colours))
 
 
 def _looks(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
-    courses = _first_panels(probe, _time_courses(probe, measure, rows))
-    means = _means(probe, measure, courses, ["condition", "unit", "checkpoint", "group", "time"])
+    courses = first_panels(probe, _time_courses(probe, measure, rows))
+    if "months" in rows:
+        courses = courses.merge(rows[_visit_columns(rows)].drop_duplicates())
+    means = _means(probe, measure, courses, [*_visit_columns(rows), "group", "time"])
     caption = (
         "Looks at the target through a trial. The shaded stretch is the window of the mean. "
         f"{probe.over_replicates}"
@@ -96,8 +115,18 @@ def _looks(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -
     notes = [each.note.values for each in probe.view.record.notes]
     if any(note.get("probe") == probe.name and note.get("new") for note in notes):
         caption += f" {_NEW_OBJECTS}"
+    if "months" in rows:
+        caption += f" {shifts.OF_PEEKBANK}"
+        means = pd.concat([means, *_real_curves(means)], ignore_index=True)
     chart = _Looks(means, colours, probe.options["window"])
     return Picture(f"{probe.name}-timecourse", caption, chart)
+
+
+def _real_curves(means: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    for visit in means[_visit_columns(means)].drop_duplicates().to_dict("records"):
+        real = shifts.real_children(visit["months"])
+        curve = {"time": real["time"], "mean": real["at_target"]}
+        yield pd.DataFrame(visit | {"group": shifts.REAL} | curve)
 
 
 def _time_courses(probe: SavedProbe, measure: str, rows: pd.DataFrame) -> pd.DataFrame:
@@ -133,30 +162,6 @@ def _development(probe: SavedProbe, measure: str, colours: dict) -> Picture:
     )
 
 
-def _visit_panels(
-    figure: "Figure", rows: pd.DataFrame, label: str, width: float, **sharing: Any
-) -> Iterator[tuple["Axes", pd.DataFrame]]:
-    """A row of panels for each condition of the runs, and a panel for each visit."""
-    unit = rows["unit"].iloc[0]
-    across = rows.groupby("condition")["checkpoint"].nunique().max()
-    titles = []
-    contents = []
-    for condition, of_condition in rows.groupby("condition", sort=False):
-        visits = dict(iter(of_condition.groupby("checkpoint")))
-        titles += [f"{condition}, {checkpoint_text(visit)} {unit}" for visit in visits]
-        contents += list(visits.values())
-        spare = across - len(visits)
-        titles += [""] * spare
-        contents += [rows[:0]] * spare
-    grid = panels(figure, titles, (width, 2.5), across if across > 1 else 3, **sharing)
-    for axes, content in zip(grid, contents, strict=True):
-        if content.empty:
-            axes.set_visible(False)
-        else:
-            label_left_edge(axes, label, width=26)
-            yield axes, content
-
-
 @dataclass
 class _Infants:
     rows: pd.DataFrame  # the means have no `replicate`
@@ -165,7 +170,7 @@ class _Infants:
 
     def plotted(self) -> pd.DataFrame:
         rows = self.rows.dropna(axis=1, how="all").astype({"replicate": "Int64"})
-        return rows.rename(columns=_CSV_NAMES)
+        return rows.rename(columns=CSV_NAMES)
 
     def __call__(self, figure: "Figure") -> None:
         groups = list(self.colours)
@@ -177,9 +182,10 @@ class _Infants:
         shared = not self.quantity.on_own_scale
         label = self.quantity.label
         styles: Entries = {}
-        grid = _visit_panels(figure, self.rows, label, width, sharex=True, sharey=shared)
+        grid = visit_panels(figure, self.rows, label, width, sharex=True, sharey=shared)
         for axes, rows in grid:
             infants = rows.pivot_table("value", "group", "replicate").reindex(groups)
+            infants = infants.iloc[:, :_MOST_LINES]
             axes.plot(places, infants, ".-", color=GREY, alpha=0.3, lw=0.6, ms=3)
             for mean in rows[rows["replicate"].isna()].to_dict("records"):
                 place = groups.index(mean["group"])
@@ -201,17 +207,19 @@ class _Looks:
     window: list[float]
 
     def plotted(self) -> pd.DataFrame:
-        return self.rows.rename(columns=_CSV_NAMES)
+        return self.rows.rename(columns=CSV_NAMES)
 
     def __call__(self, figure: "Figure") -> None:
         groups: Entries = {}
         styles: Entries = {}
         label = "Looks at the target"
-        for axes, rows in _visit_panels(figure, self.rows, label, 2.9, sharex=True, sharey=True):
+        for axes, rows in visit_panels(figure, self.rows, label, 2.9, sharex=True, sharey=True):
             for group, line in rows.groupby("group", sort=False):
-                colour = self.colours[str(group)]
+                style: Any = {"color": self.colours.get(str(group), ink())}
+                if group == shifts.REAL:
+                    style |= {"ls": "--", "lw": 1}
                 groups[str(group)] = line_with_band(
-                    axes, line["time"], line["mean"], line["low"], line["high"], color=colour
+                    axes, line["time"], line["mean"], line["low"], line["high"], **style
                 )
             styles |= chance_lines(axes, rows["chance"])
             styles["the word starts"] = axes.axvline(0, color=ink(), lw=0.8)

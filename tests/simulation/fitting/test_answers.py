@@ -12,7 +12,8 @@ from firstwords.agents.memories.pursuit import Pursuit
 from firstwords.simulation import load_fit
 from firstwords.simulation.fitting.particles import Filter
 from firstwords.simulation.fitting.people import people_of
-from firstwords.simulation.fitting.scenario import load_fit_scenario
+from firstwords.simulation.fitting.scenario import fit_scenario
+from firstwords.simulation.scenario.loading import read_scenario
 from firstwords.simulation.summaries import ranking
 
 RECALL = {"recall": 0.5, "recall_confirmed": 0.9}
@@ -57,7 +58,7 @@ def exact(rows):
 def answers(tmp_path):
     def read(data):
         (tmp_path / "a.csv").write_text(data if isinstance(data, str) else data.to_csv(index=False))
-        scenario = load_fit_scenario({"learners": {"tally": {}}}, tmp_path / "a.csv")
+        scenario = fit_scenario(*read_scenario({"learners": {"tally": {}}}, tmp_path / "a.csv")[:2])
         return people_of(scenario).observations
 
     return read

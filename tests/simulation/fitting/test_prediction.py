@@ -6,8 +6,9 @@ from firstwords.agents.memories import KINDS
 from firstwords.simulation import InputError, run
 from firstwords.simulation.fitting.people import people_of
 from firstwords.simulation.fitting.prediction import Predictor
-from firstwords.simulation.fitting.scenario import load_fit_scenario
+from firstwords.simulation.fitting.scenario import fit_scenario
 from firstwords.simulation.methods.remarks import remarks
+from firstwords.simulation.scenario.loading import read_scenario
 
 BLOCKS = """split,words,keywords,foils,human,participants
 train,a b,A|B
@@ -39,7 +40,9 @@ def test_tests_between_blocks_foils_silence_and_new_objects_by_hand(quick_fit):
 @pytest.mark.parametrize("kind", ["kachergis", "propose-but-verify", "pursuit", "competition"])
 def test_the_compiled_path_equals_learning_trial_by_trial(tmp_path, kind):
     (tmp_path / "t.csv").write_text(BLOCKS)
-    people = people_of(load_fit_scenario({"learners": {kind: {}}}, tmp_path / "t.csv"))
+    people = people_of(
+        fit_scenario(*read_scenario({"learners": {kind: {}}}, tmp_path / "t.csv")[:2])
+    )
     ours = resolve_name(KINDS[kind])
     choice = {"exponent": 1.5, "lapse": 0}
     fast, plain = (

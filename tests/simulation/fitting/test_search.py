@@ -4,8 +4,9 @@ import pytest
 
 from firstwords.simulation.fitting.misfit import Misfit
 from firstwords.simulation.fitting.people import people_of
-from firstwords.simulation.fitting.scenario import load_fit_scenario
+from firstwords.simulation.fitting.scenario import fit_scenario
 from firstwords.simulation.folders.losses import SQUARED_ERROR
+from firstwords.simulation.scenario.loading import read_scenario
 
 CHOICE = {"free": {"lapse": [0, 0.8]}}
 FREE = {
@@ -133,7 +134,7 @@ def test_a_stochastic_learner_is_not_charged_for_the_noise_of_its_simulations(qu
 def test_the_search_is_not_drawn_to_settings_with_less_noise(tmp_path):
     (tmp_path / "t.csv").write_text(own_orders(300))
     learners = {"propose-but-verify": {"free": {"recall": [0, 1]}}}
-    scenario = load_fit_scenario({"learners": learners}, tmp_path / "t.csv")
+    scenario = fit_scenario(*read_scenario({"learners": learners}, tmp_path / "t.csv")[:2])
     misfit = Misfit(scenario.candidates[0], people_of(scenario).observations, SQUARED_ERROR, 1, 60)
     calm, noisy = np.zeros(1), np.ones(1)
     assert misfit.total(calm) == 600 and misfit.total(noisy) == pytest.approx(600, rel=0.04)

@@ -29,6 +29,8 @@ NEEDS = {
     "top": {"stop": "top"},
     "exponent": {"rule": "proportional"},
 }
+OF_INFANTS = "trials least_trials least_looking dropout prefers habituation seconds gaze"
+NEEDS |= {name: {"months": [18]} for name in OF_INFANTS.split()}
 
 
 def told(kind, values, world):
@@ -44,6 +46,8 @@ def values_of(option, usual):
         return [{"kind": "mfcc"}, *({"kind": "npy", "step": step} for step in (0.01, 0.02))]
     if isinstance(usual, dict) and "speakers" in usual:
         return [usual, usual | {"speakers": ["a"]}, usual | {"audio": "b"}]
+    if isinstance(usual, dict) and usual and all(type(x) is float for x in usual.values()):
+        return [usual, *(usual | {name: 0.5} for name in usual)]
     if isinstance(usual, bool):
         return [True, False]
     if isinstance(usual, list | dict):

@@ -3,14 +3,18 @@ import pytest
 from scipy import stats
 
 from firstwords.simulation import InputError
-from firstwords.simulation.statistics.power import powers
-from firstwords.simulation.statistics.power_advice import advice, by_level, power_table
+from firstwords.simulation.statistics import planning
+from firstwords.simulation.statistics.power_advice import advice, by_level
+
+
+def power_table(planned):
+    return planning.power_table(list(map(planning.rows_of, planning.with_curves(planned))))
 
 
 def piloted(made, effect, *hypotheses):
     results = made.results
     results.memo["answers"] = [made.answers(*hypotheses or [{}])]
-    return powers(results, effect)
+    return planning.powers(results, effect)
 
 
 @pytest.mark.parametrize("family", [1, 2])

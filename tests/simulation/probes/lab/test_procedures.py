@@ -155,12 +155,12 @@ def test_what_cannot_work_is_refused_before_any_work(
     assert not (tmp_path / "out").exists()
 
 
-def test_a_preference_has_an_effect_size_over_infants(lab, quick_run):
+def test_a_learners_own_preference_has_no_effect_size(lab, quick_run):
     asked = {"measure": "listening", "compare": {"group": ["familiar", "novel"]}}
     results = quick_run(lab("head-turn", PASSAGES, "Counting", replicates=4, hypotheses=[asked]))
     (row,) = results.hypotheses.to_dict("records")
     assert (row["estimate"], row["items"]) == (2, 2)
-    assert row["effect_size"] == pytest.approx(2 / np.std([3, 1, 3, 1], ddof=1))
+    assert np.isnan(row["effect_size"])
 
 
 def test_infants_who_are_copies_of_two_lists_say_nothing_of_other_lists(lab, quick_run):
@@ -260,7 +260,7 @@ def test_a_scorecard_opens_the_report_and_says_what_is_not_shown(lab, quick_run,
         assert said in opening
     marks = pd.read_csv(folder / "figures/scorecard.csv").query("effect == 'Naming' and x == 40")
     alone = compare(folder, measure="looking", compare={"group": ["named", "chance"]})
-    assert marks["size"].item() == pytest.approx(alone["effect_size"].item())
+    assert marks["difference"].item() == pytest.approx(alone["estimate"].item())
     assert marks["p_adjusted"].item() > alone["p"].item()
 
 
