@@ -22,6 +22,7 @@ from firstwords.simulation.fitting.scenario import divided, parameters_of
 from firstwords.simulation.fitting.search import Search
 from firstwords.simulation.fitting.sessions import (
     FEWEST_SESSIONS,
+    QUARTERS,
     WEIGHTS,
     Session,
     bands_of,
@@ -119,12 +120,15 @@ class LooksPlan:
 
     def _row(self, summary: Summary) -> dict[str, Any]:
         cohort = summary.cohort
+        quarter = QUARTERS.get(summary.name)
         return {
             "condition": cohort.condition,
             "fold": self.folds[cohort.condition],
             "months": round(cohort.ages.mean(), 1),
             "participants": len(cohort.ages),
             "summary": summary.name,
+            "curve": quarter.curve if quarter else "",
+            "time": (quarter.start + quarter.end) / 2 if quarter else np.nan,
             "weight": WEIGHTS[summary.name] ** 2,
             "human": summary.value,
         }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,18 +18,34 @@ from firstwords.encoders.corpora.looks import LookRows
 AGE_BANDS = (12, 15, 18, 21, 24, 30, 36, 48)  # months; each is the upper end of one
 FEWEST_SESSIONS = 5
 _CODES = {"target": coding.TARGET, "distractor": coding.DISTRACTOR, "other": AWAY, "missing": AWAY}
-_QUARTERS = [(start, start + 0.25) for start in np.arange(0, 2, 0.25)]
-# The moments of each summary of a curve.
-AT_TARGET = {
-    f"at the target, {start:g} to {end:g} s": coding.within((start + STEP, end))
-    for start, end in _QUARTERS
-}
-AS_AT_ONSET = {
-    f"where it began, {start:g} to {end:g} s": coding.within((start + STEP, end))
-    for start, end in _QUARTERS[:6]
-}
+
+
+class Quarter(NamedTuple):
+    """A quarter of a second of one curve, whose mean is a summary."""
+
+    curve: str
+    start: float
+
+    @property
+    def end(self) -> float:
+        return self.start + 0.25
+
+    @property
+    def name(self) -> str:
+        return f"{self.curve}, {self.start:g} to {self.end:g} s"
+
+    @property
+    def moments(self) -> np.ndarray:
+        return coding.within((self.start + STEP, self.end))
+
+
+_AT_TARGET = [Quarter("at the target", quarter / 4) for quarter in range(8)]
+_AS_AT_ONSET = [Quarter("where it began", quarter / 4) for quarter in range(6)]
+QUARTERS = {quarter.name: quarter for quarter in [*_AT_TARGET, *_AS_AT_ONSET]}
+AT_TARGET = {quarter.name: quarter.moments for quarter in _AT_TARGET}
+AS_AT_ONSET = {quarter.name: quarter.moments for quarter in _AS_AT_ONSET}
 # A variance's weight makes an error in its standard deviation count about as three in a share.
-WEIGHTS = dict.fromkeys([*AT_TARGET, *AS_AT_ONSET], 1) | {
+WEIGHTS = dict.fromkeys(QUARTERS, 1) | {
     "variance of trials": 4,
     "variance of children": 14,
     "trials lost": 1,
@@ -97,7 +114,8 @@ def _refuse_short_trials(read: LookRows) -> None:
             whose = f" of {study}" if study else ""
             raise InputError(
                 f"{read.table.path}: t_norm{whose} runs from {times.min():g} to {times.max():g}. "
-                f"It must run at least from 0, the word's start, to {1000 * WINDOW[1]:g} ms."
+                f"It must run at least from 0, the word's start, to {1000 * WINDOW[1]:g} ms, "
+                "with no comma or point between the thousands."
             )
 
 
@@ -138,7 +156,7 @@ def bands_of(sessions: list[Session]) -> list[list[Session]]:
 def of_gaze(band: list[Session]) -> pd.DataFrame:
     """A row for each session, whose mean over any of them is unbiased. NaN where it has none."""
     rows = pd.DataFrame(map(_gaze, band))
-    rows = rows.reindex(columns=[*AT_TARGET, *AS_AT_ONSET, "variance of trials", "mean", "noise"])
+    rows = rows.reindex(columns=[*QUARTERS, "variance of trials", "mean", "noise"])
     rows["variance of children"] = _squared_deviations(rows.pop("mean")) - rows.pop("noise")
     return rows
 

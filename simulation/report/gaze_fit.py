@@ -26,7 +26,6 @@ from firstwords.simulation.summaries import gaze_fit, ranking
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_CURVE = r"(?P<curve>.*), (?P<start>[\d.]+) to (?P<end>[\d.]+) s"  # how a summary is called
 _WHO = {"human": "children", "predicted": "fitted", "defaults": "defaults"}
 _MONTHS_IN_A_PANEL = 6
 
@@ -42,24 +41,22 @@ def sections(fit: Fit) -> Iterator[Section]:
 
     rows = fit.predictions[fit.predictions["learner"] == GAZE].reset_index(drop=True)
     rows["defaults"] = fit.observed["predicted"].to_numpy()
-    rows = rows.join(rows["summary"].str.extract(_CURVE))
     curves = Picture(
         "predictions",
         "The share of looks at the target, and of those that are still where they were when the "
         "word began. The model takes every word as known.",
-        Drawn(_draw, _curves(rows.dropna(subset="curve"))),
+        Drawn(_draw, _curves(rows.dropna(subset="time"))),
     )
-    others = rows[rows["curve"].isna()].groupby("summary", sort=False)[list(_WHO)].mean()
+    others = rows[rows["time"].isna()].groupby("summary", sort=False)[list(_WHO)].mean()
     table = others.rename(columns=_WHO).map(number).reset_index()
     yield Section("Children against the model", [curves, Grid("The other summaries.", table)])
 
 
 def _curves(rows: pd.DataFrame) -> pd.DataFrame:
     """Means over the cohorts in each half year of age."""
-    time = (rows["start"].astype(float) + rows["end"].astype(float)) / 2
     band = rows["months"] // _MONTHS_IN_A_PANEL
     months = rows.groupby(band)["months"].transform("mean").round()
-    means = rows.assign(time=time, months=months).groupby(["months", "curve", "time"])[list(_WHO)]
+    means = rows.assign(months=months).groupby(["months", "curve", "time"])[list(_WHO)]
     return means.mean().rename(columns=_WHO).reset_index()
 
 

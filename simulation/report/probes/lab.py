@@ -67,7 +67,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
 
 def _ages(probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
     """The infants' mean age at each visit of each condition."""
-    last_visits = rows[rows["final"]].groupby("condition")["checkpoint"].first()
+    last_visits = _last_visits(rows)
     ages = []
     for run in probe.view.runs.groupby("condition").head(_AGES_READ).to_dict("records"):
         if run["condition"] in last_visits:
@@ -77,6 +77,11 @@ def _ages(probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
             ages += [(run["condition"], *visit) for visit in zip(checkpoints, months, strict=True)]
     table = pd.DataFrame(ages, columns=["condition", "checkpoint", "months"])
     return table.groupby(["condition", "checkpoint"], as_index=False).mean().round({"months": 1})
+
+
+def _last_visits(rows: pd.DataFrame) -> pd.Series:
+    """The checkpoint at which each condition's last visits are shown."""
+    return rows[rows["final"]].groupby("condition")["checkpoint"].first()
 
 
 def _visit_columns(rows: pd.DataFrame) -> list[str]:
@@ -131,7 +136,7 @@ def _real_curves(means: pd.DataFrame) -> Iterator[pd.DataFrame]:
 
 def _time_courses(probe: SavedProbe, measure: str, rows: pd.DataFrame) -> pd.DataFrame:
     results = probe.view.results
-    last_visits = rows[rows["final"]].groupby("condition")["checkpoint"].first()
+    last_visits = _last_visits(rows)
     runs = probe.view.runs.rename(columns={"condition": "run"})
     runs = runs[runs["run"].isin(last_visits.index)]
 
