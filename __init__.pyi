@@ -11,6 +11,7 @@ from firstwords.agents.caregivers.policy import Turn as Turn
 from firstwords.agents.caregivers.repeat_errors import RepeatErrors as _RepeatErrors
 from firstwords.agents.caregivers.scaffold import Scaffold as _Scaffold
 from firstwords.agents.checks import check_memory as check_memory
+from firstwords.agents.ears.hearing import as_heard as as_heard
 from firstwords.agents.infants.gaze import Gaze as Gaze
 from firstwords.agents.infants.seconds import ListeningSeconds as ListeningSeconds
 from firstwords.agents.infants.seconds import SwitchSeconds as SwitchSeconds
@@ -28,6 +29,10 @@ from firstwords.agents.memories.ppmi import PPMI as _PPMI
 from firstwords.agents.memories.propose_but_verify import ProposeButVerify as _ProposeButVerify
 from firstwords.agents.memories.pursuit import Pursuit as _Pursuit
 from firstwords.agents.memories.ri import RI as _RI
+from firstwords.agents.memories.segmenters.phocus import Phocus as _Phocus
+from firstwords.agents.memories.segmenters.puddle import Puddle as _Puddle
+from firstwords.agents.memories.segmenters.segmenter import Segmenter as _Segmenter
+from firstwords.agents.memories.segmenters.transitions import Transitions as _Transitions
 from firstwords.agents.memories.svd import SVD as _SVD
 from firstwords.agents.memories.tally import Tally as _Tally
 from firstwords.agents.memory import Columns as Columns
@@ -36,6 +41,8 @@ from firstwords.agents.memory import Familiarity as Familiarity
 from firstwords.agents.memory import KeywordActivations as KeywordActivations
 from firstwords.agents.memory import KeywordScores as KeywordScores
 from firstwords.agents.memory import Memory as Memory
+from firstwords.agents.memory import SoundVectors as SoundVectors
+from firstwords.agents.memory import WordBoundaries as WordBoundaries
 from firstwords.agents.memory import WordVectors as WordVectors
 from firstwords.agents.saving import load_learner as load_learner
 from firstwords.agents.saving import save_learner as save_learner
@@ -43,6 +50,7 @@ from firstwords.encoders.basics.describing import Label as Label
 from firstwords.encoders.basics.errors import InputError as InputError
 from firstwords.encoders.basics.settings import Settings as Settings
 from firstwords.encoders.corpora.looks import Looks as _Looks
+from firstwords.encoders.corpora.phonemic.wordseg import PhonemeText as _PhonemeText
 from firstwords.encoders.corpora.reader import CorpusOptions as CorpusOptions
 from firstwords.encoders.corpora.reader import Reader as Reader
 from firstwords.encoders.corpora.reader import TextOptions as TextOptions
@@ -108,6 +116,8 @@ from firstwords.simulation.probes.recognition.locate import Locate as _Locate
 from firstwords.simulation.probes.recognition.vocabulary import Vocabulary as _Vocabulary
 from firstwords.simulation.probes.scenes.lexicon import Lexicon as _Lexicon
 from firstwords.simulation.probes.scenes.trust import Trust as _Trust
+from firstwords.simulation.probes.sounds.discrimination import Discrimination as _Discrimination
+from firstwords.simulation.probes.sounds.segmentation import Segmentation as _Segmentation
 from firstwords.simulation.results.displays import HeatMap as HeatMap
 from firstwords.simulation.results.displays import LinePlot as LinePlot
 from firstwords.simulation.results.displays import Listing as Listing
@@ -184,6 +194,18 @@ class Pursuit(_Pursuit):
 class RI(_RI):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
+class Phocus(_Phocus):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Puddle(_Puddle):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Segmenter(_Segmenter):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Transitions(_Transitions):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
 class SVD(_SVD):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
@@ -191,6 +213,9 @@ class Tally(_Tally):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Looks(_Looks):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class PhonemeText(_PhonemeText):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Acorns(_Acorns):
@@ -302,6 +327,12 @@ class Lexicon(_Lexicon):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Trust(_Trust):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Discrimination(_Discrimination):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Segmentation(_Segmentation):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Best(_Best):

@@ -1,6 +1,7 @@
 """The agent who listens."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,8 @@ import numpy as np
 
 from firstwords.agents.attention import Attention, AttentionOptions
 from firstwords.agents.caregivers.policy import Keywords
+from firstwords.agents.ears.hearing import ear_of, give_ear
+from firstwords.agents.ears.word_finder import WordFinder, segmenter_of
 from firstwords.agents.memory import KeywordScores, Memory
 from firstwords.agents.saving import save_learner
 from firstwords.encoders.basics.display import call_text, options_html
@@ -38,6 +41,9 @@ class Learner(mesa.Agent):
         `follow`, `random` or `least-known`. By default it takes in everything in view.
     cues
         The social cues that it heeds, or a weight for each.
+    words_from
+        A segmenter, such as `fw.Segmenter()`. The memory gets a copy of its own, and hears the
+        words that this finds in phonemes.
     seed
         For its gaze and its tied answers. By default, its memory's.
 
@@ -59,9 +65,14 @@ class Learner(mesa.Agent):
         *,
         attention: str | None = None,
         cues: Sequence[str] | Mapping[str, float] | None = None,
+        words_from: Memory | None = None,
         seed: int | None = None,
     ) -> None:
         _require_memory(memory)
+        if words_from is not None:
+            _require_memory(words_from)
+            # A copy, since one that two learners shared would hear everything twice.
+            give_ear(memory, WordFinder(words_from.copy()))
         self._memory = memory
         self.name = name or type(memory).__name__.lower()
         seed = memory.seed if seed is None else seed
@@ -89,6 +100,9 @@ class Learner(mesa.Agent):
     def memory(self, memory: Memory) -> None:
         _require_memory(memory)
         former = self._memory
+        ear = ear_of(former)
+        if isinstance(ear, WordFinder) and not segmenter_of(memory):
+            give_ear(memory, deepcopy(ear))  # the learner goes on finding words
         self._memory = memory
         try:
             if self.on_new_memory:

@@ -10,6 +10,8 @@ from typing import Annotated, Any, ClassVar, Protocol, Self, runtime_checkable
 import numpy as np
 from pydantic import Field
 
+from firstwords.agents.ears.ear import Ear
+from firstwords.agents.ears.hearing import route_through_the_ear
 from firstwords.agents.state import attribute_names, watch_shared_state
 from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described, Label
@@ -80,6 +82,8 @@ class Memory(Configurable, Described):
     deterministic: ClassVar[bool] = False
     # Whether it hears `utterance.speech` in place of symbols, and so needs no codebook.
     hears_frames: ClassVar[bool] = False
+    # Whether it hears `utterance.phonemes`, and nothing else.
+    hears_phonemes: ClassVar[bool] = False
     # Whether the dimensions of its word vectors mean something else each time it is read.
     refits_axes: ClassVar[bool] = False
     # Whether it uses the counts of lagged pairs: True, False, or only for what is "in view".
@@ -87,14 +91,21 @@ class Memory(Configurable, Described):
     # Whether its score for one word is already the probability of a meaning, given that word.
     scores_are_probabilities: ClassVar[bool] = False
 
+    _ear: Ear | None = None  # its own codebooks or segmenter: see `ears/hearing.py`
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        route_through_the_ear(cls, Memory)
+
     def _set_up(self, seed: int) -> None:
         self.seed = seed
         watch_shared_state(type(self))
 
     def state_digest(self) -> str:
-        return digest_of_state(
-            {name: getattr(self, name, None) for name in attribute_names(self)}, self
-        )
+        state = {name: getattr(self, name, None) for name in attribute_names(self)}
+        if self._ear and self._ear.heard:
+            state["_ear"] = self._ear
+        return digest_of_state(state, self)
 
     def is_as_made(self) -> bool:
         """Whether it has yet to learn anything."""
@@ -191,6 +202,14 @@ class Familiarity(Protocol):
 
 
 @runtime_checkable
+class WordBoundaries(Protocol):
+    """A memory that can find the words in unbroken phonemes."""
+
+    def word_boundaries(self, utterance: Utterance) -> Sequence[int]:
+        """The places in `utterance.phonemes` at which a word starts, besides the first."""
+
+
+@runtime_checkable
 class CueTrust(Protocol):
     """A memory that weighs `utterance.cues` itself."""
 
@@ -204,6 +223,14 @@ class KeywordActivations(Protocol):
 
     def keyword_activations(self, utterance: Utterance) -> Mapping[str, np.ndarray]:
         """How strongly each of the utterance's frames calls up each visual feature."""
+
+
+@runtime_checkable
+class SoundVectors(Protocol):
+    """A memory that has a representation of its own for sounds."""
+
+    def sound_vectors(self, utterance: Utterance) -> np.ndarray:
+        """One vector for the sound, or a row for each of its steps."""
 
 
 @runtime_checkable

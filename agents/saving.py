@@ -1,19 +1,24 @@
 """A learner's memory as one `.npz` file: JSON and plain arrays, never a pickle."""
 
+import io
 import json
 import zipfile
 from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from pydantic import ValidationError
 
 from firstwords.agents.checks import answer_differently, loses_learning
+from firstwords.agents.ears.codebooks import Codebooks
+from firstwords.agents.ears.ear import Ear
+from firstwords.agents.ears.hearing import ear_of, give_ear
+from firstwords.agents.ears.word_finder import WordFinder
 from firstwords.agents.memories import KINDS
 from firstwords.agents.memory import Memory
-from firstwords.agents.migration import never_saved, with_former_options
+from firstwords.agents.migration import LostCodebooks, never_saved, with_former_options
 from firstwords.agents.plain_data import NotPlain, Reader, Writer
 from firstwords.agents.snapshot import Snapshot, restore, snapshot_of, untrained
 from firstwords.agents.state import attribute_names, declared_caches
@@ -44,6 +49,20 @@ def save_learner(memory: Memory, path: str | Path, *, overwrite: bool = False) -
     """
     if Path(path).exists() and not overwrite:
         raise InputError(f"{path} exists. Pass overwrite=True to replace it.")
+    header, arrays = _written(memory)
+    try:
+        with atomically(Path(path)) as draft, draft.open("wb") as file:
+            _write(file, header, arrays)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _write(file: IO[bytes], header: dict[str, Any], arrays: list[np.ndarray]) -> None:
+    text = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    np.savez_compressed(file, *arrays, header=text)
+
+
+def _written(memory: Memory) -> tuple[dict[str, Any], list[np.ndarray]]:
     options = _options_of(memory)
     snapshot = snapshot_of(memory)
     if not is_ours(type(memory)):
@@ -58,12 +77,23 @@ def save_learner(memory: Memory, path: str | Path, *, overwrite: bool = False) -
         "state": snapshot.state,
         "unchanged": snapshot.unchanged,
     }
-    try:
-        with atomically(Path(path)) as draft, draft.open("wb") as file:
-            text = np.frombuffer(json.dumps(header).encode(), np.uint8)
-            np.savez_compressed(file, *snapshot.arrays, header=text)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+    ear = ear_of(memory)
+    if not isinstance(ear, LostCodebooks):
+        writer = Writer()
+        writer.arrays = snapshot.arrays
+        header["ear"] = {name: writer.write(part) for name, part in _parts_of(ear).items()}
+    return header, snapshot.arrays
+
+
+def _parts_of(ear: Ear | None) -> dict[str, Any]:
+    if isinstance(ear, Codebooks):
+        return ear.state()
+    if isinstance(ear, WordFinder):
+        file = io.BytesIO()  # a segmenter is a saved learner within the other
+        _write(file, *_written(ear.segmenter))
+        segmenter = np.frombuffer(file.getvalue(), np.uint8)
+        return {"segmenter": segmenter, "lags": ear.lags, "heard": ear.heard}
+    return {}
 
 
 def _options_of(memory: Memory) -> dict[str, Any]:
@@ -124,8 +154,10 @@ def _refuse_what_would_not_load(memory: Memory, snapshot: Snapshot) -> None:
         )
 
 
-def load_learner(path: str | Path, kind: type[Memory] | None = None) -> Memory:
-    """The memory that `save_learner` or `learner.save` wrote.
+def load_learner(
+    path: str | Path, kind: type[Memory] | None = None, *, segmenter: type[Memory] | None = None
+) -> Memory:
+    """The memory that `save_learner` or `learner.save` wrote, with any codebooks or segmenter.
 
     Parameters
     ----------
@@ -133,6 +165,8 @@ def load_learner(path: str | Path, kind: type[Memory] | None = None) -> Memory:
         Its `.npz` file.
     kind
         Its class, if that is your own: a file never picks code to run.
+    segmenter
+        The class of its `words_from`, if that is your own.
 
     Examples
     --------
@@ -141,11 +175,32 @@ def load_learner(path: str | Path, kind: type[Memory] | None = None) -> Memory:
     0.5
     """
     header, state = _read(path)
+    memory = _memory_of(header, state, kind, path, "kind")
+    parts = header.get("ear")
+    if parts is None:
+        give_ear(memory, None if memory.hears_frames else LostCodebooks())
+    elif "segmenter" in parts:
+        inner = _read(path, parts["segmenter"].tobytes())
+        ear = WordFinder(_memory_of(*inner, segmenter, path, "segmenter"), parts["lags"])
+        ear.heard = parts["heard"]
+        give_ear(memory, ear)
+    elif parts:
+        give_ear(memory, Codebooks.from_state(parts))
+    return memory
+
+
+def _memory_of(
+    header: dict[str, Any],
+    state: dict[str, Any],
+    kind: type[Memory] | None,
+    path: str | Path,
+    keyword: str,
+) -> Memory:
     saved = header["kind"]
     if kind is None and saved in KINDS:
         kind = resolve_name(KINDS[saved])
     if kind is None or kind_of(kind).rpartition(":")[2] != saved.rpartition(":")[2]:
-        raise InputError(f"{path} holds a {saved}. Pass that class as `kind`.")
+        raise InputError(f"{path} holds a {saved}. Pass that class as `{keyword}`.")
     options = with_former_options(saved, header["options"])
     memory = kind.from_options(kind.Options.checked(options, str(path)), header["seed"])
     lacking = set(attribute_names(memory)) - {*state, *header.get("unchanged", ())}
@@ -158,14 +213,17 @@ def load_learner(path: str | Path, kind: type[Memory] | None = None) -> Memory:
     return restore(memory, state)
 
 
-def _read(path: str | Path) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The file's header, and the value of each attribute."""
+def _read(path: str | Path, within: bytes = b"") -> tuple[dict[str, Any], dict[str, Any]]:
+    """The header and each attribute's value, of the file or of a learner that was `within` it."""
     try:
-        with Path(path).open("rb") as file, np.load(file, allow_pickle=False) as stored:
+        file = io.BytesIO(within) if within else Path(path).open("rb")  # noqa: SIM115
+        with file, np.load(file, allow_pickle=False) as stored:
             header = json.loads(stored["header"].tobytes())
             if header["format"] > FORMAT:
                 raise InputError(f"{path} has format {header['format']}. Upgrade firstwords.")
             header["options"] |= _values(header.get("arguments", {}), stored)
+            if "ear" in header:
+                header["ear"] = _values(header["ear"], stored)
             return header, _values(header["state"], stored)
     except InputError:
         raise

@@ -38,7 +38,7 @@ def _our_caches(kind: type) -> set[str]:
     for base in filter(is_ours, kind.__mro__):
         names.update(vars(base))
         for method in filter(inspect.isfunction, vars(base).values()):
-            names.update(method.__code__.co_names)
+            names.update(inspect.unwrap(method).__code__.co_names)
     return {name for name in names if name.startswith("_")}
 
 
@@ -94,7 +94,7 @@ def _shared_state(kind: type) -> dict[str, bytes | None]:
             continue
         for name, value in vars(base).items():
             if inspect.isfunction(value):
-                shared |= _outer_variables(value)
+                shared |= _outer_variables(inspect.unwrap(value, stop=_is_users))
             elif not name.startswith("__") and name != "Options":
                 shared[name] = value
     return {
@@ -102,6 +102,11 @@ def _shared_state(kind: type) -> dict[str, bytes | None]:
         for name, value in shared.items()
         if not (inspect.isroutine(value) or inspect.isclass(value) or inspect.ismodule(value))
     }
+
+
+def _is_users(method: Any) -> bool:
+    """As against our wrapper, which leads an utterance through the memory's ear."""
+    return not hasattr(method, "has_ear")
 
 
 def _outer_variables(method: FunctionType) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A corpus as every reader delivers it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.names import digest, fold, natural
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.paths import paths_in, short_names
+from firstwords.encoders.phonemes import Phonemes
 from firstwords.encoders.symbols import Symbols
 
 # For each list (nouns, verbs), the category of each word. A word is `pos|lemma` or a bare lemma.
@@ -89,6 +90,11 @@ class Corpus:
         Pairs of rows that a drawn split keeps together.
     sets
         A number for each row, which those of a variation set share.
+    annotations
+        For each recording, its TextGrid or ELAN file, and the second at which that one's clock
+        starts. Without them, a probe looks beside the recording.
+    phonemes
+        If learners are to hear those. `symbols` then has the true words, which only probes get.
     """
 
     source: str
@@ -111,6 +117,8 @@ class Corpus:
     has_meanings: bool = False
     same_picture: tuple[tuple[int, int], ...] = ()
     sets: np.ndarray | None = None
+    annotations: Mapping[Path, tuple[Path, float]] = field(default_factory=dict)
+    phonemes: Phonemes | None = None
 
     def __len__(self) -> int:
         return len(self.table)
@@ -126,7 +134,16 @@ class Corpus:
             distractors=[self.distractors[row] for row in rows] if self.distractors else (),
             same_picture=(),
             sets=None if self.sets is None else self.sets[rows],
+            phonemes=self.phonemes and self.phonemes.take(rows),
         )
+
+    def openings(self, rows: np.ndarray, lengths: np.ndarray) -> "Corpus":
+        """These rows of text or units, each with only so many of its first symbols."""
+        taken = self.take(rows)
+        symbols = taken.symbols
+        kept = np.arange(len(symbols.ids)) < np.repeat(symbols.offsets[:-1] + lengths, taken.tokens)
+        phonemes = taken.phonemes and taken.phonemes.keeping(kept)
+        return replace(taken, symbols=symbols.keeping(kept), phonemes=phonemes)
 
     def noting(self, *notes: Note | str) -> "Corpus":
         return replace(self, notes=self.notes + notes)
@@ -260,4 +277,5 @@ class Corpus:
             [clip.content for clip in self.clips],
             self.word_lists,
             None if self.child_speech is None else self.child_speech.to_dict("list"),
+            *([self.phonemes.digest] if self.phonemes else []),
         )

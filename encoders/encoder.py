@@ -15,6 +15,7 @@ from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Several
 from firstwords.encoders.cooccurrence import count_features
 from firstwords.encoders.corpus import Clip, Corpus
+from firstwords.encoders.speech.coding import Coding
 from firstwords.encoders.speech.frames import Frames
 from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
 from firstwords.encoders.speech.mfcc import Mfcc
@@ -61,6 +62,10 @@ class Encoding:
     fitted, other_audio
         What the encoder learned, such as its codebooks; and any clips from outside the corpus
         that it learned from.
+    coding
+        How `hac` makes codes of audio. Unless its codebooks were fitted, there are no symbols yet.
+    vowels
+        If the symbols are phonemes.
     """
 
     symbols: Symbols
@@ -74,6 +79,26 @@ class Encoding:
     frames: Frames | None = None
     fitted: Any = None
     other_audio: tuple[Clip, ...] = ()
+    coding: Coding | None = None
+    vowels: frozenset[str] = frozenset()
+
+    @property
+    def is_uncoded(self) -> bool:
+        """Whether each learner's own codebooks are to give the symbols."""
+        return self.coding is not None and not self.coding.fitted
+
+    @property
+    def steps(self) -> np.ndarray:
+        """How many frames, or symbols in a row, each utterance has."""
+        if self.is_uncoded and self.frames:
+            return self.frames.lengths
+        return self.symbols.lengths // self.streams
+
+    @property
+    def has_features(self) -> np.ndarray:
+        """Whether each utterance is long enough for one."""
+        shortest = 0 if self.singles else min(self.lags, default=np.inf)
+        return self.steps > shortest
 
     @cached_property
     def keys(self) -> np.ndarray:

@@ -55,9 +55,24 @@ class Symbols:
     def frequencies(self) -> np.ndarray:
         return np.bincount(self.ids, minlength=len(self.vocabulary))
 
+    @property
+    def ranked(self) -> list[str]:
+        """Those that occur, the commonest first. Ties go by spelling, and not by their order."""
+        counts = zip((-self.frequencies).tolist(), self.vocabulary, strict=True)
+        return [name for count, name in sorted(counts) if count]
+
+    def keeping(self, kept: np.ndarray) -> "Symbols":
+        """Every utterance, with only the symbols of `ids` for which this is true."""
+        offsets = np.append(0, np.cumsum(kept))[self.offsets]
+        return Symbols(self.vocabulary, self.ids[kept], offsets)
+
     def take(self, rows: np.ndarray) -> "Symbols":
         """These utterances, in this order, over the same vocabulary."""
+        offsets = np.concatenate([[0], np.cumsum(self.lengths[rows])]).astype(np.int64)
+        return Symbols(self.vocabulary, self.ids[self.places_of(rows)], offsets)
+
+    def places_of(self, rows: np.ndarray) -> np.ndarray:
+        """Where the symbols of these utterances stand in `ids`."""
         lengths = self.lengths[rows]
-        offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
-        places = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
-        return Symbols(self.vocabulary, self.ids[places], offsets)
+        before = np.cumsum(lengths) - lengths
+        return np.repeat(self.offsets[rows] - before, lengths) + np.arange(lengths.sum())

@@ -13,8 +13,16 @@ from firstwords.encoders.encoder import Encoder, Encoding, Lags
 class Tokens(Encoder):
     """Tokens in order for word spaces; counts of tokens and lagged pairs for other memories."""
 
-    about = "Learners received each utterance as its word tokens."
     details = (
+        Detail(
+            "Learners received each utterance as its word tokens.",
+            when=lambda study: not study.has_phonemes,
+        ),
+        Detail(
+            "Learners received each utterance as unbroken phonemes. Those were its tokens, except "
+            "for a learner with a segmenter, whose tokens were the words that this found.",
+            when=lambda study: study.has_phonemes,
+        ),
         Detail(
             "An utterance's features were its counts of tokens and of pairs of tokens.",
             when=lambda study: study.pairs_counted and study.lags,

@@ -1,7 +1,7 @@
 """What a learner is handed: one utterance, or a passage of them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.cooccurrence import count_features
 from firstwords.encoders.encoder import Encoding
+from firstwords.encoders.speech.coding import UNCODED, Coding
 from firstwords.encoders.speech.front_end import Speech
 from firstwords.encoders.symbols import Symbols
 
@@ -20,9 +21,9 @@ Cues = Mapping[str, Visual]  # for each social cue, the part of what is in view 
 class Utterance:
     """One utterance as every memory meets it. Its true keywords and speaker are not in here.
 
-    Make one with `from_words` or `from_frames`. Symbols and features are 63-bit keys that depend
-    on their names alone, so a new one can turn up at any time. A word by itself has the same key
-    as a symbol and as a feature.
+    Make one with `from_words`, `from_phonemes` or `from_frames`. Symbols and features are 63-bit
+    keys that depend on their names alone, so a new one can turn up at any time. A word by itself
+    has the same key as a symbol and as a feature.
 
     Parameters
     ----------
@@ -40,6 +41,10 @@ class Utterance:
         What gives its `speech`. Frames stay on disk until they are asked for.
     cues
         For each social cue, the part of `visual` that it picks out.
+    phonemes, vowels
+        The symbols spelt out, if they are phonemes; and the set of the language's vowels.
+    coding
+        For the learner's codebooks, if it is audio that has yet to reach a memory.
 
     Examples
     --------
@@ -55,10 +60,42 @@ class Utterance:
     ends_transcript: bool = False
     read: Callable[[], Speech] | None = None
     cues: Cues = field(default_factory=dict)
+    phonemes: tuple[str, ...] = ()
+    vowels: frozenset[str] = frozenset()
+    coding: Coding | None = None
 
     def __repr__(self) -> str:
-        said = repr(" ".join(self.words)) if self.words else f"of {len(self.symbols):,} symbols"
+        if spelt := self.words or self.phonemes:
+            said = repr(" ".join(spelt))
+        else:
+            said = f"of {self.length:,} symbols"
         return f"<Utterance {said}, with {listing(self.visual) or 'nothing'} in view>"
+
+    @property
+    def length(self) -> int:
+        """How many symbols it has, or will have once a learner's codebooks give them."""
+        if self.coding and not self.coding.fitted:
+            return len(self.speech.frames) * len(self.coding.sizes)
+        return len(self.symbols)
+
+    def heard_as(
+        self,
+        symbols: np.ndarray,
+        features: np.ndarray,
+        counts: np.ndarray,
+        words: tuple[str, ...] = (),
+    ) -> "Utterance":
+        """With these in place of its uncoded speech, or of its phonemes."""
+        return Utterance(
+            symbols,
+            features,
+            counts,
+            words,
+            self.visual,
+            self.ends_transcript,
+            self.read,
+            self.cues,
+        )
 
     @property
     def speech(self) -> Speech:
@@ -82,6 +119,29 @@ class Utterance:
         """
         none, read = np.zeros(0, np.int64), partial(Speech, np.asarray(frames, np.float32), step)
         return cls(none, none, np.zeros(0, np.float32), (), dict.fromkeys(keywords, 1.0), read=read)
+
+    @classmethod
+    def from_phonemes(
+        cls,
+        phonemes: str | Sequence[str],
+        keywords: Sequence[str] = (),
+        *,
+        vowels: str | Collection[str],
+    ) -> "Utterance":
+        """An utterance made by hand, with no boundaries between its words.
+
+        Parameters
+        ----------
+        phonemes
+            A list, or one string that is split at its spaces.
+        keywords
+            The things in view.
+        vowels
+            Which phonemes are vowels, in the same form.
+        """
+        as_words = cls.from_words(phonemes, keywords)
+        vowels = frozenset(vowels.split() if isinstance(vowels, str) else vowels)
+        return replace(as_words, words=(), phonemes=as_words.words, vowels=vowels)
 
     @classmethod
     def from_words(
@@ -118,18 +178,26 @@ class Utterance:
 def encoded(
     encoding: Encoding, row: int, visual: Visual, ends: bool = False, cues: Cues | None = None
 ) -> Utterance:
-    features, counts, starts = encoding.sparse_counts
-    offsets = encoding.symbols.offsets
-    sparse = slice(starts[row], starts[row + 1])
+    if encoding.is_uncoded:
+        symbols = features = counts = UNCODED
+    else:
+        features, counts, starts = encoding.sparse_counts
+        offsets = encoding.symbols.offsets
+        symbols = encoding.keys[offsets[row] : offsets[row + 1]]
+        features = features[starts[row] : starts[row + 1]]
+        counts = counts[starts[row] : starts[row + 1]]
     return Utterance(
-        encoding.keys[offsets[row] : offsets[row + 1]],
-        features[sparse],
-        counts[sparse],
+        symbols,
+        features,
+        counts,
         encoding.symbols[row] if encoding.words else (),
         dict(visual),
         ends,
         partial(encoding.frames.__getitem__, row) if encoding.frames else None,
         dict(cues or {}),
+        encoding.symbols[row] if encoding.vowels else (),
+        encoding.vowels,
+        encoding.coding,
     )
 
 
@@ -144,10 +212,9 @@ def weighed(visual: Visual, cues: Cues, weights: Mapping[str, float]) -> Visual:
     return {name: scale * strength for name, strength in raised.items()}
 
 
-def stretch(encoding: Encoding, row: int, first: int, last: int) -> Utterance:
-    """The symbols of an utterance's frames from `first` up to `last`, as if heard alone."""
-    start, stop = encoding.symbols.offsets[row : row + 2]
-    keys = encoding.keys[start:stop][max(first, 0) * encoding.streams : last * encoding.streams]
+def stretch(encoding: Encoding, symbols: np.ndarray, first: int, last: int) -> Utterance:
+    """The frames from `first` up to `last` of an utterance with these symbols, as if alone."""
+    keys = symbols[max(first, 0) * encoding.streams : last * encoding.streams]
     steps = np.array(encoding.lags, np.int64) * encoding.streams
     features, counts, _ = count_features(keys, np.array([0, len(keys)]), steps, encoding.singles)
     return Utterance(keys, features, counts)

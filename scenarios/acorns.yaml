@@ -11,7 +11,8 @@ replicates: 10          # each with its own order and initial memory
 corpus: {kind: synthetic-speech}
 
 # Sound becomes codes, and an utterance becomes its counts of codes that are 2 and 5 frames apart.
-encoder: {kind: hac, codebooks: [150, 150, 100], lags: [2, 5]}
+# As in the paper, the codebooks are fitted beforehand. Without that key, each learner grows its own.
+encoder: {kind: hac, codebooks: [150, 150, 100], lags: [2, 5], codebooks_from: corpus}
 
 learners:
   nmf: {kind: nmf}      # 70 columns, as in the paper; more if there are over 35 keywords

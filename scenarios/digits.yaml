@@ -9,6 +9,8 @@ corpus:
   pattern: "{keyword}_{speaker}_{take}.wav"
   split: {per_cell: 3}    # as in the paper: three test items for each speaker and keyword
 
+encoder: {codebooks_from: corpus}   # fitted beforehand, as in the paper
+
 learners:
   nmf: {kind: nmf}
 

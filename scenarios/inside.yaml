@@ -7,6 +7,8 @@ corpus: {kind: synthetic-speech}
 
 published: gubian-bergmann-boves    # the report judges each of the paper's claims
 
+encoder: {codebooks_from: corpus}   # fitted beforehand, as in the paper
+
 learners:
   default: {kind: nmf}
   sharp:

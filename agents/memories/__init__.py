@@ -16,4 +16,8 @@ KINDS = {
     "pursuit": "firstwords.agents.memories.pursuit:Pursuit",
     "competition": "firstwords.agents.memories.competition:Competition",
     "contingency": "firstwords.agents.memories.contingency:Contingency",
+    "segmenter": "firstwords.agents.memories.segmenters.segmenter:Segmenter",
+    "transitions": "firstwords.agents.memories.segmenters.transitions:Transitions",
+    "puddle": "firstwords.agents.memories.segmenters.puddle:Puddle",
+    "phocus": "firstwords.agents.memories.segmenters.phocus:Phocus",
 }

@@ -23,6 +23,7 @@ class Circumstances:
     corpus_columns: Sequence[str] = ()
     has_keywords: bool = True
     has_lemmas: bool = False
+    has_phonemes: bool = False  # which learners heard in place of words
     has_transcripts: bool = False
     has_word_lists: bool = False  # of the corpus's own
     has_meanings: bool = False  # transcripts were made into scenes

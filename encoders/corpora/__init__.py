@@ -14,6 +14,7 @@ KINDS = {
     "childes-db": "firstwords.encoders.corpora.transcribed.childes_db:ChildesDb",
     "conllu": "firstwords.encoders.corpora.transcribed.conllu:Conllu",
     "text": "firstwords.encoders.corpora.transcribed.text:Text",
+    "phonemes": "firstwords.encoders.corpora.phonemic.wordseg:PhonemeText",
     "synthetic-scenes": "firstwords.encoders.corpora.synthetic_scenes:SyntheticScenes",
     "trials": "firstwords.encoders.corpora.trials:Trials",
     "looks": "firstwords.encoders.corpora.looks:Looks",

@@ -53,5 +53,8 @@ def _prefixes(corpus: Corpus, wanted: list[str]) -> tuple[str, ...]:
                 f"{listing(PARTS_OF_SPEECH, 20)}."
             )
     if not corpus.tagged:
-        raise InputError(f"{corpus.source} has no parts of speech. Use `all`.")
+        raise InputError(
+            f"{corpus.source} has no parts of speech. Use `all` or, if it has tagged lemmas, set "
+            "corpus.tokens to lemmas."
+        )
     return tuple(f"{coarse(name)}|" for name in wanted)

@@ -40,12 +40,16 @@ def word_aliases(corpus: Corpus) -> dict[str, str]:
     if corpus.synthetic:
         return {}
     if corpus not in _aliases:
-        vocabulary = corpus.symbols.vocabulary
-        counts = words_in(corpus.symbols, wordings(corpus.symbols)).sum(axis=0)
-        secret = digest("aliases", vocabulary)
-        rare = (vocabulary[word] for word in np.flatnonzero(counts < FEW))
-        _aliases[corpus] = {word: f"#{digest(secret, word)[:10]}" for word in rare}
+        _aliases[corpus] = _of_the_rare(corpus.symbols, corpus)
     return _aliases[corpus]
+
+
+def _of_the_rare(names: Symbols, corpus: Corpus) -> dict[str, str]:
+    """`names` has some for each utterance."""
+    counts = words_in(names, wordings(corpus.symbols)).sum(axis=0)
+    secret = digest("aliases", corpus.symbols.vocabulary)
+    rare = (names.vocabulary[name] for name in np.flatnonzero(counts < FEW))
+    return {name: f"#{digest(secret, name)[:10]}" for name in rare}
 
 
 def keyword_aliases(corpus: Corpus) -> dict[str, str]:
@@ -53,4 +57,6 @@ def keyword_aliases(corpus: Corpus) -> dict[str, str]:
     if not corpus.has_meanings:
         return {}
     words = word_aliases(corpus)
+    if corpus.phonemes and not corpus.synthetic:  # meanings are then spelt otherwise than words
+        return _of_the_rare(Symbols.of(corpus.keywords), corpus) | words
     return words | {meaning_of(word): alias for word, alias in words.items()}

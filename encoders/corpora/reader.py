@@ -4,13 +4,14 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described, Detail, Label, Study
 from firstwords.encoders.basics.frames import PathOrFrame
 from firstwords.encoders.basics.settings import Settings, Several, UserPath
 from firstwords.encoders.corpora.split import Split
+from firstwords.encoders.corpora.spoken.espeak_voices import espeak_voice
 from firstwords.encoders.corpus import Corpus
 
 
@@ -20,6 +21,12 @@ def _has_text_options(study: Study) -> bool:
 
 def _words_are_keywords(study: Study) -> bool:
     return _has_text_options(study) and bool(study.keywords) and not study.has_meanings
+
+
+def _known_voice(name: str) -> str:
+    if not espeak_voice(name):
+        raise ValueError(f"espeak-ng has no voice '{name}'. Give a language's code, as en-gb or es")
+    return name
 
 
 class CorpusOptions(Settings):
@@ -87,6 +94,13 @@ class TextOptions(CorpusOptions):
         ),
     ] = 1
     """With `meanings`: of how many following utterances the meanings are in view as well."""
+    phonemise: Annotated[
+        Annotated[str, AfterValidator(_known_voice)] | None,
+        Label("the voice that gave the phonemes"),
+    ] = None
+    """Turn the words into unbroken phonemes, with this voice of espeak-ng: `en-gb`, `es`, `ca`."""
+    vowels: Annotated[Several[str], Label("the vowels, as given")] = []
+    """Which phonemes are vowels. By default, those of the alphabet that suits the corpus best."""
     annotations: Annotated[
         UserPath | None, Label("the table that coded the utterances, for further columns")
     ] = None
@@ -110,6 +124,10 @@ class Reader(Configurable, Described):
             "or, at the end of a transcript, before.",
             when=lambda study: _has_text_options(study) and study.meanings and study.neighbours,
         ),
+        Detail(
+            "Each word was turned into phonemes by itself, without stress, by espeak-ng.",
+            when=lambda study: _has_text_options(study) and study.phonemise,
+        ),
         Detail("When a keyword was said, its referent was in view.", when=_words_are_keywords),
         Detail(
             "As a control, training keywords were dealt out at random in each replicate.",
@@ -130,6 +148,8 @@ class Reader(Configurable, Described):
     Options: ClassVar[type[CorpusOptions]] = CorpusOptions
     # Whether another seed gives another corpus.
     seeded: ClassVar[bool] = False
+    # Whether the last fifth is held out, unless the scenario has a rule of its own.
+    holds_out_the_end: ClassVar[bool] = False
     # Whether its `path` may be a data frame.
     reads_frames: ClassVar[bool] = False
     # Whether its corpus comes with lists of words and their categories.

@@ -1,5 +1,6 @@
 """Which kind of corpus a path holds."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.frames import FrameSource
 from firstwords.encoders.basics.tables import TABLES, headers, read_table
+from firstwords.encoders.corpora.phonemic.wordseg import END_OF_WORD
 from firstwords.encoders.corpora.spoken.acorns import annotations
 from firstwords.encoders.corpora.spoken.folders import audio_files
 from firstwords.encoders.corpora.spoken.tiers import SUFFIXES as _ANNOTATIONS
@@ -33,6 +35,8 @@ def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
     if path.is_dir():
         return _folder(path, encoding)
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix not in (*TABLES, ".zip") and _has_phonemes(path):
+        return "phonemes", path
     if suffix in (*TABLES, ".txt") and (kind := _manifest_kind(path, encoding)):
         return kind, path
     if suffix in TABLES and (kind := _manifest_kind(path, encoding, _UNLABELLED)):
@@ -50,6 +54,12 @@ def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:
         "or one of "
         f"{listing([*_BY_SUFFIX, '.TextGrid', '.eaf'])}; or set corpus.kind."
     )
+
+
+def _has_phonemes(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return END_OF_WORD.encode() in file.read(10_000).replace(b"\0", b"")
+    return False
 
 
 def _frame_kind(frame: Any) -> str:
@@ -102,7 +112,8 @@ def _folder(folder: Path, encoding: str) -> tuple[str, Path]:
     if audio_files(folder):
         return "recordings", folder
     if ".txt" in suffixes:
-        return "text", folder
+        has_phonemes = any(map(_has_phonemes, folder.rglob("[!.]*.[tT][xX][tT]")))
+        return "phonemes" if has_phonemes else "text", folder
     if len(tables) == 1 and (kind := _manifest_kind(tables[0], encoding, _UNLABELLED)):
         return kind, tables[0]
     raise InputError(f"{folder} holds no .cha, .conllu or .txt files, no manifest and no audio.")

@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from firstwords.encoders.basics.errors import InputError, blaming, listing
+from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.meanings import as_scenes, meaning_of
+from firstwords.encoders.corpora.phonemic.phonemising import phonemised, readable
+from firstwords.encoders.corpora.phonemic.vowels import with_vowels
 from firstwords.encoders.corpora.reader import CorpusOptions, TextOptions
 from firstwords.encoders.corpora.split import TRAIN
 from firstwords.encoders.corpora.transcribed.annotations import annotated
@@ -18,6 +20,7 @@ from firstwords.encoders.corpora.transcribed.children import OTHER_CHILDREN, UND
 from firstwords.encoders.corpora.transcribed.variation_sets import with_variation_sets
 from firstwords.encoders.corpora.wordlists import find_words
 from firstwords.encoders.corpus import VARIATION_SET, Corpus
+from firstwords.encoders.phonemes import MOST_PHONEMES
 from firstwords.encoders.symbols import Symbols
 
 MASK = "(masked)"
@@ -58,15 +61,34 @@ def select(corpus: Corpus, options: CorpusOptions) -> Corpus:
             raise InputError("corpus.meanings takes the place of corpus.keywords. Remove one.")
         if not options.meanings and options.neighbours != TextOptions().neighbours:
             raise InputError("corpus.neighbours needs corpus.meanings. Set that, say to `all`.")
-        corpus = _mark_keywords(_one_child(corpus, options.child), options.keywords)
-        if options.meanings:
-            with blaming("corpus.meanings"):
-                corpus = as_scenes(corpus, options.meanings, options.neighbours)
+        corpus = _as_said(_one_child(corpus, options.child), options)
     if (speech := corpus.child_speech) is not None:
         chosen = {fold(name) for name in corpus.factor("child")[1]}
         theirs = [name for name in speech["child"].unique() if fold(name) in chosen]
         corpus = _with_own_speech(corpus, speech[speech["child"].isin(theirs)])
     return corpus
+
+
+def _as_said(corpus: Corpus, options: TextOptions) -> Corpus:
+    """With its keywords, which go by the written words, and then with any phonemes."""
+    if language := options.phonemise:
+        corpus, pronunciations = readable(corpus, language)
+    corpus = _mark_keywords(corpus, options.keywords)
+    if options.meanings:
+        with blaming("corpus.meanings"):
+            corpus = as_scenes(corpus, options.meanings, options.neighbours)
+    if language:
+        corpus = phonemised(corpus, pronunciations, language)
+    if not corpus.phonemes:
+        if options.vowels:
+            raise InputError("corpus.vowels needs phonemes. Set corpus.phonemise, say to en-gb.")
+        return corpus
+    refuse(
+        f"{corpus.source}: utterances have over {MOST_PHONEMES:,} phonemes. Split them.",
+        corpus.ids[corpus.phonemes.symbols.lengths > MOST_PHONEMES].tolist(),
+    )
+    phonemes, which = with_vowels(corpus.phonemes, options.vowels, corpus.source)
+    return replace(corpus, phonemes=phonemes).noting(which)
 
 
 def _own_speech_within(corpus: Corpus, where: dict[str, list[str]]) -> Corpus:
@@ -198,5 +220,9 @@ def mask_keywords(corpus: Corpus, options: CorpusOptions, parts: np.ndarray) -> 
         hidden &= np.repeat(parts != TRAIN, symbols.lengths)
     ids = np.where(hidden, len(symbols.vocabulary), symbols.ids).astype(np.int32)
     where = prose("held-out utterances") if options.mask == "test" else prose("all utterances")
-    masked = replace(corpus, symbols=Symbols([*symbols.vocabulary, MASK], ids, symbols.offsets))
+    masked = replace(
+        corpus,
+        symbols=Symbols([*symbols.vocabulary, MASK], ids, symbols.offsets),
+        phonemes=corpus.phonemes and corpus.phonemes.masking(hidden, MASK),
+    )
     return masked.noting(f"In {where}, the keyword itself is masked in the words.")

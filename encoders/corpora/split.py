@@ -62,6 +62,11 @@ class Split(Settings, Described):
         ),
     ] = None
     """Hold out this share, evenly over speakers and keywords."""
+    last: Annotated[
+        Annotated[float, Field(gt=0, lt=1)] | None,
+        Label("the share held out at the end of the corpus", form="%"),
+    ] = None
+    """Hold out this share at the end of the corpus. Any `dev` is what comes just before."""
     by: Annotated[str | None, Label("the column whose groups were held out")] = None
     """Hold out whole groups of this column (a date, a carrier sentence, `transcript`)."""
     groups: Annotated[Several[str], Label("the groups held out")] = []
@@ -94,6 +99,8 @@ class Split(Settings, Described):
     def _one_rule(self) -> Self:
         if self.per_cell and (self.share is not None or self.by):
             raise ValueError("per_cell cannot be combined with share or by: set per_cell to null")
+        if self.last and (self.per_cell or self.share is not None or self.by):
+            raise ValueError("last cannot be combined with per_cell, share or by")
         if self.groups and (not self.by or self.share is not None):
             raise ValueError("groups needs by, and no share")
         if self.by and self.share == 0 and not self.dev:
@@ -107,18 +114,18 @@ class Split(Settings, Described):
     @property
     def asked(self) -> bool:
         """Whether the user gave a rule, which then takes the place of any `split` column."""
-        return bool(self.per_cell or self.by or self.share is not None)
+        return bool(self.per_cell or self.last or self.by or self.share is not None)
 
     @classmethod
     def as_run(cls, study: Study) -> dict[str, Any]:
         """`held_out` names the case of `_hold_out` that applied."""
-        asked = study.per_cell or study.by or study.share is not None
+        asked = study.per_cell or study.last or study.by or study.share is not None
         has_own_split = "split" in study.corpus_columns and (
             study.has_held_out or not on_text(study)
         )
         if has_own_split and not asked:
             held_out = "as given"
-        elif study.per_cell or study.groups:
+        elif study.per_cell or study.last or study.groups:
             held_out = "as named"
         elif study.share == 0 or (on_text(study) and not asked):
             held_out = "nothing"
@@ -186,7 +193,10 @@ def divide(corpus: Corpus, split: Split, seed: int, replicate: int = 1) -> tuple
         how += prose(f"; dev-only speakers: {listing(names[i] for i in choosing)}")
     train = np.flatnonzero(parts == TRAIN)
     if split.dev and len(train):
-        dev = _draw(corpus, train, split.by, split.dev, rng_for(seed, "dev"))
+        if split.last:
+            dev = _last(train, split.dev)
+        else:
+            dev = _draw(corpus, train, split.by, split.dev, rng_for(seed, "dev"))
         if not len(dev):
             raise _too_few(corpus, f"{split.dev:.0%} of the training part as dev")
         parts[dev] = DEV
@@ -208,6 +218,9 @@ def _hold_out(
     if split.per_cell:
         held = _per_cell(corpus, rows, split.per_cell, rng)
         how = prose(f"{split.per_cell} utterances for each speaker and keyword")
+    elif split.last:
+        held = _last(rows, split.last)
+        how = prose(f"the last {split.last:.0%} of the utterances")
     elif share == 0 or (corpus.medium == "text" and not split.asked):
         held, how = rows[:0], prose("nothing of the training speakers")
     elif split.by:
@@ -231,6 +244,10 @@ def _hold_out(
     parts = np.full(len(corpus), TRAIN)
     parts[held] = TEST
     return parts, how
+
+
+def _last(rows: np.ndarray, share: float) -> np.ndarray:
+    return rows[len(rows) - round(share * len(rows)) :]
 
 
 def _too_few(corpus: Corpus, what: str) -> InputError:

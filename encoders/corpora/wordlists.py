@@ -124,14 +124,19 @@ def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
 
     A bare word finds its most frequent token. In an untagged corpus a tag is ignored, so two
     words can find the same token. Failing its own spelling, `teddy bear` finds `teddybear`.
+    In transcripts that were turned into phonemes, a written word finds its phonemes.
     """
-    vocabulary, frequencies = corpus.symbols.vocabulary, corpus.symbols.frequencies
-    # Ties go by spelling, so that the order of the transcripts cannot matter.
-    ranked = sorted(np.flatnonzero(frequencies), key=lambda i: (-frequencies[i], vocabulary[i]))
-    heard = [vocabulary[i] for i in ranked]
-    if is_phonetic(corpus):
+    if corpus.phonemes and (spoken := corpus.phonemes.spoken):
+        found = _by_spelling(words, spoken, corpus.phonemes.of_lemmas)
+        return {word: token and spoken[token] for word, token in found.items()}
+    heard = corpus.symbols.ranked
+    if corpus.phonemes or is_phonetic(corpus):
         exact = {token: token for token in heard}
         return {word: exact.get(word) or exact.get(lemma(word)) for word in words}
+    return _by_spelling(words, heard, corpus.tagged)
+
+
+def _by_spelling(words: Iterable[str], heard: Iterable[str], tagged: bool) -> dict[str, str | None]:
     tokens: dict[str, str] = {}
     joined: dict[str, str] = {}
     for token in heard:
@@ -140,7 +145,7 @@ def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
             joined.setdefault(_JOINS.sub("", key), token)
 
     def find(word: str) -> str | None:
-        if "|" not in word or not corpus.tagged:
+        if "|" not in word or not tagged:
             key = spelling(lemma(word))
         elif pos := coarse(word.split("|")[0].strip()):
             key = token_of(pos, word.partition("|")[2])

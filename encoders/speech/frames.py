@@ -55,9 +55,12 @@ class Frames:
         return Speech(frames, self.step, float(self.onsets[row]), self.weights)
 
     def read(self, first: int, count: int) -> np.ndarray:
-        frame = np.dtype((np.float32, (self.width,)))
+        frames = np.empty((count, self.width), np.float32)
         try:
-            return np.fromfile(self.path, frame, count, offset=first * frame.itemsize)
+            with open(self.path, "rb") as file:  # noqa: PTH123 (`np.fromfile` is slow to start)
+                file.seek(first * self.width * frames.itemsize)
+                file.readinto(frames.data)
+            return frames
         except FileNotFoundError:
             raise InputError(f"{self.path} left the cache during the run. Run again.") from None
 

@@ -126,6 +126,10 @@ class FrontEnd(Settings, Described):
     def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         """Each clip's frames, which depend on no other clip."""
 
+    def meaning(self) -> str:
+        """What decides the meaning of a frame's numbers, whatever the corpus."""
+        return str(self.model_dump()["kind"])
+
     def streams(self, width: int, count: int) -> list[slice]:
         """Which dimensions of a frame each of `count` codebooks quantises."""
         if width < count:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.cache import cached
@@ -18,10 +18,11 @@ from firstwords.encoders.corpora.spoken.folders import audio_files
 from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.encoder import Encoder, Encoding, Lags, Timing
 from firstwords.encoders.speech import codebooks
+from firstwords.encoders.speech.coding import Coding
 from firstwords.encoders.speech.frames import Frames, frames_key
 from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
 from firstwords.encoders.speech.front_ends import AnyFrontEnd
-from firstwords.encoders.speech.mfcc import STREAMS, Mfcc
+from firstwords.encoders.speech.mfcc import Mfcc
 from firstwords.encoders.symbols import Symbols
 
 _VERSION = 2  # raise it when the same frames give other codes
@@ -31,8 +32,16 @@ def _quantised(study: Study) -> bool:
     return on_audio(study) and study.codes_heard
 
 
+def _grown(study: Study) -> bool:
+    return _quantised(study) and study.codebooks_from == "heard"
+
+
+def _fitted(study: Study) -> bool:
+    return _quantised(study) and study.codebooks_from == "corpus"
+
+
 class FitOn(Settings):
-    """The audio from which the codebooks are learned, if not all the training utterances."""
+    """The audio on which codebooks are fitted beforehand, if not all the training utterances."""
 
     speakers: Annotated[Several[str], Label("the speakers on whom the codebooks were fitted")] = []
     """Fit the codebooks on these speakers' training audio only."""
@@ -58,14 +67,21 @@ class Hac(Encoder):
             when=lambda study: _quantised(study) and study.front_end["kind"] != "mfcc",
         ),
         Detail(
+            "Each learner grew its own codebooks, without labels, from the speech that it had "
+            "heard so far. Until a codebook was full, each utterance added a code for every ten "
+            "frames, at the frames that most lessened its squared error. Each code then moved to "
+            "the running mean of its frames {@macqueen1967}.",
+            when=_grown,
+        ),
+        Detail(
             "These were fitted before learning, without labels, on at most about 100,000 frames "
             "of the training audio.",
-            when=lambda study: _quantised(study) and not study.fit_on["audio"],
+            when=lambda study: _fitted(study) and not study.fit_on["audio"],
         ),
         Detail(
             "These were fitted before learning, without labels, on at most about 100,000 frames "
             "of separate audio.",
-            when=lambda study: _quantised(study) and study.fit_on["audio"],
+            when=lambda study: _fitted(study) and study.fit_on["audio"],
         ),
         Detail(
             "An utterance's features were its counts of pairs of codes some frames apart, a "
@@ -103,10 +119,26 @@ class Hac(Encoder):
             bool, Label("each utterance's mean frame subtracted", when=on_audio, optional=True)
         ] = False
         """Subtract each utterance's mean frame, which removes some speaker information."""
-        fit_on: Annotated[FitOn, Label("what the codebooks were fitted on", when=_quantised)] = (
-            FitOn()
-        )
-        """What the codebooks hear, if not all the training audio."""
+        codebooks_from: Annotated[
+            Literal["heard", "corpus"],
+            Label(
+                "what the codebooks learned from",
+                {"heard": "what the learner had heard", "corpus": "audio given beforehand"},
+                when=_quantised,
+            ),
+        ] = "heard"
+        """`heard`: each learner grows its own, from what it has heard so far. `corpus`: they are
+        fitted beforehand on all the training audio, as in the ACORNS paper."""
+        fit_on: Annotated[FitOn, Label("what the codebooks were fitted on", when=_fitted)] = FitOn()
+        """Fit them beforehand on other audio than that. This implies `codebooks_from: corpus`."""
+
+        @model_validator(mode="after")
+        def _fitting_is_beforehand(self) -> Self:
+            if self.fit_on != FitOn():
+                if "codebooks_from" in self.model_fields_set and self.codebooks_from == "heard":
+                    raise ValueError("fit_on fits the codebooks beforehand. Remove codebooks_from")
+                vars(self)["codebooks_from"] = "corpus"
+            return self
 
     def size(self, corpus: Corpus) -> tuple[int, int]:
         sizes = self.options.codebooks if corpus.clips else [len(corpus.symbols.vocabulary)]
@@ -124,6 +156,9 @@ class Hac(Encoder):
                     )
             books, fitted_on = None, np.zeros(0, int)
             heard = note("The corpus came as codes, so no codebook was fitted here.")
+        elif self.options.codebooks_from == "heard":
+            books, fitted_on = None, np.zeros(0, int)
+            heard = note("Each learner's codebooks grew from what it had heard so far, unlabelled.")
         else:
             clips, fitted_on, heard = self._audio_to_fit(corpus, training)
             books = self._codebooks(clips, fitted_on)
@@ -140,7 +175,7 @@ class Hac(Encoder):
     def _without_pairs(self, corpus: Corpus, encoding: Encoding) -> list[Note]:
         """Any corpus has a few utterances such as "oh". If most are, the lags do not suit it."""
         lag = min(self.options.lags)
-        short = np.count_nonzero(encoding.symbols.lengths <= lag * encoding.streams)
+        short = np.count_nonzero(~encoding.has_features)
         if short > len(corpus) / 2:
             raise InputError(
                 f"{corpus.source}: {short:,} of {len(corpus):,} utterances are too short to hold "
@@ -155,9 +190,35 @@ class Hac(Encoder):
     def encode_new(
         self, stimuli: Corpus, fitted: list[np.ndarray] | None, snr: float | None = None
     ) -> Encoding:
-        symbols, timing = self._codes(stimuli, fitted, snr) if fitted else (stimuli.symbols, None)
-        lags, streams = tuple(self.options.lags), len(fitted) if fitted else 1
-        return Encoding(symbols, lags, False, streams, timing=timing, fitted=fitted)
+        lags = tuple(self.options.lags)
+        if not stimuli.clips:
+            return Encoding(stimuli.symbols, lags, singles=False)
+        frames = None
+        if fitted:
+            coding = self._coding([book.shape[1] for book in fitted], fitted)
+            symbols, timing = self._codes(stimuli, coding, snr)
+        else:
+            frames = self.frames(stimuli, snr)
+            streams = self.front_end.streams(frames.width, len(self.options.codebooks))
+            coding = self._coding([stream.stop - stream.start for stream in streams], [])
+            symbols = Symbols.of([()] * len(stimuli))
+            timing = Timing(frames.step, frames.onsets)
+        return Encoding(
+            symbols,
+            lags,
+            singles=False,
+            streams=len(coding.sizes),
+            timing=timing,
+            frames=frames,
+            fitted=fitted,
+            coding=coding,
+        )
+
+    def _coding(self, widths: list[int], fitted: list[np.ndarray]) -> Coding:
+        options = self.options
+        front_end = self.front_end.meaning() + (" subtract_mean" if options.subtract_mean else "")
+        sizes = tuple(options.codebooks)
+        return Coding(front_end, tuple(widths), sizes, tuple(options.lags), tuple(fitted))
 
     @property
     def front_end(self) -> FrontEnd:
@@ -217,9 +278,9 @@ class Hac(Encoder):
         with np.load(cached("codebooks", f"{name}-{self.seed}.npz", write)) as stored:
             return list(stored.values())
 
-    def _codes(
-        self, corpus: Corpus, books: list[np.ndarray], snr: float | None
-    ) -> tuple[Symbols, Timing]:
+    def _codes(self, corpus: Corpus, coding: Coding, snr: float | None) -> tuple[Symbols, Timing]:
+        books = coding.fitted
+
         def write(draft: Path) -> None:
             frames = self.frames(corpus, snr)
             streams = self.front_end.streams(frames.width, len(books))
@@ -232,9 +293,6 @@ class Hac(Encoder):
             )
 
         heard = frames_key(corpus.clips, self.front_end, self.preprocessing(snr, corpus.noise))
-        names = [
-            f"{STREAMS[s]}:{code}" for s, book in enumerate(books) for code in range(len(book))
-        ]
         with np.load(cached("codes", f"{digest(_VERSION, heard, *books)}.npz", write)) as stored:
-            symbols = Symbols(names, stored["codes"], stored["offsets"])
+            symbols = Symbols(coding.names, stored["codes"], stored["offsets"])
             return symbols, Timing(float(stored["step"]), stored["onsets"])

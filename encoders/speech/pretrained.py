@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
+from pathlib import PurePath
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -55,6 +56,9 @@ class Pretrained(FrontEnd):
     def identity(self, clips: Sequence[Clip]) -> object:
         layer = self._layer()
         return hub.weights_of(self.model, _KEY), layer, version("transformers"), _VERSION
+
+    def meaning(self) -> str:
+        return f"{PurePath(self.model).name} layer {self._layer()}"
 
     def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
         configuration, layer = _configuration(self.model), self._layer()

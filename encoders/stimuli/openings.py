@@ -14,7 +14,6 @@ import pandas as pd
 from firstwords.encoders import audio
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.stimuli.trials import Stimuli
-from firstwords.encoders.symbols import Symbols
 
 
 def with_openings(stimuli: Stimuli, moments: Sequence[float], pace: float) -> Stimuli:
@@ -42,8 +41,8 @@ def with_openings(stimuli: Stimuli, moments: Sequence[float], pace: float) -> St
         same, cuts = {cut: firsts[x.content] for cut, x in usable.items()}, sorted(firsts.values())
         longer = replace(sounds, clips=(*sounds.clips, *(usable[cut] for cut in cuts)))
     else:
-        parts = (sounds.symbols[row][: int(end)] for row, end in [*enumerate(lengths), *cuts])
-        same, longer = {x: x for x in cuts}, replace(sounds, symbols=Symbols.of(parts))
+        same = {cut: cut for cut in cuts}
+        longer = sounds.openings(*np.array([*enumerate(lengths), *cuts], int).T)
     places = {cut: i for i, cut in enumerate(cuts, len(sounds))}
     rows = {cut: places[first] for cut, first in same.items()}
     table = pd.concat([sounds.table, sounds.table.iloc[np.array([x for x, _ in cuts], int)]])

@@ -18,6 +18,7 @@ from firstwords.encoders.corpora.spoken.segments import clip_name, clips_of, ref
 from firstwords.encoders.corpora.spoken.units import units_in
 from firstwords.encoders.corpora.wordlists import find_words, is_phonetic
 from firstwords.encoders.corpus import Clip, Corpus
+from firstwords.encoders.stimuli import phonemes
 from firstwords.encoders.stimuli.saying import said
 from firstwords.encoders.stimuli.tested_words import words_tested
 from firstwords.encoders.stimuli.trials import Trial
@@ -25,11 +26,17 @@ from firstwords.encoders.stimuli.word_starts import PUNCTUATION, Onset, Timing, 
 from firstwords.encoders.symbols import Symbols
 
 _CUTTING = "start", "end", "duration", "channel"
-COLUMNS = {
+_COLUMNS = {
     "audio": ("file", "say", *_CUTTING, "voice", "rate", "pitch"),
     "units": ("units",),
     "text": ("words",),
+    "phonemes": ("words", "phonemes"),
 }
+
+
+def columns_for(corpus: Corpus) -> tuple[str, ...]:
+    """Those that say what a row sounds like. It needs one of the first two."""
+    return _COLUMNS["phonemes" if corpus.phonemes else corpus.medium]
 
 
 class Sounds(NamedTuple):
@@ -41,7 +48,7 @@ class Sounds(NamedTuple):
 
 
 def sounds_of(rows: Table, corpus: Corpus, trials: list[Trial], pace: float | None) -> Sounds:
-    needed = COLUMNS[corpus.medium][:2]
+    needed = columns_for(corpus)[:2]
     if not any(x in rows.columns for x in needed):
         raise InputError(
             f"{rows.path}: {corpus.source} is {corpus.medium}, so the stimuli need a column "
@@ -57,6 +64,8 @@ def sounds_of(rows: Table, corpus: Corpus, trials: list[Trial], pace: float | No
         units = units_in(rows)
         sounds, _ = _with_symbols(sounds, units, corpus)
         timings = [Timing(0, len(own) * pace, []) for own in units] if pace else []
+    elif corpus.phonemes:
+        sounds, timings = _phonemes(rows, sounds, corpus, pace)
     else:
         words = _words(rows, corpus)
         sounds, new = _with_symbols(sounds, words, corpus)
@@ -107,6 +116,31 @@ def _audio(rows: Table, sounds: Corpus) -> tuple[Corpus, list[list[Onset]]]:
     opened = audio.inspect(clips, places, rows.path)
     refuse_other_durations(rows, dict(enumerate(opened)), places)
     return replace(sounds, clips=opened, synthetic=any(texts)), onsets
+
+
+def _phonemes(
+    rows: Table, sounds: Corpus, corpus: Corpus, pace: float | None
+) -> tuple[Corpus, list[Timing]]:
+    """Any `words` beside the `phonemes` only name their words, for `word_start`."""
+    written = _words(rows, corpus) if "words" in rows.columns else []
+    if "phonemes" in rows.columns:
+        said = phonemes.as_given(rows)
+    else:
+        said = phonemes.as_pronounced(rows, written, corpus)
+    sounds = phonemes.with_phonemes(sounds, said, rows, corpus)
+    known = set(corpus.symbols.vocabulary)
+    timings = []
+    for row, line in enumerate(rows.lines):
+        forms = sounds.symbols[row]
+        names = written[row] if written else list(forms)
+        if len(names) != len(forms):
+            raise InputError(
+                f"{rows.path}, line {line}: it has {len(names)} words, and phonemes for "
+                f"{len(forms)}. End each word's phonemes with ;eword, or remove the column words."
+            )
+        new = [name for name, form in zip(names, forms, strict=True) if form not in known]
+        timings.append(paced(names, pace or 1, new))
+    return sounds, timings
 
 
 def _words(rows: Table, corpus: Corpus) -> list[list[str]]:

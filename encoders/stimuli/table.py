@@ -16,7 +16,7 @@ from firstwords.encoders.corpora.responses import BETWEEN, with_foils_joined
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.stimuli.labels import chosen_trials
 from firstwords.encoders.stimuli.lists import check_lists, lists_in, refuse_unnamed_lists
-from firstwords.encoders.stimuli.sounds import COLUMNS, Sounds, sounds_of
+from firstwords.encoders.stimuli.sounds import Sounds, columns_for, sounds_of
 from firstwords.encoders.stimuli.trials import Phase, Stimuli, Trial
 
 _LABELS = ("phase", "condition", "list", "keywords", "foils", "word", "word_start", "speaker", "id")
@@ -51,7 +51,7 @@ def read_stimuli(
     rows.columns.setdefault("keywords", [""] * len(rows.lines))
     rows = with_foils_joined(rows)
     tested, conditions, lists = _phases(rows), _conditions(rows), lists_in(rows)
-    refuse_near_misses(rows, COLUMNS[corpus.medium], _LOOK_ALIKES)
+    refuse_near_misses(rows, columns_for(corpus), _LOOK_ALIKES)
     keywords, foils = _in_view(rows, corpus)
     labels = zip(rows.lines, tested, conditions, lists, keywords, foils, strict=True)
     trials = [Trial(*x) for x in labels]
@@ -72,7 +72,7 @@ def read_stimuli(
             if x.test and fold(x.condition) in _TAKEN
         ],
     )
-    read = {*_LABELS, *COLUMNS[corpus.medium]}
+    read = {*_LABELS, *columns_for(corpus)}
     refuse_unnamed_lists(rows, trials, [name for name in rows.columns if name not in read])
     names = list(dict.fromkeys(name for own in lists for name in own))
     check_lists(path, trials, names)

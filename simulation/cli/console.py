@@ -216,6 +216,8 @@ def show_corpus(census: dict[str, Any]) -> None:
     console.print(", ".join(f"{census[x]:,} {x}" for x in amounts if x in census))
     if "token_kind" in census:
         console.print(f"Tokens are {census['token_kind']}.")
+    if "phonemes" in census:
+        console.print(f"Learners hear them as {census['phonemes']:,} unbroken phonemes.")
     if "age_months" in census:
         console.print("The child's age is {} to {} months.".format(*census["age_months"]))
     if own := census.get("child_speech"):

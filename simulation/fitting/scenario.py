@@ -165,6 +165,8 @@ def _candidate(
             f"{document.place(keys)}: in a fit, a learner has no `attention`, `cues` or `choice` "
             "of its own. Remove that key."
         )
+    if extras.words_from:
+        raise InputError(f"{document.place(keys)}: trials have words already. Remove words_from.")
     fixed = {k: x for k, x in earlier.items() if k in own or k not in bounds}
     # A free option may have no default, so it is given a value that the search then replaces.
     kind = class_of(fixed["kind"], document, keys)[0]

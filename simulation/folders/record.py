@@ -184,6 +184,7 @@ class Census(BaseModel):
     tokens: int | None = None
     types: int | None = None
     token_kind: str | None = None
+    phonemes: int | None = None
     seconds: float | None = None
     units: int | None = None
     transcripts: int | None = None

@@ -13,7 +13,14 @@ from firstwords.simulation.summaries.provenance import provenance
 
 # The keys of every learner, with their types. An old record does not say whether a key of such a
 # name was an option of the user's own memory.
-_EXTRAS = {"attention": str, "cues": list | dict, "choice": dict, "fitted_to": dict, "tuned": str}
+_EXTRAS = {
+    "attention": str,
+    "cues": list | dict,
+    "words_from": dict,
+    "choice": dict,
+    "fitted_to": dict,
+    "tuned": str,
+}
 _CUES = Label("the social cues heeded", {None: "none"})
 _WEIGHTS = Label("the fixed weights of the cues")
 
@@ -43,7 +50,18 @@ def learners(point: AtPoint) -> Iterator[Account]:
         if point.noted("sized", learner=name):
             account.say("Some of its settings were defaults sized from the training utterances.")
         account.sentences += provenance("learners", name, options)
+        if segmenter := extras.get("words_from"):
+            account.say("It heard the words that a segmenter of its own found, as both learned.")
         yield account
+        if segmenter:
+            yield _segmenter(point, name, segmenter)
+
+
+def _segmenter(point: AtPoint, learner: str, options: Options) -> Account:
+    account = Account(f"{learner}'s segmenter")
+    account.describe_component(point.record, "learners", options, point.circumstances())
+    account.sentences += provenance("learners", account.name, options)
+    return account
 
 
 def extras_of(record: Record, options: Options) -> Options:

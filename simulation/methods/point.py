@@ -72,6 +72,7 @@ class AtPoint:
             corpus_columns=census.columns,
             has_keywords=bool(census.keywords),
             has_lemmas=census.token_kind == "lemmas",
+            has_phonemes=bool(census.phonemes),
             has_transcripts=census.medium == "text" and bool(census.transcripts),
             has_word_lists=getattr(built_in("corpus", corpus["kind"]), "has_word_lists", False),
             has_meanings="mask" in corpus and bool(corpus.get("meanings")),

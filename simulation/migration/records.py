@@ -17,6 +17,7 @@ from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import as_note
 from firstwords.encoders.basics.paths import paths_in, short_names, shortened, without_folders
 from firstwords.simulation.folders.record import Effort, Noted, Record, RunRecord, columns_of
+from firstwords.simulation.migration.codebooks import migrate_encoder
 from firstwords.simulation.results.runfile import RunFile
 from firstwords.simulation.results.spreadsheet import read_csv
 from firstwords.simulation.scenario.components import built_in, sampled
@@ -53,6 +54,8 @@ def migrated(record: Json, kind: type[Record], folder: Path) -> Json:
                 design["learners"][name] = with_former_options(learner["kind"], learner)
     if kind is RunRecord:
         _without_infants(record)
+        for design in _designs(record):
+            migrate_encoder(design["encoder"])
     for design in _designs(record):
         for study in design.get("published", ()):
             study.pop("if_matched", None)  # release 0.3.0 wrote this, always as false

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from firstwords.agents.attention import Attention
+from firstwords.agents.ears.hearing import give_ear
+from firstwords.agents.ears.word_finder import WordFinder
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.errors import blaming
 from firstwords.encoders.basics.names import rng_for, seed_for
@@ -66,7 +68,11 @@ class Run:
 
     def memory(self) -> Memory:
         """A new one, as the run starts with it."""
-        return self.point.learners[self.learner].make(self.seed)
+        memory = self.point.learners[self.learner].make(self.seed)
+        if segmenter := self.point.segmenters.get(self.learner):
+            lags = getattr(self.point.encoder.options, "lags", ())
+            give_ear(memory, WordFinder(segmenter.make(seed_for(self.seed, "segmenter")), lags))
+        return memory
 
     def visual_noise(self) -> np.random.Generator:
         return rng_for(self.replicate_seed, "visual noise")

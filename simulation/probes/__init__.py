@@ -8,6 +8,8 @@ KINDS = {
     "vocabulary": "firstwords.simulation.probes.recognition.vocabulary:Vocabulary",
     "lexicon": "firstwords.simulation.probes.scenes.lexicon:Lexicon",
     "cue-trust": "firstwords.simulation.probes.scenes.trust:Trust",
+    "segmentation": "firstwords.simulation.probes.sounds.segmentation:Segmentation",
+    "discrimination": "firstwords.simulation.probes.sounds.discrimination:Discrimination",
     "head-turn": "firstwords.simulation.probes.lab.head_turn:HeadTurn",
     "looking": "firstwords.simulation.probes.lab.looking:Looking",
     "switch": "firstwords.simulation.probes.lab.switch:Switch",

@@ -11,7 +11,8 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
 from firstwords.agents.attention import Attention
-from firstwords.agents.memory import Load, Memory
+from firstwords.agents.ears.word_finder import segmenter_of
+from firstwords.agents.memory import Load, Memory, WordVectors
 from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described, Label
@@ -254,6 +255,12 @@ class Probe(Configurable, Described):
     needs: tuple[type, ...] = ()
     # Whether it must watch the learning or know what was heard.
     needs_history: ClassVar[bool] = False
+    # Whether it asks about single words, even if it needs no `WordVectors`.
+    asks_words: bool = False
+    # Whether it reads the frames of audio, and `situation.dataset.mfccs`.
+    needs_frames: ClassVar[bool] = False
+    # Whether the last fifth of the corpus is held out for it, unless the scenario has its own rule.
+    holds_out_the_end: ClassVar[bool] = False
     # Its measures by name, if known. Then a hypothesis is checked before any learning.
     measures: ClassVar[Mapping[str, Quantity]] = {}
 
@@ -317,7 +324,12 @@ class Probe(Configurable, Described):
     def objection(self, memory: Any) -> str | None:
         """Why it cannot look at this memory, if it cannot."""
         lacking = [need.__name__ for need in self.needs if not isinstance(memory, need)]
-        return f"does not offer {' or '.join(lacking)}" if lacking else None
+        if lacking:
+            return f"does not offer {' or '.join(lacking)}"
+        asks_words = self.asks_words or WordVectors in self.needs
+        if asks_words and self.situation.corpus.phonemes and not segmenter_of(memory):
+            return "hears phonemes and no words (give it `words_from: segmenter`)"
+        return None
 
     def start(self, memory: Any) -> None:
         """Meet the memory before it hears anything."""

@@ -147,7 +147,7 @@ class OpenWatch(Watch):
     def note_turn(self) -> None:
         caregiver = self.learner.caregiver
         self.turns.append(caregiver.turn_of(self.learner))
-        self._tokens += len(caregiver.utterance.symbols)
+        self._tokens += caregiver.utterance.length
 
     def look(self, heard: int, final: bool = False) -> None:
         if self._ended:

@@ -33,7 +33,11 @@ def _reaches(point: Point, key: str, learner: str, schedule: str) -> bool:
         y for name, x in point.spec.schedules.items() if name in used for y in x.other_schedules
     ]
     used += point.spec.matched if set(used) & set(point.spec.matched) else []
-    own, (section, *names) = {"learners": [learner], "schedules": used}, key.split(".")
+    own: dict[str, list] = {
+        "learners": [learner, point.extras[learner].words_from],
+        "schedules": used,
+    }
+    section, *names = key.split(".")
     return section not in own or not names or names[0] in own[section]
 
 

@@ -42,6 +42,10 @@ def census(corpus: Corpus) -> dict[str, Any]:
         found["tokens"] = int(corpus.tokens.sum())
         found["types"] = int(np.count_nonzero(corpus.symbols.frequencies))
         found["token_kind"] = "lemmas" if corpus.tagged else "surface words"
+        if phonemes := corpus.phonemes:
+            found["phonemes"] = len(phonemes.symbols.ids)
+            if phonemes.of_lemmas:
+                found["token_kind"] = "lemmas"
     elif corpus.clips:
         found["seconds"] = round(sum(clip.seconds for clip in corpus.clips), 2)
     else:

@@ -35,6 +35,13 @@ def check_learner(run: Run, memory: Memory, probes: dict[str, Probe], corpus: Co
             f"its memory, {kind}, hears recordings, and {corpus.source} is {corpus.medium}. Remove "
             f"it with --set learners.{run.learner}=null."
         )
+    if (memory.hears_phonemes or run.learner in run.point.segmenters) and not corpus.phonemes:
+        raise InputError(
+            f"it finds words in phonemes, and {corpus.source} is {corpus.medium}. Give a corpus of "
+            "phonemes or, for transcripts, their language: --set corpus.phonemise=en-gb."
+        )
+    if memory.hears_phonemes and run.learner in run.point.segmenters:
+        raise InputError(f"its memory, {kind}, finds its own words. Remove words_from.")
     if memory.needs_tags and not corpus.tagged:
         raise InputError(
             f"`stop: function` needs parts of speech, and {corpus.source} has only surface "
@@ -47,6 +54,13 @@ def check_learner(run: Run, memory: Memory, probes: dict[str, Probe], corpus: Co
                 f"cues: {corpus.source} has no cue '{cue}' (a column {CUE}{cue}). {hint}"
             )
     _check_interaction(run, memory, corpus)
+
+
+def check_codebooks(run: Run, dataset: Dataset) -> None:
+    """Those of a memory that has learned must suit the encoder."""
+    if trained := run.point.learners[run.learner].trained:
+        with blaming(f"learners.{run.learner}"):
+            dataset.check_audible(trained.content)
 
 
 def _check_interaction(run: Run, memory: Memory, corpus: Corpus) -> None:

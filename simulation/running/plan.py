@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from firstwords.agents.ears.word_finder import segmenter_of
 from firstwords.encoders.basics.errors import InputError, blaming, listing, suggest
 from firstwords.encoders.basics.excerpts import Excerpts, collecting
 from firstwords.encoders.basics.names import digest, seed_for
@@ -89,6 +90,7 @@ class Plan:
         for planned in self.runs:
             with running_users_code():
                 planned.dataset.encode(planned.noise)
+            objections.check_codebooks(planned.run, planned.dataset)
             planned.key = _key(planned, self.watched)
             self.note(planned.point, planned.dataset.encodings[None].notes)
         return self
@@ -106,7 +108,7 @@ def _key(planned: Planned, watched: Watched) -> str:
         (dataset.heard_key(learner.cls), planned.facts["stream"]),
         [dataset.played_key(x, learner.cls) for x in played],
         run.code.digest,
-        (run.learner, watched.identity(learner), point.extras[run.learner].heeding),
+        _learner_identity(run, watched),
         (run.schedule, speaking, spec.schedules[speaking].model_dump()),
         [watched.identity(policy) for policy in policies.values()],
         (watched.contents(point.corpus), watched.contents(point.encoder)),
@@ -301,9 +303,16 @@ class _Files:
 def _addressee(run: Run, watched: Watched) -> tuple:
     """All that decides how the caregivers react, besides their script."""
     point, name = run.point, (run.partner or run).schedule
-    memory = watched.identity(point.learners[run.learner])
-    learner = run.learner, memory, point.extras[run.learner].heeding
+    learner = _learner_identity(run, watched)
     return run.replicate, learner, point.spec.schedules[name].model_dump(), run.code.digest
+
+
+def _learner_identity(run: Run, watched: Watched) -> tuple:
+    point = run.point
+    memory = watched.identity(point.learners[run.learner])
+    segmenter = point.segmenters.get(run.learner)
+    finder = [watched.identity(segmenter)] if segmenter else []
+    return run.learner, memory, point.extras[run.learner].heeding, *finder
 
 
 def _about(probe: str, schedule: str, said: Note | str) -> Note:
@@ -332,7 +341,8 @@ def _plan_run(
         objections.check_size(run, needed)
 
     gazes = run.point.extras[run.learner].chooses and any(len(x) > 1 for x in stream.scenes)
-    alike = bool(memory.deterministic) and not gazes  # whatever its seed
+    parts = memory, segmenter_of(memory) or memory
+    alike = all(part.deterministic for part in parts) and not gazes  # whatever its seed
     notes += caveats.of_learner(run, memory, stream, gazes)
     addressee = () if stream.scripted else _addressee(run, plan.watched)
     facts = {

@@ -60,6 +60,7 @@ def _components(point: Point) -> list[Component]:
         point.corpus,
         point.encoder,
         *point.learners.values(),
+        *point.segmenters.values(),
         *policies,
         *point.probes.values(),
     ]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from firstwords.agents.ears.word_finder import segmenter_of
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import Note, note
@@ -46,6 +47,7 @@ def memory_bytes(
     )
     heard = (1 + len(stream.noise_levels)) * int(corpus.tokens.sum()) * (12 * per_token + 40)
     turns = (900 if run.by_turn else 300) * len(stream)
-    learning = (2 if run.partner else 1) * memory.bytes_needed(load)
+    parts = {id(part): part for part in (memory, segmenter_of(memory) or memory)}
+    learning = (2 if run.partner else 1) * sum(part.bytes_needed(load) for part in parts.values())
     looking = sum(probe.bytes_needed(memory, load) for probe in probes.values())
     return _LIBRARIES + heard + turns + learning + looking

@@ -11,7 +11,7 @@ from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.migration.files import with_copied_inputs
 from firstwords.simulation.migration.fitted import migrate_fitted
 from firstwords.simulation.probes.recognition.choice import Choice
-from firstwords.simulation.scenario.components import class_of
+from firstwords.simulation.scenario.components import Component, class_of, component
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.portable import FITTED, PLUGINS
 from firstwords.simulation.scenario.reopening import (
@@ -30,6 +30,9 @@ class FittedTo(Settings):
 class Extras(AttentionOptions):
     """Keys of every learner, beside those of its memory."""
 
+    words_from: str | dict[str, Any] | None = None
+    """With phonemes, it hears the words that a segmenter of its own finds. Name another learner,
+    whose options that takes, or give a kind: `puddle`, or `{kind: segmenter, word_cost: 1}`."""
     choice: Choice | None = None
     """Its own `exponent` and `lapse`, with which it answers a `forced-choice` probe."""
     fitted: UserPath | None = None
@@ -52,6 +55,16 @@ def learner_of(name: str, written: dict[str, Any], document: Document) -> tuple[
         if key in values and key not in kind.Options.model_fields:
             extras[key] = values.pop(key)
     return values, validate(Extras, extras, document, keys)
+
+
+def segmenter_for(
+    name: str, written: str | dict[str, Any], learners: dict[str, Component], document: Document
+) -> Component:
+    """What a learner's `words_from` stands for."""
+    if isinstance(written, str) and written in learners:
+        return learners[written]
+    values = {"kind": written} if isinstance(written, str) else {"kind": "segmenter"} | written
+    return component(values, document, ("learners", name, "words_from"))
 
 
 def _with_fitted(name: str, written: dict[str, Any], document: Document) -> dict[str, Any]:

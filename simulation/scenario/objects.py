@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from firstwords.agents.ears.hearing import ear_of
+from firstwords.agents.ears.word_finder import WordFinder
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.configurable import Configurable, is_ours
 from firstwords.encoders.basics.frames import FrameSource
@@ -86,7 +88,10 @@ def _component(component: Configurable, document: Document) -> dict[str, Any]:
             written[name] = _written(value, document)
     if not isinstance(component, Memory):
         component.refuse_if_changed()
-    elif not component.is_as_made():
+        return written
+    if isinstance(ear := ear_of(component), WordFinder):
+        written["words_from"] = _component(ear.segmenter, document)
+    if not component.is_as_made():
         # A test fills the caches of our memories, and changes nothing that they have learned.
         learned = (component.seed, component.state_digest()) if is_ours(kind) else None
         written[TRAINED] = Parcel(component, kind.__name__, learned)

@@ -10,12 +10,18 @@ from firstwords.encoders.basics.frames import FrameSource, PathOrFrame
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.recognise import recognise
+from firstwords.encoders.corpora.split import DEFAULT_SHARE
 from firstwords.encoders.visual import VisualOptions
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.results.runfile import MOST_RUNS
 from firstwords.simulation.scenario.components import Component, component
 from firstwords.simulation.scenario.document import Document
-from firstwords.simulation.scenario.learner import Extras, learner_of, probe_with_fitted
+from firstwords.simulation.scenario.learner import (
+    Extras,
+    learner_of,
+    probe_with_fitted,
+    segmenter_for,
+)
 from firstwords.simulation.scenario.published import NamedStudy
 from firstwords.simulation.scenario.validation import validate
 from firstwords.simulation.scenario.vary import Draw
@@ -83,6 +89,7 @@ class Point:
     probes: dict[str, Component]
     edits: Keyed = field(default_factory=dict)  # what its levels change, by dotted keys
     drawn: dict[str, float] = field(default_factory=dict)  # if it is one replicate's
+    segmenters: dict[str, Component] = field(default_factory=dict)  # of those with `words_from`
 
     def of_part(self, **part: str) -> "Point":
         """For one part of the corpus, such as a child."""
@@ -132,6 +139,8 @@ class Point:
         spec["encoder"] = self.encoder.described()
         for name, memory in self.learners.items():
             extras = self.extras[name].model_dump(mode="json", exclude_none=True)
+            if name in self.segmenters:
+                extras["words_from"] = self.segmenters[name].described()
             spec["learners"][name] = memory.described() | extras
         spec["probes"] = [probe.described() | {"name": name} for name, probe in self.probes.items()]
         return spec
@@ -164,10 +173,26 @@ def point_of(document: Document, labels: dict[str, str]) -> Point:
         learners[name] = component(values, document, ("learners", name))
     policies = {name: _policies(name, spec.schedules[name], document) for name in spec.schedules}
     probes = _probes(spec, document)
-    point = Point(labels, spec, corpus, encoder, learners, extras, policies, probes)
+    corpus = _with_usual_split(corpus, probes)
+    segmenters = {
+        name: segmenter_for(name, own.words_from, learners, document)
+        for name, own in extras.items()
+        if own.words_from
+    }
+    point = Point(
+        labels, spec, corpus, encoder, learners, extras, policies, probes, segmenters=segmenters
+    )
     for name in spec.schedules:
         _check_schedule(point, name, document)
     return point
+
+
+def _with_usual_split(corpus: Component, probes: dict[str, Component]) -> Component:
+    split = corpus.options.split
+    is_wanted = any(each.cls.holds_out_the_end for each in (corpus, *probes.values()))
+    if not is_wanted or split.asked or split.test_speakers or split.rotate:
+        return corpus
+    return corpus.changing(split=split.given() | {"last": DEFAULT_SHARE})
 
 
 def _sampling_filled_in(spec: Spec) -> Spec:

@@ -16,6 +16,7 @@ from firstwords.encoders.basics.paths import (
 )
 from firstwords.encoders.basics.settings import Typed
 from firstwords.encoders.basics.wording import prose
+from firstwords.simulation.migration.codebooks import migrate_saved_scenario
 from firstwords.simulation.migration.files import old_places
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.places import recall
@@ -34,6 +35,8 @@ def opened(file: Path) -> tuple[str, Document]:
             }
             name = str(content["name"])
     tree = in_their_places(document.tree, document)
+    if file.name == SAVED:
+        migrate_saved_scenario(tree, file.parent)
     return name, replace(document, tree=tree, shipped=[document.folder / PLUGINS])
 
 

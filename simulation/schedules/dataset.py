@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from firstwords.agents.ears.hearing import as_heard
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import digest, fold, seed_for
 from firstwords.encoders.basics.notes import Note, note
@@ -17,23 +18,28 @@ from firstwords.encoders.corpora.split import PARTS, TRAIN
 from firstwords.encoders.corpus import SENTENCE_TYPE, Corpus
 from firstwords.encoders.encoder import Encoder, Encoding
 from firstwords.encoders.speech.frames import Frames
-from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing
+from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing, Speech
+from firstwords.encoders.speech.hac import Hac
+from firstwords.encoders.speech.mfcc import Mfcc
 from firstwords.encoders.speech.waveform import Waveform
 from firstwords.encoders.stimuli.trials import Phase, Stimuli
 from firstwords.encoders.symbols import Symbols
+from firstwords.encoders.utterance import encoded
 
 if TYPE_CHECKING:
     from firstwords.agents.memory import Memory
     from firstwords.simulation.scenario.components import Component
 
 _WHEN_IT_LOOKS = {"every", "at", "unit", "stages"}
+_FOR_PROBES: dict[str, type[FrontEnd]] = {"sound": Waveform, "mfccs": Mfcc}
 
 
 @dataclass(eq=False)
 class Dataset:
     """`encodings` holds one for each level of noise, under None for none, once `encode` has run.
 
-    Only what is `wanted` is made: "codes" and "frames" for learners, and "sound" for probes.
+    Only what is `wanted` is made: "codes" and "frames" for learners, and "sound" and "mfccs" for
+    probes.
     """
 
     corpus: Corpus
@@ -43,7 +49,7 @@ class Dataset:
     notes: list[Note | str]
     encodings: dict[float | None, Encoding] = field(default_factory=dict)
     wanted: set[str] = field(default_factory=set)
-    sound: Frames | None = None  # of the held-out rows
+    held_out: dict[str, Frames] = field(default_factory=dict)  # those rows, as probes want them
     stimuli: dict[str, Stimuli] = field(default_factory=dict)  # what probes play: `stimuli_of`
     played: dict[Phase, Encoding] = field(default_factory=dict)
 
@@ -78,11 +84,11 @@ class Dataset:
             )
         if "codes" not in self.wanted:
             return self._with_frames(self._silence(stimuli), stimuli, snr)
-        codes = self._encoder.encode_new(stimuli, self.encodings[None].fitted, snr)
-        return self._with_frames(codes, stimuli, snr)
+        codes = self._encoder.encode_new(_audible(stimuli), self.encodings[None].fitted, snr)
+        return self._with_frames(_as_phonemes(codes, stimuli), stimuli, snr)
 
     def _with_frames(self, codes: Encoding, corpus: Corpus, snr: float | None) -> Encoding:
-        wanted = "frames" in self.wanted
+        wanted = "frames" in self.wanted and not codes.frames
         return replace(codes, frames=self._encoder.frames(corpus, snr)) if wanted else codes
 
     def _silence(self, corpus: Corpus) -> Encoding:
@@ -93,9 +99,10 @@ class Dataset:
         for snr in [None, *noise]:
             if snr not in self.encodings:
                 self.encodings[snr] = self._with_frames(self._codes(snr), self.corpus, snr)
-        if "sound" in self.wanted and not self.sound:
-            held_out = [self.corpus.clips[row] for row in np.flatnonzero(self.parts != TRAIN)]
-            self.sound = Frames(held_out, Waveform(), Preprocessing())
+        for form, front_end in _FOR_PROBES.items():
+            if form in self.wanted and form not in self.held_out:
+                clips = [self.corpus.clips[row] for row in np.flatnonzero(self.parts != TRAIN)]
+                self.held_out[form] = Frames(clips, front_end(), Preprocessing())
         for stimuli in self.stimuli.values():
             for phase in stimuli.phases:
                 if phase not in self.played:
@@ -112,11 +119,11 @@ class Dataset:
             )
         encoding = self.encode_new(phase.sounds, phase.snr)
         if "codes" in self.wanted:
-            features = np.diff(encoding.sparse_counts[2])
+            audible = encoding.has_features
             refuse(
                 f"{stimuli.path}: stimuli are too short to hold a pair of codes. Lengthen them, "
                 "or add a shorter lag to encoder.lags.",
-                [f"line {trial.line}" for trial in trials if not features[trial.sound]],
+                [f"line {trial.line}" for trial in trials if not audible[trial.sound]],
             )
         return encoding
 
@@ -138,10 +145,10 @@ class Dataset:
     def _codes(self, snr: float | None) -> Encoding:
         if "codes" not in self.wanted:
             return self._silence(self.corpus)
-        encoding = self._encoder.encode(self.corpus, self.rows("train"), snr)
+        encoding = self._encoder.encode(_audible(self.corpus), self.rows("train"), snr)
         if not isinstance(encoding, Encoding) or len(encoding.symbols) != len(self.corpus):
             raise InputError(f"{self.encoder.kind} must give an Encoding of every utterance.")
-        return encoding
+        return _as_phonemes(encoding, self.corpus)
 
     def check_audible(self, memory: "Memory") -> None:
         """Refuse a memory from elsewhere, if it would hear nothing of what was encoded."""
@@ -150,23 +157,36 @@ class Dataset:
                 f"A {type(memory).__name__} memory hears {form}, and no learner of this scenario "
                 "does. Add a learner of its kind to the scenario."
             )
+        as_heard(memory, encoded(self.encodings[None], 0, {}))  # its codebooks may refuse
 
     def samples(self, row: int) -> np.ndarray:
         """The sound of a held-out row, at 16 kHz, for a probe that `needs_sound`."""
-        assert self.sound and self.parts[row] != TRAIN
-        return self.sound[int(np.count_nonzero(self.parts[:row] != TRAIN))].frames.ravel()
+        return self._held_out("sound", row).frames.ravel()
+
+    def mfccs(self, row: int) -> Speech:
+        """Of a held-out row, whatever the encoder, for a probe that `needs_frames`."""
+        return self._held_out("mfccs", row)
+
+    def _held_out(self, form: str, row: int) -> Speech:
+        assert self.parts[row] != TRAIN
+        return self.held_out[form][int(np.count_nonzero(self.parts[:row] != TRAIN))]
+
+    @property
+    def has_codebooks(self) -> bool:
+        """Whether its learners of codes do."""
+        return bool(self.corpus.clips) and issubclass(self.encoder.cls, Hac)
 
     @property
     def state(self) -> tuple:
         """Changes with all that is added to it once it is made."""
         added = self.notes, self.encodings, self.wanted, self.stimuli, self.played, vars(self)
-        return *map(len, added), bool(self.sound)
+        return *map(len, added), len(self.held_out)
 
     @property
     def files(self) -> list[Frames]:
         """What lies in the cache, and does not travel with a pickle of this."""
         encodings = *self.encodings.values(), *self.played.values()
-        files = [self.sound, *(encoding.frames for encoding in encodings)]
+        files = [*self.held_out.values(), *(encoding.frames for encoding in encodings)]
         return [file for file in files if file]
 
     @cached_property
@@ -195,9 +215,11 @@ class Dataset:
 
     def heard_key(self, memory: type["Memory"]) -> str:
         """Names what this kind of memory hears of them, whoever else is listening."""
-        frames = self.encodings[None].frames
-        if memory.hears_frames and frames:
-            return digest(self.key, frames.name, frames.weights, self.encoder.source, self.seed)
+        clean = self.encodings[None]
+        if clean.frames and (memory.hears_frames or clean.is_uncoded):
+            frames = clean.frames.name, clean.frames.weights
+            coding = [] if memory.hears_frames else [repr(clean.coding)]
+            return digest(self.key, *frames, self.encoder.source, self.seed, *coding)
         return self._codes_key
 
     def played_key(self, stimuli: Stimuli, memory: type["Memory"]) -> list[str]:
@@ -205,7 +227,7 @@ class Dataset:
         keys = []
         for phase in stimuli.phases:
             played = self.played[phase]
-            if memory.hears_frames and played.frames:
+            if played.frames and (memory.hears_frames or played.is_uncoded):
                 keys.append(played.frames.name)
             else:
                 keys.append(digest(played.keys, played.symbols.offsets))
@@ -217,6 +239,19 @@ class Dataset:
         form = clean.lags, clean.singles, clean.streams, clean.words, self.encoder.source
         symbols = clean.symbols
         return digest(self.key, form, symbols.vocabulary, symbols.ids, symbols.offsets, self.seed)
+
+
+def _audible(corpus: Corpus) -> Corpus:
+    """No encoder gets the boundaries between the words of phonemes."""
+    if not corpus.phonemes:
+        return corpus
+    return replace(corpus, symbols=corpus.phonemes.symbols, phonemes=None)
+
+
+def _as_phonemes(encoding: Encoding, corpus: Corpus) -> Encoding:
+    if not corpus.phonemes:
+        return encoding
+    return replace(encoding, words=False, vowels=corpus.phonemes.vowels)
 
 
 def stimuli_key(probe: "Component") -> str:

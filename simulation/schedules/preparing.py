@@ -92,6 +92,8 @@ class Datasets:
         for name, probe in point.probes.items():
             if probe.cls.needs_sound(probe.options, corpus):
                 dataset.wanted.add("sound")
+            if probe.cls.needs_frames and corpus.clips:
+                dataset.wanted |= {"frames", "mfccs"}
             with blaming(f"probes.{name}"):
                 stimuli = self._stimuli_for(probe, corpus, chosen)
                 if stimuli and not dataset.stimuli_of(probe):

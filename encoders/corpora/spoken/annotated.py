@@ -91,7 +91,7 @@ class Annotated(Reader):
         names = [name for name in names if Path(name).suffix.lower() in SUFFIXES]
         if not names:
             raise InputError(f"{path}: there is no .TextGrid or .eaf file.")
-        self.annotations = {name: _read(self.folder / name) for name in names}
+        self.annotations = {name: read_annotation(self.folder / name) for name in names}
         tiers = self.options.word_tier, self.options.utterance_tier
         fields = fields_in_names(
             self.folder, names, self.options.names or "{recording}", "corpus.names"
@@ -133,7 +133,13 @@ class Annotated(Reader):
         ids = columns.pop("id")
         table = Table(path, columns, list(range(1, len(rows) + 1)), dict(+self.left_out))
         corpus = recorded(table, self.folder, places, self.options, ids)
-        return replace(corpus, notes=(*self._account(heard), *self.notes, *corpus.notes))
+        annotations = {
+            source.path.resolve(): (self.folder / name, source.origin)
+            for name, own in sources.items()
+            for source in own.values()
+        }
+        notes = *self._account(heard), *self.notes, *corpus.notes
+        return replace(corpus, notes=notes, annotations=annotations)
 
     def _note(self, wording: str, what: str = "", **values: object) -> None:
         if (said := note(wording, what, **values)) not in self.notes:
@@ -302,7 +308,7 @@ class Annotated(Reader):
             )
 
 
-def _read(path: Path) -> Annotation:
+def read_annotation(path: Path) -> Annotation:
     try:
         if not path.stat().st_size:
             raise InputError(f"{path} is empty.")

@@ -1,6 +1,6 @@
-"""Speak a list of sentences with espeak-ng. Run as a program, with the list as JSON on stdin.
+"""All calls to espeak-ng. Run as a program, with its task as JSON on stdin.
 
-espeak-ng keeps state between sentences, so only a fresh process repeats exactly.
+espeak-ng keeps state between sentences, so only a fresh process repeats exactly. It can also crash.
 """
 
 import ctypes
@@ -9,7 +9,7 @@ import multiprocessing
 import re
 import sys
 import unicodedata
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,10 +18,15 @@ import numpy as np
 import soundfile
 
 _SYNCHRONOUS, _RATE, _PITCH, _UTF8, _PHONEMES = 2, 1, 3, 1, 0x100
-_LAST_EVENT, _WORD = 0, 1
+_LAST_EVENT, _WORD, _PHONE = 0, 1, 7
+_EVENTS_FOR_PHONES_IN_IPA = 3
 _USUAL_LEVEL = 0.075  # the root mean square of a sentence
 _PHONEMES_IN_TEXT = re.compile(r"\[\[(.*?)]]")
 _LATIN_NONSENSE = "tokamila"
+_IPA_WITH_SEPARATOR = 2 | ord("_") << 8
+_NO_PHONEME = re.compile(r"\([a-z-]+\)|[ˈˌ-]")  # a change of language, stress and liaison
+_PUNCTUATION = re.compile(r"[^\w' -]")
+_LONGEST_WORD = 100  # characters
 
 
 class _Event(ctypes.Structure):
@@ -82,6 +87,45 @@ def _unreadable_word(espeak: Any, text: str, english: bool) -> str:
     return ""
 
 
+def _phonemes_of(espeak: Any, word: str, english: bool) -> list[str]:
+    """It has none if the voice cannot read it."""
+    if len(word) > _LONGEST_WORD or _unreadable_word(espeak, word, english):
+        return []
+    if len(word) == 1:  # alone, `a` would be read as the letter's name
+        return _ipa(espeak, f"{word} 2", first_word=True)
+    phonemes = _ipa(espeak, word)
+    # It spells out what it cannot pronounce, as `mm` and `shh`.
+    if len(phonemes) > len(word) and word.isalpha():
+        letters = [phoneme for letter in word for phoneme in _ipa(espeak, letter)]
+        return [] if phonemes == letters else phonemes
+    return phonemes
+
+
+def _ipa(espeak: Any, text: str, first_word: bool = False) -> list[str]:
+    rest = ctypes.c_char_p(text.encode())
+    words: list[str] = []
+    while rest.value is not None:  # a clause at a time
+        clause = espeak.espeak_TextToPhonemes(ctypes.byref(rest), _UTF8, _IPA_WITH_SEPARATOR)
+        words += (clause or b"").decode(errors="ignore").split()
+    said = "_".join(words[:1] if first_word else words)
+    return list(filter(None, _NO_PHONEME.sub("", said).split("_")))
+
+
+def pronounce(voice: str, english: bool, words: list[str]) -> None:
+    espeak, _ = _started()
+    espeak.espeak_SetVoiceByName(voice.encode())
+    json.dump([_phonemes_of(espeak, word, english) for word in words], sys.stdout)
+
+
+def _started() -> tuple[Any, int]:
+    """The library, and its sampling rate."""
+    espeak = ctypes.CDLL(espeakng_loader.get_library_path())
+    # espeak-ng ignores a data path of over 160 characters, so the caller starts us in that folder.
+    rate = espeak.espeak_Initialize(_SYNCHRONOUS, 0, b".", _EVENTS_FOR_PHONES_IN_IPA)
+    espeak.espeak_TextToPhonemes.restype = ctypes.c_char_p
+    return espeak, rate
+
+
 class Job(NamedTuple):
     sentences: list[dict[str, Any]]
     folder: str
@@ -93,13 +137,11 @@ class Job(NamedTuple):
 def speak(job: Job, level: float | None = None) -> None:
     """The noise is `snr` below each sentence's own level, unless a `level` is given."""
     folder = Path(job.folder)
-    espeak = ctypes.CDLL(espeakng_loader.get_library_path())
-    # espeak-ng ignores a data path of over 160 characters, so the caller starts us in that folder.
-    rate = espeak.espeak_Initialize(_SYNCHRONOUS, 0, b".", 0)
-    espeak.espeak_TextToPhonemes.restype = ctypes.c_char_p
+    espeak, rate = _started()
     espeak.espeak_ng_SetRandSeed(ctypes.c_long(job.seed % 2**31))
     pieces: list[np.ndarray] = []
     words: list[tuple[int, float]] = []  # where each starts, in the text and in the sound
+    phones: list[tuple[str, float]] = []  # each with its start. A pause has no name.
     spoken = []
 
     def is_too_long() -> bool:
@@ -109,6 +151,9 @@ def speak(job: Job, level: float | None = None) -> None:
         for event in takewhile(lambda x: x.type != _LAST_EVENT, events):
             if event.type == _WORD:
                 words.append((event.character - 1, event.milliseconds / 1000))
+            elif event.type == _PHONE:
+                name = _NO_PHONEME.sub("", event.id.decode(errors="ignore"))
+                phones.append((name, event.milliseconds / 1000))
         if length > 0:
             pieces.append(np.ctypeslib.as_array(wave, (length,)) / 2**15)
         return int(is_too_long())  # 1 stops espeak-ng
@@ -124,6 +169,7 @@ def speak(job: Job, level: float | None = None) -> None:
         text = sentence["text"].encode()
         pieces.clear()
         words.clear()
+        phones.clear()
         espeak.espeak_Synth(
             text, ctypes.c_size_t(len(text) + 1), 0, 1, 0, _UTF8 | _PHONEMES, None, None
         )
@@ -138,7 +184,33 @@ def speak(job: Job, level: float | None = None) -> None:
         spoken.append((list(words), loud.max(initial=0) / rate, fault))
         wave += rng.normal(0, (level or wave.std()) * 10 ** (-job.snr / 20), len(wave))
         soundfile.write(folder / sentence["file"], wave.clip(-1, 1), rate, "PCM_16")
+        tiers = {"words": _named(words, sentence["text"]), "phones": phones}
+        grid = (folder / sentence["file"]).with_suffix(".TextGrid")
+        grid.write_text(_textgrid(tiers, loud.max(initial=0) / rate), "utf-8")
     (folder / "spoken.json").write_text(json.dumps(spoken))
+
+
+def _named(words: list[tuple[int, float]], text: str) -> list[tuple[str, float]]:
+    """espeak-ng says some pairs of words as one, and those keep one name."""
+    stops = [place for place, _ in words[1:]] + [len(text)]
+    names = (text[place:stop] for (place, _), stop in zip(words, stops, strict=False))
+    starts = (start for _, start in words)
+    return list(zip((_PUNCTUATION.sub("", x).strip().lower() for x in names), starts, strict=True))
+
+
+def _textgrid(tiers: dict[str, list[tuple[str, float]]], end: float) -> str:
+    """In Praat's short form. Each label lasts from its start until the next."""
+    lines = [
+        'File type = "ooTextFile"',
+        'Object class = "TextGrid"',
+        f"0 {end} <exists> {len(tiers)}",
+    ]
+    for name, marks in tiers.items():
+        labels = {0.0: ""} | {start: label for label, start in marks if start < end}
+        lines.append(f'"IntervalTier" "{name}" 0 {end} {len(labels)}')
+        for start, stop in pairwise([*sorted(labels), end]):
+            lines.append(f'{start} {stop} "{labels[start]}"')
+    return "\n".join(lines) + "\n"
 
 
 def speak_apart(job: Job) -> None:
@@ -157,5 +229,9 @@ def speak_apart(job: Job) -> None:
 
 if __name__ == "__main__":
     asked = json.load(sys.stdin)
-    way = speak_apart if asked.pop("apart") else speak
-    way(Job(**asked))
+    task = asked.pop("task")
+    if task == "pronounce":
+        pronounce(**asked)
+    else:
+        way = speak_apart if task == "speak apart" else speak
+        way(Job(**asked))

@@ -29,7 +29,7 @@ VOICES = {
     "f4": "en+f5",
     "m4": "en-us+m2",
 }
-_VERSION = 4  # raise it when the same sentences give other files
+_VERSION = 5  # raise it when the same sentences give other files
 _SNR = 30.0
 
 
@@ -62,17 +62,24 @@ def _speak(sentences: list[dict[str, Any]], folder: Path, seed: int, apart: bool
     (folder / "complete").unlink(missing_ok=True)
     sentences = [each | {"english": is_english(each["voice"])} for each in sentences]
     job = espeak.Job(sentences, str(folder), _SNR, seed_for(seed), audio.LONGEST)
+    task = job._asdict() | {"task": "speak apart" if apart else "speak"}
+    run_espeak(task, prose(f"Speech could not be synthesised into {folder}"))
+    (folder / "complete").write_bytes(_seal(folder))
+
+
+def run_espeak(task: dict[str, Any], failure: str) -> str:
+    """What `espeak.py` prints."""
     spoken = subprocess.run(
         [sys.executable, "-P", espeak.__file__],
-        input=json.dumps(job._asdict() | {"apart": apart}),
+        input=json.dumps(task),
         cwd=espeakng_loader.get_data_path(),
         capture_output=True,
         text=True,
     )
     if spoken.returncode:
         cause = spoken.stderr.strip().rpartition("\n")[2] or prose("espeak-ng stopped")
-        raise InputError(f"Speech could not be synthesised into {folder}: {cause}")
-    (folder / "complete").write_bytes(_seal(folder))
+        raise InputError(f"{failure}: {cause}")
+    return spoken.stdout
 
 
 def _seal(folder: Path) -> bytes:

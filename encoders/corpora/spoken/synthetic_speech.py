@@ -1,36 +1,24 @@
 """Synthetic child-directed sentences, after the protocol of the ACORNS paper."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Any, Self
+from itertools import product
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from firstwords.encoders.basics.describing import Label
+from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import refuse
 from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.settings import Count, Several
 from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.manifest import SPAN_COLUMNS
 from firstwords.encoders.corpora.reader import AudioOptions, CorpusOptions, Reader
+from firstwords.encoders.corpora.spoken.languages import KEYWORDS, LANGUAGES
 from firstwords.encoders.corpora.spoken.recordings import recorded
 from firstwords.encoders.corpora.spoken.synthesis import VOICES, Spoken, synthesise
 from firstwords.encoders.corpus import Corpus
 
-KEYWORDS = ["ball", "bath", "book", "bottle", "car", "daddy", "mummy", "nappy", "shoe", "telephone"]
-CARRIERS = (
-    "Look at the {}.",
-    "Where is the {}?",
-    "Here is a {} for you.",
-    "Do you see the {}?",
-    "What a nice {}!",
-    "The {} is over there.",
-    "Can you find the {} now?",
-    "I like this {}.",
-    "That is a big {}.",
-    "Show me the {} please.",
-    "The {} is here again.",
-    "Is that your {}?",
-)
 _MOST_SENTENCES = 50_000  # about 3 GB of audio
 
 
@@ -41,6 +29,12 @@ class SyntheticSpeech(Reader):
         "The corpus was synthetic speech, made with the espeak-ng synthesiser. Each voice said "
         "each keyword in carrier sentences, at 130 to 190 words a minute and a random pitch, in "
         "white noise at a signal-to-noise ratio of 30 dB."
+    )
+    details = (
+        Detail(
+            "The sentences that were not English had been written by a language model.",
+            when=lambda study: study.languages != ["eng"],
+        ),
     )
     seeded = True
 
@@ -53,6 +47,12 @@ class SyntheticSpeech(Reader):
             Label("the keywords", optional=True),
         ] = KEYWORDS
         """The English words to learn."""
+        languages: Annotated[
+            Several[Literal["eng", "spa", "fra", "jpn"]],
+            Field(min_length=1),
+            Label("the languages that each voice spoke", optional=True),
+        ] = ["eng"]
+        """Each voice names each keyword in each of these. They fill a column `language`."""
         train: Annotated[
             Count, Label("the number of training sentences", unit="for each voice and keyword")
         ] = 12
@@ -68,7 +68,12 @@ class SyntheticSpeech(Reader):
         def _can_be_spoken(self) -> Self:
             if len({fold(word) for word in self.keywords}) < len(self.keywords):
                 raise ValueError("a keyword is listed twice")
-            if self.speakers * len(self.keywords) * (self.train + self.test) > _MOST_SENTENCES:
+            if len(set(self.languages)) < len(self.languages):
+                raise ValueError("a language is listed twice")
+            if self.languages != ["eng"] and not set(KEYWORDS).issuperset(self.keywords):
+                raise ValueError(f"other languages have names only for {', '.join(KEYWORDS)}")
+            cells = self.speakers * len(self.keywords) * len(self.languages)
+            if cells * (self.train + self.test) > _MOST_SENTENCES:
                 raise ValueError(f"that is over the limit of {_MOST_SENTENCES:,} sentences")
             return self
 
@@ -81,7 +86,9 @@ class SyntheticSpeech(Reader):
             if outcome.fault
         }
         refuse("corpus.keywords: English voices cannot say these.", sorted(faults))
-        shown = ("file", "keywords", "speaker", "sex", "split", "text", "carrier")
+        shown = ["file", "keywords", "speaker", "sex", "split", "text", "carrier"]
+        if self.options.languages != ["eng"]:
+            shown.append("language")
         columns = {name: [sentence[name] for sentence in sentences] for name in shown}
         spans = list(map(_span, sentences, spoken))
         for edge, column in enumerate(SPAN_COLUMNS):
@@ -91,28 +98,41 @@ class SyntheticSpeech(Reader):
         return replace(corpus, source="synthetic speech", synthetic=True)
 
     def _script(self) -> list[dict[str, Any]]:
+        options = self.options
         sentences: list[dict[str, Any]] = []
-        for speaker in list(VOICES)[: self.options.speakers]:
-            for keyword in self.options.keywords:
-                for part, takes in (("train", self.options.train), ("test", self.options.test)):
-                    rng = rng_for(self.seed, speaker, keyword, part)
-                    carriers = rng.permutation(len(CARRIERS))
-                    for take in range(takes):
-                        carrier = CARRIERS[carriers[take % len(CARRIERS)]]
-                        sentence = {
-                            "file": f"{len(sentences) + 1:05d}.wav",
-                            "keywords": keyword,
-                            "speaker": speaker,
-                            "sex": "female" if speaker.startswith("f") else "male",
-                            "split": part,
-                            "text": carrier.format(keyword),
-                            "carrier": carrier.format("_"),
-                            "voice": VOICES[speaker],
-                            "rate": int(rng.integers(130, 191)),
-                            "pitch": int(rng.integers(35, 66)),
-                        }
-                        sentences.append(sentence)
+        speakers = list(VOICES)[: options.speakers]
+        for language, speaker, keyword in product(options.languages, speakers, options.keywords):
+            for part, takes in (("train", options.train), ("test", options.test)):
+                for sentence in self._takes(language, speaker, keyword, part, takes):
+                    sentences.append({"file": f"{len(sentences) + 1:05d}.wav", **sentence})
         return sentences
+
+    def _takes(
+        self, code: str, speaker: str, keyword: str, part: str, takes: int
+    ) -> Iterator[dict[str, Any]]:
+        language = LANGUAGES[code]
+        voice = VOICES[speaker]
+        article, word = "", keyword
+        if code != "eng":
+            voice = f"{language.voice}+{voice.partition('+')[2]}"
+            article, _, word = language.names[keyword].rpartition(" ")
+        rng = rng_for(self.seed, speaker, keyword, part, *([] if code == "eng" else [code]))
+        order = rng.permutation(len(language.carriers))
+        for take in range(takes):
+            carrier = language.carriers[order[take % len(order)]].format(f"{article} _".lstrip())
+            yield {
+                "keywords": keyword,
+                "word": word,
+                "language": code,
+                "speaker": speaker,
+                "sex": "female" if speaker.startswith("f") else "male",
+                "split": part,
+                "text": carrier.replace("_", word),
+                "carrier": carrier,
+                "voice": voice,
+                "rate": int(rng.integers(130, 191)),
+                "pitch": int(rng.integers(35, 66)),
+            }
 
 
 def _span(sentence: dict[str, Any], spoken: Spoken) -> tuple[float, float] | None:
@@ -121,7 +141,7 @@ def _span(sentence: dict[str, Any], spoken: Spoken) -> tuple[float, float] | Non
     espeak-ng says some pairs, such as "is here", as one word. A keyword in one has no span.
     """
     first, starts = sentence["carrier"].index("_"), dict(reversed(spoken.words))
-    last = first + len(sentence["keywords"])
+    last = first + len(sentence["word"])
     if first not in starts or (sentence["text"][last] == " " and last + 1 not in starts):
         return None
     return starts[first], min([*(x for place, x in spoken.words if place >= last), spoken.end])

@@ -18,7 +18,7 @@ from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.symbols import Symbols
 
 # Raise this with any change to what a text reader returns for the same files.
-VERSION = 8
+VERSION = 9
 
 _APPLIED_LATER = {"path", *CorpusOptions.model_fields, *TextOptions.model_fields}
 

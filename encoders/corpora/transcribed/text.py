@@ -33,6 +33,7 @@ _OTHER_FORMATS = {
     re.compile(r"@(UTF8|Begin|Participants)\b|\*[A-Z0-9]+:\s"): (
         prose("this is a CHAT transcript, not plain text. Set corpus.kind to chat.")
     ),
+    re.compile(r".*;eword"): prose("these are phonemes, not text. Set corpus.kind to phonemes."),
     re.compile(r"\d+(\t[^\t]*){9}$"): prose(
         "this is CoNLL-U, not plain text. Set corpus.kind to conllu."
     ),

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, listing
@@ -33,7 +33,13 @@ class TranscriptOptions(FileOptions, TextOptions):
         Literal["auto", "lemmas", "surface"], Label("the kind of token asked for", optional=True)
     ] = "auto"
     """`lemmas` (`n|dog`) or `surface` words (`dogs`). `auto` takes lemmas if nine utterances in
-    ten have them."""
+    ten have them, unless the words are to become phonemes."""
+
+    @model_validator(mode="after")
+    def _speech_is_inflected(self) -> Self:
+        if self.phonemise and self.tokens == "auto":
+            vars(self)["tokens"] = "surface"
+        return self
 
 
 def choose_lemmas(
@@ -41,7 +47,7 @@ def choose_lemmas(
 ) -> bool:
     """Whether the whole corpus is read as lemmas, given how many utterances have `tags`."""
     if options.tokens == "surface":
-        notes.append(f"{SURFACE}, as corpus.tokens asks.")
+        notes.append(f"{SURFACE}.")
         return False
     if not tagged:
         if options.tokens == "lemmas":

@@ -1,10 +1,17 @@
 """Follow the acoustic columns through a run by their sparse changes, without snapshots."""
 
-from typing import NamedTuple
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from firstwords.agents.ears.codebooks import Codebooks
+from firstwords.agents.ears.ear import Ear
+from firstwords.agents.ears.hearing import ear_for
+from firstwords.agents.ears.word_finder import WordFinder
 from firstwords.agents.memory import Columns, Load
+from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.utterance import encoded
 from firstwords.simulation.probes.probe import Situation
 
 
@@ -21,30 +28,43 @@ class Tracker:
     memory's own size, since equation 2 runs over those too.
     """
 
-    def __init__(self, memory: Columns, situation: Situation) -> None:
-        self._stream, self._encodings = situation.stream, situation.dataset.encodings
-        if self._stream.scripted:
-            heard = self._features_of(0, len(self._stream))
-        else:  # a caregiver may come to say anything
-            levels = [None, *self._stream.noise_levels]
-            heard = np.concatenate([self._encodings[snr].sparse_counts[0] for snr in levels])
-        self._features = np.unique(heard)
+    def __init__(self, memory: Any, situation: Situation) -> None:
+        self._stream = situation.stream
+        self._encodings = situation.dataset.encodings
+        # An ear changes as it hears. So a copy follows the run, and gives the same features.
+        self._ear = deepcopy(ear_for(memory, self._encodings[None].coding))
+        self._features = np.unique(self._all_features())
         self._heard = 0
         never = -1 - np.arange(max(0, memory.acoustic_size - len(self._features)))  # no key is < 0
         self.K = memory.acoustic_rows(np.concatenate([self._features, never]))
         self.totals = self.K.sum(axis=0)
 
-    def _features_of(self, start: int, stop: int) -> np.ndarray:
+    def _all_features(self) -> np.ndarray:
+        if self._stream.scripted:
+            return self._features_of(0, len(self._stream), deepcopy(self._ear))
+        # A caregiver may come to say anything.
+        if isinstance(self._ear, WordFinder):
+            raise InputError(
+                "drift and clusters must know beforehand which words a learner can find, so they "
+                "cannot follow one with words_from whose caregiver reacts."
+            )
+        if isinstance(self._ear, Codebooks) and self._encodings[None].is_uncoded:
+            return self._ear.all_features()
+        levels = [None, *self._stream.noise_levels]
+        return np.concatenate([self._encodings[snr].sparse_counts[0] for snr in levels])
+
+    def _features_of(self, start: int, stop: int, ear: Ear | None) -> np.ndarray:
         heard = [np.zeros(0, np.int64)]
         for row, snr in zip(
             self._stream.rows[start:stop], self._stream.snr[start:stop], strict=True
         ):
-            features, _, starts = self._encodings[None if np.isnan(snr) else snr].sparse_counts
-            heard.append(features[starts[row] : starts[row + 1]])
+            utterance = encoded(self._encodings[None if np.isnan(snr) else snr], row, {})
+            heard.append((ear.learn(utterance) if ear else utterance).features)
         return np.concatenate(heard)
 
     def catch_up(self, memory: Columns, heard: int) -> Change:
-        rows = np.searchsorted(self._features, np.unique(self._features_of(self._heard, heard)))
+        features = np.unique(self._features_of(self._heard, heard, self._ear))
+        rows = np.searchsorted(self._features, features)
         self._heard = heard
         change = Change(rows, self.K[rows], memory.acoustic_rows(self._features[rows]))
         self.K[rows] = change.after

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from firstwords.agents.ears.hearing import as_heard
 from firstwords.agents.memory import KeywordActivations
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.encoder import Encoding
@@ -29,24 +30,25 @@ def course(
     columns: np.ndarray,
 ) -> Course:
     """The memory's own account if it has one, and otherwise its answers to a sliding window."""
+    whole = as_heard(memory, encoded(encoding, row, {}))
     if memory.hears_frames:
-        speech = encoded(encoding, row, {}).speech
+        speech = whole.speech
         count, step, onset = len(speech.frames), speech.step, speech.onset
     elif encoding.timing:
-        count = encoding.symbols.lengths[row] // encoding.streams
+        count = encoding.steps[row]
         step, onset = encoding.timing.step, encoding.timing.onsets[row]
     else:
         raise InputError("The locate probe needs times, and the encoder's Encoding has no timing.")
     frames = np.arange(count)
     if isinstance(memory, KeywordActivations):
-        found = memory.keyword_activations(encoded(encoding, row, {}))
+        found = memory.keyword_activations(whole)
         table = np.array([*found.values()]).reshape(len(found), count).T.tolist()
         scores = [referents.read(dict(zip(found, values, strict=True)), row) for values in table]
         return Course(onset + step * frames, np.array(scores).T, np.zeros((0, count)))
 
     def heard(first: int, last: int) -> Utterance:
         if not memory.hears_frames:
-            return stretch(encoding, row, first, last)
+            return stretch(encoding, whole.symbols, first, last)
         part = speech._replace(frames=speech.frames[max(first, 0) : last])
         return replace(Utterance.from_frames(part.frames), read=lambda: part)
 

@@ -214,6 +214,7 @@ class CriterionProbe(Probe):
             self._test = Recognition(HeldOut(split=options.split or "test"), situation)
             self._group_by, self._words = "keyword", self._test.keywords
         self.needs, self.notes = self._test.needs, self._test.notes
+        self.asks_words = self._of != "keywords"
         self.notes += [note(_BY_MEANING, "by meaning")] if by_meaning else []
         if options.by or options.where:
             self.notes.append(note(_IN_A_GROUP[self._of], "test"))

@@ -98,6 +98,7 @@ class Lexicon(ItemProbe):
         ),
     )
     needs = (KeywordScores,)
+    asks_words = True
     sweepable = ("gold",)
     usual_looks = "at up to about 10 evenly spaced checkpoints"
     measures = {

@@ -22,6 +22,7 @@ class Meaning:
     """The test of every gold word that is heard often enough."""
 
     needs = (KeywordScores,)
+    asks_words = True
 
     def __init__(self, situation: Situation, min_count: int, rows: np.ndarray) -> None:
         self._vocabulary = known = WordQuestions(situation)

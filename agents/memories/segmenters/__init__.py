@@ -1,0 +1,1 @@
+"""Memories that find words in unbroken phonemes."""

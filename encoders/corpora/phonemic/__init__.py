@@ -1,0 +1,1 @@
+"""Corpora that learners hear as unbroken phonemes."""

@@ -1,0 +1,1 @@
+"""Tests with nothing in view: finding words, and telling sounds apart."""
