@@ -26,7 +26,8 @@ def blocks(page, language):
 
 
 # Each folder may import those before it.
-LAYERS = """scenarios encoders.basics encoders agents.state agents.memory agents.memories agents
+LAYERS = """scenarios encoders.basics encoders agents.state agents.ears agents.memory
+    agents.memories agents
     simulation.results simulation.statistics simulation.summaries.measures simulation.migration
     simulation.schedules simulation.probes simulation.statistics.children simulation.scenario
     simulation.model simulation.workers simulation.folders.record simulation.migration.records

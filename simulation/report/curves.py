@@ -107,8 +107,16 @@ class Curves(InPanels):
         if self.quantity.low == 0:
             ceiling = self.quantity.high
             near_ceiling = ceiling and rows["mean"].max() > 0.7 * ceiling
-            grid[-1].set_ylim(0, 1.02 * ceiling if ceiling and near_ceiling else None)
+            top = 1.02 * ceiling if ceiling and near_ceiling else None
+            grid[-1].set_ylim(self._floor(), top)
         legend(figure, conditions, styles)
+
+    def _floor(self) -> float:
+        """Where chance is a half, an axis from 0 would be half empty."""
+        if self.quantity.chance != 0.5:
+            return 0
+        drawn = pd.concat([self._rows, *self.baselines.values()])
+        return max(0, min(0.5, drawn[["mean", "low"]].min(axis=None)) - 0.05)
 
     def _draw_lines(self, axes: "Axes", title: str, crowded: bool) -> Entries:
         entries = {}

@@ -37,6 +37,7 @@ from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.statistics.numbers import number
 
 _MOST_NETWORKS = 4
+_MOST_GROUPS_OVER_TIME = 4
 
 
 def elements_of(shows: Sequence[Display], probe: ProbeView) -> list[Element]:
@@ -52,10 +53,18 @@ def groups_not_shown(probe: SavedProbe, shown: list[Element]) -> Iterator[Elemen
     names = [part.name for part in shown if isinstance(part, Picture)]
     asked = probe.options.get("by")
     for column in map(fold, asked if isinstance(asked, list) else []):
-        if any(name.endswith(f"-by-{column}") for name in names):
-            continue
+        has_dots = any(name.endswith(f"-by-{column}") for name in names)
         for measure, quantity in probe.measures.declared.get(probe.name, {}).items():
-            if quantity.headline and len(probe.summary(measure, column, final=True)):
+            summary = probe.summary(measure, column)
+            if not quantity.headline or summary.empty:
+                continue
+            if summary["group"].nunique() <= _MOST_GROUPS_OVER_TIME and not summary["final"].all():
+                yield Picture(
+                    f"{probe.name}-{measure}-over-time-by-{column}",
+                    f"{quantity.label} over time, by {column}. {probe.over_replicates}",
+                    probe.curves(measure, column),
+                )
+            if not has_dots and summary["final"].any():
                 yield from _elements(MeasurePlot(measure, by=column), probe)
 
 

@@ -98,23 +98,35 @@ class ProbeView(ABC):
             group_by = "speaker_part"
         return self.measures.chance(self.name, measure, summary.assign(group_by=group_by))
 
-    def curves(self, measure: str) -> Curves:
+    def curves(self, measure: str, group_by: str = "all") -> Curves:
         """A measure over time, with the label, range and baselines that it declares."""
-        summary = self.overall(measure)
+        summary = self._in_panels(measure, group_by)
         onsets = self.onsets if summary["unit"].iloc[0] == "utterances" else {}
-        baselines = self._baselines(measure, summary)
+        baselines = self._baselines(measure, summary, group_by)
         return Curves({"": summary}, self.quantity(measure), self.colours, baselines, onsets)
 
-    def _baselines(self, measure: str, summary: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    def _in_panels(self, measure: str, group_by: str) -> pd.DataFrame:
+        """A summary in which each group has a panel of its own."""
+        if group_by == "all":
+            return self.overall(measure)
+        summary = self.summary(measure, group_by)
+        if summary.empty:
+            return summary
+        titles = summary["panel"] + f", {group_by}: " + summary["group"]
+        return summary.assign(panel=titles.str.removeprefix(", "))
+
+    def _baselines(
+        self, measure: str, summary: pd.DataFrame, group_by: str
+    ) -> dict[str, pd.DataFrame]:
         quantity = self.quantity(measure)
         chance = pd.DataFrame()
         if isinstance(quantity.chance, str):
-            chance = self.overall(quantity.chance)
+            chance = self._in_panels(quantity.chance, group_by)
         elif quantity.chance is not None:
             chance = summary.assign(mean=quantity.chance)
         baselines = {"chance": chance} if len(chance) else {}
         for name in quantity.baselines:
-            baseline = self.overall(name)
+            baseline = self._in_panels(name, group_by)
             if baseline.empty:
                 continue
             # One that lies on the chance line would only hide it.

@@ -12,8 +12,9 @@ from firstwords.agents.memories import KINDS
 def test_every_memory_of_ours_passes(kind):
     memory = resolve_name(KINDS[kind])
     assert check_memory(memory) is None
-    assert ("forgetting" in memory.Options.model_fields) == memory().incremental
-    if memory().incremental:
+    forgets = memory().incremental and not memory.hears_phonemes
+    assert ("forgetting" in memory.Options.model_fields) == forgets
+    if forgets:
         check_memory(memory, forgetting=0.05)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from firstwords.agents import Memory, Utterance, load_learner, save_learner
-from firstwords.agents.checks import _answers, _script, _trained
+from firstwords.agents.checks import _answers, _trained
 from firstwords.agents.memories import KINDS
 from firstwords.agents.saving import FORMAT
 from firstwords.encoders.basics.errors import InputError
@@ -16,22 +16,24 @@ STORED = Path(__file__).parents[1] / "stored" / "learners-format-1"
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_loaded_learner_goes_on_as_if_never_saved(tmp_path, kind):
-    script = list(_script())
-    memory = _trained(resolve_name(KINDS[kind])(seed=3), script[:40])  # in mid-transcript
+    memory = _trained(resolve_name(KINDS[kind])(seed=3), stop=40)  # in mid-transcript
     save_learner(memory, tmp_path / "learner")
     loaded = load_learner(tmp_path / "learner")
     assert np.array_equal(_answers(loaded), _answers(memory))
-    assert np.array_equal(*(_answers(_trained(x, script[40:])) for x in (loaded, memory)))
+    assert np.array_equal(*(_answers(_trained(x, start=40)) for x in (loaded, memory)))
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-@pytest.mark.parametrize("kind", KINDS)
+SINCE_FORMAT_2 = {"segmenter", "transitions", "puddle", "phocus"}
+SAMPLES = [(kind, 1) for kind in KINDS if kind not in SINCE_FORMAT_2]
+SAMPLES += [(kind, version) for kind in KINDS for version in range(2, FORMAT + 1)]
+
+
+@pytest.mark.parametrize(("kind", "version"), SAMPLES)
 def test_stored_learners_of_each_format_still_open_whole(kind, version):
     loaded = load_learner(STORED.with_name(f"learners-format-{version}") / f"{kind}.npz")
-    script = list(_script())
-    fresh = _trained(type(loaded)(loaded.options, loaded.seed), script[:40])
+    fresh = _trained(type(loaded)(loaded.options, loaded.seed), stop=40)
     assert np.allclose(
-        *(_answers(_trained(x, script[40:])) for x in (loaded, fresh)), rtol=1e-2, atol=1e-4
+        *(_answers(_trained(x, start=40)) for x in (loaded, fresh)), rtol=1e-2, atol=1e-4
     )
 
 
@@ -46,7 +48,8 @@ class Mine(Memory):
 
 
 def test_a_users_memory_is_saved_but_its_class_must_be_given(tmp_path):
-    memory = _trained(Mine(), [Utterance.from_words("a")])
+    memory = Mine()
+    memory.learn(Utterance.from_words("a"))
     save_learner(memory, tmp_path / "mine.npz")
     with pytest.raises(InputError, match="Pass that class"):
         load_learner(tmp_path / "mine.npz")

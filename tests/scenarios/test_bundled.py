@@ -19,6 +19,8 @@ SMALLER = {
     "isa-grid": TEXT | {f"sweep.learners.isa.{x}": None for x in ("dimensions", "km")},
     "nmf-vs-isa": {"corpus.tokens": 20_000, "corpus.mask": "never", "probes.0.at": None},
     "yu-smith": {},
+    "segmentation": {"corpus.tokens": 8000},
+    "attunement": SPEECH | {"corpus.speakers": 2, "probes.0.at": [1, 10], "probes.0.tokens": 2},
     "children": {"replicates": 12, "corpus.words": 30, "corpus.repetitions": 60},
     "spacing": SPEECH | {"corpus.train": 7, "probes.0.every": 100},
     "best-schedule": SPEECH | {"corpus.train": 10, "replicates": 4},
@@ -59,12 +61,13 @@ SMALLER = {
     "talker-variability": SPEECH | {f"schedules.{x}.utterances": 30 for x in ("one", "three")},
 }
 CHANCE = {"accuracy": "chance", "ap": "chance_ap", "auc": "half", "evidence": "chance"}
-CHANCE |= {"f": "nothing", "words_known": "nothing"}
+CHANCE |= {"f": "nothing", "words_known": "nothing", "abx": "half", "token_f": "token_f_random"}
 # What the opening sentences must speak of, to answer the scenario's question.
 ANSWERS = {
     **dict.fromkeys(["acorns", "digits"], "accuracy|mixed|blocked"),
     **dict.fromkeys(["lara", "words", "isa-grid"], "average precision|nouns|isa|ri"),
     **dict.fromkeys(["sentences", "pictures"], "accuracy|episodic|nmf"),
+    "attunement": "ABX|english|japanese",
     "best-schedule": "the best of the others|mixed",
     "children": "words known|utterances",
     "developmental": "staged|mixed",
@@ -77,6 +80,7 @@ ANSWERS = {
     "nmf-vs-isa": "accuracy|average precision|nmf|isa",
     "responsive": "follow-in|scripted",
     "scenes": "recall|contingency|without cues",
+    "segmentation": "token F|segmenter|phocus",
     "sentences-blocked": "mixed minus blocked|episodic|nmf",
     "spacing": "targets|spaced|massed",
     "talker-change": "infants|same sex|other sex",

@@ -17,7 +17,8 @@ def dataset_of(scenario):
 
 def test_new_stimuli_get_the_corpus_s_codes_and_nothing_is_fitted(speech, text, monkeypatch):
     corpus = {"kind": "synthetic-speech", "speakers": 1, "keywords": ["cup", "dog"], "train": 2}
-    spoken = speech(corpus=corpus, encoder={"codebooks": [8, 4]}, schedules={"s": {}})
+    encoder = {"codebooks": [8, 4], "codebooks_from": "corpus"}
+    spoken = speech(corpus=corpus, encoder=encoder, schedules={"s": {}})
     datasets = [dataset_of(spoken | {"learners": {"delta": {}, "episodic": {}}})]
     datasets += [dataset_of(speech()), dataset_of(text())]
     monkeypatch.delattr("firstwords.encoders.speech.codebooks.fit")

@@ -37,8 +37,9 @@ class Discrimination(ItemProbe):
     about = (
         "It was an ABX task across speakers {@schatz2013}, on held-out speech. A trial was right "
         "if a stretch X was nearer to A, with the same label, than to B, with another. A and B "
-        "had one speaker and X another, and their contexts were not matched. The distance was the "
-        "mean cosine distance along the best warping path {@sakoe1978}."
+        "had one speaker and X another. Unlike in {@schatz2021:t}, their contexts were not "
+        "matched. The distance was the mean cosine distance along the best warping path "
+        "{@sakoe1978}."
     )
     details = (
         Detail(
@@ -134,7 +135,7 @@ class Discrimination(ItemProbe):
                 f"corpus.split.{key}, say to 0.2."
             )
         if short := int((~is_long).sum()):
-            wording = "In {probe:q}, {short:#stretch} of under 30 ms did not count."
+            wording = "In {probe:q}, {short:#stretch/stretches} of under 30 ms did not count."
             self.notes.append(note(wording, "test", short=short))
 
         self._tokens = choosing.drawn_tokens(

@@ -216,6 +216,7 @@ def test_every_memory_that_names_keywords_learns_from_pictures(pictured, quick_r
     ]
     (tmp_path / "t.csv").write_text("\n".join(["words,keywords,split", *rows]))
     kinds = set(memories.KINDS) - {"svd", "ppmi", "episodic"}  # the last hears only recordings
+    kinds -= {"segmenter", "transitions", "puddle", "phocus"}
     learners = {x: {} for x in sorted(kinds)}
     found = quick_run(pictured(corpus={"path": str(tmp_path / "t.csv")}, learners=learners))
     assert (accuracies(found) >= 0.75).all(), accuracies(found)

@@ -81,7 +81,8 @@ def test_noise_is_not_silently_left_off_own_features(folder):
 
 
 def test_hac_gives_each_codebook_a_part_of_own_features(folder):
-    options = Hac.Options(front_end={"kind": "npy", "step": 0.02}, codebooks=[4, 3])
+    front_end = {"kind": "npy", "step": 0.02}
+    options = Hac.Options(front_end=front_end, codebooks=[4, 3], codebooks_from="corpus")
     encoding = Hac(options).encode(read(folder), np.array([0]))
     assert list(encoding.symbols.lengths) == [100, 42] and len(set(encoding.symbols[0])) == 7
     assert encoding.timing.step == 0.02

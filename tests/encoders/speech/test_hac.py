@@ -39,7 +39,7 @@ def read(folder):
 
 
 def codes(folder, snr=None, **options):
-    encoder = Hac(Hac.Options(**{"codebooks": [8, 8, 4]} | options))
+    encoder = Hac(Hac.Options(**{"codebooks": [8, 8, 4], "codebooks_from": "corpus"} | options))
     symbols = encoder.encode(read(folder), TRAIN, snr).symbols
     return [symbols[row] for row in range(len(symbols))]
 

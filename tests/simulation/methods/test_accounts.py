@@ -26,6 +26,7 @@ WORLDS = [
 NEEDS = {
     "noise": {"snr": 0},
     "mask": {"keywords": ["cup"]},
+    "fit_on": {"codebooks_from": "corpus"},
     "top": {"stop": "top"},
     "exponent": {"rule": "proportional"},
 }

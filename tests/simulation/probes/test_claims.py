@@ -77,7 +77,7 @@ def test_a_speaker_whom_the_codebooks_heard_is_not_new(tmp_path, tone):
     scenario = {
         "replicates": 1,
         "corpus": {"path": tmp_path / "m.csv", "split": {"test_speakers": "cat"}},
-        "encoder": {"codebooks": [4]},
+        "encoder": {"codebooks": [4], "codebooks_from": "corpus"},
         "learners": {"delta": {}},
         "schedules": {"s": {"speakers": "ann"}},
         "probes": [{"kind": "accuracy"}],

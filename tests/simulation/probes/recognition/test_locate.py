@@ -50,7 +50,7 @@ def study(manifest):
     return {
         "replicates": 1,
         "corpus": {"path": str(manifest)},
-        "encoder": {"codebooks": [30]},
+        "encoder": {"codebooks": [30], "codebooks_from": "corpus"},
         "learners": {"episodic": {"fragments": 150}},
         "schedules": {"corpus": {"order": "corpus"}},
         "probes": [{"kind": "accuracy", "every": 10}, {"kind": "locate", "examples": 1}],
