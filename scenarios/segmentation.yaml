@@ -6,7 +6,7 @@
 description: Four segmenters hear phonemes with no spaces, and are tested on the last fifth.
 replicates: 5
 
-corpus: {kind: synthetic-text, tokens: 40000, phonemise: en-gb}
+corpus: {kind: synthetic-text, tokens: 30000, fragments: 0.6, phonemise: en-gb}
 
 learners:
   segmenter: {}

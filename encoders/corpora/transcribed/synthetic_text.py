@@ -99,6 +99,11 @@ class SyntheticText(Reader):
         ] = 0.6
         """How often a word is chosen with no regard to its neighbours. At 1 the categories
         cannot be learned."""
+        fragments: Annotated[
+            Share, Label("the share of utterances cut to one to three words", optional=True)
+        ] = 0
+        """How many utterances are cut to one to three neighbouring words. Much real speech to
+        children is that short, and segmenters depend on it."""
 
     options: Options
     seeded = True
@@ -143,7 +148,8 @@ class _Speech:
     def __init__(self, options: SyntheticText.Options, rng: np.random.Generator) -> None:
         self.options = options
         self.rng = rng
-        self.size = options.tokens // _SHORTEST_MEAN + 50
+        shortest_mean = _SHORTEST_MEAN * (1 - options.fragments) + options.fragments
+        self.size = int(options.tokens // shortest_mean) + 50
         self.numbers: dict[str, int] = {}
 
     def utterances(self) -> Symbols:
@@ -176,13 +182,23 @@ class _Speech:
         invented = [f"x|{x}" for x in invented_words(self.options.types - first_invented)]
         tail = self.rng.choice(len(invented), self.size, p=_zipf(len(invented)))
         grid = np.column_stack([*slots, first_invented + tail])
+        if self.options.fragments:
+            grid = self.fragmented(grid)
         ends = np.cumsum((grid != _SILENT).sum(axis=1))
         grid = grid[: np.searchsorted(ends, self.options.tokens) + 1]
-        if len(invented) <= len(grid) // 2:
-            places = self.rng.choice(len(grid), len(invented), replace=False)
+        with_a_tail = np.flatnonzero(grid[:, -1] != _SILENT)
+        if len(invented) <= len(with_a_tail) // 2:
+            places = self.rng.choice(with_a_tail, len(invented), replace=False)
             grid[places, -1] = first_invented + np.arange(len(invented))
         ids = grid[grid != _SILENT].astype(np.int32)
         return Symbols([*self.numbers, *invented], ids, np.append(0, ends[: len(grid)]))
+
+    def fragmented(self, grid: np.ndarray) -> np.ndarray:
+        place = np.cumsum(grid != _SILENT, axis=1)
+        first = self.rng.integers(1, place[:, -1:] + 1)
+        length = self.rng.integers(1, 4, (self.size, 1))
+        is_whole = self.rng.random((self.size, 1)) >= self.options.fragments
+        return np.where(is_whole | ((first <= place) & (place < first + length)), grid, _SILENT)
 
     def choose(self, pos: str, categories: Sequence[str], category: np.ndarray) -> np.ndarray:
         """For each utterance, a word of its category. Words listed earlier are more frequent."""
