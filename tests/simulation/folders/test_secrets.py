@@ -287,3 +287,12 @@ def test_rare_words_are_named_nowhere_if_their_meanings_are_the_keywords(lab, qu
     results = quick_run(scenario | {"learners": {"nmf": {"columns": 4}}})
     assert "ball" in set(results.lexicon["word"])
     assert not holding(results.folder, SECRET)
+
+
+def test_no_rare_utterance_of_phonemes_reaches_the_folder(lab, holding):
+    said = (THINGS * 20) + [f"{carrier} {thing}" for carrier in CARRIERS for thing in THINGS]
+    said += [f"{SECRET}once", f"look {SECRET}again"]
+    lines = (" ".join(f"{' '.join(word)} ;eword" for word in line.split()) for line in said)
+    (lab / "said.txt").write_text("\n".join(lines))
+    command("run", "segmentation", "--corpus", "said.txt", "--out", "out", "--jobs", 1)
+    assert holding(lab / "out", "shoe") and not holding(lab / "out", SECRET)
