@@ -6,8 +6,8 @@ python benchmarks/codebooks.py talkers DIGITS_FOLDER
 """
 
 import argparse
-import os
 import tempfile
+from pathlib import Path
 
 from timing import command, fastest
 
@@ -39,7 +39,7 @@ def time(digits: str, coffee: str) -> None:
     """Whole commands with one job. The best of three has its frames, and any fitting, cached."""
     studies = {
         "digits": ("digits", "--corpus", digits),
-        "coffee": (f"{os.path.dirname(__file__)}/sentences.yaml", "--corpus", coffee),
+        "coffee": (Path(__file__).with_name("sentences.yaml"), "--corpus", coffee),
         "synthetic speech": ("acorns",),
     }
     for name, study in studies.items():

@@ -79,7 +79,7 @@ def meanings(lara: str, _: dict) -> None:
     for heard, (of_corpus, of_learner) in inputs.items():
         changes = of_corpus | {
             "replicates": 3,
-            "learners": {kind: of_learner for kind in ("isa", "ppmi")},
+            "learners": dict.fromkeys(("isa", "ppmi"), of_learner),
             "probes": [{"kind": "categories"}],
             "hypotheses": None,
         }

@@ -9,7 +9,7 @@ corpus:
 
 learners:
   nmf: {kind: nmf}
-  kalman: {kind: kalman}    # order cannot affect it, so any gap comes from what it has heard
+  kalman: {kind: kalman}    # a control: order affects only its codebooks
 
 schedules:
   # `talkers` and `vocabulary` take other speakers and keywords in each replicate.

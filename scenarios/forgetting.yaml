@@ -1,5 +1,5 @@
 # What blocked input does to learners that forget (synthetic speech)
-description: Keywords come mixed or one after another. Without forgetting, order cannot affect kalman.
+description: Keywords come mixed or one after another. Without forgetting, order reaches kalman only through its codebooks.
 replicates: 10
 
 corpus: {kind: synthetic-speech}

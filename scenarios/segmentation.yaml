@@ -2,7 +2,7 @@
 #
 # For real speech, add --corpus PATH: phonemes in wordseg's form, or transcripts. For transcripts
 # that are not English, name their language too: --set corpus.phonemise=ca
-# docs/segmentation.md is the manual.
+# docs/sound-alone.md is the manual.
 description: Four segmenters hear phonemes with no spaces, and are tested on the last fifth.
 replicates: 5
 

@@ -7,7 +7,7 @@ corpus: {kind: synthetic-speech}
 learners:
   nmf:    {kind: nmf, forgetting: 0.01}
   delta:  {kind: delta, forgetting: 0.01}
-  kalman: {kind: kalman}    # a control: it does not forget, so order cannot affect it
+  kalman: {kind: kalman}    # a control: it does not forget, so order affects only its codebooks
 
 # Both say the same utterances, and each target comes for the last time at about the same point.
 schedules:

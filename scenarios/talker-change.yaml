@@ -9,7 +9,7 @@ corpus:
   kind: synthetic-speech
   speakers: 8
   train: 6
-  split: {rotate: all-but-one}   # the others are only tested, so the codebooks never hear them either
+  split: {rotate: all-but-one}   # the others are only tested
 
 learners:
   nmf:    {kind: nmf}

@@ -5,7 +5,7 @@ replicates: 12
 
 corpus:
   kind: synthetic-speech
-  split: {rotate: 1}      # one speaker is only tested, and the codebooks never hear them either
+  split: {rotate: 1}      # one speaker is only tested
 
 learners:
   nmf: {kind: nmf}
@@ -17,6 +17,6 @@ schedules:
 probes:
   - {kind: accuracy, every: 10}
 
-# `test-only` is the rotating speaker. The codebooks hear the other three in both schedules.
+# `test-only` is the rotating speaker.
 hypotheses:
   - {name: The new speaker, group: test-only, compare: {schedule: [three, one]}}

@@ -48,7 +48,7 @@ def test_the_pytorch_learner_learns_and_loads_whole(study):
     pytest.importorskip("torch", reason="needs torch")
     names = study("A PyTorch learner")
     final = names["accuracy"].query("final").groupby("learner")["value"].mean()
-    assert final.min() > 0.8 and names["compared"]["ci_low"].iloc[0] < 0
+    assert final.min() > 0.8 and names["compared"]["ci_low"].iloc[0] > 0
     model = names["model"]
     assert names["tested_again"].equals(model.probe(model.learners["contrastive"].memory))
 

@@ -107,6 +107,7 @@ def test_the_readme_lists_every_page():
         "planning.md",
         "scenarios.md",
         "simulated-infants.md",
+        "sound-alone.md",
         "statistics.md",
         "tutorial.md",
     ],

@@ -22,7 +22,7 @@ class Kalman(Cues):
 
     W = X' (X X' + ridge I)^-1 Y. A covariance over features would not fit in memory, so it keeps
     the counts, and weights and solves when read. Forgetting weights an utterance by gamma^age.
-    Without it, the order of the input cannot matter.
+    Without it, the order of its features cannot matter. Order does affect codebooks that grow.
     """
 
     about = (

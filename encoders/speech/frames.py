@@ -1,5 +1,6 @@
 """The frames of many clips, kept on disk so that no corpus is ever in memory at once."""
 
+import io
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -57,7 +58,7 @@ class Frames:
     def read(self, first: int, count: int) -> np.ndarray:
         frames = np.empty((count, self.width), np.float32)
         try:
-            with open(self.path, "rb") as file:  # noqa: PTH123 (`np.fromfile` is slow to start)
+            with io.FileIO(self.path) as file:  # `np.fromfile` and buffers are slow to start
                 file.seek(first * self.width * frames.itemsize)
                 file.readinto(frames.data)
             return frames

@@ -14,9 +14,9 @@ from firstwords.encoders.basics.settings import Count, Several
 from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.manifest import SPAN_COLUMNS
 from firstwords.encoders.corpora.reader import AudioOptions, CorpusOptions, Reader
-from firstwords.encoders.corpora.spoken.synthetic_languages import KEYWORDS, LANGUAGES
 from firstwords.encoders.corpora.spoken.recordings import recorded
 from firstwords.encoders.corpora.spoken.synthesis import VOICES, Spoken, synthesise
+from firstwords.encoders.corpora.spoken.synthetic_languages import KEYWORDS, LANGUAGES
 from firstwords.encoders.corpus import Corpus
 
 _MOST_SENTENCES = 50_000  # about 3 GB of audio
