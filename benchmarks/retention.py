@@ -42,7 +42,9 @@ def accuracies(corpus: dict, kinds: list[str]) -> pd.DataFrame:
 
 def spliced(corpus: dict, replicate: int) -> dict[tuple[int, int], float]:
     """NMF's accuracy with the targets' columns from one delay, and all others from another."""
-    simulation = simulate(scenario(corpus, ["nmf"]), replicate=replicate)
+    # Columns of two moments can be spliced only if a code means the same sound at both.
+    fitted = {"encoder": {"codebooks_from": "corpus"}}
+    simulation = simulate(scenario(corpus, ["nmf"]) | fitted, replicate=replicate)
     memory, probe = simulation.learners["nmf"].memory, simulation.watches["nmf"].probes["accuracy"]
     targets, corpus = simulation.stream.targets, probe.situation.corpus
     tests = [

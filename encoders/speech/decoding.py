@@ -162,8 +162,9 @@ def _stated_seconds(path: Path, file: "InputContainer", stream: "AudioStream") -
     # An MP3 states its length where it states its delay.
     if kind in _STATE_THEIR_LENGTH or (kind == "mp3" and stream.start_time):
         return float((stream.duration or 0) * (stream.time_base or 0))
-    if kind == "nistsphere" and stream.codec_context and stream.rate:
-        return _sphere_samples(path) / stream.rate
+    codec = stream.codec_context
+    if kind == "nistsphere" and codec and codec.sample_rate:
+        return _sphere_samples(path) / codec.sample_rate
     return 0.0
 
 

@@ -231,6 +231,19 @@ class ItemOptions(ProbeOptions):
     """Score only the items with these values in these columns."""
 
 
+class SplitOptions(ItemOptions):
+    """Options of every probe whose items are held-out utterances."""
+
+    split: Annotated[
+        Literal["test", "dev"],
+        Label("the utterances scored", {"test": "test", "dev": "development"}),
+    ] = "test"
+    """The items to score. Choose settings on `dev`, and report `test`."""
+
+    def has_dev_items(self, dataset: Dataset) -> bool:
+        return self.split == "test" and len(dataset.rows("dev")) > 0
+
+
 class Probe(Configurable, Described):
     """One probe watches one learner through one run.
 

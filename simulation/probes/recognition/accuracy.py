@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from firstwords.agents.memory import KeywordScores, Load
-from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import note
@@ -16,12 +15,12 @@ from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.items import Grouping, ItemProbe, groups_of_rows, means
 from firstwords.simulation.probes.probe import (
-    ItemOptions,
     Measure,
     Moment,
     Probe,
     ProbeOptions,
     Situation,
+    SplitOptions,
 )
 from firstwords.simulation.probes.recognition.expectations import as_pictures
 from firstwords.simulation.probes.recognition.sessions import tests_of
@@ -63,13 +62,7 @@ _ASKED_TOGETHER = prose(
 )
 
 
-class HeldOut(ItemOptions):
-    split: Annotated[
-        Literal["test", "dev"],
-        Label("the utterances scored", {"test": "test", "dev": "development"}),
-    ] = "test"
-    """The items to score. Choose settings on `dev`, and report `test`."""
-
+class HeldOut(SplitOptions):
     def has_dev_items(self, dataset: Dataset) -> bool:
         return self.split == "test" and bool(
             dataset.corpus.main_keywords[dataset.rows("dev")].any()

@@ -19,13 +19,12 @@ from firstwords.encoders.corpora.spoken.stretches import Stretch, keyword_stretc
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.utterance import Utterance, encoded, stretch
 from firstwords.simulation.probes.items import ItemProbe, grouping, groups_of_rows, means
-from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
+from firstwords.simulation.probes.probe import Measure, Moment, Situation, SplitOptions
 from firstwords.simulation.probes.sounds import tokens as choosing
 from firstwords.simulation.probes.sounds import vectors
 from firstwords.simulation.probes.sounds.abx import abx_scores
 from firstwords.simulation.results.displays import Listing, MeasurePlot, MeasureTable
 from firstwords.simulation.results.quantity import Quantity
-from firstwords.simulation.schedules.dataset import Dataset
 
 _SHORTEST = 0.03  # seconds
 _MOST_LISTED = 10
@@ -80,7 +79,7 @@ class Discrimination(ItemProbe):
     groups_its_items = True
     needs_frames = True
 
-    class Options(ItemOptions):
+    class Options(SplitOptions):
         tier: Annotated[str | None, Label("the tier of the stretches", {None: "the keywords"})] = (
             None
         )
@@ -96,14 +95,6 @@ class Discrimination(ItemProbe):
         level: Annotated[Literal["codes", "memory"] | None, Label("what was compared")] = None
         """The learner's `codes`, or what its `memory` makes of them. By default a memory's own
         `sound_vectors`, or else the codes if it has any."""
-        split: Annotated[
-            Literal["test", "dev"],
-            Label("the utterances scored", {"test": "test", "dev": "development"}),
-        ] = "test"
-        """The utterances to score. Choose settings on `dev`, and report `test`."""
-
-        def has_dev_items(self, dataset: Dataset) -> bool:
-            return self.split == "test" and len(dataset.rows("dev")) > 0
 
     @classmethod
     def prepare(cls, options: Any, corpus: Corpus) -> dict[str, np.ndarray]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from firstwords.agents.ears.word_finder import boundaries_found, segmenter_of
 from firstwords.agents.memory import Load
-from firstwords.encoders.basics.describing import Detail, Label
+from firstwords.encoders.basics.describing import Detail
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.wording import prose
@@ -17,11 +17,10 @@ from firstwords.encoders.corpora.rarity import FEW
 from firstwords.encoders.phonemes import Phonemes
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.probes.items import ItemProbe
-from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
+from firstwords.simulation.probes.probe import Measure, Moment, Situation, SplitOptions
 from firstwords.simulation.probes.sounds import cuts as scoring
 from firstwords.simulation.results.displays import Listing, MeasurePlot, MeasureTable
 from firstwords.simulation.results.quantity import Quantity
-from firstwords.simulation.schedules.dataset import Dataset
 
 UNITS = ("token", "boundary", "type")
 BASELINES = {
@@ -100,15 +99,7 @@ class Segmentation(ItemProbe):
     )
     holds_out_the_end = True
 
-    class Options(ItemOptions):
-        split: Annotated[
-            Literal["test", "dev"],
-            Label("the utterances scored", {"test": "test", "dev": "development"}),
-        ] = "test"
-        """The utterances to score. Choose settings on `dev`, and report `test`."""
-
-        def has_dev_items(self, dataset: Dataset) -> bool:
-            return self.split == "test" and len(dataset.rows("dev")) > 0
+    Options = SplitOptions
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
