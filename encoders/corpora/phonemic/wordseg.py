@@ -12,7 +12,7 @@ from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
 from firstwords.encoders.corpora.transcribed.files import text_files
-from firstwords.encoders.corpora.transcribed.transcripts import text_corpus
+from firstwords.encoders.corpora.transcribed.transcripts import anonymous, text_corpus
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.phonemes import Phonemes
 
@@ -58,14 +58,7 @@ class PhonemeText(Reader):
                 f"{self.options.path}: no word has more than one phoneme. Put a space between "
                 f"each two phonemes, as in: d o g {END_OF_WORD}"
             )
-        columns = {
-            "id": ids,
-            "speaker": ["unknown"] * len(ids),
-            "role": [""] * len(ids),
-            "child": [""] * len(ids),
-            "age": np.full(len(ids), np.nan),
-            "transcript": names,
-        }
+        columns = anonymous(ids, names)
         corpus = text_corpus(
             self.options.path, columns, words, tagged=False, left_out=left_out, notes=[]
         )

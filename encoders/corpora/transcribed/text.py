@@ -7,8 +7,6 @@ from collections.abc import Collection
 from itertools import islice
 from typing import Annotated, Literal
 
-import numpy as np
-
 from firstwords.encoders.basics.describing import Detail, Label
 from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.wording import prose
@@ -23,7 +21,7 @@ from firstwords.encoders.corpora.transcribed.mor import (
 )
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
 from firstwords.encoders.corpora.transcribed.sentence_types import by_terminator
-from firstwords.encoders.corpora.transcribed.transcripts import SURFACE, text_corpus
+from firstwords.encoders.corpora.transcribed.transcripts import SURFACE, anonymous, text_corpus
 from firstwords.encoders.corpora.words import CODE, NON_SPEECH, NON_SPEECH_LABELS, words_in
 from firstwords.encoders.corpus import SENTENCE_TYPE, Corpus
 from firstwords.encoders.symbols import Symbols
@@ -115,15 +113,8 @@ class Text(Reader):
             left_out[NON_SPEECH_LABELS] = sum(labels for _, labels in spoken)
             left_out[NO_WORD_GIVEN] = sum(x in UNINTELLIGIBLE for line in words for x in line)
             symbols = Symbols.of([x for x in line if x not in UNINTELLIGIBLE] for line in words)
-        columns = {
-            "id": ids,
-            "speaker": ["unknown"] * len(ids),
-            "role": [""] * len(ids),
-            "child": [""] * len(ids),
-            "age": np.full(len(ids), np.nan),
-            "transcript": [name for name, _, _ in utterances],
-            SENTENCE_TYPE: ["" if as_written else by_terminator(line) for line in lines],
-        }
+        columns = anonymous(ids, [name for name, _, _ in utterances])
+        columns[SENTENCE_TYPE] = ["" if as_written else by_terminator(line) for line in lines]
         return text_corpus(
             self.options.path, columns, symbols, tagged=tagged, left_out=left_out, notes=notes
         )

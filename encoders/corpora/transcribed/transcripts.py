@@ -78,6 +78,18 @@ def unknown_tags_note(tags: Counter[str]) -> list[str]:
     )
 
 
+def anonymous(ids: Sequence[str], transcripts: Sequence[str]) -> dict[str, Any]:
+    """The columns of files that say nothing of who speaks, or to whom."""
+    return {
+        "id": ids,
+        "speaker": ["unknown"] * len(ids),
+        "role": [""] * len(ids),
+        "child": [""] * len(ids),
+        "age": np.full(len(ids), np.nan),
+        "transcript": transcripts,
+    }
+
+
 def text_corpus(
     source: object,
     columns: Mapping[str, Any],
