@@ -95,6 +95,8 @@ class Corpus:
         starts. Without them, a probe looks beside the recording.
     phonemes
         If learners are to hear those. `symbols` then has the true words, which only probes get.
+    languages
+        The main language of each transcript, once each, as ISO 639 codes. Empty if not stated.
     """
 
     source: str
@@ -119,6 +121,7 @@ class Corpus:
     sets: np.ndarray | None = None
     annotations: Mapping[Path, tuple[Path, float]] = field(default_factory=dict)
     phonemes: Phonemes | None = None
+    languages: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.table)

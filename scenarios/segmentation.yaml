@@ -1,12 +1,12 @@
 # Finding words in unbroken phonemes: four segmenters beside three baselines
 #
-# For real speech, add --corpus PATH: phonemes in wordseg's form, or transcripts. For transcripts
-# that are not English, name their language too: --set corpus.phonemise=ca
+# For real speech, add --corpus PATH: phonemes in wordseg's form, or transcripts. For those
+# that are not CHAT, name their language too: --set corpus.phonemise=ca
 # docs/sound-alone.md is the manual.
 description: Four segmenters hear phonemes with no spaces, and are tested on the last fifth.
 replicates: 5
 
-corpus: {kind: synthetic-text, tokens: 30000, fragments: 0.6, phonemise: en-gb}
+corpus: {kind: synthetic-text, tokens: 30000, fragments: 0.6, phonemise: auto}
 
 learners:
   segmenter: {}

@@ -24,7 +24,7 @@ def _words_are_keywords(study: Study) -> bool:
 
 
 def _known_voice(name: str) -> str:
-    if not espeak_voice(name):
+    if name != "auto" and not espeak_voice(name):
         raise ValueError(f"espeak-ng has no voice '{name}'. Give a language's code, as en-gb or es")
     return name
 
@@ -98,7 +98,8 @@ class TextOptions(CorpusOptions):
         Annotated[str, AfterValidator(_known_voice)] | None,
         Label("the voice that gave the phonemes"),
     ] = None
-    """Turn the words into unbroken phonemes, with this voice of espeak-ng: `en-gb`, `es`, `ca`."""
+    """Turn the words into unbroken phonemes, with this voice of espeak-ng: `en-gb`, `es`, `ca`.
+    `auto` takes that of the language which CHAT's headers state."""
     vowels: Annotated[Several[str], Label("the vowels, as given")] = []
     """Which phonemes are vowels. By default, those of the alphabet that suits the corpus best."""
     annotations: Annotated[

@@ -11,7 +11,7 @@ from firstwords.encoders.basics.errors import InputError, blaming, listing, refu
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.meanings import as_scenes, meaning_of
-from firstwords.encoders.corpora.phonemic.phonemising import phonemised, readable
+from firstwords.encoders.corpora.phonemic.phonemising import phonemised, readable, voice_for
 from firstwords.encoders.corpora.phonemic.vowels import with_vowels
 from firstwords.encoders.corpora.reader import CorpusOptions, TextOptions
 from firstwords.encoders.corpora.split import TRAIN
@@ -71,7 +71,8 @@ def select(corpus: Corpus, options: CorpusOptions) -> Corpus:
 
 def _as_said(corpus: Corpus, options: TextOptions) -> Corpus:
     """With its keywords, which go by the written words, and then with any phonemes."""
-    if language := options.phonemise:
+    language = options.phonemise and voice_for(corpus, options.phonemise)
+    if language:
         corpus, pronunciations = readable(corpus, language)
     corpus = _mark_keywords(corpus, options.keywords)
     if options.meanings:

@@ -30,7 +30,7 @@ def corpus(point: AtPoint) -> Account:
         ours = {name: options[name] for name in common.model_fields if name in options}
         account.describe_component(point.record, "corpus", options, circumstances, ours)
         account.describe(Reader, common, ours, circumstances, ["split"])
-    account.sentences += point.noted("tiers", "vowels")
+    account.sentences += point.noted("tiers", "voice", "vowels")
     account.sentences += _our_columns(point)
     return account
 

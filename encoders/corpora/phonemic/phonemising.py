@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from firstwords.encoders.basics.cache import cached
-from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.spoken.espeak_voices import espeak_voice, is_english
 from firstwords.encoders.corpora.tags import lemma
@@ -25,6 +26,23 @@ _UNREADABLE = prose("words that espeak-ng could not turn into phonemes")
 _ONLY_UNREADABLE = prose("utterances with only such words")
 
 Pronunciations = Mapping[str, Sequence[str]]
+
+
+def voice_for(corpus: Corpus, asked: str) -> str:
+    """Any voice reads any Latin letters, so the words themselves cannot tell a wrong one."""
+    if asked != "auto":
+        return asked
+    from langcodes import standardize_tag, tag_is_valid
+
+    if len(corpus.languages) == 1 and tag_is_valid(corpus.languages[0]):
+        voice = standardize_tag(corpus.languages[0])
+        if espeak_voice(voice):
+            return voice
+    raise InputError(
+        f"corpus.phonemise: no one voice of espeak-ng fits the languages that {corpus.source} "
+        f"states: {listing(corpus.languages) or 'none'}. Name the voice, as in "
+        "--set corpus.phonemise=en-gb."
+    )
 
 
 def pronunciations(tokens: Sequence[str], language: str) -> Pronunciations:
@@ -93,4 +111,4 @@ def phonemised(corpus: Corpus, known: Pronunciations, language: str) -> Corpus:
         tagged=False,
         child_speech=speech,
         lexicon=tuple(sorted((forms[token], keyword) for token, keyword in corpus.lexicon)),
-    )
+    ).noting(note("The phonemes came from espeak-ng's voice {voice}.", "voice", voice=language))

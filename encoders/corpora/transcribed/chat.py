@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 from pathlib import PurePosixPath
 from typing import Annotated, Any
@@ -93,6 +94,8 @@ class Chat(TranscriptReader):
         corpus = text_corpus(
             path, columns, symbols, tagged=tagged, left_out=self.left_out, notes=self.notes
         )
+        stated = {x.languages[0] for x, _ in sessions if x.languages}
+        corpus = replace(corpus, languages=tuple(sorted(stated)))
         if not own["main"]:
             return corpus
         if not tagged:

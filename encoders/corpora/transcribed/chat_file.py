@@ -44,6 +44,7 @@ class Transcript:
     main: list[str] = field(default_factory=list)
     mor: list[str] = field(default_factory=list)
     stray_lines: list[int] = field(default_factory=list)
+    languages: list[str] = field(default_factory=list)  # the main one first
     cut_short: bool = False
     cross_sectional: bool = False
 
@@ -144,6 +145,8 @@ def _read_header(header: str, transcript: Transcript) -> str:
         person.role = role_key(role).title() or person.role
         if age:
             person.age = recorded_age(age)
+    elif label == "languages":
+        transcript.languages = value.lower().replace(",", " ").split()
     elif label == "types":
         transcript.cross_sectional = "cross" in re.split(r"[\s,]+", value.lower())
     elif label.startswith("birth of "):

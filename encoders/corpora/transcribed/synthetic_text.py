@@ -133,6 +133,7 @@ class SyntheticText(Reader):
             symbols,
             tagged=True,
             synthetic=True,
+            languages=("eng",),  # its made-up words are read as English spelling
             word_lists={"nouns": _word_list("n", NOUNS), "verbs": _word_list("v", VERBS)},
             notes=("The text is synthetic: its categories are built in, and it is not English.",),
         )

@@ -90,3 +90,21 @@ def test_a_voice_of_the_wrong_alphabet_or_none_is_refused(corpus):
         corpus("猫 狗\n" * 10, kind="text", phonemise="en-gb")
     with pytest.raises(fw.InputError, match="espeak-ng has no voice 'elvish'"):
         corpus("a cat\n" * 10, kind="text", phonemise="elvish")
+
+
+def chat(languages):
+    lines = ["@Begin", f"@Languages:\t{languages}", "@Participants:\tMOT Mother"]
+    return "\n".join([*lines, *["*MOT:\tla llave ."] * 10, "@End"])
+
+
+def test_the_bundled_scenario_takes_the_voice_of_the_stated_language(tmp_path):
+    def first_utterance(name, content):
+        (tmp_path / name).write_text(content)
+        model = fw.load_scenario("segmentation", corpus=tmp_path / name).simulate()
+        return model.stream.corpus.symbols[0]
+
+    assert first_utterance("spanish.cha", chat("spa, eng")) == ("la", "ʎaβe")
+    with pytest.raises(fw.InputError, match="states: none.*corpus.phonemise=en-gb"):
+        first_utterance("plain.txt", "la llave\n" * 10)
+    with pytest.raises(fw.InputError, match="states: sot"):
+        first_utterance("sesotho.cha", chat("sot"))
