@@ -39,8 +39,6 @@ _TURNS = {
     7: "TRANSVERSE",
     8: "ROTATE_90",
 }
-# Pillow stretches these greys of a PNG to 8 bits, but not the number of the transparent one.
-_PNG_STRETCH = {"L;2": 85, "L;4": 17}
 
 
 class Unusable(Exception):
@@ -77,8 +75,6 @@ def as_it_looks(image: Path | bytes, enough: int) -> "Image":
     with _opened(image) as opened:
         _check_header(opened)
         opened.draft("RGB", (enough, enough))
-        if opened.format == "PNG" and opened.mode == "L" and "transparency" in opened.info:
-            opened.info["transparency"] *= _PNG_STRETCH.get(opened.tile[0][3], 1)
         opened.load()
         small = _in_srgb(_shrunk(opened, enough), opened.info.get("icc_profile"))
         turn = _turn_of(opened)
