@@ -49,6 +49,7 @@ from firstwords.agents.saving import save_learner as save_learner
 from firstwords.encoders.basics.describing import Label as Label
 from firstwords.encoders.basics.errors import InputError as InputError
 from firstwords.encoders.basics.settings import Settings as Settings
+from firstwords.encoders.corpora.joining.joined import Joined as _Joined
 from firstwords.encoders.corpora.looks import Looks as _Looks
 from firstwords.encoders.corpora.phonemic.wordseg import PhonemeText as _PhonemeText
 from firstwords.encoders.corpora.reader import CorpusOptions as CorpusOptions
@@ -210,6 +211,9 @@ class SVD(_SVD):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Tally(_Tally):
+    def __init__(self, *arguments: Any, **options: Any) -> None: ...
+
+class Joined(_Joined):
     def __init__(self, *arguments: Any, **options: Any) -> None: ...
 
 class Looks(_Looks):

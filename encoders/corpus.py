@@ -23,6 +23,14 @@ PICTURE = "picture"  # the column that names an utterance's own picture
 CUE = "cue_"  # starts the name of a column that lists the objects which a social cue picks out
 SENTENCE_TYPE, VARIATION_SET = "sentence_type", "variation_set"
 UTTERANCE_ID = "utterance_id"  # in childes-db
+LANGUAGE = "language"
+SOURCE = "source"  # in a joined corpus
+RESERVED = ("split", "keyword", "keywords", "tokens", "age", PICTURE)  # no user's own coding
+BOTH = "+"  # joins columns, as in `speaker+language`, and their values, as in `mother+spa`
+
+
+def columns_in(name: str) -> list[str]:
+    return [fold(column.strip(" _")) for column in name.split(BOTH)]
 
 
 class Span(NamedTuple):
@@ -59,7 +67,7 @@ class Corpus:
     table
         A row per utterance with `id` and `speaker`, and any further columns. All hold text, ""
         where unknown, except `age`: the child's age in months, NaN where unknown. `transcript`,
-        `child`, `sex`, `text` and `split` have their plain meanings.
+        `child`, `sex`, `language`, `text` and `split` have their plain meanings.
     keywords
         What each utterance is about.
     symbols, clips
@@ -95,8 +103,12 @@ class Corpus:
         starts. Without them, a probe looks beside the recording.
     phonemes
         If learners are to hear those. `symbols` then has the true words, which only probes get.
-    languages
-        The main language of each transcript, once each, as ISO 639 codes. Empty if not stated.
+    word_languages
+        The language of each token whose language is known.
+    joined
+        Whether it is several corpora as one. The column `source` then tells them apart.
+    concepts
+        For each token that has a translation, a name that they share.
     """
 
     source: str
@@ -121,7 +133,9 @@ class Corpus:
     sets: np.ndarray | None = None
     annotations: Mapping[Path, tuple[Path, float]] = field(default_factory=dict)
     phonemes: Phonemes | None = None
-    languages: tuple[str, ...] = ()
+    word_languages: Mapping[str, str] = field(default_factory=dict)
+    joined: bool = False
+    concepts: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.table)
@@ -180,6 +194,15 @@ class Corpus:
         return self.medium == "text" and "transcript" in self.table
 
     @cached_property
+    def languages(self) -> dict[str, int]:
+        """How many running words are known to be of each language. The commonest is first."""
+        counts: Counter[str] = Counter()
+        for word, count in zip(self.symbols.vocabulary, self.symbols.frequencies, strict=True):
+            if count and word in self.word_languages:
+                counts[self.word_languages[word]] += int(count)
+        return dict(counts.most_common())
+
+    @cached_property
     def main_keywords(self) -> np.ndarray:
         """The number, from 1, of each utterance's rarest keyword; 0 where it has none."""
         frequency = Counter(word for words in self.keywords for word in words)
@@ -196,6 +219,14 @@ class Corpus:
         return self.factor("speaker")[0] * (len(self.keyword_names) + 1) + self.main_keywords
 
     @cached_property
+    def strata(self) -> np.ndarray:
+        """The `cells`, parted by language if the corpus is one of separate utterances."""
+        if self.has_transcripts or LANGUAGE not in self.table:
+            return self.cells
+        language, levels = self.factor(LANGUAGE)
+        return self.cells * len(levels) + language
+
+    @cached_property
     def tokens(self) -> np.ndarray:
         """The length of each utterance: in words, in units, or in 10 ms frames of audio."""
         if self.clips:
@@ -209,7 +240,8 @@ class Corpus:
     def factor(self, column: str) -> tuple[np.ndarray, list[str]]:
         """A column as a level number per utterance, and the levels in natural order.
 
-        `keyword` counts as a column: an utterance's keywords, joined by `|`.
+        `keyword` counts as a column: an utterance's keywords, joined by `|`. So does
+        `speaker+language`, or any other such combination.
         """
         name = fold(column)
         if name not in self._factors:
@@ -217,6 +249,9 @@ class Corpus:
                 values = pd.Series(["|".join(sorted(words, key=fold)) for words in self.keywords])
             elif name in self.table:
                 values = self.table[name]
+            elif len(columns := columns_in(name)) > 1:
+                each = [np.array(own, object)[codes] for codes, own in map(self.factor, columns)]
+                values = pd.Series(list(map(BOTH.join, zip(*each, strict=True))))
             else:
                 known = suggest(name, ["keyword", *self.table.columns])
                 raise InputError(f"{self.source} has no column '{column}'. {known}")
@@ -266,7 +301,7 @@ class Corpus:
     def digest(self) -> str:
         """Tells that a stored study's corpus is the same, so columns that readers of transcripts
         work out do not count. `Dataset.key` has all that a run could use."""
-        ours = (SENTENCE_TYPE, VARIATION_SET, UTTERANCE_ID)
+        ours = (SENTENCE_TYPE, VARIATION_SET, UTTERANCE_ID, LANGUAGE)
         table = self.table.drop(
             columns=[x for x in self.table.select_dtypes("category") if x in ours]
         )

@@ -18,13 +18,14 @@ class Phonemes:
     """`starts` has the layout of `symbols.ids`. Syllables are marked only if the source had them.
 
     `spoken` has each token's phonemes, joined, if there was a transcript. The commonest is first.
+    If espeak-ng made them, `voices` has its voice for each language, and under "" for any other.
     """
 
     symbols: Symbols
     starts: np.ndarray
     vowels: frozenset[str] = frozenset()
     spoken: Mapping[str, str] = field(default_factory=dict)
-    voice: str = ""  # of espeak-ng, if that made them
+    voices: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, utterances: Iterable[Sequence[Sequence[Sequence[str]]]]) -> "Phonemes":

@@ -1,6 +1,6 @@
 """The symbols of many utterances, in order, in flat arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,6 +33,14 @@ class Symbols:
             offsets.append(len(ids))
         return cls(list(known), np.array(ids, np.int32), np.array(offsets, np.int64))
 
+    @classmethod
+    def joined(cls, parts: Sequence["Symbols"]) -> "Symbols":
+        """The utterances of each part in turn."""
+        names = cls.of(part.vocabulary for part in parts)
+        ids = [names.ids_of(number)[part.ids] for number, part in enumerate(parts)]
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(names.vocabulary, np.concatenate(ids), np.append(0, np.cumsum(lengths)))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -60,6 +68,11 @@ class Symbols:
         """Those that occur, the commonest first. Ties go by spelling, and not by their order."""
         counts = zip((-self.frequencies).tolist(), self.vocabulary, strict=True)
         return [name for count, name in sorted(counts) if count]
+
+    def renamed(self, names: Mapping[str, str]) -> "Symbols":
+        """With a new name for each symbol. Those that get the same one become one."""
+        merged = Symbols.of([[names[symbol] for symbol in self.vocabulary]])
+        return Symbols(merged.vocabulary, np.take(merged.ids, self.ids), self.offsets)
 
     def keeping(self, kept: np.ndarray) -> "Symbols":
         """Every utterance, with only the symbols of `ids` for which this is true."""

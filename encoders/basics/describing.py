@@ -20,6 +20,7 @@ class Circumstances:
 
     medium: str = "text"  # or "audio" or "units"
     synthetic: bool = False
+    joined: bool = False  # from several corpora
     corpus_columns: Sequence[str] = ()
     has_keywords: bool = True
     has_lemmas: bool = False

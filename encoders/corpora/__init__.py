@@ -16,6 +16,7 @@ KINDS = {
     "text": "firstwords.encoders.corpora.transcribed.text:Text",
     "phonemes": "firstwords.encoders.corpora.phonemic.wordseg:PhonemeText",
     "synthetic-scenes": "firstwords.encoders.corpora.synthetic_scenes:SyntheticScenes",
+    "joined": "firstwords.encoders.corpora.joining.joined:Joined",
     "trials": "firstwords.encoders.corpora.trials:Trials",
     "looks": "firstwords.encoders.corpora.looks:Looks",
 }

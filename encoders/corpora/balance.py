@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import LANGUAGE, Corpus
 
 # What it costs to miss a margin by one utterance, where they cannot all be met.
-_PRIORITY = {"keyword": 4, "speaker": 2, "all": 1}
+_PRIORITY = {"keyword": 4, "speaker": 2, LANGUAGE: 2, "all": 1}
 
 Margin = tuple[str, object]
 
@@ -19,12 +19,17 @@ def draw_evenly(
 
     This is controlled rounding. Utterances with the same speaker and keywords form a stratum,
     which gives its share rounded up or down. The roundings are chosen so that the total of each
-    keyword, of each speaker and of all is also its share rounded up or down.
+    keyword, of each speaker and of all is also its share rounded up or down. Languages count as
+    speakers do, except in transcripts.
     """
     speaker = corpus.factor("speaker")[0]
     labels: dict[int, set[Margin]] = defaultdict(lambda: {("all", 0)})
     for row, copy, who in zip(rows, copies[rows].tolist(), speaker[rows].tolist(), strict=True):
         labels[copy].update([("speaker", who)], (("keyword", x) for x in corpus.keywords[row]))
+    if not corpus.has_transcripts and LANGUAGE in corpus.table:
+        language, levels = corpus.factor(LANGUAGE)
+        for row in rows if len(levels) > 1 else ():
+            labels[int(copies[row])].add((LANGUAGE, int(language[row])))
     members = defaultdict(list)
     for copy in rng.permutation(list(labels)).tolist():
         members[tuple(sorted(labels[copy]))].append(copy)

@@ -28,13 +28,16 @@ from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.sharing import holds_labels
 from firstwords.encoders.corpora.split import PARTS
 from firstwords.encoders.corpora.telling_names import could_be_sentences
-from firstwords.encoders.corpus import PICTURE
+from firstwords.encoders.corpus import LANGUAGE, PICTURE
 
 ONE_SPEAKER = note("There is no speaker column, so all utterances count as one speaker's.")
 _MERGED = prose("In a further column, spellings of one label were merged.")
 SPAN_COLUMNS = ("word_start", "word_end")
 _OURS = ("keyword", "tokens")  # columns that results have for every corpus
-_NAMING = ("id", "speaker", "sex", "text", "child", "transcript", "condition", "participant")
+_NAMING = (
+    *("id", "speaker", "sex", "text", "child", "transcript", "condition", "participant"),
+    LANGUAGE,
+)
 _OF_A_ROW = ("speaker", "sex", "child", "condition", "participant", "split")
 _SEXES = {"f": "female", "woman": "female", "m": "male", "man": "male"}
 _KEYWORDS = r"(key[ _.-]?word|word|label|target|object|referent|tag|class|category|item)s?"

@@ -20,7 +20,11 @@ def as_scenes(corpus: Corpus, wanted: list[str], neighbours: int) -> Corpus:
     """An utterance's keywords are its words' meanings. Its neighbours' are its distractors."""
     symbols, prefixes = corpus.symbols, _prefixes(corpus, wanted)
     heard = {i: symbols.vocabulary[i] for i in np.flatnonzero(symbols.frequencies).tolist()}
-    meanings = {i: meaning_of(token) for i, token in heard.items() if token.startswith(prefixes)}
+    meanings = {
+        i: corpus.concepts.get(token) or meaning_of(token)
+        for i, token in heard.items()
+        if token.startswith(prefixes)
+    }
     if not meanings:
         raise InputError(f"{corpus.source} has no word with the part of speech {listing(wanted)}.")
     ids = symbols.ids.tolist()

@@ -42,6 +42,7 @@ class NormTable(NamedTuple):
     in_months: bool  # for certain, as all of Wordbank's ages are
     names_measure: bool  # whether the table says that it is of saying words
     remarks: list[Note]  # such as what of the file was not used
+    language: str = ""  # if the table says
 
 
 def read_norm_table(path: Path, encoding: str) -> NormTable:
@@ -63,6 +64,7 @@ def read_norm_table(path: Path, encoding: str) -> NormTable:
         word != "word",
         not cells.used.isdisjoint({"measure", "produce", "production", "prop_produces"}),
         [*table.notes, *left_out, *table.unused(cells.used, lines=cells.frame.index)],
+        cells.labels("language").iloc[0] if "language" in cells.frame else "",
     )
 
 

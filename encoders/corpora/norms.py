@@ -13,6 +13,7 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.checklist_items import alternatives, senses
+from firstwords.encoders.corpora.languages import language_named, standard_code
 from firstwords.encoders.corpora.norm_tables import NormTable, read_norm_table
 from firstwords.encoders.corpora.tags import is_function_word
 from firstwords.encoders.corpora.wordlists import find_words
@@ -43,6 +44,7 @@ class AgeNorms(NamedTuple):
     items: pd.DataFrame  # each `item` with its `category` and its `age` in months, or else NaN
     method: list[Note]  # how the ages were had
     remarks: list[Note]  # what of the file had no part in them
+    language: str  # as the table calls it, or ""
 
 
 def read_norms(path: Path, encoding: str = "utf-8", unit: AgeUnit = "auto") -> AgeNorms:
@@ -60,9 +62,8 @@ def read_norms(path: Path, encoding: str = "utf-8", unit: AgeUnit = "auto") -> A
         found = items[["age", "children", "share"]].apply(_half_say_it).rename("age")
     else:
         found = items["age"].min()
-    return AgeNorms(
-        found.reset_index().drop(columns="id"), _method(table, path.stem), table.remarks
-    )
+    with_ages = found.reset_index().drop(columns="id")
+    return AgeNorms(with_ages, _method(table, path.stem), table.remarks, table.language)
 
 
 def _method(table: NormTable, name: str) -> list[Note]:
@@ -107,13 +108,35 @@ def _half_say_it(shares: pd.DataFrame) -> float:
     return half if max(0, age.min() - span) < half < age.max() + span else math.nan
 
 
-def matched(norms: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
-    """The norms with each item's `token`, or "", and its `word_class`."""
+def language_of(norms: AgeNorms, corpus: Corpus) -> str | None:
+    """Which of the corpus's languages the norms are of: "" if it states none, None if it lacks it.
+
+    Related languages share many spellings, so the items decide only where the names cannot.
+    """
+    if not corpus.languages:
+        return ""
+    if standard_code(norms.language):
+        if named := language_named(norms.language, corpus.languages):
+            return named
+        if standard_code(next(iter(corpus.languages))):
+            return None
+    if len(corpus.languages) == 1:
+        return next(iter(corpus.languages))
+
+    def items_found(language: str) -> int:
+        return int((matched(norms.items, corpus, language)["token"] != "").sum())
+
+    return max(corpus.languages, key=items_found)
+
+
+def matched(norms: pd.DataFrame, corpus: Corpus, language: str = "") -> pd.DataFrame:
+    """The norms with each item's `token` in this language, or "", and its `word_class`."""
     tags = list(map(_part_of_speech, norms["item"], norms["category"]))
     # A corpus of surface words has no use for parts of speech, and keeps its plurals.
     wanted = tags if corpus.tagged else [""] * len(tags)
     forms = list(map(_forms, _unnumbered(list(norms["item"])), wanted))
-    found = find_words({x for item in forms for spellings in item for x in spellings}, corpus)
+    sought = {word for item in forms for spellings in item for word in spellings}
+    found = find_words(sought, corpus, only=language)
     frequency = dict(zip(corpus.symbols.vocabulary, corpus.symbols.frequencies, strict=True))
     tokens = []
     for item in forms:

@@ -29,6 +29,9 @@ def _known_voice(name: str) -> str:
     return name
 
 
+Voice = Annotated[str, AfterValidator(_known_voice)]
+
+
 class CorpusOptions(Settings):
     """Options of every corpus. They are applied after reading, so a reader can ignore them."""
 
@@ -95,11 +98,14 @@ class TextOptions(CorpusOptions):
     ] = 1
     """With `meanings`: of how many following utterances the meanings are in view as well."""
     phonemise: Annotated[
-        Annotated[str, AfterValidator(_known_voice)] | None,
-        Label("the voice that gave the phonemes"),
+        Voice | dict[str, Voice] | None, Label("the voice that gave the phonemes")
     ] = None
     """Turn the words into unbroken phonemes, with this voice of espeak-ng: `en-gb`, `es`, `ca`.
-    `auto` takes that of the language which CHAT's headers state."""
+    Words that are known to be of another language get its voice, as all do with `auto`. To choose
+    for each, write `{eng: en-us, spa: es-419}`."""
+    translations: Annotated[UserPath | None, Label("the table of translations")] = None
+    """A table with a column for each language, and a row for each concept. Words in one row have
+    one keyword or meaning, and count as one concept."""
     vowels: Annotated[Several[str], Label("the vowels, as given")] = []
     """Which phonemes are vowels. By default, those of the alphabet that suits the corpus best."""
     annotations: Annotated[
@@ -140,6 +146,11 @@ class Reader(Configurable, Described):
             advice=True,
         ),
         Detail(
+            "Say who made the table of translations, and how.",
+            when=lambda study: _has_text_options(study) and study.translations,
+            advice=True,
+        ),
+        Detail(
             "Say who coded the utterances, and how.",
             when=lambda study: _has_text_options(study) and study.annotations,
             advice=True,
@@ -166,6 +177,10 @@ class Reader(Configurable, Described):
         self.seed = seed
         # The readers of one study share this, so that a file of many parts is read once.
         self.kept: dict[Any, Any] = {}
+
+    @classmethod
+    def depends_on_the_seed(cls, options: Any) -> bool:
+        return cls.seeded
 
     @abstractmethod
     def read(self) -> Corpus: ...

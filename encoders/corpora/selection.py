@@ -10,14 +10,17 @@ import pandas as pd
 from firstwords.encoders.basics.errors import InputError, blaming, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.wording import prose
+from firstwords.encoders.corpora.languages import noting_homographs
 from firstwords.encoders.corpora.meanings import as_scenes, meaning_of
-from firstwords.encoders.corpora.phonemic.phonemising import phonemised, readable, voice_for
+from firstwords.encoders.corpora.phonemic.phonemising import phonemised, readable
+from firstwords.encoders.corpora.phonemic.voices import voices_for
 from firstwords.encoders.corpora.phonemic.vowels import with_vowels
 from firstwords.encoders.corpora.reader import CorpusOptions, TextOptions
 from firstwords.encoders.corpora.split import TRAIN
 from firstwords.encoders.corpora.transcribed.annotations import annotated
 from firstwords.encoders.corpora.transcribed.children import OTHER_CHILDREN, UNDECIDED, question
 from firstwords.encoders.corpora.transcribed.variation_sets import with_variation_sets
+from firstwords.encoders.corpora.translations import with_translations
 from firstwords.encoders.corpora.wordlists import find_words
 from firstwords.encoders.corpus import VARIATION_SET, Corpus
 from firstwords.encoders.phonemes import MOST_PHONEMES
@@ -51,35 +54,48 @@ def coded(corpus: Corpus, options: CorpusOptions) -> Corpus:
 
 
 def select(corpus: Corpus, options: CorpusOptions) -> Corpus:
-    with blaming("corpus.where"):
-        corpus = _own_speech_within(corpus, options.where)
-        corpus = _keep(corpus, options.where, prose("utterances outside corpus.where"))
-    if isinstance(options, TextOptions):
+    corpus = chosen(corpus, options)
+    if isinstance(options, TextOptions) and corpus.medium == "text":
         if options.mask != "test" and not options.keywords:
             raise InputError("corpus.mask hides keywords, but corpus.keywords lists none.")
         if options.meanings and options.keywords:
             raise InputError("corpus.meanings takes the place of corpus.keywords. Remove one.")
         if not options.meanings and options.neighbours != TextOptions().neighbours:
             raise InputError("corpus.neighbours needs corpus.meanings. Set that, say to `all`.")
-        corpus = _as_said(_one_child(corpus, options.child), options)
+        return _as_said(corpus, options)
+    return corpus
+
+
+def chosen(corpus: Corpus, options: CorpusOptions) -> Corpus:
+    """The utterances that `where` and `child` leave, with the speech of their children."""
+    with blaming("corpus.where"):
+        corpus = _own_speech_within(corpus, options.where)
+        corpus = _keep(corpus, options.where, prose("utterances outside corpus.where"))
+    if isinstance(options, TextOptions) and corpus.medium == "text":
+        corpus = _one_child(corpus, options.child)
     if (speech := corpus.child_speech) is not None:
-        chosen = {fold(name) for name in corpus.factor("child")[1]}
-        theirs = [name for name in speech["child"].unique() if fold(name) in chosen]
+        present = {fold(name) for name in corpus.factor("child")[1]}
+        theirs = [name for name in speech["child"].unique() if fold(name) in present]
         corpus = _with_own_speech(corpus, speech[speech["child"].isin(theirs)])
     return corpus
 
 
 def _as_said(corpus: Corpus, options: TextOptions) -> Corpus:
     """With its keywords, which go by the written words, and then with any phonemes."""
-    language = options.phonemise and voice_for(corpus, options.phonemise)
-    if language:
-        corpus, pronunciations = readable(corpus, language)
+    voices = options.phonemise and voices_for(corpus, options.phonemise)
+    if voices:
+        corpus, pronunciations = readable(corpus, voices)
+    else:
+        corpus = noting_homographs(corpus)
+    if options.translations:
+        with blaming("corpus.translations"):
+            corpus = with_translations(corpus, options.translations)
     corpus = _mark_keywords(corpus, options.keywords)
     if options.meanings:
         with blaming("corpus.meanings"):
             corpus = as_scenes(corpus, options.meanings, options.neighbours)
-    if language:
-        corpus = phonemised(corpus, pronunciations, language)
+    if voices:
+        corpus = phonemised(corpus, pronunciations, voices)
     if not corpus.phonemes:
         if options.vowels:
             raise InputError("corpus.vowels needs phonemes. Set corpus.phonemise, say to en-gb.")
@@ -198,6 +214,7 @@ def _mark_keywords(corpus: Corpus, words: list[str]) -> Corpus:
                 f"corpus.keywords: '{word}' and '{names[token]}' are the same word in "
                 f"{corpus.source}. Remove one."
             )
+    names = _with_their_translations(names, corpus)
     symbols = corpus.symbols
     places = np.flatnonzero(np.isin(symbols.ids, [symbols.vocabulary.index(x) for x in names]))
     keywords: list[tuple[str, ...]] = [()] * len(corpus)
@@ -210,13 +227,21 @@ def _mark_keywords(corpus: Corpus, words: list[str]) -> Corpus:
     return marked.noting(*(notes if absent else []))
 
 
+def _with_their_translations(names: dict[str, str], corpus: Corpus) -> dict[str, str]:
+    """Each token's keyword. The words for one concept have that of the first that is listed."""
+    of_concept: dict[str, str] = {}
+    for token, name in names.items():
+        of_concept.setdefault(corpus.concepts.get(token, ""), name)
+    concepts = corpus.concepts.items()
+    return names | {token: of_concept[each] for token, each in concepts if each in of_concept}
+
+
 def mask_keywords(corpus: Corpus, options: CorpusOptions, parts: np.ndarray) -> Corpus:
     """Hide the keywords themselves in the words, so that they must be told from their contexts."""
     if not isinstance(options, TextOptions) or not options.keywords or options.mask == "never":
         return corpus
     symbols = corpus.symbols
-    tokens = [token for token in find_words(options.keywords, corpus).values() if token]
-    hidden = np.isin(symbols.ids, [symbols.vocabulary.index(token) for token in tokens])
+    hidden = np.isin(symbols.ids, [symbols.vocabulary.index(token) for token, _ in corpus.lexicon])
     if options.mask == "test":
         hidden &= np.repeat(parts != TRAIN, symbols.lengths)
     ids = np.where(hidden, len(symbols.vocabulary), symbols.ids).astype(np.int32)

@@ -7,9 +7,12 @@ import pandas as pd
 
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.paths import paths_in, short_names
-from firstwords.encoders.corpus import CUE, PICTURE, SENTENCE_TYPE, VARIATION_SET, Corpus
+from firstwords.encoders.corpus import CUE, LANGUAGE, PICTURE, SENTENCE_TYPE, VARIATION_SET, Corpus
 
-_LABELS = {"speaker", "child", "condition", "participant", "keywords", "foils", "sex", "age"}
+_LABELS = {
+    *("speaker", "child", "condition", "participant", "keywords", "foils", "sex", "age"),
+    LANGUAGE,
+}
 _MEANINGFUL = {
     *("id", "given_id", "text", "transcript", "role", "split", PICTURE, SENTENCE_TYPE),
     *(VARIATION_SET, "chosen", "human", "human_mean", "participants"),

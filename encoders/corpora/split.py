@@ -15,7 +15,7 @@ from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.balance import draw_evenly
 from firstwords.encoders.corpora.copies import kept_together, linked
 from firstwords.encoders.corpora.sharing import holds_labels
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import SOURCE, Corpus
 
 TRAIN, DEV, TEST = 0, 1, 2
 PARTS = ("train", "dev", "test")
@@ -28,6 +28,10 @@ class Split(Settings, Described):
     """With no keys: the corpus's `split` column, or else a fifth of speech and none of text."""
 
     details: ClassVar[Sequence[Detail]] = (
+        Detail(
+            "Each source gave its own end to be held out.",
+            when=lambda study: study.last and study.joined,
+        ),
         Detail(
             "The split into training and test utterances came with the corpus.",
             when=lambda study: study.held_out == "as given",
@@ -194,7 +198,7 @@ def divide(corpus: Corpus, split: Split, seed: int, replicate: int = 1) -> tuple
     train = np.flatnonzero(parts == TRAIN)
     if split.dev and len(train):
         if split.last:
-            dev = _last(train, split.dev)
+            dev = _last(corpus, train, split.dev)
         else:
             dev = _draw(corpus, train, split.by, split.dev, rng_for(seed, "dev"))
         if not len(dev):
@@ -213,14 +217,20 @@ def _hold_out(
     share = DEFAULT_SHARE if split.share is None else split.share
     if "split" in corpus.table and not split.asked:
         codes, levels = corpus.factor("split")
+        if "" in levels:
+            raise InputError(
+                f"only some sources of {corpus.source} have a split column. Give all of them one, "
+                "or replace it with a rule, as in --set corpus.split.share=0.2."
+            )
         named = np.array([PARTS.index(x) for x in levels])
         return named[codes], prose("as the corpus's split column says")
     if split.per_cell:
         held = _per_cell(corpus, rows, split.per_cell, rng)
         how = prose(f"{split.per_cell} utterances for each speaker and keyword")
     elif split.last:
-        held = _last(rows, split.last)
+        held = _last(corpus, rows, split.last)
         how = prose(f"the last {split.last:.0%} of the utterances")
+        how += prose(" of each source") if corpus.joined else ""
     elif share == 0 or (corpus.medium == "text" and not split.asked):
         held, how = rows[:0], prose("nothing of the training speakers")
     elif split.by:
@@ -246,8 +256,11 @@ def _hold_out(
     return parts, how
 
 
-def _last(rows: np.ndarray, share: float) -> np.ndarray:
-    return rows[len(rows) - round(share * len(rows)) :]
+def _last(corpus: Corpus, rows: np.ndarray, share: float) -> np.ndarray:
+    """The end of a joined corpus may be all of one source, so each gives its own."""
+    source = corpus.factor(SOURCE)[0][rows] if corpus.joined else np.zeros(len(rows), int)
+    from_the_end = rank_within(source, -rows)
+    return rows[from_the_end < np.round(share * np.bincount(source))[source]]
 
 
 def _too_few(corpus: Corpus, what: str) -> InputError:

@@ -1,5 +1,6 @@
 """Tokens are `pos|lemma`, with one coarse set of parts of speech for every tag set."""
 
+import re
 import unicodedata
 
 OTHER = "x"
@@ -26,6 +27,7 @@ _SPELLINGS = {
 _COARSE = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.split())}
 PARTS_OF_SPEECH = tuple(pos for pos in _SPELLINGS if pos != PUNCTUATION)
 _FUNCTION_WORDS = tuple(f"{pos}|" for pos in ("aux", "pron", "det", "prep", "conj", "part", "intj"))
+_NUMBER = re.compile(r"(?<=.)\(\d+\)$")
 _PLAIN = str.maketrans({"’": "'", "–": "-", "+": None, "\u200b": None, "\ufeff": None})
 
 
@@ -52,8 +54,17 @@ def token_of(pos: str, word: str, gloss: str = "") -> str:
 
 
 def lemma(token: str) -> str:
-    """`dog`, from `n|dog` or from `dog`; and `shu1`, from `n|shu1=book`."""
-    return without_gloss(token).split("|", 1)[-1]
+    """`dog`, from `n|dog` or from `dog`; `shu1`, from `n|shu1=book`; and `pan`, from `pan(2)`."""
+    return without_gloss(unnumbered(token)).split("|", 1)[-1]
+
+
+def numbered(token: str, rank: int) -> str:
+    """Of the words that different languages spell alike, the second commonest is `pan(2)`."""
+    return f"{token}({rank})" if rank > 1 else token
+
+
+def unnumbered(token: str) -> str:
+    return _NUMBER.sub("", token) if token.endswith(")") else token
 
 
 def without_gloss(token: str) -> str:

@@ -3,22 +3,25 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.notes import Note
-from firstwords.encoders.basics.tables import is_missing, one_spelling, read_table
+from firstwords.encoders.basics.tables import Table, is_missing, one_spelling, read_table
+from firstwords.encoders.corpora.languages import language_named
 from firstwords.encoders.corpora.tags import (
     PARTS_OF_SPEECH,
     coarse,
     lemma,
     spelling,
     token_of,
+    unnumbered,
     without_gloss,
 )
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import LANGUAGE, Corpus
 
 _CONTENT = ("n", "v", "adj", "adv")
 # Taggers drop these from `teddy_bear` and `o'clock`. The apostrophe of `we'll` is no such mark.
@@ -115,23 +118,65 @@ def is_phonetic(corpus: Corpus) -> bool:
 
 
 def _names_of(token: str) -> list[str]:
-    """With and without its part of speech, and with and without any gloss."""
-    return [token, without_gloss(token), token.split("|", 1)[-1], lemma(token)]
+    """With and without its part of speech, and with and without any gloss or number."""
+    plain = unnumbered(token)
+    bare = token.split("|", 1)[-1]
+    return [token, bare, plain, without_gloss(plain), unnumbered(bare), lemma(token)]
 
 
-def find_words(words: Iterable[str], corpus: Corpus) -> dict[str, str | None]:
+def find_words(
+    words: Iterable[str], corpus: Corpus, *, preferred: str = "", only: str = ""
+) -> dict[str, str | None]:
     """The corpus's token for each word (`dog`, `Dog`, `n|dog`, `noun|dog`), or None.
 
     A bare word finds its most frequent token. In an untagged corpus a tag is ignored, so two
     words can find the same token. Failing its own spelling, `teddy bear` finds `teddybear`.
     In transcripts that were turned into phonemes, a written word finds its phonemes.
+
+    `pan@spa` is looked for `only` in that language. Any other word that two languages have is
+    taken in the `preferred` one, or else in that of most of the other words.
     """
+    named = {word: word_and_language(word, corpus) for word in words}
+    spelt = [plain for plain, _ in named.values()]
+    among = cache(partial(_find, spelt, corpus))
+    if len(corpus.languages) > 1 and not (preferred or only):
+        preferred = max(corpus.languages, key=lambda each: sum(map(bool, among(each).values())))
+
+    def find(plain: str, language: str) -> str | None:
+        if language or only:
+            return among(language or only)[plain]
+        return among(preferred)[plain] or among("")[plain]
+
+    return {word: find(*parts) for word, parts in named.items()}
+
+
+def word_and_language(word: str, corpus: Corpus) -> tuple[str, str]:
+    """`pan` and `spa`, from `pan@spa`, if the corpus has that language."""
+    spelt, mark, label = word.rpartition("@")
+    language = language_named(label, corpus.languages) if mark and spelt else None
+    return (spelt, language) if language else (word, "")
+
+
+def languages_of(table: Table, corpus: Corpus) -> list[str]:
+    """For each row, the corpus's language that its cell in the column `language` names, or ""."""
+    cells = table.columns.get(LANGUAGE, [""] * len(table.lines))
+    named = {cell: language_named(cell, corpus.languages) or "" for cell in set(cells) if cell}
+    return [named.get(cell, "") for cell in cells]
+
+
+def _find(words: list[str], corpus: Corpus, language: str) -> dict[str, str | None]:
+    """Among all the corpus's words, or those that are not known to be of another language."""
+
+    def counts(token: str) -> bool:
+        return not language or corpus.word_languages.get(token, language) == language
+
     if corpus.phonemes and (spoken := corpus.phonemes.spoken):
-        found = _by_spelling(words, spoken, corpus.phonemes.of_lemmas)
+        written = [token for token, form in spoken.items() if counts(form)]
+        found = _by_spelling(words, written, corpus.phonemes.of_lemmas)
         return {word: token and spoken[token] for word, token in found.items()}
-    heard = corpus.symbols.ranked
+    heard = list(filter(counts, corpus.symbols.ranked))
     if corpus.phonemes or is_phonetic(corpus):
-        exact = {token: token for token in heard}
+        exact = {name: token for token in reversed(heard) for name in (token, unnumbered(token))}
         return {word: exact.get(word) or exact.get(lemma(word)) for word in words}
     return _by_spelling(words, heard, corpus.tagged)
 
@@ -140,13 +185,13 @@ def _by_spelling(words: Iterable[str], heard: Iterable[str], tagged: bool) -> di
     tokens: dict[str, str] = {}
     joined: dict[str, str] = {}
     for token in heard:
-        for key in map(spelling, _names_of(token)):
+        for key in map(spelling, dict.fromkeys(_names_of(token))):
             tokens.setdefault(key, token)
             joined.setdefault(_JOINS.sub("", key), token)
 
     def find(word: str) -> str | None:
         if "|" not in word or not tagged:
-            key = spelling(lemma(word))
+            key = spelling(without_gloss(word).split("|", 1)[-1])
         elif pos := coarse(word.split("|")[0].strip()):
             key = token_of(pos, word.partition("|")[2])
         else:

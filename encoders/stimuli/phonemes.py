@@ -1,5 +1,6 @@
-"""Stimuli for learners of phonemes: written as phonemes, or as words for the corpus's voice."""
+"""Stimuli for learners of phonemes: written as phonemes, or as words for the corpus's voices."""
 
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from firstwords.encoders.basics.tables import Table
 from firstwords.encoders.corpora.phonemic.phonemising import pronunciations
 from firstwords.encoders.corpora.phonemic.vowels import is_ipa_vowel
 from firstwords.encoders.corpora.phonemic.wordseg import Word, words_of
+from firstwords.encoders.corpora.wordlists import find_words, languages_of, word_and_language
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.phonemes import MOST_PHONEMES, Phonemes
 
@@ -25,24 +27,38 @@ def as_given(rows: Table) -> list[list[Word]]:
 
 def as_pronounced(rows: Table, written: list[list[str]], corpus: Corpus) -> list[list[Word]]:
     assert corpus.phonemes
-    if not corpus.phonemes.voice:
+    voices = corpus.phonemes.voices
+    if not voices:
         raise InputError(
             f"{rows.path}: {corpus.source} came as phonemes, so the stimuli need a column called "
             "phonemes, in its alphabet and with spaces between them."
         )
-    distinct = dict.fromkeys(fold(word) for words in written for word in words)
-    known = pronunciations(list(distinct), corpus.phonemes.voice)
+    found = find_words({word for words in written for word in words}, corpus)
+
+    def with_voice(word: str, of_row: str) -> tuple[str, str]:
+        plain, marked = word_and_language(word, corpus)
+        language = marked or of_row or corpus.word_languages.get(found[word] or "", "")
+        return fold(plain), voices.get(language, voices[""])
+
+    asked = [
+        [with_voice(word, language) for word in words]
+        for words, language in zip(written, languages_of(rows, corpus), strict=True)
+    ]
+    by_voice = defaultdict(list)
+    for word, voice in dict.fromkeys(pair for pairs in asked for pair in pairs):
+        by_voice[voice].append(word)
+    known = {voice: pronunciations(words, voice) for voice, words in by_voice.items()}
     refuse(
-        f"{rows.path}: the voice {corpus.phonemes.voice} cannot read these words. Spell them "
-        "otherwise, or give a column called phonemes in place of words.",
+        f"{rows.path}: espeak-ng cannot read these words. Spell them otherwise, or give a column "
+        "called phonemes in place of words.",
         [
-            f"line {line}: '{word}'"
-            for line, words in zip(rows.lines, written, strict=True)
-            for word in words
-            if not known[fold(word)]
+            f"line {line}: '{word}', with the voice {voice}"
+            for line, pairs in zip(rows.lines, asked, strict=True)
+            for word, voice in pairs
+            if not known[voice][word]
         ],
     )
-    return [[[list(known[fold(word)])] for word in words] for words in written]
+    return [[[list(known[voice][word])] for word, voice in pairs] for pairs in asked]
 
 
 def with_phonemes(sounds: Corpus, said: list[list[Word]], rows: Table, corpus: Corpus) -> Corpus:

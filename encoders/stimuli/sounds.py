@@ -1,6 +1,7 @@
 """What each row of a table of stimuli sounds like."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from firstwords.encoders.corpora.manifest import given
 from firstwords.encoders.corpora.spoken.folders import locator
 from firstwords.encoders.corpora.spoken.segments import clip_name, clips_of, refuse_other_durations
 from firstwords.encoders.corpora.spoken.units import units_in
-from firstwords.encoders.corpora.wordlists import find_words, is_phonetic
+from firstwords.encoders.corpora.wordlists import find_words, is_phonetic, languages_of
 from firstwords.encoders.corpus import Clip, Corpus
 from firstwords.encoders.stimuli import phonemes
 from firstwords.encoders.stimuli.saying import said
@@ -62,13 +63,13 @@ def sounds_of(rows: Table, corpus: Corpus, trials: list[Trial], pace: float | No
         timings = [Timing(x.start or 0.0, x.seconds, words) for x, words in pairs]
     elif corpus.medium == "units":
         units = units_in(rows)
-        sounds, _ = _with_symbols(sounds, units, corpus)
+        sounds, _ = _with_symbols(sounds, units, corpus, rows)
         timings = [Timing(0, len(own) * pace, []) for own in units] if pace else []
     elif corpus.phonemes:
         sounds, timings = _phonemes(rows, sounds, corpus, pace)
     else:
         words = _words(rows, corpus)
-        sounds, new = _with_symbols(sounds, words, corpus)
+        sounds, new = _with_symbols(sounds, words, corpus, rows)
         if corpus.tagged:
             _refuse_inflected(rows, words, new, corpus)
         timings = [paced(own, pace or 1, new) for own in words]
@@ -176,19 +177,23 @@ def _stems(word: str) -> list[str]:
 
 
 def _with_symbols(
-    sounds: Corpus, written: list[list[str]], corpus: Corpus
+    sounds: Corpus, written: list[list[str]], corpus: Corpus, rows: Table
 ) -> tuple[Corpus, list[str]]:
     """A word is heard as the corpus's token for it, such as `n|dog` for `Dog`. Also gives those
     that the corpus lacks, as they are written."""
     distinct = dict.fromkeys(symbol for own in written for symbol in own)
-    if corpus.medium == "text":
+
+    @cache
+    def heard_in(language: str) -> dict[str, str]:
+        if corpus.medium != "text":
+            return {unit: unit for unit in distinct}
         plain = str if is_phonetic(corpus) else fold
-        tokens = find_words(distinct, corpus)
-        heard = {word: token or plain(word) for word, token in tokens.items()}
-    else:
-        heard = {unit: unit for unit in distinct}
-    symbols = Symbols.of([heard[symbol] for symbol in own] for own in written)
-    sounds = replace(sounds, symbols=symbols)
+        tokens = find_words(distinct, corpus, preferred=language)
+        return {word: token or plain(word) for word, token in tokens.items()}
+
+    said = zip(written, map(heard_in, languages_of(rows, corpus)), strict=True)
+    sounds = replace(sounds, symbols=Symbols.of([heard[x] for x in own] for own, heard in said))
+    heard = heard_in("")
     known = set(corpus.symbols.vocabulary)
     new = [symbol for symbol in distinct if heard[symbol] not in known]
     if new:

@@ -224,7 +224,8 @@ def show_corpus(census: dict[str, Any]) -> None:
         console.print(
             f"The child's own speech has {own['tokens']:,} tokens and {own['types']:,} types."
         )
-    for name in ("children", "speakers", "roles", "split", "sentence_type", "variation_set"):
+    tables = "sources", "children", "speakers", "roles", "languages", "words_by_language"
+    for name in (*tables, "split", "sentence_type", "variation_set"):
         if rows := [{name: level or "(unknown)", **x} for level, x in census.get(name, {}).items()]:
             console.print()
             console.print(_table(pd.DataFrame(rows[:40], dtype=object)))
@@ -293,13 +294,12 @@ def _size(size: int) -> str:
 
 
 def _show_timeline(console: Console, planned: "Planned") -> None:
-    from firstwords.simulation.schedules.timeline import timeline
+    from firstwords.simulation.schedules.timeline import bands_by, timeline
 
     stream = planned.run.stream(planned.dataset)
-    heard = planned.dataset.utterance_table(stream.corpus.table.columns).iloc[stream.rows]
-    drawn = timeline(
-        heard, stream.in_view, stream.snr, stream.blocked_by, stream.onsets, 48, stream.targets
-    )
+    utterances = planned.dataset.utterance_table(stream.corpus.table.columns)
+    heard, bands = utterances.iloc[stream.rows], bands_by(utterances, stream.blocked_by)
+    drawn = timeline(heard, stream.in_view, stream.snr, bands, stream.onsets, 48, stream.targets)
     tokens = f", {stream.tokens[-1]:,} tokens" if stream.corpus.medium == "text" else ""
     console.print(
         f"\nSchedule {planned.run.schedule}, replicate {planned.run.replicate}: {len(stream):,} "

@@ -191,6 +191,7 @@ class Census(BaseModel):
     age_months: list[float] | None = None
     speakers: dict[str, Any] = {}
     children: dict[str, Any] = {}
+    languages: dict[str, Any] = {}
     keywords: dict[str, int] = {}
     cues: list[str] = []
     columns: list[str] = []

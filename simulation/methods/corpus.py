@@ -1,18 +1,20 @@
 """The accounts of a corpus and its split, and of how it was encoded."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from firstwords.encoders.basics.names import fold
-from firstwords.encoders.basics.notes import Note, note, span
+from firstwords.encoders.basics.describing import Label
+from firstwords.encoders.basics.notes import Note, note, span, written
+from firstwords.encoders.corpora.joining.sources import of_the_whole
 from firstwords.encoders.corpora.reader import CorpusOptions, Reader, TextOptions
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.corpora.transcribed.variation_sets import ABOUT_SETS
-from firstwords.encoders.corpus import SENTENCE_TYPE, VARIATION_SET
+from firstwords.encoders.corpus import SENTENCE_TYPE, VARIATION_SET, columns_in
 from firstwords.encoders.visual import VisualOptions
-from firstwords.simulation.folders.record import Design, Options
+from firstwords.simulation.folders.record import Census, Design, Options
 from firstwords.simulation.methods.accounts import Account, sentences_of
 from firstwords.simulation.methods.paper import advice
-from firstwords.simulation.methods.point import AtPoint
+from firstwords.simulation.methods.point import AtPoint, sources_of
 from firstwords.simulation.scenario.components import built_in
 
 _MOST_NAMED = 12  # keywords
@@ -24,15 +26,40 @@ def corpus(point: AtPoint) -> Account:
     options = point.design.corpus
     circumstances = point.circumstances()
     if built_in("corpus", options["kind"]):
-        account.describe_component(point.record, "corpus", options, circumstances, ["split"])
+        account.describe_component(
+            point.record, "corpus", options, circumstances, _told_apart(options)
+        )
     else:  # the options that every corpus has are applied by our code
         common = TextOptions if "mask" in options else CorpusOptions
         ours = {name: options[name] for name in common.model_fields if name in options}
         account.describe_component(point.record, "corpus", options, circumstances, ours)
         account.describe(Reader, common, ours, circumstances, ["split"])
-    account.sentences += point.noted("tiers", "voice", "vowels")
+    account.sentences += point.noted(
+        "tiers", "order", "homographs", "translations", "voice", "vowels"
+    )
     account.sentences += _our_columns(point)
     return account
+
+
+def _told_apart(options: Options) -> set[str]:
+    """The options that another account tells of, or that a join of speech lacks."""
+    sources = sources_of(options).values()
+    are_speech = any("child" not in source for source in sources)
+    text_only = TextOptions.model_fields.keys() - CorpusOptions.model_fields.keys()
+    return {"split", *(["sources"] if sources else []), *(text_only if are_speech else [])}
+
+
+def sources(point: AtPoint) -> Iterator[Account]:
+    """Of a joined corpus."""
+    for name, options in sources_of(point.design.corpus).items():
+        account = Account(name)
+        of_all = of_the_whole(built_in("corpus", options["kind"]).Options)
+        own = {key: value for key, value in options.items() if key != "labels"}
+        circumstances = point.circumstances(has_meanings=False)
+        account.describe_component(point.record, "corpus", own, circumstances, of_all)
+        if options["labels"]:
+            account.add(Label("the labels"), options["labels"])
+        yield account
 
 
 def size_and_split(point: AtPoint) -> Account:
@@ -67,7 +94,7 @@ def _columns_used(design: Design) -> set[str]:
         for key in ("by", "where"):
             if isinstance(probe.get(key), list | dict):  # a user's own may mean something else
                 used += probe[key]
-    return {fold(name) for name in used if isinstance(name, str)}
+    return {column for name in used if isinstance(name, str) for column in columns_in(name)}
 
 
 def _size(point: AtPoint) -> Iterator[Note]:
@@ -103,6 +130,16 @@ def _size(point: AtPoint) -> Iterator[Note]:
         wording += ", at a child's age of {months} months"
     yield note(wording + ".", **counts)
 
+    if len(census.languages) > 1:
+        languages = [
+            f"{name or 'not stated'} ({written(_utterances_in(name, corpora), '')})"
+            for name in census.languages
+        ]
+        wording = (
+            "By language, the utterances were: {languages:|see the record}. No learner was told "
+            "the language."
+        )
+        yield note(wording, languages=languages)
     if names := list(census.keywords):
         wording = "They had {keywords:#keyword}"
         alike = all(list(each.keywords) == names for each in corpora)
@@ -115,6 +152,10 @@ def _size(point: AtPoint) -> Iterator[Note]:
         yield note(wording, cues=census.cues)
         yield from point.noted("cues")
     yield from left_out(census.left_out)
+
+
+def _utterances_in(language: str, corpora: Sequence[Census]) -> Any:
+    return span(each.languages.get(language, {}).get("utterances", 0) for each in corpora)
 
 
 def left_out(counts: Mapping[str, int]) -> Iterator[Note]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from firstwords.encoders.basics.describing import Circumstances
 from firstwords.encoders.basics.notes import Note, from_stored
-from firstwords.simulation.folders.record import Design, RunFacts
+from firstwords.simulation.folders.record import Design, Options, RunFacts
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.scenario.components import built_in
 
@@ -74,7 +74,11 @@ class AtPoint:
             has_lemmas=census.token_kind == "lemmas",
             has_phonemes=bool(census.phonemes),
             has_transcripts=census.medium == "text" and bool(census.transcripts),
-            has_word_lists=getattr(built_in("corpus", corpus["kind"]), "has_word_lists", False),
+            joined=corpus["kind"] == "joined",
+            has_word_lists=any(
+                getattr(built_in("corpus", each["kind"]), "has_word_lists", False)
+                for each in [corpus, *sources_of(corpus).values()]
+            ),
             has_meanings="mask" in corpus and bool(corpus.get("meanings")),
             has_held_out=any(each.parts["test"] or each.parts["dev"] for each in self.corpora),
             has_onsets=not orders.isdisjoint({"blocked", "developmental"}),
@@ -82,3 +86,7 @@ class AtPoint:
             pairs_counted=bool(self.count_pairs),
             notes=self.notes,
         )
+
+
+def sources_of(corpus: Options) -> dict[str, Options]:
+    return corpus["sources"] if corpus["kind"] == "joined" else {}

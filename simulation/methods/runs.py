@@ -27,6 +27,7 @@ def of_runs(results: Results) -> Paper:
 
     paper.section("Corpus")
     Layout(paper, labels, "corpus").write([[corpus.corpus(point)] for point in points])
+    Layout(paper, labels, "source").write([list(corpus.sources(point)) for point in points])
     layout = Layout(paper, labels, "data", caption="Settings of the split.")
     layout.write([[corpus.size_and_split(point)] for point in points])
 

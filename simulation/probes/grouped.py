@@ -26,9 +26,9 @@ def make_probe(cls: type[Probe], options: Any, situation: Situation) -> Probe:
         raise InputError(f"{cls.__name__}.measures must give each name a Quantity, in a dict.")
     if not isinstance(options, ItemOptions) or not cls.reads_corpus_columns:
         return cls.from_options(options, situation)
-    if options.where:
+    for column, values in options.where.items():
         with blaming("where"):
-            situation = situation.keeping(situation.corpus.matching(options.where))
+            situation = situation.meeting(column, values)
     probe = cls.from_options(options, situation)
     for column, values in options.where.items():
         wording = "In {probe:q}, only the items with {column:q} equal to {values:or} were scored."
@@ -66,8 +66,7 @@ class GroupedProbe(Probe):
                 f"the results have a grouping of their own called '{column}'. Remove it from by "
                 f"or, if it is a column of {corpus.source}, rename that."
             )
-        codes, levels = corpus.factor(column)
-        present = np.unique(codes[self.situation.chosen(np.arange(len(corpus)))])
+        present = self.situation.values_of(column)
         if len(present) > MOST_GROUPS:
             raise InputError(
                 f"{column} has {len(present):,} values; the limit for this probe is {MOST_GROUPS}."
@@ -75,11 +74,11 @@ class GroupedProbe(Probe):
         groups = {}
         refusals = {}
         for level in present:
-            situation = replace(self.situation.keeping(codes == level), pictured=False)
+            situation = replace(self.situation.meeting(column, [level]), pictured=False)
             try:
-                groups[levels[level]] = self.whole.from_options(self.options, situation)
+                groups[level] = self.whole.from_options(self.options, situation)
             except InputError as refusal:  # the whole was accepted, so this has too few items
-                refusals[levels[level]] = refusal
+                refusals[level] = refusal
         if not groups:
             name, reason = refusals.popitem()
             raise InputError(f"no {column} can be scored by itself. With '{name}', {reason}")
@@ -87,7 +86,14 @@ class GroupedProbe(Probe):
             wording = (
                 "In {probe:q}, these values of {column:q} had too few items to score: {names}."
             )
-            self.notes.append(note(wording, "test", column=column, names=listing(refusals)))
+            self.notes.append(
+                note(
+                    wording,
+                    "test",
+                    column=column,
+                    names=listing(name or "none" for name in refusals),
+                )
+            )
         return groups
 
     @property

@@ -9,9 +9,17 @@ import numpy as np
 from firstwords.agents.memory import Load, Memory
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import fold
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.rarity import keyword_aliases
-from firstwords.simulation.probes.probe import BYTES_A_MEASURE, Measure, Probe, Situation
+from firstwords.encoders.corpus import Corpus
+from firstwords.simulation.probes.probe import (
+    BYTES_A_MEASURE,
+    Measure,
+    Probe,
+    Situation,
+    chooses_words,
+)
 
 Grouping = tuple[np.ndarray, list[str]]  # a level number for each item, and the levels
 
@@ -19,6 +27,16 @@ WORDS_OF_A_GROUP = prose(
     "In {probe:q}, a word counted for a value of a column if a training utterance with that value "
     "said it, so it could count for several."
 )
+_OWN_LANGUAGE = prose(
+    "In {probe:q}, a word counted for its own language, even where an utterance mixed them."
+)
+
+
+def how_words_count(options: Any, corpus: Corpus, usual: str = WORDS_OF_A_GROUP) -> list[Note]:
+    """For the columns of `by` and `where`, if the items are words."""
+    columns = [*options.by, *options.where]
+    wordings = (_OWN_LANGUAGE if chooses_words(column, corpus) else usual for column in columns)
+    return [note(wording, "test") for wording in dict.fromkeys(wordings)]
 
 
 def grouping(labels: Sequence[str]) -> Grouping:

@@ -17,9 +17,10 @@ from firstwords.encoders.basics.ages import months
 from firstwords.encoders.basics.configurable import Configurable
 from firstwords.encoders.basics.describing import Described, Label
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings, Several
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import LANGUAGE, Corpus
 from firstwords.encoders.referents import Referents
 from firstwords.encoders.stimuli.trials import Stimuli
 from firstwords.encoders.utterance import Utterance, encoded
@@ -91,6 +92,9 @@ class Situation:
     stimuli: Stimuli | None = None  # from `Probe.stimuli_for`
     attention: Attention | None = None  # the learner's own, which a probe must leave as it is
     kept: np.ndarray | None = None  # whether each row of the corpus meets `where`, if that is set
+    # A word has a language of its own, which need not be that of its utterance.
+    languages: frozenset[str] | None = None  # the only ones chosen, if `where` names any
+    kept_in_any_language: np.ndarray | None = None
 
     @property
     def corpus(self) -> Corpus:
@@ -98,7 +102,42 @@ class Situation:
 
     def keeping(self, kept: np.ndarray) -> "Situation":
         """With only those of its rows for which this is true."""
-        return replace(self, kept=kept if self.kept is None else self.kept & kept)
+        in_any_language = _both(self.kept_in_any_language, kept)
+        return replace(self, kept=_both(self.kept, kept), kept_in_any_language=in_any_language)
+
+    def meeting(self, column: str, labels: Sequence[str]) -> "Situation":
+        """With only the items that have one of these values."""
+        corpus = self.corpus
+        if not chooses_words(column, corpus):
+            return self.keeping(corpus.matching({column: list(labels)}))
+        of_words = {fold(language): language for language in corpus.languages}
+        codes, levels = corpus.factor(column)
+        languages = frozenset(
+            of_words.get(fold(label)) or levels[corpus.level(column, label)] for label in labels
+        )
+        kept = np.array([level in languages for level in levels])[codes]
+        languages &= languages if self.languages is None else self.languages
+        return replace(self, kept=_both(self.kept, kept), languages=languages)
+
+    def values_of(self, column: str) -> list[str]:
+        """Those that its chosen items have."""
+        codes, levels = self.corpus.factor(column)
+        present = [levels[code] for code in np.unique(codes[self.chosen(np.arange(len(codes)))])]
+        of_words = self.corpus.languages if chooses_words(column, self.corpus) else ()
+        wanted = (each for each in of_words if self.languages is None or each in self.languages)
+        return list(dict.fromkeys([*present, *wanted]))
+
+    def word_counts(self, rows: np.ndarray) -> np.ndarray:
+        """How often each word of the vocabulary is said in these rows, if it is chosen there."""
+        corpus = self.corpus
+        counts = corpus.symbols.take(self.chosen(rows)).frequencies
+        if self.languages is None:
+            return counts
+        if self.kept_in_any_language is not None:
+            rows = rows[self.kept_in_any_language[rows]]
+        own = np.array([corpus.word_languages.get(word, "") for word in corpus.symbols.vocabulary])
+        in_language = corpus.symbols.take(rows).frequencies * np.isin(own, list(self.languages))
+        return np.where(own == "", counts, in_language)
 
     def chosen(self, rows: np.ndarray) -> np.ndarray:
         """Those of these rows that meet the probe's `where`, and are in its group."""
@@ -112,8 +151,8 @@ class Situation:
         """Whether each word is said in a chosen training utterance. With no choice, all count."""
         if self.kept is None:
             return np.ones(len(list(words)), bool)
-        symbols = self.corpus.symbols.take(self.rows("train"))
-        said = {symbols.vocabulary[word] for word in np.flatnonzero(symbols.frequencies)}
+        counts = self.word_counts(self.dataset.rows("train"))
+        said = {self.corpus.symbols.vocabulary[word] for word in np.flatnonzero(counts)}
         return np.array([word in said for word in words], bool)
 
     @property
@@ -137,6 +176,15 @@ class Situation:
     def utterances(self, rows: np.ndarray) -> list[Utterance]:
         """These rows of the corpus, without noise and with nothing in view."""
         return [encoded(self.dataset.encodings[None], row, {}) for row in rows.tolist()]
+
+
+def chooses_words(column: str, corpus: Corpus) -> bool:
+    """Whether words have values of their own in this column."""
+    return fold(column) == LANGUAGE and bool(corpus.word_languages)
+
+
+def _both(kept: np.ndarray | None, also: np.ndarray) -> np.ndarray:
+    return also if kept is None else kept & also
 
 
 def _point(point: Any) -> Any:
@@ -226,7 +274,8 @@ class ItemOptions(ProbeOptions):
 
     by: Annotated[Several[str], Label("the further groupings of the items")] = []
     """Columns of the corpus by which to group the items. An utterance is in the group of its
-    value, and a word in each group whose utterances say it."""
+    value, and a word in each group whose utterances say it. By `language`, a word is in that of
+    its own."""
     where: Annotated[dict[str, Several[str]], Label("the only items scored", form="or")] = {}
     """Score only the items with these values in these columns."""
 

@@ -15,7 +15,13 @@ from firstwords.simulation.report.colours import GREY, in_turn
 from firstwords.simulation.report.elements import Picture, Section
 from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.report.view import MOST_ONSETS, View
-from firstwords.simulation.schedules.timeline import TARGETS, VOCABULARY, Timeline, timeline
+from firstwords.simulation.schedules.timeline import (
+    TARGETS,
+    VOCABULARY,
+    Timeline,
+    bands_by,
+    timeline,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,7 +82,7 @@ def _charts(view: View, runs: list[RunRow]) -> list["_TimelineChart"]:
             heard,
             order.get("in_view"),
             order.get("snr"),
-            str(order["blocked_by"]),
+            bands_by(utterances(run["corpus"]), str(order["blocked_by"])),
             order["onsets"],
             max(2, min(_MOST_BINS, len(heard) // 4)),
             order.get("targets", ()),

@@ -10,7 +10,7 @@ import numpy as np
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.selection import children, coded, select
 from firstwords.encoders.corpora.transcribed.children import UNDECIDED
-from firstwords.encoders.corpus import SENTENCE_TYPE, VARIATION_SET, Corpus
+from firstwords.encoders.corpus import LANGUAGE, SENTENCE_TYPE, SOURCE, VARIATION_SET, Corpus
 from firstwords.simulation.scenario.loading import corpus_at
 
 
@@ -63,12 +63,20 @@ def census(corpus: Corpus) -> dict[str, Any]:
         ("speaker", "speakers"),
         ("role", "roles"),
         ("child", "children"),
+        (LANGUAGE, "languages"),
+        *([(SOURCE, "sources")] if corpus.joined else []),
         ("split", "split"),
         (SENTENCE_TYPE, SENTENCE_TYPE),
         (VARIATION_SET, VARIATION_SET),
     ):
         if column in table:
             found[plural] = _by(corpus, column)
+    if len(corpus.languages) > 1:
+        types = Counter(map(corpus.word_languages.get, corpus.symbols.ranked))
+        found["words_by_language"] = {
+            language: {"tokens": tokens, "types": types[language]}
+            for language, tokens in corpus.languages.items()
+        }
     said = Counter(word for words in corpus.keywords for word in words)
     return found | {
         "keywords": {word: said[word] for word in corpus.keyword_names},

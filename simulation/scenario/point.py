@@ -11,6 +11,7 @@ from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Count, Settings, Several
 from firstwords.encoders.corpora.recognise import recognise
 from firstwords.encoders.corpora.split import DEFAULT_SHARE
+from firstwords.encoders.corpus import columns_in
 from firstwords.encoders.visual import VisualOptions
 from firstwords.simulation.probes.recognition.choice import Choice
 from firstwords.simulation.results.runfile import MOST_RUNS
@@ -112,7 +113,8 @@ class Point:
         for probe in self.probes.values():
             if probe.cls.reads_corpus_columns and not probe.source:
                 named.update(probe.values.get("by", ()))
-        return named | set(self.corpus.options.save_columns)
+        combined = {column for name in named for column in columns_in(name)} - {"text"}
+        return named | combined | set(self.corpus.options.save_columns)
 
     def probes_of(self, learner: str) -> dict[str, Component]:
         """Those that look at this learner. A test by proportion takes the learner's own rule."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +16,7 @@ from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.corpora.leakage import among
 from firstwords.encoders.corpora.sharing import shareable
 from firstwords.encoders.corpora.split import PARTS, TRAIN
-from firstwords.encoders.corpus import SENTENCE_TYPE, Corpus
+from firstwords.encoders.corpus import LANGUAGE, SENTENCE_TYPE, Corpus
 from firstwords.encoders.encoder import Encoder, Encoding
 from firstwords.encoders.speech.frames import Frames
 from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing, Speech
@@ -210,8 +211,10 @@ class Dataset:
     @cached_property
     def key(self) -> str:
         """Names the utterances and their split."""
-        typed = [self.corpus.factor(SENTENCE_TYPE)[0]] if SENTENCE_TYPE in self.corpus.table else []
-        return digest(self.corpus.digest, self.parts, *typed)
+        corpus = self.corpus
+        ours = [corpus.factor(name) for name in (SENTENCE_TYPE, LANGUAGE) if name in corpus.table]
+        words = [dict(own) for own in (corpus.word_languages, corpus.concepts) if own]
+        return digest(corpus.digest, self.parts, *chain(*ours), *words)
 
     def heard_key(self, memory: type["Memory"]) -> str:
         """Names what this kind of memory hears of them, whoever else is listening."""

@@ -49,7 +49,7 @@ def level_order(
 def mixed(corpus: Corpus, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Each pair of speaker and keyword is spread evenly from start to end, at random. Where the
     pairs are equally frequent, this is a series of rounds with each pair once."""
-    cell = corpus.cells[rows]
+    cell = corpus.strata[rows]
     rank = rank_within(cell, _repetitions(rows) + rng.random(len(rows)))
     return np.argsort((rank + rng.random(len(rows))) / np.bincount(cell)[cell])
 

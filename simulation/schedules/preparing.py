@@ -51,7 +51,8 @@ class Datasets:
             settings["where"] = source.options.where  # it decides which recordings are opened
         elif isinstance(source.options, TextOptions):
             settings["coded"] = source.options.annotations, source.options.skip_unmatched
-        key = digest(settings, seed if source.cls.seeded else None)
+            settings["as said"] = bool(source.options.phonemise)  # which rules out lemmas
+        key = digest(settings, seed if _is_seeded(source) else None)
         if key not in self._read:
             reader = source.make(seed)
             reader.kept = self._kept
@@ -62,7 +63,7 @@ class Datasets:
         return self._read[key]
 
     def _keep(self, key: str, source: "Component", corpus: Corpus) -> None:
-        if not source.cls.seeded or getattr(source.options, "path", None):
+        if not _is_seeded(source) or getattr(source.options, "path", None):
             self._store.share(corpus, corpus.table, corpus.keywords, corpus.symbols, corpus.clips)
             return
         self._generated.append(key)
@@ -102,7 +103,7 @@ class Datasets:
 
     def _select(self, source: "Component", seed: int) -> tuple[str, Corpus]:
         """The utterances that the corpus's options choose, with their key."""
-        key = digest(source.described(), seed if source.cls.seeded else None)
+        key = digest(source.described(), seed if _is_seeded(source) else None)
         if key not in self._selected:
             self._selected[key] = select(self.read(source, seed), source.options)
             self._keep(key, source, self._selected[key])
@@ -148,6 +149,10 @@ class Datasets:
             )
             return replace(code, notes=(*code.notes, note(wording)))
         return code
+
+
+def _is_seeded(source: "Component") -> bool:
+    return bool(source.cls.depends_on_the_seed(source.options))
 
 
 def _prepare(corpus: Corpus, point: "Point", seed: int, replicate: int) -> Dataset:

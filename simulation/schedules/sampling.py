@@ -9,19 +9,24 @@ from functools import partial
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, blaming, listing
-from firstwords.encoders.basics.names import rng_for
+from firstwords.encoders.basics.names import fold, rng_for
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.wording import prose
+from firstwords.encoders.corpora.languages import MIXED
 from firstwords.encoders.corpora.split import Split, only_tested, rank_within, rotation_cycle
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import LANGUAGE, Corpus
 from firstwords.simulation.schedules.lengths import lengths
 from firstwords.simulation.schedules.ordering import counterbalanced, level_order
 from firstwords.simulation.schedules.schedule import MOST_UTTERANCES, Input, Schedule
-from firstwords.simulation.schedules.shares import Shares, Weights
+from firstwords.simulation.schedules.shares import Shares, Weights, cells_of
 
 _SHARES_SET_THE_LENGTH = prose(
     "A schedule or stage with shares and no length says as much as those shares allow, so other "
     "shares give another amount of input. To compare shares, give it `utterances`."
+)
+_MIXED_LEFT_OUT = prose(
+    "Shares of the languages left out the training utterances that mix them ({count}), since "
+    "`mixed` had no share."
 )
 
 
@@ -57,7 +62,8 @@ class Sampler:
         asked = part.utterances or int((part.tokens or 0) / mean_length)
         self._refuse_above_limit(asked if part.repeat else 0)
 
-        queue = self._queue(pool)
+        queue = self._queue(pool, list(part.shares))
+        self._note_mixed(part)
         if weights := self._weights(part, pool):
             rows = self._in_shares(queue, weights, part)
         else:
@@ -142,10 +148,18 @@ class Sampler:
             wording = "Left out by {key}: {count} utterances with no {column}."
             self.notes.append(note(wording, key=key, count=count, column=column))
 
-    def _queue(self, pool: np.ndarray) -> np.ndarray:
+    def _note_mixed(self, part: Input) -> None:
+        for column, shares in part.shares.items():
+            if fold(column) == LANGUAGE and MIXED not in map(fold, shares):
+                codes, levels = self.corpus.factor(column)
+                is_mixed = np.array([fold(level) == MIXED for level in levels])[codes]
+                if count := int(is_mixed[self.training].sum()):
+                    self.notes.append(note(_MIXED_LEFT_OUT, count=count))
+
+    def _queue(self, pool: np.ndarray, shared: list[str]) -> np.ndarray:
         """The pool in the order in which it is taken: the least said first; then transcripts from
         their start, or by whole variation sets at random; and anything else in rounds
-        over the cells of speaker and keyword."""
+        over the cells of speaker and keyword, within each value of the `shared` columns."""
         corpus = self.corpus
         times_said = self._said[pool]
         if self.take == "first" or (corpus.has_transcripts and not self.take):
@@ -162,7 +176,8 @@ class Sampler:
         keyword = rng.permutation(width)[corpus.main_keywords[pool]]
         kinds, keyword = np.unique(keyword, return_inverse=True)
         diagonal = (keyword + shift[speaker[pool]]) % len(kinds)
-        rounds = rank_within(corpus.cells[pool], draws + times_said)
+        cells = cells_of(corpus, shared) * (corpus.strata.max() + 1) + corpus.strata
+        rounds = rank_within(cells[pool], draws + times_said)
         return pool[np.lexsort((draws, diagonal, rounds, times_said))]
 
     def _weights(self, part: Input, pool: np.ndarray) -> Weights:

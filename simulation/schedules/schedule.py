@@ -18,6 +18,7 @@ from firstwords.encoders.basics.describing import Label, Study, with_keywords
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Count, Settings, Several, Share
 from firstwords.encoders.basics.wording import prose
+from firstwords.encoders.corpus import columns_in
 
 MOST_UTTERANCES = 20_000_000
 BY_LENGTH = ("shortest-first", "longest-first")
@@ -116,7 +117,8 @@ class Input(Settings):
     shares: Annotated[dict[str, ColumnShares], Label("the shares of the utterances")] = {}
     """For any columns of the corpus, each value's share of the utterances, as in
     `{language: {eng: 0.7, spa: 0.3}}`. Shares add up to 1, and one may be `rest`; or they are a
-    ratio in whole numbers. Utterances with any other value are not said."""
+    ratio in whole numbers. Utterances with any other value are not said. Columns can be combined:
+    `{speaker+language: {mother+eng: 1, father+spa: 1}}`."""
     keywords: Annotated[Several[str], Label("the only keywords")] = []
     """Only utterances whose keywords are all among these."""
     vocabulary: Annotated[
@@ -190,7 +192,7 @@ class Input(Settings):
     @property
     def shared_columns(self) -> set[str]:
         """The columns whose values are given shares, by any key."""
-        columns = set(map(_column, self.shares))
+        columns = {_column(column) for name in self.shares for column in columns_in(name)}
         if self.talkers or (self.speakers and isinstance(self.speakers, dict)):
             columns.add("speaker")
         return columns
@@ -437,7 +439,8 @@ class Schedule(Input):
     def _check_reactions(self) -> None:
         if not any(role.reacts for role in self.roles.values()):
             return
-        by_keyword = self.order == "blocked" and _column(self.by or "") == "keyword"
+        blocks = map(_column, columns_in(self.by or ""))
+        by_keyword = self.order == "blocked" and "keyword" in blocks
         by_length = self.order in BY_LENGTH or any(
             stage.order in BY_LENGTH for stage in self.stages
         )

@@ -7,9 +7,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.corpus import BOTH, LANGUAGE, columns_in
+
 VOCABULARY = "keywords so far"
 TARGETS = "with a target (%)"
 _MOST_BANDS = 8
+_LEAST_SECOND_LANGUAGE = 0.02  # of the utterances. Fewer would not be seen.
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,13 @@ class Timeline:
     column: str
     shares: dict[str, np.ndarray]  # of each level of that column, in each bin
     tracks: dict[str, np.ndarray]  # what else changes: vocabulary, age, noise, reliability
+
+
+def bands_by(utterances: pd.DataFrame, blocked_by: str) -> str:
+    """The column that the bands show, from all the corpus's utterances."""
+    languages = utterances.get(LANGUAGE, pd.Series()).value_counts(normalize=True)
+    is_bilingual = len(languages) > 1 and languages.iloc[1] >= _LEAST_SECOND_LANGUAGE
+    return blocked_by or (f"speaker{BOTH}{LANGUAGE}" if is_bilingual else "speaker")
 
 
 def timeline(
@@ -36,8 +46,10 @@ def timeline(
     def binned(values: object) -> np.ndarray:
         return pd.Series(np.asarray(values, float)).groupby(bin_of).mean().to_numpy()
 
-    column = "keywords" if column == "keyword" else column or "speaker"
-    labels = heard[column].astype(str)
+    names = [column] if column in heard else columns_in(column)
+    columns = ["keywords" if name == "keyword" else name for name in names]
+    first, *others = (heard[name].astype(str) for name in columns)
+    labels = first.str.cat([other.to_numpy() for other in others], sep=BOTH) if others else first
     common = labels.value_counts()
     named = common.index if len(common) <= _MOST_BANDS + 2 else common.index[:_MOST_BANDS]
     shares = {level: binned(labels == level) for level in sorted(named)}
@@ -61,7 +73,7 @@ def timeline(
         if not all(exact):
             tracks["exact scenes (%)"] = 100 * binned(exact)
     known = {name: track for name, track in tracks.items() if not np.isnan(track).all()}
-    return Timeline(edges, column, shares, known)
+    return Timeline(edges, BOTH.join(columns), shares, known)
 
 
 def _edges(length: int, onsets: np.ndarray, bins: int) -> np.ndarray:

@@ -21,6 +21,8 @@ SMALLER = {
     "yu-smith": {},
     "segmentation": {"corpus.tokens": 8000},
     "attunement": SPEECH | {"corpus.speakers": 2, "probes.0.at": [1, 10], "probes.0.tokens": 2},
+    "bilingual": {"corpus.test": 2, "encoder": {"codebooks": [40, 40]}, "probes.0.every": 100}
+    | {"sweep.schedules.unbalanced.shares.language.spa": [0, 0.25, 0.5]},
     "children": {"replicates": 12, "corpus.words": 30, "corpus.repetitions": 60},
     "spacing": SPEECH | {"corpus.train": 7, "probes.0.every": 100},
     "best-schedule": SPEECH | {"corpus.train": 10, "replicates": 4},
@@ -69,6 +71,7 @@ ANSWERS = {
     **dict.fromkeys(["sentences", "pictures"], "accuracy|episodic|nmf"),
     "attunement": "ABX|english|japanese",
     "best-schedule": "the best of the others|mixed",
+    "bilingual": "words known|one each|both mix",
     "children": "words known|utterances",
     "developmental": "staged|mixed",
     "first-words": "isa|ppmi|simple cues such as frequency|next words",

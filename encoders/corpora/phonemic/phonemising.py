@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -10,10 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from firstwords.encoders.basics.cache import cached
-from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest
-from firstwords.encoders.basics.notes import note
+from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.wording import prose
+from firstwords.encoders.corpora.languages import renamed_speech, unambiguous
+from firstwords.encoders.corpora.phonemic.voices import STRAY
 from firstwords.encoders.corpora.spoken.espeak_voices import espeak_voice, is_english
 from firstwords.encoders.corpora.tags import lemma
 from firstwords.encoders.corpus import Corpus
@@ -26,23 +29,6 @@ _UNREADABLE = prose("words that espeak-ng could not turn into phonemes")
 _ONLY_UNREADABLE = prose("utterances with only such words")
 
 Pronunciations = Mapping[str, Sequence[str]]
-
-
-def voice_for(corpus: Corpus, asked: str) -> str:
-    """Any voice reads any Latin letters, so the words themselves cannot tell a wrong one."""
-    if asked != "auto":
-        return asked
-    from langcodes import standardize_tag, tag_is_valid
-
-    if len(corpus.languages) == 1 and tag_is_valid(corpus.languages[0]):
-        voice = standardize_tag(corpus.languages[0])
-        if espeak_voice(voice):
-            return voice
-    raise InputError(
-        f"corpus.phonemise: no one voice of espeak-ng fits the languages that {corpus.source} "
-        f"states: {listing(corpus.languages) or 'none'}. Name the voice, as in "
-        "--set corpus.phonemise=en-gb."
-    )
 
 
 def pronunciations(tokens: Sequence[str], language: str) -> Pronunciations:
@@ -65,17 +51,19 @@ def pronunciations(tokens: Sequence[str], language: str) -> Pronunciations:
     }
 
 
-def readable(corpus: Corpus, language: str) -> tuple[Corpus, Pronunciations]:
+def readable(corpus: Corpus, voices: Mapping[str, str]) -> tuple[Corpus, Pronunciations]:
     """The corpus without the words that have no phonemes, and the phonemes of the others."""
     symbols = corpus.symbols
     own = [] if corpus.child_speech is None else corpus.child_speech["word"].tolist()
-    known = pronunciations(list(dict.fromkeys([*symbols.vocabulary, *own])), language)
+    by_voice = defaultdict(list)
+    for token in dict.fromkeys([*symbols.vocabulary, *own]):
+        by_voice[voices.get(corpus.word_languages.get(token, ""), voices[""])].append(token)
+    known: dict[str, Sequence[str]] = {}
+    for voice, tokens in by_voice.items():
+        read = pronunciations(tokens, voice)
+        _refuse_the_wrong_voice(corpus, voice, read)
+        known |= read
     kept = np.array([bool(known[token]) for token in symbols.vocabulary])[symbols.ids]
-    if kept.mean() < _ENOUGH:
-        raise InputError(
-            f"corpus.phonemise: the voice {language} can read only {kept.mean():.0%} of the words "
-            f"of {corpus.source}. Name their language, and write them in its usual alphabet."
-        )
     symbols = symbols.keeping(kept)
     rows = np.flatnonzero(symbols.lengths)
     counts = {_UNREADABLE: int((~kept).sum()), _ONLY_UNREADABLE: len(corpus) - len(rows)}
@@ -83,27 +71,38 @@ def readable(corpus: Corpus, language: str) -> tuple[Corpus, Pronunciations]:
     return replace(corpus, symbols=symbols, left_out=left_out).take(rows), known
 
 
-def as_phonemes(words: Symbols, known: Pronunciations, language: str) -> Phonemes:
+def _refuse_the_wrong_voice(corpus: Corpus, voice: str, read: Pronunciations) -> None:
+    heard = dict(zip(corpus.symbols.vocabulary, corpus.symbols.frequencies.tolist(), strict=True))
+    given = sum(heard.get(token, 0) for token in read)
+    understood = sum(heard.get(token, 0) for token in read if read[token])
+    if given > STRAY * len(corpus.symbols.ids) and understood < _ENOUGH * given:
+        raise InputError(
+            f"corpus.phonemise: the voice {voice} can read only {understood / given:.0%} of the "
+            f"words that it is given of {corpus.source}. Name their language, and write them in "
+            "its usual alphabet."
+        )
+
+
+def as_phonemes(words: Symbols, known: Pronunciations, voices: Mapping[str, str]) -> Phonemes:
     dictionary = Symbols.of(known[token] for token in words.vocabulary)
     said = dictionary.take(words.ids)
     starts = np.zeros(len(said.ids), np.int8)
     starts[said.offsets[:-1]] = WORD
     symbols = Symbols(said.vocabulary, said.ids, said.offsets[words.offsets])
     spoken = {token: "".join(known[token]) for token in words.ranked}
-    return Phonemes(symbols, starts, spoken=spoken, voice=language)
+    return Phonemes(symbols, starts, spoken=spoken, voices=voices)
 
 
-def phonemised(corpus: Corpus, known: Pronunciations, language: str) -> Corpus:
+def phonemised(corpus: Corpus, known: Pronunciations, voices: Mapping[str, str]) -> Corpus:
     """Each word is known by its phonemes from here on, so homophones are one word."""
-    phonemes = as_phonemes(corpus.symbols, known, language)
+    phonemes = as_phonemes(corpus.symbols, known, voices)
     forms = {token: "".join(known[token]) for token in known}
     speech = corpus.child_speech
     if speech is not None:
-        speech = speech.assign(word=speech["word"].map(forms)).query("word != ''")
-        session = ["child", "transcript", "age", "word"]
-        speech = speech.groupby(session, sort=False, dropna=False, as_index=False).agg(
-            times=("times", "sum"), delay=("delay", "max")
-        )
+        speech = renamed_speech(speech, forms).query("word != ''").reset_index(drop=True)
+    heard = [(token, forms[token]) for token in phonemes.spoken]
+    languages = unambiguous((form, corpus.word_languages.get(token, "")) for token, form in heard)
+    concepts = unambiguous((form, corpus.concepts.get(token, "")) for token, form in heard)
     return replace(
         corpus,
         symbols=phonemes.words(),
@@ -111,4 +110,17 @@ def phonemised(corpus: Corpus, known: Pronunciations, language: str) -> Corpus:
         tagged=False,
         child_speech=speech,
         lexicon=tuple(sorted((forms[token], keyword) for token, keyword in corpus.lexicon)),
-    ).noting(note("The phonemes came from espeak-ng's voice {voice}.", "voice", voice=language))
+        word_languages=languages,
+        concepts=concepts,
+    ).noting(_whose(voices))
+
+
+def _whose(voices: Mapping[str, str]) -> Note:
+    if len(set(voices.values())) == 1:
+        return note("The phonemes came from espeak-ng's voice {voice}.", "voice", voice=voices[""])
+    wording = (
+        "The phonemes came from espeak-ng's voice for each word's language: {voices}. Words that "
+        "sounded alike were one word, whatever their language."
+    )
+    each = [f"{voice} for {language}" for language, voice in voices.items() if language]
+    return note(wording, "voice", voices=each)

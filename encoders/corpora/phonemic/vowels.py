@@ -45,7 +45,7 @@ def with_vowels(phonemes: Phonemes, given: Collection[str], source: str) -> tupl
         found = replace(phonemes, vowels=frozenset(unicodedata.normalize("NFC", x) for x in given))
         wording = "The vowels were those of corpus.vowels: {vowels}."
     else:
-        alphabets = {"IPA": is_ipa_vowel} if phonemes.voice else ALPHABETS
+        alphabets = {"IPA": is_ipa_vowel} if phonemes.voices else ALPHABETS
         readings = {
             name: replace(phonemes, vowels=frozenset(filter(is_vowel, inventory)))
             for name, is_vowel in alphabets.items()

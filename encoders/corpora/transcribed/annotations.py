@@ -20,10 +20,10 @@ from firstwords.encoders.basics.tables import (
     read_table,
 )
 from firstwords.encoders.basics.wording import prose
-from firstwords.encoders.corpus import CUE, PICTURE, UTTERANCE_ID, Corpus
+from firstwords.encoders.corpora.languages import with_language_column
+from firstwords.encoders.corpus import CUE, LANGUAGE, RESERVED, UTTERANCE_ID, Corpus
 
 _KEYS = (["id"], [UTTERANCE_ID], ["transcript", "line"], ["transcript"])
-_RESERVED = ("split", "keyword", "keywords", "tokens", "age", PICTURE)
 
 
 def annotated(corpus: Corpus, path: Path, skip_unmatched: bool) -> Corpus:
@@ -46,11 +46,13 @@ def annotated(corpus: Corpus, path: Path, skip_unmatched: bool) -> Corpus:
         )
     columns: dict[str, list[str]] = {}
     for name, cells in table.columns.items():
-        if name in _RESERVED or name.startswith(CUE):
+        if name in RESERVED or name.startswith(CUE):
             raise InputError(f"{path}: '{name}' has a meaning of its own. Rename or delete it.")
         if name not in (*key, "transcript", "line"):
-            values = _column(corpus, table, name, cells, pairs)
-            columns |= {} if name in corpus.table else {name: values}
+            # A user's coding of the language may well be finer than the transcriber's.
+            checked = name in corpus.table and name != LANGUAGE
+            values = _column(corpus, table, name, cells, pairs, checked)
+            columns |= {} if checked else {name: values}
     if not columns:
         raise InputError(f"{path}: it has no column that {corpus.source} lacks.")
     covered = len({row for _, row in pairs})
@@ -61,6 +63,8 @@ def annotated(corpus: Corpus, path: Path, skip_unmatched: bool) -> Corpus:
     left_out = table.left_out | (
         {"rows that match no utterance": len(unmatched)} if unmatched else {}
     )
+    if LANGUAGE in columns:
+        corpus = with_language_column(corpus, columns.pop(LANGUAGE))
     return replace(
         corpus,
         table=corpus.table.assign(**columns),
@@ -121,11 +125,16 @@ def _parted(name: str, whole: bool) -> tuple[str, str]:
 
 
 def _column(
-    corpus: Corpus, table: Table, name: str, cells: list[str], pairs: list[tuple[int, int]]
+    corpus: Corpus,
+    table: Table,
+    name: str,
+    cells: list[str],
+    pairs: list[tuple[int, int]],
+    own: bool,
 ) -> list[str]:
-    """One that the corpus has too, such as `speaker`, only checks that the rows line up."""
+    """One of the corpus's `own`, such as `speaker`, only checks that the rows line up."""
     cells = ["" if is_missing(cell, words=True) else cell for cell in cells]
-    spelt, own = one_spelling(cells), name in corpus.table
+    spelt = one_spelling(cells)
     values = np.array(corpus.table[name] if own else [""] * len(corpus), object)
     for i, row in pairs:
         if cells[i] and (own or values[row]) and fold(values[row]) != fold(cells[i]):

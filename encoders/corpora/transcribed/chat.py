@@ -4,7 +4,6 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import compress
 from pathlib import PurePosixPath
 from typing import Annotated, Any
@@ -16,11 +15,17 @@ from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Several
 from firstwords.encoders.basics.wording import prose
+from firstwords.encoders.corpora.languages import settled
 from firstwords.encoders.corpora.transcribed.chat_file import Transcript, parse_chat
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import OTHER_CHILDREN, ChildFrom, identify
 from firstwords.encoders.corpora.transcribed.files import TextFile
 from firstwords.encoders.corpora.transcribed.homophones import keep_needed_glosses, with_characters
+from firstwords.encoders.corpora.transcribed.language_marks import (
+    ChatLanguages,
+    Spoken,
+    in_languages,
+)
 from firstwords.encoders.corpora.transcribed.main_tier import count_marks, is_excluded, spoken_words
 from firstwords.encoders.corpora.transcribed.mor import as_in_mor, read_tiers
 from firstwords.encoders.corpora.transcribed.parsed import parse_once
@@ -32,10 +37,11 @@ from firstwords.encoders.corpora.transcribed.transcripts import (
     choose_lemmas,
     text_corpus,
 )
-from firstwords.encoders.corpus import SENTENCE_TYPE, Corpus
+from firstwords.encoders.corpus import LANGUAGE, SENTENCE_TYPE, Corpus
 from firstwords.encoders.symbols import Symbols
 
-_OWN_COLUMNS = ("place", "transcript", "child", "age", "main", "mor")
+Session = tuple[Transcript, str]  # with its child
+_OWN_COLUMNS = ("place", "transcript", "child", "age", "main", "mor", "spoken")
 
 
 class Chat(TranscriptReader):
@@ -68,7 +74,7 @@ class Chat(TranscriptReader):
             transcripts, PurePosixPath(root.as_posix()), self.options.child_from, self.notes
         )
 
-        distinct: dict[tuple[str, bytes], tuple[Transcript, str]] = {}
+        distinct: dict[tuple[str, bytes], Session] = {}
         for file, transcript, child in zip(files, transcripts, children, strict=True):
             distinct.setdefault((child, file.content), (transcript, child))
         self.left_out["files that are exact copies of another"] = len(files) - len(distinct)
@@ -76,26 +82,36 @@ class Chat(TranscriptReader):
         self._note_faults([transcript for transcript, _ in sessions])
         self._note_folders(sessions)
 
-        columns = self._utterances(sessions)
+        languages = ChatLanguages()
+        spoken = [languages.of(transcript) for transcript, _ in sessions]
+        self.notes += languages.notes()
+        return settled(self._corpus(sessions, spoken))
+
+    def _corpus(self, sessions: Sequence[Session], spoken: Sequence[list[Spoken]]) -> Corpus:
+        """With its words still marked by their languages."""
+        columns = self._utterances(sessions, spoken)
         columns[SENTENCE_TYPE] = list(map(by_terminator, columns["main"]))
-        symbols, tagged, kept = self._tokens(columns.pop("main"), columns.pop("mor"))
-        columns = {name: np.asarray(values, object)[kept] for name, values in columns.items()}
+        columns[LANGUAGE] = [each.label for each in columns["spoken"]]
+        symbols, tagged, kept = self._tokens(columns.pop("main"), columns["mor"])
+        columns = {name: list(compress(values, kept)) for name, values in columns.items()}
         for optional in ("sex", OTHER_CHILDREN):
             if not any(columns[optional]):
                 del columns[optional]
-        own = _own_utterances(sessions)
+        own = _own_utterances(sessions, spoken)
         if tagged:
             said = read_tiers(own["mor"], Counter(), [])
             symbols, said = keep_needed_glosses(symbols, said, self.notes)
         else:
             said = Symbols.of(map(spoken_words, own["main"]))
+        mor = columns.pop("mor")
+        symbols = in_languages(symbols, columns.pop("spoken"), mor if tagged else ())
+        said = in_languages(said, own["spoken"], own["mor"] if tagged else ())
         heard = turns(dict(columns), symbols, own=False)
         del columns["place"]
+        path = self.options.path
         corpus = text_corpus(
             path, columns, symbols, tagged=tagged, left_out=self.left_out, notes=self.notes
         )
-        stated = {x.languages[0] for x, _ in sessions if x.languages}
-        corpus = replace(corpus, languages=tuple(sorted(stated)))
         if not own["main"]:
             return corpus
         if not tagged:
@@ -149,7 +165,7 @@ class Chat(TranscriptReader):
             self.left_out["lines that are not CHAT"] = len(stray)
             self.notes.append(f"These lines are not CHAT and are left out: {listing(stray, 3)}.")
 
-    def _note_folders(self, sessions: Sequence[tuple[Transcript, str]]) -> None:
+    def _note_folders(self, sessions: Sequence[Session]) -> None:
         folders = defaultdict(set)
         for transcript, child in sessions:
             folders[child].add(_folder(transcript))
@@ -162,7 +178,9 @@ class Chat(TranscriptReader):
                 "To choose among them, give corpus.where a folder."
             )
 
-    def _utterances(self, sessions: Sequence[tuple[Transcript, str]]) -> dict[str, list[Any]]:
+    def _utterances(
+        self, sessions: Sequence[Session], spoken: Sequence[list[Spoken]]
+    ) -> dict[str, list[Any]]:
         """The utterances of the chosen speakers, as columns."""
         roles = Roles(self.options.roles)
         columns: dict[str, list[Any]] = defaultdict(list)
@@ -193,40 +211,44 @@ class Chat(TranscriptReader):
             columns[OTHER_CHILDREN] += [json.dumps(others) if others else ""] * len(people)
             columns["main"] += compress(transcript.main, chosen)
             columns["mor"] += compress(_mor_tiers(transcript), chosen)
+            columns["spoken"] += compress(spoken[session], chosen)
             self.left_out["transcripts with no speech by the chosen speakers"] += not people
         roles.check(self.options.path)
         self.left_out.update(roles.left_out())
         return columns
 
-    def _tokens(self, main: list[str], mor: list[str]) -> tuple[Symbols, bool, np.ndarray]:
+    def _tokens(self, main: list[str], mor: list[str]) -> tuple[Symbols, bool, list[bool]]:
         """The tokens, whether they are lemmas, and which of the utterances they are of."""
         self.left_out.update(count_marks(main))
         tagged = np.array(["|" in tier for tier in mor], bool)
         untagged = [row for row in np.flatnonzero(~tagged) if spoken_words(main[row])]
-        kept = np.ones(len(main), bool)
+        kept = [True] * len(main)
         if not choose_lemmas(
             self.options, tagged.sum(), len(untagged), prose("a %mor tier"), self.notes
         ):
             return Symbols.of(map(spoken_words, main)), False, kept
-        kept[untagged] = False
+        for row in untagged:
+            kept[row] = False
         self.left_out["utterances with no %mor tier"] = len(untagged)
         return read_tiers(list(compress(mor, kept)), self.left_out, self.notes), True, kept
 
 
-def _own_utterances(sessions: Sequence[tuple[Transcript, str]]) -> dict[str, list[Any]]:
+def _own_utterances(
+    sessions: Sequence[Session], spoken: Sequence[list[Spoken]]
+) -> dict[str, list[Any]]:
     """The utterances of each transcript's child, and of any further target child with a name."""
     columns: dict[str, list[Any]] = defaultdict(list)
     for session, (transcript, child) in enumerate(sessions):
         targets = {x.code: (x.own_name, x.age) for x in transcript.targets[1:] if x.own_name}
         targets[transcript.child.code] = child, transcript.age
         name = str(transcript.name)
-        tiers = _mor_tiers(transcript)
-        for line, code, main, mor in zip(
-            transcript.lines, transcript.speakers, transcript.main, tiers, strict=True
+        tiers = transcript.main, _mor_tiers(transcript), spoken[session]
+        for line, code, main, *rest in zip(
+            transcript.lines, transcript.speakers, *tiers, strict=True
         ):
             target = targets.get(transcript.participant(code).code)
             if target and not is_excluded(main):
-                values = (_place(session, line), name, *target, main, mor)
+                values = (_place(session, line), name, *target, main, *rest)
                 for column, value in zip(_OWN_COLUMNS, values, strict=True):
                     columns[column].append(value)
     return columns

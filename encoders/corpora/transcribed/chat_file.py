@@ -14,6 +14,7 @@ from firstwords.encoders.corpora.transcribed.roles import ADULTS, CHILDREN, is_t
 _NOT_NAMES = {"chi", "child", "target", "target_child", "anonymous", "unknown", "xxx", "name"}
 _OF_ANY_AGE = ("relative", "visitor", "family_friend")
 _GROWN_UP = 18 * 12  # months
+_NEW_LANGUAGE = re.compile(r"@New Language\s*:\s*([\w-]+)", re.IGNORECASE)
 _INDENTED_TIER = re.compile(r"\s+([*%]\w+ ?:|@[A-Z])")
 
 
@@ -38,6 +39,7 @@ class Transcript:
     """`lines`, `speakers`, `main` and `mor` have an entry for each utterance."""
 
     name: PurePosixPath
+    place: str = ""  # what a message calls the file
     participants: dict[str, Participant] = field(default_factory=dict)
     lines: list[int] = field(default_factory=list)
     speakers: list[str] = field(default_factory=list)
@@ -45,6 +47,7 @@ class Transcript:
     mor: list[str] = field(default_factory=list)
     stray_lines: list[int] = field(default_factory=list)
     languages: list[str] = field(default_factory=list)  # the main one first
+    new_languages: dict[int, str] = field(default_factory=dict)  # the main one, from a row on
     cut_short: bool = False
     cross_sectional: bool = False
 
@@ -69,7 +72,7 @@ class Transcript:
 
 def parse_chat(file: TextFile, encoding: str) -> Transcript:
     text = file.text(encoding)
-    transcript = Transcript(file.name)
+    transcript = Transcript(file.name, file.place)
     lines, speakers, main, mor = (
         transcript.lines, transcript.speakers, transcript.main, transcript.mor
     )  # fmt: skip
@@ -95,6 +98,8 @@ def parse_chat(file: TextFile, encoding: str) -> Transcript:
         elif mark == "@":
             headers.append(line)
             continued = headers
+            if switch := _NEW_LANGUAGE.match(line):
+                transcript.new_languages[len(lines)] = switch[1].lower()
         elif mark.isspace():
             if continued is not None:
                 continued[-1] += line.rstrip()
@@ -139,14 +144,16 @@ def _read_header(header: str, transcript: Transcript) -> str:
             person.name = " ".join(rest[:-1])
             person.role = person.role or "".join(rest[-1:]).title()
     elif label == "id" and value.count("|") >= 2:
-        _, corpus, code, age, sex, _, _, role, *_ = [x.strip() for x in value.split("|")] + [""] * 5
+        fields = [each.strip() for each in value.split("|")] + [""] * 5
+        languages, corpus, code, age, sex, _, _, role, *_ = fields
+        transcript.languages = transcript.languages or _codes(languages)
         person = transcript.participant(code)
         person.corpus, person.sex = corpus, sex.lower()
         person.role = role_key(role).title() or person.role
         if age:
             person.age = recorded_age(age)
     elif label == "languages":
-        transcript.languages = value.lower().replace(",", " ").split()
+        transcript.languages = _codes(value) or transcript.languages
     elif label == "types":
         transcript.cross_sectional = "cross" in re.split(r"[\s,]+", value.lower())
     elif label.startswith("birth of "):
@@ -154,3 +161,7 @@ def _read_header(header: str, transcript: Transcript) -> str:
     elif label.startswith("age of "):
         transcript.participant(label.split()[-1]).age = recorded_age(value)
     return label
+
+
+def _codes(languages: str) -> list[str]:
+    return languages.lower().replace(",", " ").split()

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from functools import cache
 from typing import Annotated, Literal
 
 import numpy as np
@@ -10,14 +11,20 @@ import pandas as pd
 
 from firstwords.encoders.basics.ages import DAYS_IN_MONTH
 from firstwords.encoders.basics.describing import Label
-from firstwords.encoders.basics.errors import InputError, refuse
+from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import natural
 from firstwords.encoders.basics.tables import is_missing, number, read_table
 from firstwords.encoders.basics.wording import prose
+from firstwords.encoders.corpora.languages import EITHER, settled
 from firstwords.encoders.corpora.tags import OTHER
 from firstwords.encoders.corpora.transcribed.child_speech import turns, with_child_speech
 from firstwords.encoders.corpora.transcribed.children import told_apart
 from firstwords.encoders.corpora.transcribed.homophones import keep_needed_glosses, with_characters
+from firstwords.encoders.corpora.transcribed.language_marks import (
+    Spoken,
+    in_languages,
+    three_letters,
+)
 from firstwords.encoders.corpora.transcribed.main_tier import spoken_words
 from firstwords.encoders.corpora.transcribed.mor import read_tiers
 from firstwords.encoders.corpora.transcribed.roles import Roles, is_target, role_key
@@ -28,12 +35,20 @@ from firstwords.encoders.corpora.transcribed.transcripts import (
     choose_lemmas,
     text_corpus,
 )
-from firstwords.encoders.corpus import SENTENCE_TYPE, UTTERANCE_ID, Corpus
+from firstwords.encoders.corpus import LANGUAGE, SENTENCE_TYPE, UTTERANCE_ID, Corpus
 from firstwords.encoders.symbols import Symbols
 
 _REQUIRED = ("gloss", "speaker_role", "transcript_id")
 _NUMBERS = ("id", "utterance_id", "utterance_order", "token_order", "target_child_age")
-_LABELS = ("stem", "part_of_speech", "speaker_code", "corpus_name", "type", "utterance_type")
+_LABELS = (
+    "stem",
+    "part_of_speech",
+    "speaker_code",
+    "corpus_name",
+    "type",
+    "utterance_type",
+    LANGUAGE,
+)
 _OF_CHILD = ("target_child_name", "target_child_id", "target_child_sex")
 _OF_TOKEN = ("prefix", "clitic", "english")  # only a table of tokens has these
 _WORDS = ("gloss", "stem", "english")
@@ -90,6 +105,7 @@ class ChildesDb(TranscriptReader):
         else:
             symbols = Symbols.of(map(spoken_words, heard["gloss"]))
             said = Symbols.of(map(spoken_words, own["gloss"]))
+        symbols, said = _marked(symbols, heard, lemmas), _marked(said, own, lemmas)
         # Only labels are passed on: the table is saved with the results.
         columns = [
             "id",
@@ -100,6 +116,7 @@ class ChildesDb(TranscriptReader):
             "transcript",
             SENTENCE_TYPE,
             UTTERANCE_ID,
+            LANGUAGE,
         ]
         corpus = text_corpus(
             self.options.path,
@@ -110,20 +127,21 @@ class ChildesDb(TranscriptReader):
             notes=self.notes,
         )
         if own.empty:
-            return corpus
+            return settled(corpus)
         lost = sum(bool(spoken_words(x)) for x in own["gloss"][own["mor"] == ""]) if lemmas else 0
-        return with_child_speech(
-            corpus, turns(heard, symbols, own=False), turns(own, said, own=True), lost
-        )
+        both = turns(heard, symbols, own=False), turns(own, said, own=True)
+        return settled(with_child_speech(corpus, *both, lost))
 
     def _utterances(self) -> pd.DataFrame:
         """A row for each utterance, in order of age, of transcript and of speaking."""
         rows = self._rows()
         rows["pairs"] = list(map(_pairs, rows["part_of_speech"], rows["stem"]))
+        rows["spoken"] = rows[LANGUAGE].map(cache(_spoken))
         if rows["utterance_id"].notna().all():
             rows["pairs"] = list(map(_whole_item, rows["pairs"], *(rows[x] for x in _OF_TOKEN)))
             rows = _joined(rows)
         rows["mor"] = _as_mor(rows)
+        rows[LANGUAGE] = self._languages(rows)
         # These describe a whole transcript, so a gap in one row is filled from the others.
         for name in ("target_child_age", "corpus_name", *_OF_CHILD):
             given = rows[name].where(rows[name] != "")
@@ -158,6 +176,17 @@ class ChildesDb(TranscriptReader):
         rows[UTTERANCE_ID] = ["" if math.isnan(x) else f"{x:.0f}" for x in rows["id"]]
         rows["id"] = f"{self.options.path.name}:" + rows["line"].astype(str)
         return rows.assign(place=np.arange(len(rows)))
+
+    def _languages(self, rows: pd.DataFrame) -> list[str]:
+        listed = rows[LANGUAGE].map(cache(lambda cell: EITHER.join(_codes(cell))))
+        labels = [spoken.label or cell for spoken, cell in zip(rows["spoken"], listed, strict=True)]
+        if several := sorted({label for label in labels if EITHER in label}):
+            self.notes.append(
+                "childes-db gives the languages of a whole transcript, and not which of them an "
+                f"utterance is in. So some have the language {listing(several)}. To tell them "
+                "apart, read the CHAT files."
+            )
+        return labels
 
     def _rows(self) -> pd.DataFrame:
         path = self.options.path
@@ -212,6 +241,22 @@ def _own(rows: pd.DataFrame) -> pd.DataFrame:
     ranked = rows.sort_values("speaker", key=lambda codes: codes != "CHI", kind="stable")
     target = ranked.groupby("transcript")["speaker"].first()
     return rows[rows["speaker"] == rows["transcript"].map(target)]
+
+
+def _codes(cell: str) -> list[str]:
+    """childes-db has `cat spa`. A user's own `Swiss German` is one language."""
+    codes = cell.replace(",", " ").split()
+    are_codes = all(code.islower() and len(code) <= 3 for code in codes)
+    return list(map(three_letters, codes)) if are_codes else [cell]
+
+
+def _spoken(cell: str) -> Spoken:
+    codes = _codes(cell)
+    return Spoken(codes[0] if len(codes) == 1 else "")
+
+
+def _marked(symbols: Symbols, rows: pd.DataFrame, lemmas: bool) -> Symbols:
+    return in_languages(symbols, rows["spoken"].tolist(), rows["mor"].tolist() if lemmas else ())
 
 
 def _number(cell: str) -> float:
@@ -278,4 +323,21 @@ def _joined(tokens: pd.DataFrame) -> pd.DataFrame:
     rows = tokens.iloc[starts].copy()
     for name in ("gloss", "pairs"):
         rows[name] = [" ".join(x).strip() for x in np.split(tokens[name].to_numpy(), starts[1:])]
+    if tokens[LANGUAGE].nunique() > 1:
+        columns = (np.split(tokens[name].to_numpy(), starts[1:]) for name in ("gloss", "spoken"))
+        rows["spoken"] = list(map(_of_words, *columns))
     return rows.assign(id=rows["utterance_id"])
+
+
+def _of_words(glosses: np.ndarray, spoken: np.ndarray) -> Spoken:
+    """An utterance's language, from that of each of its tokens."""
+    languages = Counter(each.usual for each in spoken if each.usual)
+    usual = max(languages, key=languages.__getitem__, default="")
+    if len(languages) < 2:
+        return Spoken(usual)
+    words = (
+        (word, each.usual or usual)
+        for gloss, each in zip(glosses, spoken, strict=True)
+        for word in spoken_words(gloss)
+    )
+    return Spoken(usual, tuple(words))

@@ -9,8 +9,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
 from firstwords.encoders.corpora.tags import gloss_of, without_gloss
 from firstwords.encoders.corpora.transcribed.main_tier import spoken_words
 from firstwords.encoders.corpora.transcribed.mor import read_item
@@ -85,6 +83,6 @@ def keep_needed_glosses(heard: Symbols, said: Symbols, notes: list[str]) -> tupl
 
 
 def _respelt(symbols: Symbols, needed: set[str]) -> Symbols:
-    tokens = [token if token in needed else without_gloss(token) for token in symbols.vocabulary]
-    merged = Symbols.of([tokens])
-    return Symbols(merged.vocabulary, np.take(merged.ids, symbols.ids), symbols.offsets)
+    return symbols.renamed(
+        {token: token if token in needed else without_gloss(token) for token in symbols.vocabulary}
+    )

@@ -22,6 +22,7 @@ _GREEK = re.compile("[ά-ώΑ-Ω]")
 _FRAGMENT = re.compile(r"↫[^↫]*↫")
 _PAUSE = re.compile(r"\([\d:.]+\)|#.*")
 _OVERLAP = re.compile(r"[⌈⌉⌊⌋]\d?")
+_LANGUAGE = re.compile(r"@s(?::([a-z&+]+))?(?![a-z])", re.IGNORECASE)  # and not `@si`, for singing
 _EXCLUDED = re.compile(r"\[\+\s*exc\s*\]", re.IGNORECASE)
 _NOT_A_WORD = re.compile(rf"@(?:{'|'.join(NOT_WORDS)})\b")
 
@@ -47,6 +48,25 @@ def spoken_words(tier: str, retraced: bool = False) -> list[str]:
 
     Words that the speaker took back are left out too, unless `retraced`.
     """
+    return _words_of(" ".join(map(_unmarked, _as_written(tier, retraced))))
+
+
+def language_marks(tier: str) -> list[tuple[str, str | None]]:
+    """Each spoken word with its mark: `spa` for `pan@s:spa`, "" for `pan@s`, or else None."""
+    found = []
+    for written in _as_written(tier, retraced=False):
+        mark = _LANGUAGE.search(written)
+        codes = (mark[1] or "").lower() if mark else None
+        found += [(word, codes) for word in _words_of(_unmarked(written))]
+    return found
+
+
+def _words_of(said: str) -> list[str]:
+    return [word for word in words_in(said) if word not in UNINTELLIGIBLE]
+
+
+def _as_written(tier: str, retraced: bool) -> list[str]:
+    """With the codes in brackets applied, and the marks within words still on them."""
     tier = plain_punctuation(_VOICE.sub("", _OVERLAP.sub("", _BULLET.sub(" ", tier))))
     # A code applies to the word or <group> before it, so each of those is a list of its own.
     groups: list[list[list[str]]] = [[]]
@@ -59,13 +79,14 @@ def spoken_words(tier: str, retraced: bool = False) -> list[str]:
                 groups.pop()
                 groups[-1].append([word for unit in units for word in unit])
         elif not piece.startswith("["):
-            units.append([_unmarked(piece)])
+            units.append([piece])
         elif units and piece in _RETRACINGS and not retraced:
             units[-1] = []
         elif units and units[-1] and _REPLACEMENT.match(piece):
-            units[-1] = [_unmarked(word) for word in piece[2:-1].split()]
-    said = " ".join(word for units in groups for unit in units for word in unit)
-    return [word for word in words_in(said) if word not in UNINTELLIGIBLE]
+            units[-1] = piece[2:-1].split()
+        elif units and _LANGUAGE.fullmatch(piece[1:-1]):
+            units[-1] = [word + piece[1:-1] for word in units[-1]]
+    return [word for units in groups for unit in units for word in unit]
 
 
 @lru_cache(maxsize=2**16)

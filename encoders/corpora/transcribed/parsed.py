@@ -18,7 +18,7 @@ from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.symbols import Symbols
 
 # Raise this with any change to what a text reader returns for the same files.
-VERSION = 10
+VERSION = 11
 
 _APPLIED_LATER = {"path", *CorpusOptions.model_fields, *TextOptions.model_fields}
 
@@ -60,7 +60,7 @@ def _save(corpus: Corpus, path: Path) -> None:
         "levels": {name: table[name].cat.categories.tolist() for name in labelled},
         "vocabulary": corpus.symbols.vocabulary,
         "tagged": corpus.tagged,
-        "languages": corpus.languages,
+        "languages": corpus.word_languages,
         "left_out": corpus.left_out,
         "notes": corpus.notes,
         "child": None if corpus.child_speech is None else corpus.child_speech.to_dict("list"),
@@ -89,7 +89,7 @@ def _load(path: Path, source: str) -> Corpus:
         [()] * len(symbols),
         symbols,
         tagged=about["tagged"],
-        languages=tuple(about["languages"]),
+        word_languages=about["languages"],
         left_out=about["left_out"],
         notes=tuple(about["notes"]),
         child_speech=table_of(about["child"]) if about["child"] else None,

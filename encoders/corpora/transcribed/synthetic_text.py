@@ -17,7 +17,7 @@ from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.settings import Share
 from firstwords.encoders.corpora.reader import Reader, TextOptions
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import LANGUAGE, Corpus
 from firstwords.encoders.symbols import Symbols
 
 NOUNS = {
@@ -124,6 +124,8 @@ class SyntheticText(Reader):
             "child": pd.Categorical(["synthetic"]).repeat(size),
             "age": np.linspace(FIRST_AGE, LAST_AGE, sessions)[session],
             "transcript": pd.Categorical([f"session{n + 1}" for n in range(sessions)])[session],
+            # Its made-up words are read as English spelling.
+            LANGUAGE: pd.Categorical(["eng"]).repeat(size),
         }
         return Corpus(
             "synthetic text",
@@ -133,7 +135,7 @@ class SyntheticText(Reader):
             symbols,
             tagged=True,
             synthetic=True,
-            languages=("eng",),  # its made-up words are read as English spelling
+            word_languages=dict.fromkeys(symbols.vocabulary, "eng"),
             word_lists={"nouns": _word_list("n", NOUNS), "verbs": _word_list("v", VERBS)},
             notes=("The text is synthetic: its categories are built in, and it is not English.",),
         )

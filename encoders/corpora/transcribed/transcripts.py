@@ -13,7 +13,7 @@ from firstwords.encoders.basics.errors import InputError, listing
 from firstwords.encoders.basics.settings import Several
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.reader import FileOptions, Reader, TextOptions
-from firstwords.encoders.corpus import SENTENCE_TYPE, UTTERANCE_ID, Corpus
+from firstwords.encoders.corpus import LANGUAGE, SENTENCE_TYPE, UTTERANCE_ID, Corpus
 from firstwords.encoders.symbols import Symbols
 
 ENOUGH_TAGGED = 0.9
@@ -114,7 +114,7 @@ def text_corpus(
             table[name] = np.asarray(values, float)[rows]
         elif name == "id":
             table[name] = np.asarray(values, object)[rows].tolist()
-        elif name not in (SENTENCE_TYPE, UTTERANCE_ID) or any(values):
+        elif name not in (SENTENCE_TYPE, UTTERANCE_ID, LANGUAGE) or any(values):
             codes, levels = pd.factorize(np.asarray(values, object)[rows])
             table[name] = pd.Categorical.from_codes(codes, levels.tolist())
     return Corpus(

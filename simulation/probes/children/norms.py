@@ -14,12 +14,13 @@ from firstwords import scenarios
 from firstwords.agents.memory import Load, Memory, WordVectors
 from firstwords.encoders.basics.describing import Detail, Label, Study
 from firstwords.encoders.basics.errors import InputError, listing
+from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.basics.wording import prose
-from firstwords.encoders.corpora.norms import AgeUnit, matched, read_norms
+from firstwords.encoders.corpora.norms import AgeUnit, language_of, matched, read_norms
 from firstwords.encoders.corpus import Corpus
-from firstwords.simulation.probes.items import WORDS_OF_A_GROUP
+from firstwords.simulation.probes.items import how_words_count
 from firstwords.simulation.probes.meanings.categories import require_text
 from firstwords.simulation.probes.meanings.knowledge import (
     KNOWLEDGE,
@@ -28,7 +29,14 @@ from firstwords.simulation.probes.meanings.knowledge import (
     working_bytes,
 )
 from firstwords.simulation.probes.meanings.usage import Usage
-from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Probe, Situation
+from firstwords.simulation.probes.probe import (
+    ItemOptions,
+    Measure,
+    Moment,
+    Probe,
+    Situation,
+    chooses_words,
+)
 from firstwords.simulation.results.displays import Bespoke, GainQuestion
 from firstwords.simulation.results.quantity import Quantity
 
@@ -40,6 +48,11 @@ _TOO_FEW = prose(
     "make up {share:%} of its running words. Norms must reach a third on one of these counts, "
     "since a few words look alike in any two languages."
 )
+_OTHER_LANGUAGE = prose(
+    "Nothing is scored on {corpus}: {norms} has norms of {language}, and the corpus's words are "
+    "in {languages}."
+)
+_IN_LANGUAGE = prose("The items of {norms:q} were looked for only among the words in {language}.")
 
 
 def predictions(cues: np.ndarray, ages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -87,12 +100,14 @@ def _in_large_classes(words: pd.DataFrame) -> pd.DataFrame:
     return words[(ages.transform("size") >= _FEWEST) & (ages.transform("nunique") > 1)]
 
 
-def _chosen(items: pd.DataFrame, name: str, corpus: Corpus) -> tuple[pd.DataFrame, Note]:
+def _chosen(
+    items: pd.DataFrame, name: str, corpus: Corpus, language: str
+) -> tuple[pd.DataFrame, Note]:
     """The items that can be scored, and what became of the rest."""
     found = items[items["token"] != ""]
     counts = {"norms": name, "items": len(items), "corpus": corpus.source}
     heard = pd.Series(corpus.symbols.frequencies, corpus.symbols.vocabulary)
-    share = heard[found["token"].unique()].sum() / heard.sum()
+    share = heard[found["token"].unique()].sum() / corpus.languages.get(language, heard.sum())
     # A short list covers little of a corpus, and a small corpus little of a long list.
     if max(len(found) / len(items), share) < 1 / 3:
         counts |= {"found": len(found), "share": round(float(share), 3)}
@@ -112,6 +127,18 @@ def _chosen(items: pd.DataFrame, name: str, corpus: Corpus) -> tuple[pd.DataFram
     rest = "".join(f"; {n:,} {what}" for what, n in fates.items() if n)
     wording = _SCORED + ("{rest}." if rest else ".")
     return scored, note(wording, "norms", scored=len(scored), rest=rest, **counts)
+
+
+def _refuse_another_language(
+    options: Any, name: str, language: str | None, stated: str, corpus: Corpus
+) -> None:
+    """`language` is that of the norms, as the corpus calls it, and `stated` as their table does."""
+    for column, asked in options.where.items():
+        if chooses_words(column, corpus) and fold(language or "") not in map(fold, asked):
+            raise InputError(
+                f"{name} has norms of {stated or language}, and `where` asks for the words in "
+                f"{listing(asked)}. Set `norms` to a table for that language."
+            )
 
 
 def _scored_any(study: Study) -> bool:
@@ -208,8 +235,20 @@ class Norms(Probe):
             options.refuse(key, "the norms are bundled")
         path = options.norms if own else scenarios.FOLDER / "cdi" / f"{options.norms}.csv"
         norms = read_norms(path, options.encoding, options.age_unit)
-        items = matched(norms.items, corpus)
-        scored, account = _chosen(items, path.stem, corpus)
+        norms = norms if own else norms._replace(language="English")
+        language = language_of(norms, corpus)
+        _refuse_another_language(options, path.stem, language, norms.language, corpus)
+        if language is None:
+            items = norms.items.assign(token="", word_class="")
+            names = {"language": norms.language, "languages": list(corpus.languages)}
+            about = {"norms": path.stem, "corpus": corpus.source, **names}
+            scored, account = items[:0], note(_OTHER_LANGUAGE, "norms", scored=0, **about)
+        else:
+            items = matched(norms.items, corpus, language)
+            scored, account = _chosen(items, path.stem, corpus, language)
+        method = [*norms.method]
+        if len(corpus.languages) > 1:
+            method.append(note(_IN_LANGUAGE, "norms", norms=path.stem, language=language))
         # Bundled norms are a default, which must not stop a study in another language.
         if own and scored.empty:
             raise InputError(
@@ -218,15 +257,14 @@ class Norms(Probe):
         return {
             "words": scored.to_dict("list"),
             "unmatched": items["item"][items["token"] == ""].tolist(),
-            "notes": [*(norms.method if len(scored) else ()), account, *norms.remarks],
+            "notes": [*(method if len(scored) else ()), account, *norms.remarks],
         }
 
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
         self._words = pd.DataFrame(situation.materials["words"])
         self.notes.extend(situation.materials["notes"])
-        if options.by or options.where:
-            self.notes.append(note(WORDS_OF_A_GROUP, "test"))
+        self.notes += how_words_count(options, situation.corpus)
         if situation.kept is not None and len(self._words):
             chosen = self._words[situation.chosen_words(self._words["token"])]
             self._words = _in_large_classes(chosen).reset_index(drop=True)

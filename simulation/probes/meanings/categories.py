@@ -18,7 +18,7 @@ from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.wordlists import find_words, read_word_list
 from firstwords.encoders.corpus import Corpus, WordLists
-from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe, grouping, means
+from firstwords.simulation.probes.items import ItemProbe, grouping, how_words_count, means
 from firstwords.simulation.probes.meanings.precision import average_precision, cosines
 from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
 from firstwords.simulation.results.displays import Bespoke
@@ -172,8 +172,7 @@ class Categories(ItemProbe):
         self._chosen = situation.chosen_words(self.tokens[word] for word in self.names)
         if situation.kept is not None and np.isnan(self._by_chance()["ap"]).all():
             raise InputError("the utterances that are asked for say no word that is scored.")
-        if options.by or options.where:
-            self.notes.append(note(WORDS_OF_A_GROUP, "test"))
+        self.notes += how_words_count(options, situation.corpus)
         self._similarities: dict[str, np.ndarray] = {}
         if len(situation.stream) != len(situation.corpus):
             said = situation.corpus.symbols.take(situation.stream.rows)

@@ -8,6 +8,7 @@ on average, at any frequency.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -25,10 +26,11 @@ _FEWEST_COMMON = 20  # a correlation over fewer words is mostly chance
 _DOUBT = 5  # this many uses show half of what many would
 _AT_ONCE = 250
 KNOWLEDGE = prose(
-    "A word's knowledge score was the correlation, over the 500 most frequent words so far, "
-    "between their cosines with the word in the learner's space and how well each could stand in "
-    "for it in the input, multiplied by n / (n + 5) for a word heard n times. The authors of "
-    "firstwords chose this measure among 16, and its usual criterion of 0.3, on the Lara corpus."
+    "A word's knowledge score was the correlation, over the 500 most frequent words of its "
+    "language so far, between their cosines with the word in the learner's space and how well each "
+    "could stand in for it in the input, multiplied by n / (n + 5) for a word heard n times. The "
+    "authors of firstwords chose this measure among 16, and its usual criterion of 0.3, on the "
+    "Lara corpus."
 )
 
 
@@ -50,32 +52,62 @@ def working_bytes(words: int) -> int:
 
 
 class Yardstick:
-    """What the input so far shows of each word, against which any vectors can be held."""
+    """What the input so far shows of each word, against which any vectors can be held.
+
+    A word is compared with the common words of its own language. Among those of two, to tell the
+    languages apart would pass for knowing it.
+    """
 
     def __init__(self, usage: Usage) -> None:
         self.usage = usage
-        self._common = np.argsort(-usage.counts, kind="stable")[:_COMMON]
-        if len(self._common) >= _FEWEST_COMMON:
-            self._contexts = usage.contexts()
-            self._goes_with = _positive_pmi(self._contexts[self._common].T.tocoo())
-            self._usual_fit = _usual(self._fits(self._common))
+        self._in_language: dict[str, _CommonWords] = {}
+
+    @cached_property
+    def _contexts(self) -> sparse.csr_array:
+        return self.usage.contexts()
 
     def knowledge(self, vectors: Vectors, words: Sequence[str]) -> np.ndarray:
         """For each word, from -1 to 1. It is 0 for a word that is unheard or has no vector."""
-        places, found = self.usage.places(words), np.zeros(len(words))
-        if len(self._common) < _FEWEST_COMMON:
-            return found
-        common = unit_rows(vectors([self.usage.words[i] for i in self._common]))
-        usual_cosine = _usual(common @ common.T)
+        usage = self.usage
+        places, found = usage.places(words), np.zeros(len(words))
         heard = np.flatnonzero(places >= 0)
-        for start in range(0, len(heard), _AT_ONCE):
-            batch = heard[start : start + _AT_ONCE]
-            chosen, units = places[batch], unit_rows(vectors([words[i] for i in batch]))
+        languages = usage.languages[places[heard]]
+        for language in np.unique(languages).tolist():
+            peers = np.flatnonzero((usage.languages == language) | (not language))
+            if len(peers) < _FEWEST_COMMON:
+                continue
+            if language not in self._in_language:
+                self._in_language[language] = _CommonWords(usage, self._contexts, peers)
+            own = heard[languages == language]
+            found[own] = self._in_language[language].knowledge(vectors, places[own])
+        return found.round(9)
+
+
+class _CommonWords:
+    """The commonest of some words. Each word is known by its place in `usage`."""
+
+    def __init__(self, usage: Usage, contexts: sparse.csr_array, among: np.ndarray) -> None:
+        self.usage = usage
+        self._contexts = contexts
+        self._common = among[np.argsort(-usage.counts[among], kind="stable")[:_COMMON]]
+        self._goes_with = _positive_pmi(contexts[self._common].T.tocoo())
+        self._usual_fit = _usual(self._fits(self._common))
+
+    def knowledge(self, vectors: Vectors, places: np.ndarray) -> np.ndarray:
+        def units_of(chosen: np.ndarray) -> np.ndarray:
+            return unit_rows(vectors([self.usage.words[place] for place in chosen]))
+
+        common = units_of(self._common)
+        usual_cosine = _usual(common @ common.T)
+        found = []
+        for start in range(0, len(places), _AT_ONCE):
+            chosen = places[start : start + _AT_ONCE]
+            units = units_of(chosen)
             learned = self._profiles(chosen, units @ common.T - usual_cosine)
             used = self._profiles(chosen, self._fits(chosen) - self._usual_fit)
             shown = evidence(self.usage.counts[chosen]) * units.any(axis=1)
-            found[batch] = (learned * used).sum(axis=1) * shown
-        return found.round(9)
+            found.append((learned * used).sum(axis=1) * shown)
+        return np.concatenate(found)
 
     def _fits(self, chosen: np.ndarray) -> np.ndarray:
         """How well each common word goes with the contexts of each chosen word."""

@@ -21,6 +21,7 @@ class Usage:
         self._heard = heard = corpus.symbols.take(rows)
         present = sorted(np.flatnonzero(heard.frequencies), key=heard.vocabulary.__getitem__)
         self.words = [heard.vocabulary[i] for i in present]
+        self.languages = np.array([corpus.word_languages.get(word, "") for word in self.words], str)
         self.counts = heard.frequencies[present]
         place = np.zeros(len(heard.vocabulary), int)
         place[present] = np.arange(len(present))
@@ -72,10 +73,11 @@ class Usage:
         }
 
 
-def frequent_words(stream: Stream, min_count: int, rows: np.ndarray | None = None) -> list[str]:
-    """The words that the whole schedule, or these rows, have at least so often, commonest first."""
-    heard = stream.corpus.symbols.take(stream.rows if rows is None else rows)
-    ranked = sorted(zip((-heard.frequencies).tolist(), heard.vocabulary, strict=True))
+def frequent_words(stream: Stream, min_count: int, counts: np.ndarray | None = None) -> list[str]:
+    """The words with at least this count, commonest first. By default, in the whole schedule."""
+    symbols = stream.corpus.symbols
+    counts = symbols.take(stream.rows).frequencies if counts is None else counts
+    ranked = sorted(zip((-counts).tolist(), symbols.vocabulary, strict=True))
     if words := [word for count, word in ranked if -count >= min_count]:
         return words
     raise InputError(f"no word is heard {min_count:,} times. Lower min_count.")

@@ -1,18 +1,18 @@
 """A score for each word, and the criterion at which a word counts as known."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from firstwords.agents.memory import Load, Memory, WordVectors
 from firstwords.encoders.basics.describing import Detail, Label, Study, is_noted, only_when
-from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import Count, UserPath
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
-from firstwords.simulation.probes.items import WORDS_OF_A_GROUP
+from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, how_words_count
 from firstwords.simulation.probes.meanings.categories import (
     ABOUT_LISTS,
     Categories,
@@ -32,7 +32,8 @@ from firstwords.simulation.probes.probe import (
     Probe,
     Situation,
 )
-from firstwords.simulation.probes.recognition.accuracy import Accuracy, HeldOut, top_guesses
+from firstwords.simulation.probes.recognition.accuracy import HeldOut
+from firstwords.simulation.probes.recognition.keyword_tests import Recognition
 from firstwords.simulation.probes.scenes.gold import ABOUT_GOLD, read_gold
 from firstwords.simulation.probes.scenes.meaning import MEANING, Meaning
 from firstwords.simulation.schedules.dataset import Dataset
@@ -69,31 +70,17 @@ def _scored(options: Any, keywords: object, meanings: bool) -> str:
     return "categories" if options.lists or options.split else "words"
 
 
-class Recognition(Accuracy):
-    keeps_confusions = keeps_sessions = False
-    taken_for: np.ndarray  # for each keyword, in how many utterances without it it was guessed
+class Word(NamedTuple):
+    """One that is tested. Words that mean the same have one `concept`."""
 
-    def __init__(self, options: Any, situation: Situation) -> None:
-        super().__init__(options, situation)
-        if situation.kept is not None and len(np.unique(self._keyword)) < 2:
-            raise InputError(
-                "the held-out utterances that are asked for have only one keyword, so to know it "
-                "cannot be told from always guessing it."
-            )
+    spelt: str
+    language: str
+    concept: str
+    shows_language: bool = False  # a keyword is spelt alike in each
 
-    def item_scores(self, memory: Any, moment: Moment) -> np.ndarray:
-        self.taken_for = np.zeros(len(self.keywords))
-        return super().item_scores(memory, moment)
-
-    def credit(self, scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
-        guessed = top_guesses(scores, truth.sum(axis=1))
-        self.taken_for += (guessed * ~truth).sum(axis=0)
-        return guessed[truth]
-
-    def false_alarms(self) -> np.ndarray:
-        """That as a share, at the last test."""
-        own = np.bincount(self._keyword, minlength=len(self.keywords))
-        return self.taken_for / (len(self.rows) - own).clip(1)
+    def name(self, aliases: Mapping[str, str]) -> str:
+        name = aliases.get(self.spelt, self.spelt)
+        return f"{name} ({self.language})" if self.shows_language else name
 
 
 class _Knowledge:
@@ -101,9 +88,9 @@ class _Knowledge:
 
     needs = (WordVectors,)
 
-    def __init__(self, situation: Situation, min_count: int, rows: np.ndarray) -> None:
+    def __init__(self, situation: Situation, min_count: int, counts: np.ndarray) -> None:
         self.situation = situation
-        self.names = frequent_words(situation.stream, min_count, rows)
+        self.names = frequent_words(situation.stream, min_count, counts)
         self.notes: list[Note | str] = []
         self.groups: dict[str, Any] = {}
 
@@ -200,26 +187,51 @@ class CriterionProbe(Probe):
         self.criterion = options.criterion or _CRITERIA[self._of]
         if self._of in ("words", "meanings"):
             self._test = (_Knowledge if self._of == "words" else Meaning)(
-                situation, options.min_count, situation.chosen(self._counted())
+                situation, options.min_count, situation.word_counts(self._counted())
             )
-            self._group_by, self._words = "word", self._test.names
         elif self._of == "categories":
             self._test = Categories(Categories.Options(split=options.split or "all"), situation)
             self._test.notes.append(
                 "A time to acquisition by `ap` follows the size of the word's category. For an age "
                 "of acquisition, use `of: words`."
             )
-            self._group_by, self._words = "word", self._test.names
         else:
             self._test = Recognition(HeldOut(split=options.split or "test"), situation)
-            self._group_by, self._words = "keyword", self._test.keywords
+        self._group_by = "keyword" if self._of == "keywords" else "word"
+        self._about = self._words_tested()
+        self._words = [word.name({}) for word in self._about]
         self.needs, self.notes = self._test.needs, self._test.notes
         self.asks_words = self._of != "keywords"
         self.notes += [note(_BY_MEANING, "by meaning")] if by_meaning else []
-        if options.by or options.where:
+        if self._of != "keywords":
+            self.notes += how_words_count(options, situation.corpus, _IN_A_GROUP[self._of])
+        elif options.by or options.where:
             self.notes.append(note(_IN_A_GROUP[self._of], "test"))
         part, names = self._test.groups.get("speaker_part", (np.zeros(0, int), []))
         self._parts = {names[i]: part == i for i in np.unique(part)}
+
+    def _words_tested(self) -> list[Word]:
+        test, corpus = self._test, self.situation.corpus
+        if isinstance(test, Recognition):
+            return [Word(word, language, word, bool(language)) for word, language in test.pairs]
+        tokens = test.tokens if isinstance(test, Categories) else {}
+        concepts = test.concepts if isinstance(test, Meaning) else corpus.concepts
+        words = []
+        for name in test.names:
+            token = tokens.get(name) or name
+            words.append(
+                Word(name, corpus.word_languages.get(token, ""), concepts.get(token, name))
+            )
+        return words
+
+    @property
+    def _testable(self) -> np.ndarray:
+        """Whether each word has test items."""
+        if isinstance(self._test, Recognition):
+            return np.isin(np.arange(len(self._words)), self._test.word_of_item)
+        if isinstance(self._test, Categories):
+            return self.situation.chosen_words(map(self._test.tokens.get, self._words))
+        return np.ones(len(self._words), bool)
 
     def usual_interval(self, total: int) -> int:
         return max(1, total // 48)
@@ -235,7 +247,7 @@ class CriterionProbe(Probe):
             return test.scores(memory, moment)[None]
         if isinstance(test, Categories):
             return test.precisions(test.similarities(memory))["ap"][None]
-        keyword, scores = test.groups["keyword"][0], test.item_scores(memory, moment)
+        keyword, scores = test.word_of_item, test.item_scores(memory, moment)
         found = []
         for chosen in [np.ones(len(keyword), bool), *self._parts.values()]:
             items = np.bincount(keyword, chosen, len(self._words))

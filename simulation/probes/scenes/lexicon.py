@@ -12,7 +12,7 @@ from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.rarity import FEW
 from firstwords.encoders.corpus import Corpus
-from firstwords.simulation.probes.items import WORDS_OF_A_GROUP, ItemProbe
+from firstwords.simulation.probes.items import ItemProbe, how_words_count
 from firstwords.simulation.probes.probe import ItemOptions, Measure, Moment, Situation
 from firstwords.simulation.probes.scenes.gold import ABOUT_GOLD, Gold, WordQuestions, read_gold
 from firstwords.simulation.results.displays import Bespoke
@@ -150,8 +150,8 @@ class Lexicon(ItemProbe):
                 "since rarer ones would give those away. All pairs count in the scores."
             )
             self.notes.append(note(wording, few=FEW))
+        self.notes += how_words_count(options, situation.corpus)
         if options.by or options.where:
-            self.notes.append(note(WORDS_OF_A_GROUP, "test"))
             self.notes.append(note(_OWN_LEXICON, "test"))
         self._chosen_words = situation.chosen_words(self.vocabulary.words)
         self._chosen_objects = _chosen_objects(situation)

@@ -24,9 +24,9 @@ class Meaning:
     needs = (KeywordScores,)
     asks_words = True
 
-    def __init__(self, situation: Situation, min_count: int, rows: np.ndarray) -> None:
+    def __init__(self, situation: Situation, min_count: int, counts: np.ndarray) -> None:
         self._vocabulary = known = WordQuestions(situation)
-        counts = np.append(situation.corpus.symbols.take(rows).frequencies, 0)
+        counts = np.append(counts, 0)
         self._meanings: dict[int, list[int]] = defaultdict(list)
         for word, name in zip(known.gold_words.tolist(), known.gold_objects.tolist(), strict=True):
             if counts[word] >= min_count:
@@ -34,8 +34,20 @@ class Meaning:
         if not self._meanings:
             raise InputError(f"no gold word is heard {min_count} times. Lower min_count.")
         self.names = [known.words[word] for word in self._meanings]
+        self.concepts = self._concepts(situation)
         self.notes: list[Note | str] = [*known.lacking(prose("None of those counts as known."))]
         self.groups: dict[str, Any] = {}
+
+    def _concepts(self, situation: Situation) -> dict[str, str]:
+        """In several languages, words with the same gold meanings stand for one concept."""
+        known = self._vocabulary
+        if len(situation.corpus.languages) < 2:
+            return {}
+        return {
+            known.words[word]: "+".join(sorted(known.objects[each] for each in meanings))
+            for word, meanings in self._meanings.items()
+            if meanings
+        }
 
     def scores(self, memory: Any, moment: Moment) -> np.ndarray:
         # Overlapping features turn a probability into a projection.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.corpus import LANGUAGE
 from firstwords.simulation.report.charts import (
     AMONG_PANELS,
     ONE_PANEL,
@@ -21,7 +22,7 @@ from firstwords.simulation.report.charts import (
 )
 from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.elements import Element, Grid, Picture
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
 from firstwords.simulation.results.quantity import time_label
 from firstwords.simulation.statistics.numbers import number
 
@@ -29,6 +30,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PERCENTILES = (10, 25, 50, 75, 90)
+_COUNTS = {
+    "words_known": "words in all",
+    "concepts_known": "concepts",
+    "translation_equivalents": "translation equivalents",
+}
 _FEWEST = 10  # replicates, for percentiles
 _MOST_LINES = 60
 _STEPS = np.linspace(0, 100, 21)  # percent of a replicate's own input
@@ -46,12 +52,31 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     if few or once:
         caption = f"Words known. {probe.over_replicates}"
         yield Picture(f"{probe.name}-words-known", caption, probe.course("words_known"))
+    yield from _concepts(probe)
     if few:
         return
     rows = probe.each_replicate("words_known")
     if not once:
         yield from _growth(probe, rows)
     yield _final_percentiles(rows[rows["final"]])
+
+
+def _concepts(probe: SavedProbe) -> Iterator[Element]:
+    """With several languages, the counts that studies of bilingual children give."""
+    if "concepts_known" not in probe.measures.of_probe(probe.name):
+        return
+    columns = {}
+    by_language = probe.summary("words_known", LANGUAGE, final=True)
+    for language, rows in by_language.groupby("group", sort=False) if len(by_language) else ():
+        columns[f"words in {language}"] = rows
+    for measure, heading in _COUNTS.items():
+        columns[heading] = probe.overall(measure, final=True)
+    caption = f"Vocabulary at the end, by word and by concept. {probe.over_replicates}"
+    yield Grid(caption, side_by_side(columns))
+    if not probe.only_at_the_end("words_known"):
+        for measure in ("concepts_known", "translation_equivalents"):
+            caption = f"{probe.quantity(measure).label}. {probe.over_replicates}"
+            yield Picture(f"{probe.name}-{measure}", caption, probe.course(measure))
 
 
 def _growth(probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Picture]:

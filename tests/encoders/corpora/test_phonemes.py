@@ -104,7 +104,7 @@ def test_the_bundled_scenario_takes_the_voice_of_the_stated_language(tmp_path):
         return model.stream.corpus.symbols[0]
 
     assert first_utterance("spanish.cha", chat("spa, eng")) == ("la", "ʎaβe")
-    with pytest.raises(fw.InputError, match="states: none.*corpus.phonemise=en-gb"):
+    with pytest.raises(fw.InputError, match="does not state the language.*corpus.phonemise=en-gb"):
         first_utterance("plain.txt", "la llave\n" * 10)
-    with pytest.raises(fw.InputError, match="states: sot"):
+    with pytest.raises(fw.InputError, match="no voice for sot"):
         first_utterance("sesotho.cha", chat("sot"))

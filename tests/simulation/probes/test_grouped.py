@@ -64,8 +64,9 @@ def test_a_keyword_is_known_in_the_language_in_which_it_was_tested(home, quick_r
 
     items = results.file(results.runs["key"][0]).arrays("items/vocabulary/")
     spanish = scores_of(items, "words_known", "language", "spa")
-    assert spanish.words.tolist() == ["ball", "cup", "dog", "shoe"]
-    np.testing.assert_array_equal(spanish.values[-1], [0, 0, 0, np.nan])
+    tested = ~np.isnan(spanish.values[-1])
+    assert spanish.words[tested].tolist() == ["ball", "cup", "dog"]
+    assert spanish.values[-1, tested].tolist() == [0, 0, 0]
 
 
 def test_a_lexicon_is_ranked_afresh_for_each_language(home, quick_run):

@@ -61,6 +61,7 @@ def test_adults_are_chosen_by_role_and_the_rest_counted(read):
     assert corpus.notes == ("No header gives a role to these speakers: WHO in a.cha.",)
     assert corpus.table.to_dict("list") == {
         "id": ["a.cha:7", "a.cha:11"],
+        "language": ["eng", "eng"],
         "speaker": ["MOT", "DAD"],
         "role": ["Mother", "Father"],
         "sex": ["female", ""],
@@ -277,7 +278,7 @@ def test_each_transcript_is_read_in_its_own_tag_set(read):
     corpus = read({"a.cha": mor, "b.cha": ud})
     assert said(corpus) == ["x|wug intj|woof x|b n|majauks"] * 2
     assert corpus.left_out == {"words given as xxx (unintelligible, or in another language)": 2}
-    assert not corpus.notes
+    assert [note for note in corpus.notes if "@Languages" not in note] == []
 
 
 def test_a_mask_without_keywords_is_refused(read):
