@@ -113,7 +113,7 @@ def noting_homographs(corpus: Corpus) -> Corpus:
     spellings = Counter(map(unnumbered, heard))
     wording = (
         "Words that different languages spelt alike counted as different words "
-        "({count:#spelling}). The rarer one ends in a number, as in `pan(2)`."
+        "({count:#spelling}). The rarer one ends in a number, as in pan(2)."
     )
     count = sum(words > 1 for words in spellings.values())
     return corpus.noting(note(wording, "homographs", count=count)) if count else corpus

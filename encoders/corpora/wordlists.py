@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from functools import cache, partial
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from firstwords.encoders.corpora.tags import (
 )
 from firstwords.encoders.corpus import LANGUAGE, Corpus
 
+_ONE_LANGUAGE = 0.8  # of the words of a list
 _CONTENT = ("n", "v", "adj", "adv")
 # Taggers drop these from `teddy_bear` and `o'clock`. The apostrophe of `we'll` is no such mark.
 _JOINS = re.compile(r"[-_]|'(?!(?:s|d|m|t|ll|re|ve)$)")
@@ -150,6 +152,18 @@ def find_words(
     return {word: find(*parts) for word, parts in named.items()}
 
 
+def find_listed(words: Collection[str], corpus: Corpus) -> dict[str, str | None]:
+    """The same for a list of test words. If nearly all are in one language, the list is taken to
+    be, and the few that only another language has are look-alikes."""
+    found = find_words(words, corpus)
+    unmarked = (token for word, token in found.items() if token and "@" not in word)
+    languages = Counter(filter(None, map(corpus.word_languages.get, unmarked)))
+    for language, count in languages.items():
+        if languages.total() > count >= _ONE_LANGUAGE * languages.total():
+            return find_words(words, corpus, only=language)
+    return found
+
+
 def word_and_language(word: str, corpus: Corpus) -> tuple[str, str]:
     """`pan` and `spa`, from `pan@spa`, if the corpus has that language."""
     spelt, mark, label = word.rpartition("@")
@@ -160,7 +174,8 @@ def word_and_language(word: str, corpus: Corpus) -> tuple[str, str]:
 def languages_of(table: Table, corpus: Corpus) -> list[str]:
     """For each row, the corpus's language that its cell in the column `language` names, or ""."""
     cells = table.columns.get(LANGUAGE, [""] * len(table.lines))
-    named = {cell: language_named(cell, corpus.languages) or "" for cell in set(cells) if cell}
+    known = [*corpus.languages, *(corpus.factor(LANGUAGE)[1] if LANGUAGE in corpus.table else ())]
+    named = {cell: language_named(cell, known) or "" for cell in set(cells) if cell}
     return [named.get(cell, "") for cell in cells]
 
 

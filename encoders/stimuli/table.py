@@ -13,7 +13,8 @@ from firstwords.encoders.basics.tables import NO_VALUE_OR_WORD, Table, one_spell
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpora.manifest import given, refuse_near_misses, unique
 from firstwords.encoders.corpora.responses import BETWEEN, with_foils_joined
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpora.wordlists import languages_of
+from firstwords.encoders.corpus import LANGUAGE, Corpus
 from firstwords.encoders.stimuli.labels import chosen_trials
 from firstwords.encoders.stimuli.lists import check_lists, lists_in, refuse_unnamed_lists
 from firstwords.encoders.stimuli.sounds import Sounds, columns_for, sounds_of
@@ -54,7 +55,11 @@ def read_stimuli(
     refuse_near_misses(rows, columns_for(corpus), _LOOK_ALIKES)
     keywords, foils = _in_view(rows, corpus)
     labels = zip(rows.lines, tested, conditions, lists, keywords, foils, strict=True)
-    trials = [Trial(*x) for x in labels]
+    languages = languages_of(rows, corpus)
+    trials = [
+        Trial(*own)._replace(language=language)
+        for own, language in zip(labels, languages, strict=True)
+    ]
     refuse(
         f"{path}: test rows have no condition. Name one on each, since results go by it.",
         [f"line {x.line}" for x in trials if x.test and not x.condition],
@@ -78,6 +83,7 @@ def read_stimuli(
     check_lists(path, trials, names)
     sounds = sounds_of(rows, corpus, trials, pace)
     familiarisation, test = (_phase(sounds, trials, x) for x in (False, True))
+    read |= {LANGUAGE} if any(languages) else set()
     notes = *rows.notes, *sounds.notes, *rows.unused({*read, *map(fold, [*by, *where])})
     trials = chosen_trials(rows, trials, by, where)
     said = dict(zip(rows.lines, given(rows, "say"), strict=True))

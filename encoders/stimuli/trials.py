@@ -24,6 +24,7 @@ class Trial(NamedTuple):
     openings: tuple[int, ...] = ()
     word: str = ""  # that it tests, if the table tells
     labels: tuple[str, ...] = ()  # its value in each column by which tests are grouped
+    language: str = ""  # as the corpus calls it, if the table tells
 
     @property
     def in_view(self) -> tuple[str, ...]:

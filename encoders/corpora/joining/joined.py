@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, blaming, listing
 from firstwords.encoders.basics.names import fold, seed_for
+from firstwords.encoders.basics.notes import note
 from firstwords.encoders.corpora.joining.merging import labelled, merged
 from firstwords.encoders.corpora.joining.sources import Source
 from firstwords.encoders.corpora.reader import CorpusOptions, Reader, TextOptions
@@ -72,10 +73,13 @@ class Joined(Reader):
     def read(self) -> Corpus:
         sources = self.options.sources
         parts = {name: self._part(name, surface=bool(self.options.phonemise)) for name in sources}
-        if len({part.tagged for part in parts.values()}) > 1:
-            parts |= {name: self._part(name, surface=True) for name in parts if parts[name].tagged}
+        untagged = [name for name, part in parts.items() if not part.tagged]
+        tagged = [name for name in parts if name not in untagged] if untagged else []
+        parts |= {name: self._part(name, surface=True) for name in tagged}
         _refuse_unlike(parts)
-        return merged(parts)
+        wording = "The lemmas of {tagged:q} are not used, since {untagged:q} had none."
+        notes = [note(wording, tagged=tagged, untagged=untagged)] if tagged else []
+        return merged(parts).noting(*notes)
 
     def _part(self, name: str, surface: bool) -> Corpus:
         """With `surface`, a source that leaves the kind of token open gives words as said."""
@@ -83,15 +87,15 @@ class Joined(Reader):
         values = source.values
         if surface and values.get("tokens") == "auto":
             values["tokens"] = "surface"
-        if source.is_text:
-            values["child"] = values["child"] or "pooled"
         options = source.reader.Options.model_validate(values)
         # Two generators of one kind must not give the same utterances.
         place = list(self.options.sources).index(name)
         seed = seed_for(self.seed, place) if place else self.seed
         with blaming(f"corpus.sources.{name}"):
             corpus = coded(source.reader.from_options(options, seed).read(), options)
-            return labelled(chosen(corpus, options), source.labels, values.get("path"))
+            # Unless a source names its child, that choice is left to the joined corpus.
+            choice = options if values.get("child") else CorpusOptions(where=options.where)
+            return labelled(chosen(corpus, choice), source.labels, values.get("path"))
 
 
 def _default(key: str) -> Any:

@@ -1,6 +1,5 @@
 """One of the corpora that are joined, as a scenario writes it."""
 
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any
 
@@ -51,10 +50,9 @@ class Source(Settings):
     def _with_the_keys_of_its_kind(cls, written: Any, info: ValidationInfo) -> Any:
         if isinstance(written, Reader):
             written = {"kind": _kind_of(written), **written.options.given()}
-        values = {"path": written} if isinstance(written, str | Path) else written
-        if not isinstance(values, dict):
-            return values
-        values = dict(values)
+        if not isinstance(written, dict):
+            return written
+        values = dict(written)
         labels = values.pop("labels", {})
         kind = values.pop("kind", None) or _recognised(values, info)
         options = _reader(kind).Options

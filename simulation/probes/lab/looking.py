@@ -17,7 +17,7 @@ from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.basics.wording import prose
-from firstwords.encoders.corpus import Corpus
+from firstwords.encoders.corpus import LANGUAGE, Corpus
 from firstwords.encoders.stimuli.openings import with_openings
 from firstwords.encoders.stimuli.trials import Stimuli, Trial
 from firstwords.encoders.utterance import Utterance
@@ -231,8 +231,9 @@ class Looking(Visit):
         found = []
         for block in self.visit(memory, moment, trials):
             hear = cache(partial(self._hear, block.memory, block.tests[0]))
-            experience = self._experience(block)
+            experience_in = cache(partial(self._experience, block))
             for test in block.tests:
+                experience = experience_in(test.language or self._home_language)
                 course = self._course(test, hear)
                 own = new_objects.looks_among(test.in_view, course, experience, self._choose)
                 padded = np.full((len(own), most), np.nan)
@@ -279,8 +280,9 @@ class Looking(Visit):
         looks = chances(support[:, rotations].ravel(), offsets, offered, exponent, 0.0)
         return looks.reshape(rows, pictures)
 
-    def _experience(self, block: Block) -> Experience:
-        """A thing's namings are the last in the lab, or else some of the corpus's."""
+    def _experience(self, block: Block, language: str) -> Experience:
+        """A thing's namings are the last in the lab, or else some of the corpus's in this
+        language. A name in another might be one that the learner never heard."""
         in_the_lab = defaultdict(list)
         for trial in self.familiarised(block.tests[0]):
             for thing in trial.keywords:
@@ -289,7 +291,7 @@ class Looking(Visit):
         def namings(thing: str) -> list[Utterance]:
             if thing in in_the_lab:
                 return [self.sound(trial) for trial in in_the_lab[thing][-_NAMINGS:]]
-            return self._in_corpus(thing)
+            return self._in_corpus(thing, language)
 
         things = list(dict.fromkeys([*self._naming_rows, *in_the_lab]))
         rng_for(self._seed, "stand-ins").shuffle(things)  # to break ties
@@ -307,8 +309,20 @@ class Looking(Visit):
                 rows[thing].append(row)
         return rows
 
-    def _naming_in_corpus(self, thing: str) -> list[Utterance]:
+    @cached_property
+    def _home_language(self) -> str:
+        """The one that its schedule has most of."""
+        corpus = self.situation.corpus
+        if LANGUAGE not in corpus.table or not self.situation.watched:
+            return ""
+        codes, levels = corpus.factor(LANGUAGE)
+        return levels[np.bincount(codes[self.situation.stream.rows], minlength=1).argmax()]
+
+    def _naming_in_corpus(self, thing: str, language: str) -> list[Utterance]:
         rows = rng_for(self._seed, thing).permutation(self._naming_rows[thing])
+        if language:
+            in_language = np.asarray(self.situation.corpus.table[LANGUAGE])[rows] == language
+            rows = rows[in_language] if in_language.any() else rows
         return self.situation.utterances(rows[:_NAMINGS])
 
     def item_arrays(self) -> Mapping[str, np.ndarray]:

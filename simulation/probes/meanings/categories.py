@@ -16,7 +16,7 @@ from firstwords.encoders.basics.names import fold, key_of
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.settings import UserPath
 from firstwords.encoders.basics.wording import prose
-from firstwords.encoders.corpora.wordlists import find_words, read_word_list
+from firstwords.encoders.corpora.wordlists import find_listed, read_word_list
 from firstwords.encoders.corpus import Corpus, WordLists
 from firstwords.simulation.probes.items import ItemProbe, grouping, how_words_count, means
 from firstwords.simulation.probes.meanings.precision import average_precision, cosines
@@ -135,7 +135,14 @@ class Categories(ItemProbe):
                 k: read_word_list(path, options.encoding, notes)
                 for k, path in (options.lists or ours).items()
             }
-        tokens = find_words([word for words in lists.values() for word in words], corpus)
+        tokens: dict[str, str | None] = {}
+        for name, words in lists.items():
+            for word, token in find_listed(words, corpus).items():
+                if tokens.setdefault(word, token) != token:
+                    raise InputError(
+                        f"'{word}' is on the list {name}, and on one in another language. Add "
+                        f"the language to each, as in {word}@{next(iter(corpus.languages))}."
+                    )
         return {"lists": lists, "tokens": tokens, "notes": notes}
 
     def __init__(self, options: Any, situation: Situation) -> None:
