@@ -6,7 +6,9 @@ python benchmarks/bilingual.py exclusivity
 """
 
 import argparse
+from itertools import product
 
+import numpy as np
 import pandas as pd
 
 import firstwords as fw
@@ -96,7 +98,7 @@ def transcripts(english: str, catalan: str) -> None:
             }
         },
         "sweep": {CATALAN: [0, 0.1, 0.25, 0.5, 0.75, 0.9, 1]},
-        "probes": [{"kind": "vocabulary", "by": "language"}],
+        "probes": [{"kind": "vocabulary", "by": "language", "at": 20_000}],
     }
     results = fw.Scenario(**scenario).run()
     for measure in ("words_known", "words_tested"):
@@ -125,6 +127,32 @@ def exclusivity() -> None:
     means(results, "looking", "looking", ["learner", "schedule"])
     for pair in (["two", "one"], ["three", "one"], ["two", "half of one"]):
         show(str(pair), results.compare(measure="looking", group="new word", schedule=pair))
+    own_exclusivity()
+
+
+def own_exclusivity(things: int = 20, namings: int = 12) -> None:
+    """A learner that excludes by itself. Each thing is named so often, in sight of another."""
+    rows = [
+        (f"{language}{thing}", f"thing{thing}|thing{(thing + take + 1) % things}", "", language)
+        for thing, language, take in product(range(things), LANGUAGES, range(namings))
+    ]
+    tests = [(f"dax{thing}", f"new{thing}", f"thing{thing}", "eng") for thing in range(things)]
+    trials = pd.DataFrame(rows + tests, columns=["words", "keywords", "foils", "language"])
+    trials["split"] = np.where(trials["foils"] == "", "train", "test")
+    homes = {
+        name: {"utterances": things * namings, "shares": {"language": dict.fromkeys(spoken, 1)}}
+        for name, spoken in (("one", LANGUAGES[:1]), ("two", LANGUAGES[:2]), ("three", LANGUAGES))
+    }
+    results = fw.Scenario(
+        replicates=10,
+        corpus=fw.Trials(trials),
+        learners={"competition": {}},
+        schedules=homes,
+        probes=[{"kind": "forced-choice", "rule": "proportional"}],
+    ).run()
+    means(results, "forced-choice", "accuracy", ["learner", "schedule"])
+    for pair in (["two", "one"], ["three", "one"]):
+        show(str(pair), results.compare(schedule=pair))
 
 
 if __name__ == "__main__":

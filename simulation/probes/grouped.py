@@ -77,6 +77,7 @@ class GroupedProbe(Probe):
             situation = replace(self.situation.meeting(column, [level]), pictured=False)
             try:
                 groups[level] = self.whole.from_options(self.options, situation)
+                groups[level].part_of = self.whole
             except InputError as refusal:  # the whole was accepted, so this has too few items
                 refusals[level] = refusal
         if not groups:

@@ -349,6 +349,9 @@ class Probe(Configurable, Described):
     # Whether it gives the groups of `by` itself. If not, each group gets a probe of its own.
     groups_its_items: ClassVar[bool] = False
 
+    # If it is for one group, the probe of all the items. That has always looked first.
+    part_of: "Probe | None" = None
+
     # The column of the corpus that each of its groups needs, if any.
     group_columns: ClassVar[Mapping[str, str]] = {}
 

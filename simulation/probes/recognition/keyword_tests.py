@@ -67,7 +67,7 @@ class Recognition(Accuracy):
         if languages:
             self.notes.append(note(_BY_LANGUAGE, "test", languages=languages))
             others = np.setdiff1d(situation.rows(options.split), self.rows)
-            if count := np.count_nonzero(corpus.main_keywords[others]):
+            if count := int(np.count_nonzero(corpus.main_keywords[others])):
                 self.notes.append(note(_IN_NO_LANGUAGE, "test", count=count))
 
     def _by_language(self, of_words: np.ndarray) -> np.ndarray:

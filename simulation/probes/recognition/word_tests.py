@@ -244,7 +244,12 @@ class CriterionProbe(Probe):
         """Each word's score, NaN if it is not tested: on all items, then on each speaker part."""
         test = self._test
         if isinstance(test, _Knowledge | Meaning):
-            return test.scores(memory, moment)[None]
+            # A word has the same score in each of its groups.
+            if isinstance(whole := self.part_of, CriterionProbe):
+                return np.array([[whole._latest[word] for word in self._words]])
+            scores = test.scores(memory, moment)
+            self._latest: dict[str, float] = dict(zip(self._words, scores.tolist(), strict=True))
+            return scores[None]
         if isinstance(test, Categories):
             return test.precisions(test.similarities(memory))["ap"][None]
         keyword, scores = test.word_of_item, test.item_scores(memory, moment)
