@@ -130,16 +130,6 @@ def _size(point: AtPoint) -> Iterator[Note]:
         wording += ", at a child's age of {months} months"
     yield note(wording + ".", **counts)
 
-    if len(census.languages) > 1:
-        languages = [
-            f"{name or 'not stated'} ({written(_utterances_in(name, corpora), '')})"
-            for name in census.languages
-        ]
-        wording = (
-            "By language, the utterances were: {languages:|see the record}. No learner was told "
-            "the language."
-        )
-        yield note(wording, languages=languages)
     if names := list(census.keywords):
         wording = "They had {keywords:#keyword}"
         alike = all(list(each.keywords) == names for each in corpora)
@@ -151,6 +141,16 @@ def _size(point: AtPoint) -> Iterator[Note]:
         wording = "They recorded which objects in view were picked out by the cues {cues:q}."
         yield note(wording, cues=census.cues)
         yield from point.noted("cues")
+    if len(census.languages) > 1:
+        languages = [
+            f"{name or 'not stated'} ({written(_utterances_in(name, corpora), '')})"
+            for name in census.languages
+        ]
+        wording = (
+            "By language, the utterances were: {languages:|see the record}. No learner was told "
+            "the language."
+        )
+        yield note(wording, languages=languages)
     yield from left_out(census.left_out)
 
 

@@ -54,15 +54,15 @@ class SyntheticSpeech(Reader):
         ] = ["eng"]
         """Each voice names each keyword in each of these. They fill a column `language`."""
         train: Annotated[
-            Count, Label("the number of training sentences", unit="for each voice and keyword")
+            Count, Label("the number of training sentences", unit="for each voice, keyword and language")
         ] = 12
-        """Training sentences for each speaker and keyword."""
+        """Training sentences for each speaker, keyword and language."""
         test: Annotated[
             int,
             Field(ge=0),
-            Label("the number of test sentences", unit="for each voice and keyword"),
+            Label("the number of test sentences", unit="for each voice, keyword and language"),
         ] = 3
-        """Held-out sentences for each speaker and keyword."""
+        """Held-out sentences for each speaker, keyword and language."""
 
         @model_validator(mode="after")
         def _can_be_spoken(self) -> Self:

@@ -7,6 +7,7 @@ correlation of the two, shrunk where the word has had few uses. Vectors that mea
 on average, at any frequency.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from scipy import sparse
 
 from firstwords.encoders.basics.names import key_of
 from firstwords.encoders.basics.wording import prose
+from firstwords.encoders.corpus import Corpus
 from firstwords.simulation.probes.meanings.precision import unit_rows
 from firstwords.simulation.probes.meanings.usage import Usage
 
@@ -43,6 +45,17 @@ def random_vectors(seed: int) -> Vectors:
     """A control that has learned nothing: a fixed random vector for each word."""
     return lambda words: np.array(
         [np.random.default_rng([seed, key_of(word)]).normal(size=50) for word in words]
+    )
+
+
+def beyond_judging(corpus: Corpus) -> np.ndarray:
+    """Whether each word is of a stray language, which has too few words to compare it with."""
+    types = Counter(map(corpus.word_languages.get, corpus.symbols.ranked))
+    stray = {language for language in corpus.languages if types[language] < _FEWEST_COMMON}
+    if len(stray) == len(corpus.languages):
+        stray = set()
+    return np.array(
+        [corpus.word_languages.get(word) in stray for word in corpus.symbols.vocabulary]
     )
 
 

@@ -22,6 +22,7 @@ from firstwords.simulation.probes.meanings.knowledge import (
     KNOWLEDGE,
     KNOWN,
     Yardstick,
+    beyond_judging,
     working_bytes,
 )
 from firstwords.simulation.probes.meanings.usage import Usage, frequent_words
@@ -41,6 +42,10 @@ from firstwords.simulation.schedules.dataset import Dataset
 _CRITERIA = {"keywords": 0.75, "words": KNOWN, "categories": 0.75, "meanings": 0.7}
 _BY_MEANING = prose(
     "No utterance is held out, so words are tested by the probability of their meaning."
+)
+_STRAY = prose(
+    "In {probe:q}, words were not scored ({count}) if their language had too few others to "
+    "compare them with."
 )
 _OFTEN_SAID = prose(
     "In {probe:q}, a word counted for a value of a column if the utterances with that value said "
@@ -90,8 +95,11 @@ class _Knowledge:
 
     def __init__(self, situation: Situation, min_count: int, counts: np.ndarray) -> None:
         self.situation = situation
-        self.names = frequent_words(situation.stream, min_count, counts)
+        stray = beyond_judging(situation.corpus)
+        self.names = frequent_words(situation.stream, min_count, counts * ~stray)
         self.notes: list[Note | str] = []
+        if count := int(np.count_nonzero(counts[stray] >= min_count)):
+            self.notes.append(note(_STRAY, "test", count=count))
         self.groups: dict[str, Any] = {}
 
     def scores(self, memory: Any, moment: Moment) -> np.ndarray:

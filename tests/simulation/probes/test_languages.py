@@ -86,7 +86,7 @@ def test_an_interval_over_words_takes_a_concepts_words_together(home, quick_run)
     results = quick_run(home({}) | {"schedules": schedules, "replicates": 2})
     for measure, items, gain in (("words_known", 8, 4), ("translation_equivalents", 4, 4)):
         [row] = results.compare(measure=measure, schedule=["two", "one"]).to_dict("records")
-        assert (row["items"], row["words"], row["estimate"]) == (items, 4, gain)
+        assert (row["items"], row["words"], row["estimate"]) == pytest.approx((items, 4, gain))
 
 
 def test_shares_are_met_in_every_stage_and_spread_over_speakers_and_things(home):
@@ -138,6 +138,16 @@ def test_a_word_counts_for_its_own_language_in_a_mixed_utterance(tmp_path, quick
         }
     )
     assert [finals(results, group)["words_tested"] for group in ("eng", "spa")] == [2, 1]
+
+
+def test_a_word_of_a_stray_language_is_not_counted_as_unknown(tmp_path, quick_run):
+    lines = ["@Begin", "@Languages:\teng, spa", "@Participants:\tMOT Mother"]
+    lines += [f"*MOT:\t{letter}ig perro@s ." for letter in "abcdefghijklmnopqrst"]
+    (tmp_path / "a.cha").write_text("\n".join([*lines, "@End"]))
+    study = {"replicates": 1, "learners": {"ppmi": {}}, "schedules": {"s": {}}}
+    probes = [{"kind": "vocabulary", "min_count": 1}]
+    results = quick_run(study | {"corpus": {"path": tmp_path / "a.cha"}, "probes": probes})
+    assert finals(results)["words_tested"] == 20
 
 
 def test_to_tell_the_languages_apart_is_not_to_know_their_words():
