@@ -120,12 +120,13 @@ def noting_homographs(corpus: Corpus) -> Corpus:
 
 
 def one_label_each(labels: Iterable[str]) -> dict[str, str]:
-    """`eng`, `en` and `English` all get whichever of them comes first."""
+    """`eng`, `en` and `English` all get whichever of them comes first. `English L2` stays apart."""
+
+    def meaning(label: str) -> str:
+        return (label.isalpha() and standard_code(label)) or fold(label)
+
     first: dict[str, str] = {}
-    return {
-        label: first.setdefault(standard_code(label) or fold(label), label)
-        for label in dict.fromkeys(labels)
-    }
+    return {label: first.setdefault(meaning(label), label) for label in dict.fromkeys(labels)}
 
 
 def with_language_column(corpus: Corpus, column: Iterable[str]) -> Corpus:

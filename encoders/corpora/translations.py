@@ -22,7 +22,9 @@ def with_translations(corpus: Corpus, path: Path) -> Corpus:
     """The table has a column for each language, and a row for each concept."""
     table, languages = _table(path, corpus)
     rows: list[list[str]] = [[] for _ in table.lines]
-    for column, language in languages.items():
+    # A concept is called by its word in the commonest language, whichever column that is.
+    rank = list(corpus.languages).index
+    for column, language in sorted(languages.items(), key=lambda named: rank(named[1])):
         cells = names_in(table, column, ",;", corpus.symbols.vocabulary)
         tokens = find_words({word for cell in cells for word in cell}, corpus, only=language)
         for row, cell in zip(rows, cells, strict=True):

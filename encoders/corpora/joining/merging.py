@@ -74,6 +74,10 @@ def merged(parts: Mapping[str, Corpus]) -> Corpus:
         joined=True,
     )
     corpus = _with_words(corpus, corpora, languages)
+    unstated = [name for name, part in parts.items() if LANGUAGE not in part.table]
+    if unstated and LANGUAGE in corpus.table:
+        wording = "No language is stated for {sources:q}. A source's `labels` can give it one."
+        corpus = corpus.noting(note(wording, sources=unstated))
     return _in_order(corpus, corpora) if corpus.has_transcripts and len(parts) > 1 else corpus
 
 
@@ -88,7 +92,9 @@ def _languages_in(corpus: Corpus) -> list[str]:
 
 def _prefixed(corpus: Corpus, name: str) -> Corpus:
     """Two sources may call their files alike."""
-    table = corpus.table.assign(id=[f"{name}/{own}" for own in corpus.ids.tolist()])
+    # A transcript's ids have no outer folders to take off, and are many.
+    ids = corpus.table["id"] if corpus.has_transcripts else corpus.ids
+    table = corpus.table.assign(id=[f"{name}/{own}" for own in ids.tolist()])
     table[SOURCE] = _all(name, len(corpus))
     if "transcript" in table:
         table["transcript"] = table["transcript"].map(lambda own: f"{name}/{own}")

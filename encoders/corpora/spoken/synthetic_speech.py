@@ -54,7 +54,8 @@ class SyntheticSpeech(Reader):
         ] = ["eng"]
         """Each voice names each keyword in each of these. They fill a column `language`."""
         train: Annotated[
-            Count, Label("the number of training sentences", unit="for each voice, keyword and language")
+            Count,
+            Label("the number of training sentences", unit="for each voice, keyword and language"),
         ] = 12
         """Training sentences for each speaker, keyword and language."""
         test: Annotated[

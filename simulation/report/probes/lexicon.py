@@ -34,7 +34,8 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     curves = []
     lexicons = []
     for run, arrays in probe.pictured_arrays(most=None):
-        final = probe.run_measures(run).query("final").set_index("measure")["value"]
+        overall = probe.run_measures(run).query("final and group_by == 'all'")
+        final = overall.set_index("measure")["value"]
         labels = {name: run[name] for name in ("panel", "colour", "condition")}
         curve = {"recall": arrays["curve_recall"], "precision": arrays["curve_precision"]}
         point = {"recall": [final["recall"]], "precision": [final["precision"]]}

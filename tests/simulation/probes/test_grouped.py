@@ -99,7 +99,7 @@ def test_a_group_is_what_where_gives_and_grouping_changes_no_total(home, quick_r
     ]
     schedules = {"s": {"shares": {"language": {"eng": 2, "spa": 1}}}}
     scenario = home(*probes, learners={"ri": {"dimensions": 50}}, schedules=schedules)
-    measures = quick_run(scenario).measures
+    measures = quick_run(scenario, report=True).measures
     values = measures.set_index(["probe", "group", "measure", "checkpoint"])["value"].sort_index()
     assert values["by", "all"].equals(values["plain", "all"])
     spanish = values["by", "spa"]

@@ -80,6 +80,8 @@ def test_two_names_for_a_language_are_one_language(homes):
         "more": {"path": "english.txt", "labels": {"language": "en"}},
     }
     assert list(situation(sources).corpus.languages) == ["eng"]
+    sources["more"]["labels"] = {"language": "English L2"}
+    assert list(situation(sources).corpus.languages) == ["English L2", "eng"]
 
 
 def test_each_source_gives_its_own_end(homes):
