@@ -71,7 +71,8 @@ def _cause(finding: dict[str, Any], model: type[BaseModel], keys: Keys) -> str:
     if kind == "missing":
         return MISSING
     if kind == "value_error":
-        return f"{finding['ctx']['error']}."
+        cause = str(finding["ctx"]["error"])
+        return cause if cause.endswith((".", "?")) else f"{cause}."
     if kind == "literal_error":
         choices = finding["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return prose(f"cannot be {given!r}. {suggest(str(given), choices)}")

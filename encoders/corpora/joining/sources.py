@@ -48,11 +48,12 @@ class Source(Settings):
     @model_validator(mode="before")
     @classmethod
     def _with_the_keys_of_its_kind(cls, written: Any, info: ValidationInfo) -> Any:
-        if isinstance(written, Reader):
-            written = {"kind": _kind_of(written), **written.options.given()}
+        written = {"kind": written} if isinstance(written, Reader) else written
         if not isinstance(written, dict):
             return written
         values = dict(written)
+        if isinstance(reader := values.get("kind"), Reader):
+            values = reader.options.given() | values | {"kind": _kind_of(reader)}
         labels = values.pop("labels", {})
         kind = values.pop("kind", None) or _recognised(values, info)
         options = _reader(kind).Options
@@ -63,7 +64,7 @@ class Source(Settings):
         if unknown := values.keys() - options.model_fields.keys():
             known = [*(options.model_fields.keys() - of_the_whole(options)), "kind", "labels"]
             hint = suggest(str(min(unknown)), sorted(known))
-            raise ValueError(f"'{min(unknown)}' is no key of {kind}. {hint}".removesuffix("."))
+            raise ValueError(f"'{min(unknown)}' is no key of {kind}. {hint}")
         if values.get("child") == "each":
             raise ValueError("child cannot be `each` in one source. Name one, or set corpus.child")
         checked = options.model_validate(values, context=info.context)
@@ -86,9 +87,7 @@ class Source(Settings):
 def _reader(kind: Any) -> type[Reader]:
     kinds = [name for name in KINDS if name not in _APART]
     if kind not in kinds:
-        raise ValueError(
-            f"'{kind}' cannot be joined. {suggest(str(kind), kinds)}".removesuffix(".")
-        )
+        raise ValueError(f"'{kind}' cannot be joined. {suggest(str(kind), kinds)}")
     return resolve_name(KINDS[kind])
 
 
@@ -105,7 +104,7 @@ def _recognised(values: dict[str, Any], info: ValidationInfo) -> str:
     try:
         kind, values["path"] = recognise(path, values.get("encoding", "utf-8"))
     except InputError as refusal:
-        raise ValueError(str(refusal).removesuffix(".")) from None
+        raise ValueError(str(refusal)) from None
     return kind
 
 

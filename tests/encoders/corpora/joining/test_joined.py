@@ -84,6 +84,12 @@ def test_two_names_for_a_language_are_one_language(homes):
     assert list(situation(sources).corpus.languages) == ["English L2", "eng"]
 
 
+def test_from_python_a_source_may_be_a_reader(homes):
+    labelled = {"kind": fw.Text("spanish.txt"), "labels": {"language": "spa"}}
+    corpus = fw.Joined(sources={"ann": fw.Chat("ann"), "more": labelled}).read()
+    assert corpus.languages == {"spa": 40, "eng": 4}
+
+
 def test_each_source_gives_its_own_end(homes):
     found = situation(TEXTS, split={"last": 0.2})
     assert found.rows("test").tolist() == [8, 9, 26, 27, 28, 29]
