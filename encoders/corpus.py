@@ -30,7 +30,7 @@ BOTH = "+"  # joins columns, as in `speaker+language`, and their values, as in `
 
 
 def columns_in(name: str) -> list[str]:
-    return [fold(column.strip(" _")) for column in name.split(BOTH)]
+    return [fold(column) for column in name.split(BOTH)]
 
 
 class Span(NamedTuple):
@@ -201,6 +201,10 @@ class Corpus:
             if count and word in self.word_languages:
                 counts[self.word_languages[word]] += int(count)
         return dict(counts.most_common())
+
+    @cached_property
+    def types_by_language(self) -> Counter[str]:
+        return Counter(self.word_languages.get(word, "") for word in self.symbols.ranked)
 
     @cached_property
     def main_keywords(self) -> np.ndarray:

@@ -26,9 +26,10 @@ def draw_evenly(
     labels: dict[int, set[Margin]] = defaultdict(lambda: {("all", 0)})
     for row, copy, who in zip(rows, copies[rows].tolist(), speaker[rows].tolist(), strict=True):
         labels[copy].update([("speaker", who)], (("keyword", x) for x in corpus.keywords[row]))
-    if not corpus.has_transcripts and LANGUAGE in corpus.table:
-        language, levels = corpus.factor(LANGUAGE)
-        for row in rows if len(levels) > 1 else ():
+    has_languages = LANGUAGE in corpus.table and len(corpus.factor(LANGUAGE)[1]) > 1
+    if has_languages and not corpus.has_transcripts:
+        language = corpus.factor(LANGUAGE)[0]
+        for row in rows:
             labels[int(copies[row])].add((LANGUAGE, int(language[row])))
     members = defaultdict(list)
     for copy in rng.permutation(list(labels)).tolist():

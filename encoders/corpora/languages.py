@@ -83,7 +83,7 @@ def marked(symbols: Symbols, languages: pd.Categorical) -> Symbols:
 def unsettled(corpus: Corpus, labels: Mapping[str, str]) -> Corpus:
     """With its words marked again, by these labels for its languages, so that it can be joined."""
     languages = {word: labels[language] for word, language in corpus.word_languages.items()}
-    names = {word: unnumbered(word) + _MARK + languages.get(word, "") for word in _words(corpus)}
+    names = {word: unnumbered(word) + _MARK + languages.get(word, "") for word in all_words(corpus)}
     return _renamed(corpus, names)
 
 
@@ -95,7 +95,7 @@ def settled(corpus: Corpus) -> Corpus:
     first_said = np.full(len(heard), len(corpus.symbols.ids))
     first_said[corpus.symbols.ids[::-1]] = np.arange(len(corpus.symbols.ids))[::-1]
     order = dict(zip(heard, first_said.tolist(), strict=True))
-    words = sorted(_words(corpus), key=lambda word: (-heard.get(word, -1), order.get(word, 0)))
+    words = sorted(all_words(corpus), key=lambda word: (-heard.get(word, -1), order.get(word, 0)))
 
     names, languages = {}, {}
     spelt: Counter[str] = Counter()
@@ -150,7 +150,7 @@ def with_language_column(corpus: Corpus, column: Iterable[str]) -> Corpus:
         said = zip(np.array(symbols.vocabulary, object)[symbols.ids], of_words, strict=True)
         return replace(corpus, word_languages=unambiguous(said))
     # What the child says is then taken for the commonest word of its spelling.
-    plain = _renamed(corpus, {word: unnumbered(word) for word in _words(corpus)})
+    plain = _renamed(corpus, {word: unnumbered(word) for word in all_words(corpus)})
     return settled(replace(plain, symbols=marked(plain.symbols, pd.Categorical(of_words))))
 
 
@@ -161,7 +161,8 @@ def unambiguous(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {word: label for word, label in sorted(distinct) if labels[word] == 1}
 
 
-def _words(corpus: Corpus) -> list[str]:
+def all_words(corpus: Corpus) -> list[str]:
+    """Those of the input, and then any others that the child says."""
     own = [] if corpus.child_speech is None else corpus.child_speech["word"].unique().tolist()
     return list(dict.fromkeys([*corpus.symbols.vocabulary, *own]))
 

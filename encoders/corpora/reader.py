@@ -117,6 +117,9 @@ class TextOptions(CorpusOptions):
     """Leave out, and count, the annotations of utterances that are not heard."""
 
 
+TEXT_ONLY = TextOptions.model_fields.keys() - CorpusOptions.model_fields.keys()
+
+
 class Reader(Configurable, Described):
     """Reads one format. `seed` is for readers that generate their corpus."""
 

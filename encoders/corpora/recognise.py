@@ -6,7 +6,8 @@ from typing import Any
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError, listing
-from firstwords.encoders.basics.frames import FrameSource
+from firstwords.encoders.basics.frames import FrameSource, PathOrFrame
+from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.basics.tables import TABLES, headers, read_table
 from firstwords.encoders.corpora.phonemic.wordseg import END_OF_WORD
 from firstwords.encoders.corpora.spoken.acorns import annotations
@@ -24,6 +25,12 @@ _BY_COLUMNS = {
 }
 # Any table may have such a column, so these count only where nothing else could be meant.
 _UNLABELLED = {"recordings": {"file"}, "units": {"units"}}
+
+
+class CorpusPath(Settings):
+    """To resolve a path before its kind, and so its options, are known."""
+
+    path: PathOrFrame
 
 
 def recognise(path: Path, encoding: str = "utf-8") -> tuple[str, Path]:

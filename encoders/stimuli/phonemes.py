@@ -1,6 +1,5 @@
 """Stimuli for learners of phonemes: written as phonemes, or as words for the corpus's voices."""
 
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from firstwords.encoders.basics.errors import InputError, listing, refuse
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.tables import Table
-from firstwords.encoders.corpora.phonemic.phonemising import pronunciations
+from firstwords.encoders.corpora.phonemic.phonemising import by_voice
 from firstwords.encoders.corpora.phonemic.vowels import is_ipa_vowel
 from firstwords.encoders.corpora.phonemic.wordseg import Word, words_of
 from firstwords.encoders.corpora.wordlists import find_words, languages_of, word_and_language
@@ -44,10 +43,7 @@ def as_pronounced(rows: Table, written: list[list[str]], corpus: Corpus) -> list
         [with_voice(word, language) for word in words]
         for words, language in zip(written, languages_of(rows, corpus), strict=True)
     ]
-    by_voice = defaultdict(list)
-    for word, voice in dict.fromkeys(pair for pairs in asked for pair in pairs):
-        by_voice[voice].append(word)
-    known = {voice: pronunciations(words, voice) for voice, words in by_voice.items()}
+    known = by_voice(pair for pairs in asked for pair in pairs)
     refuse(
         f"{rows.path}: espeak-ng cannot read these words. Spell them otherwise, or give a column "
         "called phonemes in place of words.",

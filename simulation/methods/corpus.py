@@ -6,7 +6,7 @@ from typing import Any
 from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.notes import Note, note, span, written
 from firstwords.encoders.corpora.joining.sources import of_the_whole
-from firstwords.encoders.corpora.reader import CorpusOptions, Reader, TextOptions
+from firstwords.encoders.corpora.reader import TEXT_ONLY, CorpusOptions, Reader, TextOptions
 from firstwords.encoders.corpora.split import Split
 from firstwords.encoders.corpora.transcribed.variation_sets import ABOUT_SETS
 from firstwords.encoders.corpus import SENTENCE_TYPE, VARIATION_SET, columns_in
@@ -35,7 +35,7 @@ def corpus(point: AtPoint) -> Account:
         account.describe_component(point.record, "corpus", options, circumstances, ours)
         account.describe(Reader, common, ours, circumstances, ["split"])
     account.sentences += point.noted(
-        "tiers", "order", "homographs", "translations", "voice", "vowels"
+        "tiers", "joining", "homographs", "translations", "voice", "vowels"
     )
     account.sentences += _our_columns(point)
     return account
@@ -45,8 +45,7 @@ def _told_apart(options: Options) -> set[str]:
     """The options that another account tells of, or that a join of speech lacks."""
     sources = sources_of(options).values()
     are_speech = any("child" not in source for source in sources)
-    text_only = TextOptions.model_fields.keys() - CorpusOptions.model_fields.keys()
-    return {"split", *(["sources"] if sources else []), *(text_only if are_speech else [])}
+    return {"split", *(["sources"] if sources else []), *(TEXT_ONLY if are_speech else [])}
 
 
 def sources(point: AtPoint) -> Iterator[Account]:

@@ -116,7 +116,8 @@ class Situation:
             of_words.get(fold(label)) or levels[corpus.level(column, label)] for label in labels
         )
         kept = np.array([level in languages for level in levels])[codes]
-        languages &= languages if self.languages is None else self.languages
+        if self.languages is not None:
+            languages &= self.languages
         return replace(self, kept=_both(self.kept, kept), languages=languages)
 
     def values_of(self, column: str) -> list[str]:

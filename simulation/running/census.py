@@ -72,9 +72,8 @@ def census(corpus: Corpus) -> dict[str, Any]:
         if column in table:
             found[plural] = _by(corpus, column)
     if len(corpus.languages) > 1:
-        types = Counter(map(corpus.word_languages.get, corpus.symbols.ranked))
         found["words_by_language"] = {
-            language: {"tokens": tokens, "types": types[language]}
+            language: {"tokens": tokens, "types": corpus.types_by_language[language]}
             for language, tokens in corpus.languages.items()
         }
     said = Counter(word for words in corpus.keywords for word in words)

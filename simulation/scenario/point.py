@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from firstwords.encoders.basics.errors import InputError, listing, suggest
-from firstwords.encoders.basics.frames import FrameSource, PathOrFrame
+from firstwords.encoders.basics.frames import FrameSource
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Count, Settings, Several
-from firstwords.encoders.corpora.recognise import recognise
+from firstwords.encoders.corpora.recognise import CorpusPath, recognise
 from firstwords.encoders.corpora.split import DEFAULT_SHARE
 from firstwords.encoders.corpus import columns_in
 from firstwords.encoders.visual import VisualOptions
@@ -70,10 +70,6 @@ class Spec(Settings):
     def matched(self) -> list[str]:
         """The schedules that are matched in tokens."""
         return [name for name, schedule in self.schedules.items() if schedule.match_tokens]
-
-
-class CorpusPath(Settings):
-    path: PathOrFrame
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,10 @@ from firstwords.encoders.basics.names import fold, seed_for
 from firstwords.encoders.basics.notes import note
 from firstwords.encoders.corpora.joining.merging import labelled, merged
 from firstwords.encoders.corpora.joining.sources import Source
-from firstwords.encoders.corpora.reader import CorpusOptions, Reader, TextOptions
+from firstwords.encoders.corpora.reader import TEXT_ONLY, CorpusOptions, Reader, TextOptions
 from firstwords.encoders.corpora.selection import chosen, coded
 from firstwords.encoders.corpus import Corpus
 
-_TEXT_ONLY = TextOptions.model_fields.keys() - CorpusOptions.model_fields.keys()
 _OF_A_SOURCE = {
     *("path", "encoding", "labels", "roles", "tokens", "folders", "child_from", "split_at"),
     *("age_unit", "skip_unusable"),
@@ -42,7 +41,8 @@ class Joined(Reader):
         @classmethod
         def _keys_in_their_places(cls, values: Any) -> Any:
             """A reader's own message may well advise `--set corpus.encoding`."""
-            for key in values.keys() & _OF_A_SOURCE if isinstance(values, dict) else ():
+            if isinstance(values, dict) and (misplaced := values.keys() & _OF_A_SOURCE):
+                key = min(misplaced)
                 raise ValueError(f"each source has its own {key}. Set corpus.sources.NAME.{key}")
             return values
 
@@ -53,7 +53,7 @@ class Joined(Reader):
             are_text = {source.is_text for source in self.sources.values()}
             if len(are_text) > 1:
                 raise ValueError("text cannot be joined to speech")
-            misplaced = [key for key in _TEXT_ONLY if getattr(self, key) != _default(key)]
+            misplaced = [key for key in TEXT_ONLY if getattr(self, key) != _default(key)]
             if are_text == {False} and misplaced:
                 raise ValueError(f"{min(misplaced)} applies to text, and these sources are speech")
             if are_text == {True} and self.child is None:

@@ -23,7 +23,7 @@ from firstwords.encoders.corpus import LANGUAGE, PICTURE, SOURCE, Corpus, Span, 
 from firstwords.encoders.phonemes import Phonemes
 from firstwords.encoders.symbols import Symbols
 
-_AS_THEY_ARE = ("id", "given_id", "text", "age", "transcript", PICTURE)  # whatever their case
+_AS_THEY_ARE = ("given_id", "text", "transcript", PICTURE)  # whatever their case
 
 
 def labelled(corpus: Corpus, labels: Mapping[str, str], path: Path | None) -> Corpus:
@@ -32,7 +32,7 @@ def labelled(corpus: Corpus, labels: Mapping[str, str], path: Path | None) -> Co
         raise InputError(f"{corpus.source} has a column '{SOURCE}' of its own. Rename it.")
     if replaced := [column for column in labels if column in corpus.table]:
         wording = "Labels took the place of the corpus's own {columns:q}."
-        corpus = corpus.noting(note(wording, "order", columns=replaced))
+        corpus = corpus.noting(note(wording, "joining", columns=replaced))
     if LANGUAGE in labels:
         corpus = with_language_column(corpus, [labels[LANGUAGE]] * len(corpus))
     columns = {column: _all(value, len(corpus)) for column, value in labels.items()}
@@ -165,6 +165,8 @@ def _with_words(corpus: Corpus, corpora: list[Corpus], languages: Mapping[str, s
 def _in_order(corpus: Corpus, corpora: list[Corpus]) -> Corpus:
     if not all("age" in part.table and part.table["age"].notna().any() for part in corpora):
         wording = "Not every source gave ages, so each came after the one before."
-        return corpus.noting(note(wording, "order"))
+        return corpus.noting(note(wording, "joining"))
     by_age = corpus.take(np.argsort(corpus.table["age"].to_numpy(), kind="stable"))
-    return by_age.noting(note("The transcripts of all sources were put in order of age.", "order"))
+    return by_age.noting(
+        note("The transcripts of all sources were put in order of age.", "joining")
+    )

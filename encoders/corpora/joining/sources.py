@@ -8,10 +8,10 @@ from pydantic import AfterValidator, ConfigDict, ValidationInfo, model_validator
 from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.names import fold, tidy
-from firstwords.encoders.basics.settings import Settings, UserPath
+from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.corpora import KINDS
 from firstwords.encoders.corpora.reader import CorpusOptions, Reader, TextOptions
-from firstwords.encoders.corpora.recognise import recognise
+from firstwords.encoders.corpora.recognise import CorpusPath, recognise
 from firstwords.encoders.corpus import BOTH, CUE, RESERVED, SOURCE
 
 # Their rows are trials or scenes, in an order and with things in view that are their own.
@@ -100,13 +100,9 @@ def _recognised(values: dict[str, Any], info: ValidationInfo) -> str:
     """Its path is changed to the one that the reader is to be given."""
     if "path" not in values:
         raise ValueError("give it a path or a kind")
-    path = _Path.model_validate({"path": values["path"]}, context=info.context).path
+    path = CorpusPath.model_validate({"path": values["path"]}, context=info.context).path
     try:
         kind, values["path"] = recognise(path, values.get("encoding", "utf-8"))
     except InputError as refusal:
         raise ValueError(str(refusal)) from None
     return kind
-
-
-class _Path(Settings):
-    path: UserPath

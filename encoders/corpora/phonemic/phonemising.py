@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +15,7 @@ from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.notes import Note, note
 from firstwords.encoders.basics.wording import prose
-from firstwords.encoders.corpora.languages import renamed_speech, unambiguous
+from firstwords.encoders.corpora.languages import all_words, renamed_speech, unambiguous
 from firstwords.encoders.corpora.phonemic.voices import STRAY
 from firstwords.encoders.corpora.spoken.espeak_voices import espeak_voice, is_english
 from firstwords.encoders.corpora.tags import lemma
@@ -51,16 +51,23 @@ def pronunciations(tokens: Sequence[str], language: str) -> Pronunciations:
     }
 
 
+def by_voice(asked: Iterable[tuple[str, str]]) -> dict[str, Pronunciations]:
+    """What each voice makes of its words, from pairs of a word and a voice."""
+    words = defaultdict(list)
+    for word, voice in dict.fromkeys(asked):
+        words[voice].append(word)
+    return {voice: pronunciations(own, voice) for voice, own in words.items()}
+
+
 def readable(corpus: Corpus, voices: Mapping[str, str]) -> tuple[Corpus, Pronunciations]:
     """The corpus without the words that have no phonemes, and the phonemes of the others."""
     symbols = corpus.symbols
-    own = [] if corpus.child_speech is None else corpus.child_speech["word"].tolist()
-    by_voice = defaultdict(list)
-    for token in dict.fromkeys([*symbols.vocabulary, *own]):
-        by_voice[voices.get(corpus.word_languages.get(token, ""), voices[""])].append(token)
+    asked = (
+        (token, voices.get(corpus.word_languages.get(token, ""), voices[""]))
+        for token in all_words(corpus)
+    )
     known: dict[str, Sequence[str]] = {}
-    for voice, tokens in by_voice.items():
-        read = pronunciations(tokens, voice)
+    for voice, read in by_voice(asked).items():
         _refuse_the_wrong_voice(corpus, voice, read)
         known |= read
     kept = np.array([bool(known[token]) for token in symbols.vocabulary])[symbols.ids]

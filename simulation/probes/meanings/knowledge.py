@@ -7,7 +7,6 @@ correlation of the two, shrunk where the word has had few uses. Vectors that mea
 on average, at any frequency.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -50,7 +49,7 @@ def random_vectors(seed: int) -> Vectors:
 
 def beyond_judging(corpus: Corpus) -> np.ndarray:
     """Whether each word is of a stray language, which has too few words to compare it with."""
-    types = Counter(map(corpus.word_languages.get, corpus.symbols.ranked))
+    types = corpus.types_by_language
     stray = {language for language in corpus.languages if types[language] < _FEWEST_COMMON}
     if len(stray) == len(corpus.languages):
         stray = set()

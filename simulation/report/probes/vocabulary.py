@@ -67,8 +67,9 @@ def _concepts(probe: SavedProbe) -> Iterator[Element]:
         return
     columns = {}
     by_language = probe.summary("words_known", LANGUAGE, final=True)
-    for language, rows in by_language.groupby("group", sort=False) if len(by_language) else ():
-        columns[f"words in {language}"] = rows
+    if len(by_language):
+        for language, rows in by_language.groupby("group", sort=False):
+            columns[f"words in {language}"] = rows
     for measure, heading in _COUNTS.items():
         columns[heading] = probe.overall(measure, final=True)
     caption = f"Vocabulary at the end, by word and by concept. {probe.over_replicates}"
