@@ -129,5 +129,5 @@ def _whose(voices: Mapping[str, str]) -> Note:
         "The phonemes came from espeak-ng's voice for each word's language: {voices}. Words that "
         "sounded alike were one word, whatever their language."
     )
-    each = [f"{voice} for {language}" for language, voice in voices.items() if language]
+    each = [f"{voice} for {language or 'any other'}" for language, voice in voices.items()]
     return note(wording, "voice", voices=each)

@@ -100,6 +100,7 @@ def test_each_language_has_its_own_phonemes(homes):
     for voice in ("auto", "en-gb", {"eng": "en-gb"}):
         corpus = situation(TEXTS, "phocus", probe, phonemise=voice).corpus
         assert (corpus.symbols[1][1], corpus.symbols[11][1]) == ("kiː", "ʎaβe")
+    assert any("en-gb for eng and es for any other" in str(note) for note in corpus.notes)
     with pytest.raises(fw.InputError, match="no words in the language 'fra'"):
         situation(TEXTS, "phocus", probe, phonemise={"fra": "fr-fr"})
 
