@@ -136,17 +136,58 @@ FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-back
     --disable-component-update --disable-sync --window-size=1280,900"""
 
 
-@pytest.fixture
-def browser():
-    webdriver = pytest.importorskip("selenium.webdriver", reason="needs selenium")
+def _chromium(webdriver):
     chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
     if not (chromium and driver):
         pytest.skip("needs chromium and chromedriver on the PATH")
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
+    options.enable_bidi = True
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     for flag in FLAGS.split() + ["--no-sandbox"] * as_root:
         options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+    return webdriver.Chrome(options, webdriver.ChromeService(driver))
+
+
+def _firefox(webdriver):
+    firefox = shutil.which("firefox-esr") or shutil.which("firefox")
+    driver = shutil.which("geckodriver")
+    if not (firefox and driver):
+        pytest.skip("needs firefox and geckodriver on the PATH")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = firefox
+    options.enable_bidi = True
+    for flag in ("--headless", "--width=1280", "--height=900"):
+        options.add_argument(flag)
+    return webdriver.Firefox(options, webdriver.FirefoxService(driver))
+
+
+@pytest.fixture(scope="module", params=[_chromium, _firefox], ids=["chromium", "firefox"])
+def started_browser(request):
+    """Starting one takes seconds, so the tests of a file share it."""
+    webdriver = pytest.importorskip("selenium.webdriver", reason="needs selenium")
+    with request.param(webdriver) as browser:
         browser.implicitly_wait(60)
         yield browser
+
+
+@pytest.fixture
+def browser(started_browser):
+    """A new tab, in Chromium and then in Firefox."""
+    first_tab = started_browser.current_window_handle
+    started_browser.switch_to.new_window("tab")
+    yield started_browser
+    started_browser.close()
+    started_browser.switch_to.window(first_tab)
+
+
+@pytest.fixture
+def set_width(browser):
+    """Give the page this many pixels. No window can be made as narrow as a phone."""
+
+    def resize(width):
+        browser.browsing_context.set_viewport(
+            context=browser.current_window_handle, viewport={"width": width, "height": 800}
+        )
+
+    return resize

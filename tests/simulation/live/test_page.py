@@ -40,6 +40,7 @@ def see(browser, text):
 
 
 def heard(browser):
+    browser.find_element("tag name", "progress")  # waits for the first answer
     return browser.execute_script("return document.querySelector('progress').value")
 
 

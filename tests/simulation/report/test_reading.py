@@ -93,16 +93,16 @@ def test_a_label_gets_an_installed_font_that_has_its_letters():
     figure.draw_without_rendering()  # a missing glyph would warn
 
 
-def test_no_table_is_cut_off_at_any_width(with_a_keyword, browser):
+def test_no_table_is_cut_off_at_any_width(with_a_keyword, browser, set_width):
     probes = [{"kind": x} for x in ("accuracy", "concepts")] + [{"kind": "regression", "folds": 2}]
     browser.get(with_a_keyword("a_very_long_name" * 4, probes=probes).as_uri())
     hidden = "return [document.documentElement, ...document.querySelectorAll('.scroll')]"
     hidden += ".map(x => x.scrollWidth - x.clientWidth)"
     forms = []
-    for width in (390, 700, 1440):
-        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+    for width in (360, 700, 1440):
+        set_width(width)
         browser.refresh()
+        assert browser.execute_script("return innerWidth") == width
         assert not pd.Series(browser.execute_script(hidden)).any()
         forms.append(browser.execute_script("return document.querySelectorAll('.listed').length"))
     assert forms[0] > forms[-1]
