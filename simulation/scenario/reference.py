@@ -2,9 +2,11 @@
 
 import inspect
 import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pkgutil import resolve_name
-from typing import Any, Literal, get_args, get_origin
+from types import NoneType
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
@@ -29,8 +31,11 @@ from firstwords.simulation.statistics.registry import kinds
 _INTRODUCTION = """\
 # Reference
 
-Every key of a scenario file. [Scenarios](scenarios.md) shows how they go together.
+Every key of a scenario file. [Design a study](scenarios.md) shows how they go together.
 `make reference` writes this page from the code, so do not edit it.
+
+Each kind is also a Python class, whose name follows its description. Its help has any finer points:
+type `help(fw.Chat)` in Python, or `python -m pydoc firstwords.Chat` in a terminal.
 """
 _OF_VISITS = "Further keys of `head-turn`, `looking` and `switch`."
 _MEASURES = {"Measures": "measures", "With `months`": "measures_of_infants"}
@@ -53,7 +58,8 @@ def _blocks() -> Iterator[str]:
     yield from _kinds("encoder")
     yield from _section("### encoder.fit_on", FitOn)
     for name, kind in front_ends.KINDS.items():
-        yield from _section(f"### encoder.front_end: {name}", kind, _summary(kind))
+        yield f"### encoder.front_end: {name}\n\n{_summary_of_kind(kind)}\n"
+        yield from _table(row for key, row in _rows(kind).items() if key != "kind")
     yield from _section("## visual", VisualOptions)
     yield from _section("## learners", Extras, _summary(Extras))
     yield from _kinds("learners")
@@ -66,44 +72,77 @@ def _blocks() -> Iterator[str]:
     yield from _section("## probes", ProbeOptions, _summary(ProbeOptions))
     yield from _kinds("probes", ProbeOptions, VisitOptions)
     yield from _section("### Visits to the lab", VisitOptions, _OF_VISITS, ProbeOptions)
-    yield from _section("### gaze", Gaze, " ".join((inspect.getdoc(Gaze) or "").split()))
+    yield from _section("### gaze", Gaze, _summary(Gaze, paragraphs=2))
     yield from _section("### seconds, in head-turn", ListeningSeconds)
     yield from _section("### seconds, in switch", SwitchSeconds)
     yield from _section("## vary", Draw, _summary(Draw))
     yield from _section("## hypotheses", Hypothesis, _summary(Hypothesis))
     for hypothesis in kinds():
         heading = f"### {' with '.join(hypothesis.asks)}"
-        yield from _section(heading, hypothesis, _summary(hypothesis), Hypothesis)
+        yield from _section(heading, hypothesis, _summary_of_kind(hypothesis), Hypothesis)
 
 
-def _summary(kind: type) -> str:
-    return " ".join((inspect.getdoc(kind) or "").split("\n\n")[0].split())
+def _summary(kind: type, paragraphs: int = 1) -> str:
+    opening = (inspect.getdoc(kind) or "").split("\n\n")[:paragraphs]
+    return " ".join(" ".join(opening).split())
+
+
+def _summary_of_kind(kind: type) -> str:
+    return f"{_summary(kind)} (`fw.{kind.__name__}`)"
 
 
 def _kinds(family: str, *shared: type[BaseModel]) -> Iterator[str]:
-    """The keys of those that are `shared` have sections of their own."""
+    """The keys of those that are `shared` have sections of their own.
+
+    Any other key that several kinds have alike is described under the first of them.
+    """
+    described_under: dict[str, str] = {}
     for name, home in FAMILIES[family][0].items():
         kind = resolve_name(home)
-        text = _summary(kind)
+        yield f"### kind: {name}\n\n{_summary_of_kind(kind)}\n"
         for start, declared in _MEASURES.items():
-            if measures := ", ".join(f"`{measure}`" for measure in getattr(kind, declared, ())):
-                text += f"\n\n{start}: {measures}."
-        yield from _section(f"### kind: {name}", kind.Options, text, *shared)
+            if measures := getattr(kind, declared, ()):
+                yield f"{start}: {_as_code(measures)}.\n"
+
+        rows = _rows(kind.Options, *shared)
+        keys_under = defaultdict(list)
+        for key, row in rows.items():
+            keys_under[described_under.setdefault(row, name)].append(key)
+        own = keys_under.pop(name, [])
+        if keys_under:
+            pointers = (
+                f"{_as_code(keys)} as for [`{other}`](#kind-{other})"
+                for other, keys in keys_under.items()
+            )
+            yield f"It has {'; '.join(pointers)}.\n"
+        yield from _table(rows[key] for key in own)
 
 
 def _section(
     heading: str, model: type[BaseModel], text: str = "", *shared: type[BaseModel]
 ) -> Iterator[str]:
     yield f"{heading}\n" + (f"\n{text}\n" if text else "")
+    yield from _table(_rows(model, *shared).values())
+
+
+def _rows(model: type[BaseModel], *shared: type[BaseModel]) -> dict[str, str]:
+    """A row for each key, but for those that it takes unchanged from what is `shared`."""
     bases = [base for base in shared if issubclass(model, base)]
     above = {name: field.description for base in bases for name, field in base.model_fields.items()}
-    rows = [
-        f"| `{name}` | {_default(field)} | {_meaning(field)} |"
+    return {
+        name: f"| `{name}` | {_default(field)} | {_meaning(field)} |"
         for name, field in model.model_fields.items()
         if above.get(name) != field.description
-    ]
-    if rows:
-        yield "\n".join(["| Key | Default | Meaning |", "|---|---|---|", *rows, ""])
+    }
+
+
+def _table(rows: Iterable[str]) -> Iterator[str]:
+    if body := "\n".join(rows):
+        yield f"| Key | Default | Meaning |\n|---|---|---|\n{body}\n"
+
+
+def _as_code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _default(field: FieldInfo) -> str:
@@ -119,11 +158,22 @@ def _choices(annotation: Any) -> Iterator[str]:
         yield from [f"`{inner}`"] if get_origin(annotation) is Literal else _choices(inner)
 
 
+def _only_choices(annotation: Any) -> bool:
+    """Whether it takes no number, path or other text besides its named values."""
+    if get_origin(annotation) is Literal or annotation is NoneType:
+        return True
+    inner = get_args(annotation)
+    if get_origin(annotation) is Annotated:
+        inner = inner[:1]
+    return bool(inner) and all(_only_choices(part) for part in inner)
+
+
 def _meaning(field: FieldInfo) -> str:
     text = " ".join((field.description or "").split())
     choices = list(_choices(field.annotation))
     if not all(choice in text for choice in choices):
-        text += f" Choices: {', '.join(choices)}."
+        start = "Choices" if _only_choices(field.annotation) else "Named values"
+        text += f" {start}: {', '.join(choices)}."
     limits = [part.le for part in field.metadata if getattr(part, "le", 1) != 1]
     if limits:
         text += f" At most {limits[0]:,.10g}."

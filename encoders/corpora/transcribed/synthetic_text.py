@@ -84,11 +84,11 @@ class SyntheticText(Reader):
         tokens: Annotated[
             int, Field(ge=100, le=20_000_000), Label("the number of tokens", unit="as set")
         ] = 100_000
-        """The length of the corpus, from 100 to 20 million. The last utterance is finished."""
+        """The length of the corpus, at least 100. The last utterance is finished."""
         types: Annotated[
             int, Field(ge=300, le=500_000), Label("the number of word types", unit="as set")
         ] = 1_000
-        """The size of the vocabulary, from 300 to 500,000. Invented words fill it up, and all
+        """The size of the vocabulary, at least 300. Invented words fill it up, and all
         of those occur if there are at least 20 tokens for each."""
         transcripts: Annotated[
             int, Field(ge=1, le=10_000), Label("the number of transcripts", unit="as set")
