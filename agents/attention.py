@@ -96,6 +96,13 @@ class Attention:
             return visual, {name: x for name, x in cues.items() if name in heeded}
         return weighed(visual, cues, weights), {}
 
+    def heeds(self, cue: str, trusts: bool) -> bool:
+        """Whether `weigh` lets this cue count, for a memory that `trusts` cues or does not."""
+        heeded = self.options.cues
+        if heeded is None:
+            return trusts
+        return bool(heeded.get(cue)) if isinstance(heeded, dict) else cue in heeded
+
     def notice(self, attended: Keywords, answered: Keywords) -> None:
         """The learner is told nothing, but knows when it named the thing that it looked at."""
         for thing in attended:

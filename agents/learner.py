@@ -187,6 +187,16 @@ class Learner(mesa.Agent):
             )
         return {"kind": self.memory, **self.attention.options.model_dump(exclude_none=True)}
 
+    def heeds(self, cue: str) -> bool:
+        """Whether a social cue has any say in what it learns.
+
+        Parameters
+        ----------
+        cue
+            Its name, such as `gaze`.
+        """
+        return self.attention.heeds(cue, hasattr(self.memory, "cue_trust"))
+
     def _weigh(self, visual: Visual, cues: Cues) -> tuple[Visual, Cues]:
         return self.attention.weigh(visual, cues, hasattr(self.memory, "cue_trust"))
 
