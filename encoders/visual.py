@@ -163,13 +163,16 @@ class VisualCode:
 
     def looks(self, rng: np.random.Generator) -> Looks:
         """Gives how a thing looks on one showing after another."""
-        if not self.gallery:
+        gallery = self.gallery
+        if not gallery:
             return lambda thing, _: self.vectors[thing]
-        pictured, picture = (
-            set(self.gallery.keywords),
-            self.gallery.showing(int(rng.integers(2**32))),
-        )
-        return lambda thing, row: picture(thing, row) if thing in pictured else self.vectors[thing]
+        pictured = set(gallery.keywords)
+        deal = gallery.dealer(rng)
+
+        def look(thing: str, row: int) -> Visual:
+            return gallery.look_of(deal(thing, row)) if thing in pictured else self.vectors[thing]
+
+        return look
 
     def viewer(
         self,

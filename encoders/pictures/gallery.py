@@ -21,6 +21,8 @@ from firstwords.encoders.utterance import Visual
 
 FEATURE = "prototype "  # starts the name of each
 
+Dealer = Callable[[str, int], int]  # from a keyword and a row of the corpus, to a picture
+
 
 @dataclass(frozen=True, eq=False)
 class Gallery:
@@ -35,14 +37,20 @@ class Gallery:
     said: list[tuple[str, ...]]
     own: np.ndarray
     # The next two are there only if there are images, and results may show them.
-    thumbnails: dict[int, np.ndarray]  # of the held-out pictures
+    thumbnails: dict[int, np.ndarray]  # of the held-out pictures or, for the live view, of all
     looks: np.ndarray | None  # of each prototype: a blend of the training pictures near it
     withheld: bool  # whether there are images, which results may not show
     notes: tuple[Note, ...]
 
     @classmethod
     def of(
-        cls, album: Album, corpus: Corpus, parts: np.ndarray, options: PictureOptions, seed: int
+        cls,
+        album: Album,
+        corpus: Corpus,
+        parts: np.ndarray,
+        options: PictureOptions,
+        seed: int,
+        shown_live: bool = False,
     ) -> "Gallery":
         keywords = corpus.keyword_names
         side, pools = divide_pictures(album, keywords, parts, options, seed)
@@ -59,9 +67,11 @@ class Gallery:
         shows = [frozenset(showing[copy]) for copy in album.copies]
         thumbnails, looks = {}, None
         # A blend of a few pictures gives them away too, so it also waits to be asked for.
-        allowed = options.thumbnails or album.public
+        allowed = options.thumbnails or album.public or shown_live
         if allowed and (small := album.thumbnails) is not None:
-            thumbnails = {i: small[i] for i in np.flatnonzero(side != TRAIN).tolist()}
+            thumbnails = {
+                i: small[i] for i in np.flatnonzero(shown_live | (side != TRAIN)).tolist()
+            }
             weights = starts[training].T.astype(np.float32)
             blends = weights @ small[training].reshape(len(training), -1)
             blends /= weights.sum(axis=1)[:, None].clip(1e-30)
@@ -108,27 +118,30 @@ class Gallery:
             for word, mean in zip(self.keywords, means, strict=True)
         }
 
-    def showing(self, seed: int) -> Callable[[str, int], Visual]:
-        """Gives a keyword's look with a row: the row's own picture, or else the next of a deck.
+    def dealer(self, rng: np.random.Generator) -> Dealer:
+        """Gives a keyword's picture with a row: the row's own, or else the next of a deck.
 
         No picture comes twice before all have come. Each keyword's deck has its own seed, so
         schedules that differ in order show the same pictures.
         """
+        seed = int(rng.integers(2**32))
 
         def deck(word: str, pool: np.ndarray) -> Iterator[int]:
-            rng = rng_for(seed, word)
+            shuffler = rng_for(seed, word)
             while True:
-                yield from rng.permutation(pool).tolist()
+                yield from shuffler.permutation(pool).tolist()
 
         decks = {x: deck(x, pool) for x, pool in zip(self.keywords, self.pools[TRAIN], strict=True)}
 
-        def look(word: str, row: int) -> Visual:
-            picture = self.own[row] if self._has_own(row, word) else next(decks[word])
-            span = slice(*self.codes.indptr[picture : picture + 2])
-            names = map(self.features.__getitem__, self.codes.indices[span].tolist())
-            return dict(zip(names, self.codes.data[span].tolist(), strict=True))
+        def deal(word: str, row: int) -> int:
+            return int(self.own[row]) if self._has_own(row, word) else next(decks[word])
 
-        return look
+        return deal
+
+    def look_of(self, picture: int) -> Visual:
+        span = slice(*self.codes.indptr[picture : picture + 2])
+        names = map(self.features.__getitem__, self.codes.indices[span].tolist())
+        return dict(zip(names, self.codes.data[span].tolist(), strict=True))
 
     def _has_own(self, row: int, word: str) -> bool:
         return row >= 0 and self.own[row] >= 0 and word in self.said[row]

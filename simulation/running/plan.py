@@ -116,9 +116,12 @@ def _key(planned: Planned, watched: Watched) -> str:
     )
 
 
-def make_plan(scenario: Scenario, local: bool = True) -> Plan:
-    """If the runs are `local`, one that this machine cannot hold is refused."""
-    datasets = Datasets()
+def make_plan(scenario: Scenario, local: bool = True, shown_live: bool = False) -> Plan:
+    """If the runs are `local`, one that this machine cannot hold is refused.
+
+    If they are only `shown_live`, nothing of them is saved, so they may show the user's pictures.
+    """
+    datasets = Datasets(shown_live)
     known: dict[tuple, Planned] = {}
     with running_users_code():
         plan, points = _begin(scenario, datasets)

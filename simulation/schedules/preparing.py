@@ -32,7 +32,8 @@ _OF_A_GALLERY = {"held_out", "prototypes", "thumbnails"}  # options that leave a
 class Datasets:
     """Makes each corpus and each dataset once, however many runs share it."""
 
-    def __init__(self) -> None:
+    def __init__(self, shown_live: bool = False) -> None:
+        self._shown_live = shown_live
         self._read: dict[str, Corpus] = {}
         self._kept: dict = {}
         self._selected: dict[str, Corpus] = {}
@@ -139,7 +140,7 @@ class Datasets:
             key = album, dataset.key, dataset.seed, chosen
             if key not in self._galleries:
                 self._galleries[key] = Gallery.of(
-                    album, corpus, dataset.parts, options, dataset.seed
+                    album, corpus, dataset.parts, options, dataset.seed, self._shown_live
                 )
             gallery = self._galleries[key]
         code = VisualCode.of(options, corpus.keyword_names, gallery)
