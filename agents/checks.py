@@ -43,6 +43,10 @@ def check_memory(kind: type[Memory], **options: Any) -> None:
 
     A memory need not be one that can be saved. If it is not, a warning says why.
 
+    The rules: all randomness comes from `seed`; each memory learns by itself; probing, or teaching
+    a copy, changes nothing; late keywords and features are learned; empty utterances do no harm;
+    output is finite; a saved memory loads whole.
+
     Parameters
     ----------
     kind

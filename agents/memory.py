@@ -50,6 +50,24 @@ class Memory(Configurable, Described):
     options are the parameters of its `__init__`, or the fields of its class `Options`. Its
     attributes are what is saved, except those that it names as `caches`.
 
+    Numbers, names and short lists of numbers among its options are saved with the results, and can
+    be swept. Of any other argument, such as a table or a function, a folder keeps only a digest. A
+    subclass of one of ours hands on what it does not know: `def __init__(self, mine=1, **options)`
+    starts with `super().__init__(**options)`.
+
+    It may also have:
+
+    - A classmethod `defaults_for(load)`, which sizes options from the corpus. `load` counts the
+      training utterances, features, words and keywords.
+    - `hears_frames = True`. `utterance.speech.frames` is then an array of frames x dimensions,
+      `utterance.speech.step` seconds apart. With `keyword_activations`, it can tell `locate` where
+      it matches.
+    - `copy`, if `copy.deepcopy` would not do; and `visitor`, for the copy that goes to the lab.
+    - For a fit to each answer, `selection(utterance)`: scores for its answer on the trial that it
+      has just learned, if that is not by `keyword_scores`.
+    - For such a fit too, `fork(seed)`, if it draws from anything but `self.seed` and the numpy or
+      `random` generators that it holds.
+
     Examples
     --------
     >>> class Latest(fw.Memory):
@@ -181,7 +199,13 @@ class Memory(Configurable, Described):
 
 @runtime_checkable
 class KeywordScores(Protocol):
-    """A memory that can say what an utterance names."""
+    """A memory that can say what an utterance names.
+
+    An object that it has never seen scores 0, unless that would put it first, or would set it apart
+    when all the other objects tie. A method `novel_score(utterance)` gives the memory's own score
+    for one. If its score for one word is the probability of a meaning, set
+    `scores_are_probabilities = True`, and `acquisition` takes it as it is.
+    """
 
     def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
         """How strongly the utterance calls up each visual feature seen so far."""

@@ -38,6 +38,22 @@ def kind_of(kind: type) -> str:
 def save_learner(memory: Memory, path: str | Path, *, overwrite: bool = False) -> None:
     """Save everything that the memory needs to be probed or to learn on, or else nothing.
 
+    Loading makes a new memory with the same options and seed, and then sets each saved attribute.
+
+    - Attributes and slots are kept, whatever their names, if they hold numbers, text, arrays,
+      lists, sets, dicts, deques, or generators of numpy or `random`. Two names for one object stay
+      so.
+    - Anything else, such as a function, is left to `__init__` if it is as that made it. If it has
+      changed, as a trained torch module has, saving is refused.
+    - A class attribute, an outer variable or a default argument that the memory has changed is
+      refused. So are an array and a view of it, as two attributes.
+    - Names in the class's `caches` are left out. That is refused if a trial shows that the answers
+      then change.
+
+    A trial is 90 short utterances of text and frames, and a few questions to the memory. So it
+    cannot show a loss that only other input brings out. State that is reached only through another
+    function or module is seen by `check_memory`, and not by saving.
+
     Parameters
     ----------
     memory
@@ -158,6 +174,11 @@ def load_learner(
     path: str | Path, kind: type[Memory] | None = None, *, segmenter: type[Memory] | None = None
 ) -> Memory:
     """The memory that `save_learner` or `learner.save` wrote, with any codebooks or segmenter.
+
+    A file that lacks an attribute that `__init__` sets is refused, so a renamed one cannot load as
+    untrained. List any that are set only later in the class's `saved_state`. Files of format 1 have
+    no slots, and no attributes that start with `_`. One is refused if a trial shows that its class
+    learns in those.
 
     Parameters
     ----------

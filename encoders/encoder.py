@@ -118,7 +118,17 @@ class Encoding:
 
 
 class Encoder(Configurable, Described):
-    """Turns a corpus into symbols. `media` are the kinds of corpus that it can hear."""
+    """Turns a corpus into symbols. `media` are the kinds of corpus that it can hear.
+
+    An encoder reads audio with `firstwords.encoders.audio.samples(corpus.clips[row])`. It is taken
+    to have heard all the training speakers, unless its `Encoding` lists the rows that it was
+    `fitted_on`. It works with `locate` if its `Encoding` has a `timing`. Beside an encoder of your
+    own, `episodic` hears MFCCs.
+
+    To hear stimuli from outside the corpus, it puts what it learned in its `Encoding`'s `fitted`,
+    and has a method `encode_new(stimuli, fitted, snr=None)` that uses it. Audio must be heard
+    through its `preprocessing(snr, stimuli.noise).wave(clip)` for noise to be added.
+    """
 
     Options: ClassVar[type[Settings]] = Settings
     media: ClassVar[tuple[str, ...]] = ("audio", "units", "text")

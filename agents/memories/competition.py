@@ -100,7 +100,21 @@ def _run_sessions(
 class Competition(Pairs):
     """A pair's claim is its share of all the strength that its word and its object have. Each
     word shares its attention among the objects by their claims, favouring those that it has just
-    been with, and loses strength with absent objects. At test the claims are the scores."""
+    been with, and loses strength with absent objects. At test the claims are the scores.
+
+    M(w,o) is the strength of a pair, at first 0. Its claim is (M(w,o) + 1) / (the sum of w's row
+    and o's column + 1), with the pair itself counted once. On each trial:
+
+    - A pair draws attention by its claim, times 1 + recency x persistence^n if it was last together
+      with n trials between.
+    - Each word shares one unit of attention among the objects in view.
+    - If an object gets more than one unit, its shares are scaled down to one. Each pair then gains
+      its share, times `rate` over the number of objects.
+    - Each word heard loses the share `interference` of its strength with every object that is not
+      in view.
+
+    It is told nothing of the design, and keeps only M and when each pair was last together.
+    """
 
     about = (
         "It was the competition model of firstwords. A pair's claim was its share of all the "

@@ -37,7 +37,21 @@ def strength(both: np.ndarray, word: np.ndarray, thing: np.ndarray, total: float
 
 class Contingency(Memory):
     """Counts words, objects and their pairs. A pair scores by the evidence that the two go
-    together, less if the object has a better name, and more if a related word names it."""
+    together, less if the object has a better name, and more if a related word names it.
+
+    - A pair's strength is G² x p(object | word), where G² is the log-likelihood ratio of its 2 x 2
+      table. It is 0 unless the two meet more often than by chance.
+    - Its score is that strength, times its ratio to the strength of the object's best word.
+    - It scores at least `kinship` x p(object | word) x the object's best score with a related word.
+      Two words are related if both hold a heard word of three letters or more. Labels with digits
+      have no kin.
+    - A pair borrows only if it has at least half of its word's greatest strength, so that `other`
+      does not take the meaning of `the`.
+
+    Before it learns from an utterance, it sees how strongly the words call up each object in view.
+    A cue gains by how far its pick lies above the mean of those, out of how far the best pick of
+    that size does. Trust starts at one half, and is 0 for a cue that does no better than chance.
+    """
 
     about = (
         "It was the contingency model of firstwords, which counted words, objects and their pairs. "

@@ -38,6 +38,17 @@ class Episodic(Memory):
     Both samples are priority samples (Duffield, Lund and Thorup, 2007): an item with the weight
     w = gamma^age draws the priority w / Uniform(0, 1), and the highest stay. Learning only stores.
     Matching waits until the memory is asked something, and no pair is matched twice.
+
+    - Frames are averaged to 20 ms, and each dimension is standardised within the utterance. Among
+      MFCCs, cepstrum k is then weighted by 1 / (1 + k/8), loudness by 0.6, and the delta-deltas by
+      a further 0.7. Frames of over 96 dimensions are projected on 96 random axes.
+    - Each match is standardised over the episodes, loses the utterance's mean, and counts by how
+      far it passes 0.25. It is weighted by its highest correlation with anything in view.
+    - An episode matches its own fragments perfectly, which no new utterance will, so it is given
+      the best match of any other episode.
+    - Familiarity is the mean of the ten best matches of its fragments, at the length nearest 0.24
+      s. A full store keeps few new tokens, so in the lab it keeps apart all that it hears, and adds
+      their ten best.
     """
 
     about = (

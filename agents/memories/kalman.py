@@ -23,6 +23,10 @@ class Kalman(Cues):
     W = X' (X X' + ridge I)^-1 Y. A covariance over features would not fit in memory, so it keeps
     the counts, and weights and solves when read. Forgetting weights an utterance by gamma^age.
     Without it, the order of its features cannot matter. Order does affect codebooks that grow.
+
+    Up to 2,500 utterances it solves exactly, in a time that grows between their square and their
+    cube. Beyond that it uses conjugate gradients, where each iteration costs the amount heard times
+    the number of keywords.
     """
 
     about = (

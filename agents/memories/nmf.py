@@ -26,6 +26,15 @@ class NMF(Memory):
         test    repeat  h_j <- h_j [sum_i Wa_ij v_i / (Wa h)_i] / sum_i Wa_ij;  scores = Wc h
 
     The paper does not give its update, so this MAP form is a reconstruction.
+
+    Learning touches only the utterance's own rows. A row that is first met late behaves as if it
+    had been there from the start: its random values come from the seed and the feature's name, and
+    have decayed like the others. h is found in single precision.
+
+    If the random start is spread over far more rows than the input uses, many keywords land in one
+    column. So by default `prior_rows` is twice the square of the number of features in an average
+    utterance, but at most 15 times the number that the encoder can give. It is kept between 100 and
+    110,000, which speech reaches.
     """
 
     about = (

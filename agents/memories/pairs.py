@@ -196,6 +196,9 @@ class Pairs(Memory):
     """An utterance is its distinct words, in no order.
 
     An object's salience is its strength in view over the greatest, so 1 unless there is noise.
+
+    If a test has several words, their scores are added. `competition` adds their rows of the table
+    instead.
     """
 
     counts_pairs = False

@@ -14,7 +14,12 @@ from firstwords.encoders.basics.describing import Label
 
 
 class SVD(Counting):
-    """Unscaled left singular vectors of square-rooted counts. Refitted whenever it is read."""
+    """Unscaled left singular vectors of square-rooted counts. Refitted whenever it is read.
+
+    With nearly as many dimensions as contexts, no two words are alike, so by default there are far
+    fewer. Only tags can tell a function word. Without them, the stop words are the commonest 30, or
+    a tenth of a small vocabulary.
+    """
 
     about = (
         "It was a non-incremental baseline after {@baroni2007:t}. Its word vectors were the "

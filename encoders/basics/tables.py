@@ -1,4 +1,17 @@
-"""Text files and tables as Excel, R and people save them."""
+"""Text files and tables as Excel, R and people save them.
+
+- A table may have commas, semicolons or tabs, decimal commas, a title above the header, row names,
+  empty rows and backslashes in its paths.
+- In a workbook, one sheet must have the header. A merged cell counts for each of its rows. Hidden
+  rows and columns are read, and a note counts them.
+- Labels that differ only in letter case, spaces or the form of their accents are one label.
+- `null`, `nan` and `None` are missing values among numbers, foils and answers, and words among a
+  manifest's keywords. As a trial's words or objects they could be either, so the user is asked.
+- A manifest's column that looks like a misnamed `keywords`, `speaker`, `split`, `start`, `end`,
+  `duration` or `channel` is refused. So are `keyword` and `tokens`, which the results use.
+- In a table of visual features, R's and pandas' row names are dropped. Any other column that
+  numbers the rows is refused.
+"""
 
 import codecs
 import csv

@@ -1,4 +1,9 @@
-"""Transcripts as scenes, as Fazly, Alishahi and Stevenson (2010) made them."""
+"""Transcripts as scenes, as Fazly, Alishahi and Stevenson (2010) made them.
+
+The following utterances give distractors. At the end of a transcript, earlier ones make up the
+number. Every utterance is heard, including those that give distractors. In turns.csv the meanings
+are numbered afresh in each turn, since they would give the utterance away.
+"""
 
 from dataclasses import replace
 from itertools import pairwise

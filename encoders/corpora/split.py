@@ -25,7 +25,20 @@ HeldShare = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Split(Settings, Described):
-    """With no keys: the corpus's `split` column, or else a fifth of speech and none of text."""
+    """With no keys: the corpus's `split` column, or else a fifth of speech and none of text.
+
+    When a share is drawn, test-only speakers are set aside first. Every keyword and every speaker
+    then gives that share of its utterances, rounded up or down. Where not every total can be met,
+    as when utterances have several keywords, keywords come before speakers. A keyword always keeps
+    one utterance to be learned from. `dev_speakers` take no part in `rotate`.
+
+    Copies of a recording stay on one side of a drawn split, and count as one utterance. With `by`,
+    drawn groups that share a recording stay on one side. With a `split` column, `groups` or
+    test-only speakers, a recording in two parts is refused.
+
+    A string of 30 or more units counts as a recording. A shorter one may be the same words said
+    again, so with `by`, a `split` column or test-only speakers it may be in two parts.
+    """
 
     details: ClassVar[Sequence[Detail]] = (
         Detail(

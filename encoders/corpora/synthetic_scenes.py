@@ -39,7 +39,12 @@ CueName = Annotated[str, Field(pattern=r"^[a-z]\w*$")]
 
 
 class SyntheticScenes(Reader):
-    """Talk about toys that stay in view for a while, with social cues and a known lexicon."""
+    """Talk about toys that stay in view for a while, with social cues and a known lexicon.
+
+    A few toys stay in view for about 12 utterances, and one at a time is the topic. Some utterances
+    name it, in the singular or plural, and now and then a toy that is absent. Others have a verb
+    that often goes with it, or are chatter.
+    """
 
     about = (
         "The corpus was synthetic scenes, with toys of unequal frequency. The same toys stayed in "

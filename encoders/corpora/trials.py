@@ -22,7 +22,13 @@ POOLED = "pooled"
 
 
 class Trials(Reader):
-    """Symbolic cross-situational trials, listed in a CSV or generated from a design."""
+    """Symbolic cross-situational trials, listed in a CSV or generated from a design.
+
+    Words are split by spaces, and objects by `|`. Commas and semicolons also split either. In
+    words, letter case and the punctuation of sentences do not count. Marks that phonetic spellings
+    use, such as `:`, `'` and brackets, do, and a note names words that differ only by those. A
+    `cue_` column with entries, none of which is an object in view, is only a label.
+    """
 
     details = (
         Detail("The corpus was a list of cross-situational trials.", when=lambda study: study.path),

@@ -1,4 +1,10 @@
-"""What counts as a word, in annotations and transcripts alike."""
+"""What counts as a word, in annotations and transcripts alike.
+
+The punctuation and quotes of any script part words. A leading apostrophe goes, as in `'em`.
+Shortened words and compounds are made whole: `(be)cause` is `because`, and `ice+cream` is
+`icecream`. Labels in brackets go, such as `[noise]`, `{NS}`, `<unk>` and `((laughs))`, but words in
+single round ones stay. In a `.cha` file, brackets have CHAT's meanings.
+"""
 
 import re
 import unicodedata

@@ -1,4 +1,10 @@
-"""A picture as it looks, and an array of features as it was saved."""
+"""A picture as it looks, and an array of features as it was saved.
+
+A picture's header decides whether it is too large, before it is decoded. A phone's JPEG of 200
+megapixels takes 30 MB to read. A progressive JPEG of that size takes 600 MB, and a PNG at the limit
+500 MB. Of an animation or a file with several pages, the first is taken. A TIFF of signed, 32-bit
+or floating-point numbers has no fixed black and white, and is refused.
+"""
 
 import io
 import warnings

@@ -1,4 +1,9 @@
-"""The coded pictures of a dataset: which is shown next, and which a test offers."""
+"""The coded pictures of a dataset: which is shown next, and which a test offers.
+
+A test utterance's line-up has its own picture, if it has one. An answer to a caregiver is among
+training pictures. Infant experiments and the `lexicon` probe have one line-up for each replicate,
+in which an object that is no keyword of the corpus gets a feature of its own, and no picture.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator

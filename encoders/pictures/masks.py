@@ -1,4 +1,9 @@
-"""Masks, which often come with photographs. They show where a thing is, not how it looks."""
+"""Masks, which often come with photographs. They show where a thing is, not how it looks.
+
+A picture seems to be one if it is black with white or a few flat colours while its keyword also has
+photographs, or if its folder has a name such as `masks`, `maps`, `labels` or `depth`. So does any
+picture with such a word added to another's name, as in `7_mask.png`.
+"""
 
 import re
 from collections import Counter

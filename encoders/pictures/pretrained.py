@@ -1,4 +1,10 @@
-"""Features of a picture from a Hugging Face vision model."""
+"""Features of a picture from a Hugging Face vision model.
+
+They are its pooled output, or else the mean of its last layer. It sees one whole picture at a time,
+stretched to its size, with no dropout, and a masked autoencoder such as ViT-MAE hides no patch. So
+a picture always gets the same features. A model that still draws at random, or that takes tiles or
+videos, is refused.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

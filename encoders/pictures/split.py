@@ -1,4 +1,11 @@
-"""Which pictures are learned from, and which are held out."""
+"""Which pictures are learned from, and which are held out.
+
+A `split` column, or test-only speakers, may put one thing on both sides. It then counts as a
+training thing, and the held-out utterance gets another picture of its keyword. If no utterance is
+held out, a share of each keyword's things is, and an utterance whose picture is held out is shown
+with another of its keyword. A keyword that would be left with nothing to learn from, or nothing to
+test, is refused.
+"""
 
 from collections import defaultdict
 

@@ -1,4 +1,15 @@
-"""Which pictures show one thing, and so must stay on one side of a split."""
+"""Which pictures show one thing, and so must stay on one side of a split.
+
+Copies are pictures whose 16 x 16 pixels differ by under 4 of 255 levels (root mean square), and by
+under a quarter of the usual difference within a keyword. Arrays without pictures must be equal. A
+frame of a video is an altered copy of another, or follows another and differs from it by under a
+quarter of the usual difference. That last rule serves for arrays too.
+
+To find altered copies, a picture is compared with some twenty others: those next to it by name or
+row, and those most like it in colour and layout. Their middles are sought in 1,800 windows of it.
+The best four are aligned by the method of Lucas and Kanade, at 64 x 64 pixels in grey. Their detail
+must then agree overall and in every part, so that two toys before one backdrop stay two things.
+"""
 
 from collections import defaultdict
 from os.path import commonprefix

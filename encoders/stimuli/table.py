@@ -1,4 +1,14 @@
-"""A table of stimuli: who hears what, in which phase and condition, and with what in view."""
+"""A table of stimuli: who hears what, in which phase and condition, and with what in view.
+
+These are refused, since each would give a believable wrong number:
+
+- No `list`, and a column such as `group` that seems to say who hears a row. If everyone hears every
+  row, an empty `list` column says so.
+- Two familiarisations that only `condition` tells apart, with the same tests.
+- A list called `all`, `both` or `A+B`.
+- Two conditions whose tests are one sound under two names, with the same pictures.
+- `dogs`, for a corpus of lemmas. A new word is written `n|dogs`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

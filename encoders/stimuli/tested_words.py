@@ -1,4 +1,8 @@
-"""Which word each test is about. The statistics take the tests of one word together."""
+"""Which word each test is about. The statistics take the tests of one word together.
+
+Without a column `word`, it is the target, the word at `word_start`, a word said alone, or the one
+word of a sentence that was familiarised alone.
+"""
 
 from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.tables import Table

@@ -50,6 +50,28 @@ def fit(
 ) -> Fit:
     """Do what `firstwords fit` does: every search that a folder lacks, then its tables and report.
 
+    The search tries at least 16 evenly spread settings (Sobol points) for each parameter, and goes
+    on from the best by bounded least squares. Where the error moves in steps, as with a stochastic
+    learner or a whole number, Nelder-Mead follows. Positive bounds that are 20 times apart or more
+    are searched on a log scale. An exception, or a score that is not finite, counts as the worst on
+    every result, and the search goes on.
+
+    A stochastic learner has the same seeds at every setting, and plays each order of trials at
+    least eight times by default. Its simulations are in two halves, and the search multiplies one
+    half's errors by the other's, so that their noise does not count as misfit. Well-determined
+    values then try a Newton step on eight times as many simulations, and keep it unless it fits
+    clearly worse.
+
+    Its predictions use new simulations, doubled until their bias and three standard errors are
+    under 0.75% of the error or `nll`. They stop at 1,280 times the search's (by default 160, with
+    `chosen`), or sooner if that would be far from enough.
+
+    Its likelihood comes from a particle filter, with four times `replicates` particles for each
+    person. In a long test no copy gets every word as the person did, so once too few are left, an
+    answer is judged given the earlier answers to the same word alone. That is exact where words are
+    learned apart, as in `propose-but-verify`. An answer that a learner rules out counts as having a
+    chance of .001.
+
     Parameters
     ----------
     scenario

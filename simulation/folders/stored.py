@@ -57,7 +57,24 @@ class Stored(Generic[R]):
         return resolve_name(f"{_REPORT}:figure_names")(self)
 
     def figure(self, name: str) -> "Figure":
-        """One of them as a new pyplot figure, in matplotlib's current style."""
+        """One of them as a new pyplot figure, in matplotlib's current style.
+
+        It takes its fonts, grid, colour map and colours from the style. If the style sets no
+        colours, ours are kept, which survive colour blindness. It grows with the size of the type,
+        so that labels stay clear of each other.
+
+        Controls are dashed, or hollow squares: a yoked schedule in a paler form of its partner's
+        colour, the one script among caregivers who react in grey, and a `same_as` schedule. With
+        five or more curves, each has its own marker. Heat maps in one figure share one colour
+        scale. More than 60 groups are ranked and not named. A hypothesis with over six comparisons
+        goes on in `hypothesis-NAME-2`. Up to four visits to the lab are drawn, and with more,
+        `PROBE-development` has them all. A schedule has no figure if nothing changes over the run,
+        unless it stands beside one that differs.
+
+        A label in another script, such as Chinese, is drawn in any installed font that has it. If
+        none has, the caption names a font to install. A font that is not TrueType, as most Chinese
+        ones are not, makes the PDF's fonts Type 3.
+        """
         return resolve_name(f"{_REPORT}:figure")(self, name)
 
     def _table(self, name: str) -> pd.DataFrame:

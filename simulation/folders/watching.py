@@ -1,4 +1,9 @@
-"""The content of the files that options name, so that no result outlives a change to one."""
+"""The content of the files that options name, so that no result outlives a change to one.
+
+Any text in an option of a user's class counts as a path if it names a file or folder, from the
+working folder, the scenario's or the class's. So do defaults, and text inside lists and mappings.
+In a folder, hidden files and results folders do not count.
+"""
 
 import os
 import sys

@@ -28,6 +28,10 @@ class Simulation(mesa.Model):
     The caregivers speak in turn until none has more to say. They address the first learner, and
     any others overhear. `scenario.simulate()` gives the same model, filled from a scenario.
 
+    To change a memory in the middle of a run, assign it: `learner.memory = memory`. The probes look
+    at the new one from then on. `drift` and `clusters` follow one memory from its start, so they
+    refuse that.
+
     Parameters
     ----------
     caregivers

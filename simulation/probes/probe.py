@@ -271,6 +271,25 @@ class ItemOptions(ProbeOptions):
     """Options of every probe that has test items.
 
     A probe of one's own subclasses these, and takes its items from `situation.rows("test")`.
+
+    Each group of `by` gets a probe of its own, whose overall measures are the group's. For our
+    probes, the items with a value are:
+
+    - `accuracy`, `forced-choice`, `keyword-columns`, `locate` and `specificity`: the held-out
+      utterances that have it.
+    - `vocabulary` and `acquisition` of keywords: each keyword, judged on those utterances alone, as
+      are its false alarms.
+    - Those two, of words or meanings: the words that come `min_count` times in utterances that have
+      it.
+    - `categories`, and those two with `lists`: the listed words that a training utterance with it
+      says. All of a list's words remain as neighbours.
+    - `lexicon`: such words, with the objects in view in those utterances. Their pairs are ranked
+      afresh.
+    - `norms`: such words. The regressions are fitted afresh, in word classes that keep 15 words.
+    - `head-turn`, `looking` and `switch`: the tests that have it, in a column of the table of
+      stimuli. The familiarisation is as it was.
+
+    A group's words are scored on all its speakers, whether or not they are kept out of training.
     """
 
     by: Annotated[Several[str], Label("the further groupings of the items")] = []
@@ -299,6 +318,9 @@ class Probe(Configurable, Described):
 
     It is also made before the run, when nothing is encoded yet, so that `__init__` can refuse
     what does not fit. `needs` are the protocols that the memory must meet.
+
+    `shows` lists its figures and tables, in order. Without it, each measure gets a figure, and a
+    column of one table. `tables` must give every table that is shown, even an empty one.
 
     Examples
     --------

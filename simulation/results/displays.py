@@ -129,6 +129,8 @@ class ScatterPlot(OfTable):
 class HeatMap(OfTable):
     """A shaded cell for each row of the pictured replicate, in a panel for each condition.
 
+    A side of more than 121 numbers is thinned evenly.
+
     Parameters
     ----------
     table : str
@@ -159,6 +161,8 @@ class HeatMap(OfTable):
 class NetworkPlot(OfTable):
     """A link for each row of the pictured replicate, in a panel for each condition.
 
+    It draws the 150 nodes that have the most links.
+
     Parameters
     ----------
     table : str
@@ -181,6 +185,8 @@ class NetworkPlot(OfTable):
 @dataclass(frozen=True)
 class Listing(OfTable):
     """The rows of the pictured replicate, as a table for each condition.
+
+    It shows the first 400 rows.
 
     Parameters
     ----------

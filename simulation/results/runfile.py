@@ -1,4 +1,15 @@
-"""One finished run as one `.npz` file of plain arrays. docs/results.md gives the layout."""
+"""One finished run as one `.npz` file of plain arrays.
+
+- `measures/COLUMN` and `turns/COLUMN`: the run's rows of measures.csv and turns.csv.
+- `order/rows`: the utterances as presented, as row numbers (from 0) of the table in `corpora/`.
+  Beside it are `in_view`, `snr`, `onsets` and `stages`.
+- `items/PROBE/...`: `checkpoints`; the items' `names`, `speakers` and `words` (the word that each
+  tests, or empty); `scores/MEASURE`, as checkpoints x items; and each grouping's `levels/` and
+  `groups/`. Where a word can be in several groups of `by`, `scores_by/COLUMN/MEASURE` (groups x
+  checkpoints x items) stands for `groups/`.
+- `arrays/PROBE/...`: confusions, W_c, silhouettes, drift maps and the like. Large ones are kept
+  only for the replicate that the scenario's `pictured` names.
+"""
 
 import io
 import zipfile

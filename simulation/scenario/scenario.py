@@ -45,6 +45,14 @@ class Scenario:
     seed. A memory that has already learned is where every run starts. Objects count as they are
     when the scenario is run.
 
+    Such a memory's options cannot be swept. Its random generators get the run's seed, but it keeps
+    its own `seed`, on which what it has learned may rest. Probes know only what it hears in the
+    run, so a speaker whom it heard before counts as `unheard`.
+
+    A data frame gives the results that its file would. A cell may hold a list, and a named index
+    counts as a column. Recordings are sought from the working folder. An error names a row by its
+    index.
+
     Examples
     --------
     >>> scenario = fw.Scenario(

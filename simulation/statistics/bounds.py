@@ -3,6 +3,11 @@
 Near 100%, a difference shows only on the hard items, talkers and runs. A sample that misses them
 has both a small difference and a small variance. So each mean gets lopsided limits of its own, and
 Newcombe's (1998) method joins them. All numbers here are on a scale from 0 to 1.
+
+The 95% interval has Korn and Graubard's limits. Equivalence has Zou and Donner's, with t in place
+of z, for the members' distances from the end. A side with no error at all has binomial limits for
+the number of its item scores. These take the place of the t interval's limits wherever they lie
+further from zero.
 """
 
 import math

@@ -19,7 +19,21 @@ if TYPE_CHECKING:
 
 
 class Hypothesis(Settings):
-    """A question about one measure. Each kind is a subclass, and has these options too."""
+    """A question about one measure. Each kind is a subclass, and has these options too.
+
+    Some comparisons have no test at a level, or none at all:
+
+    - With one replicate, there are tests over items and beyond only if the learners are
+      deterministic.
+    - Replicates in which a deterministic learner heard the same input count once. If all are
+      copies, or if up to five all give one estimate, the verdict rests on the items.
+    - A trend over draws with no scatter about its line has its estimate alone.
+    - A side with one item, word or speaker has no test at that level. If that side is a keyword,
+      the verdict rests on the replicates.
+    - A time is not tested if no run reaches the `criterion`, if all start at it, or against chance.
+    - Nothing is tested if the measure, group or checkpoint is absent, if a time is "never" in some
+      run, or if `restricted_time` is asked of runs of different lengths.
+    """
 
     name: str | None = None
     """What the report calls it. By default, the measure and the question."""

@@ -1,4 +1,11 @@
-"""How often a larger study's verdict would find an effect, from the spread in a pilot."""
+"""How often a larger study's verdict would find an effect, from the spread in a pilot.
+
+- With m tests in the scenario, the level is 0.05 / m, the most that Holm's correction can ask.
+- `best` allows for the chance of picking the right winner, when all the others lie one effect
+  behind.
+- A curve or a time course allows for the smallest p of the permutation test, and for Bonferroni's
+  correction over its checkpoints. Its effect is the mean gap. This errs on the large side.
+"""
 
 import math
 from collections.abc import Callable

@@ -23,7 +23,18 @@ Weight = Annotated[float, Field(ge=0, le=100)]
 
 
 class Segmenter(WithLexicon):
-    """Takes the words that six cues favour most. All come from its counts of strings."""
+    """Takes the words that six cues favour most. All come from its counts of strings.
+
+    It counts every string of up to 16 phonemes. The reasons for its cues:
+
+    - `starts`, `ends`: the edges of utterances are the only boundaries that are given, and words
+      start and end as utterances do.
+    - `variety_after`, `variety_before`: within a word few phonemes can come next, and beyond its
+      edge many can.
+    - `surprise`: a word's own phonemes have been heard together more often than those of two words.
+    - `habit`: a string that was usually a word is likely to be one again. It is a share, since a
+      count would split long words.
+    """
 
     about = (
         f"It counted each string of up to {kernel.LONGEST} phonemes, in one pass, and cut each "

@@ -23,7 +23,12 @@ def annotations(folder: Path) -> list[Path]:
 
 
 class Acorns(Reader):
-    """The ACORNS corpus folder, year 1 or 2."""
+    """The ACORNS corpus folder, year 1 or 2.
+
+    The first `<utterance>` of each file gives the audio's name (`<audio-file>`), the keywords
+    (`<vistag>` or `<vistags>`), the `register` (`<style>`) and the `text` (`<trans>`). Audio with
+    no annotation, and further utterances in a file, are counted as left out.
+    """
 
     about = "The corpus was recorded speech from the ACORNS project."
 

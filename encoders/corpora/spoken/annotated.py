@@ -39,7 +39,40 @@ _UNNAMED = "unnamed"
 
 
 class Annotated(Reader):
-    """Recordings with a Praat TextGrid or an ELAN file each, of the same name."""
+    """Recordings with a Praat TextGrid or an ELAN file each, of the same name.
+
+    TextGrids may be long, short, chronological or binary, and in UTF-8, UTF-16 or Latin-1. Point
+    tiers are not read. Of an ELAN file, only the header, times and tiers are read.
+
+    Words come from a tier called `words` or `ORT-MAU`, and utterances from one called `utterances`
+    or `sentences`, or else both from tiers that are named for their speakers. `{speaker} - words`
+    and `words@{speaker}` are tried too. Tiers of one name pair up in order, and a speaker with no
+    tier of words has those of their utterances.
+
+    The speaker is the code that names the tier, or its participant in ELAN, or the one in its name,
+    or the one in `names`. If only some files name theirs, the rest count as one speaker, `unnamed`.
+    `roles` goes by that speaker, but a speaker's own tier that `word_tier` names outright is always
+    heard.
+
+    - CHAT's marks are understood: `baw [: ball]` and `<ball> [=! sings]` are `ball`. Retraced words
+      count, since the recording has them.
+    - Labels such as `sil`, `sp`, `spn`, `pau`, `<p:>`, `<unk>`, `{NS}` and `[noise]` are no words.
+      One without brackets is a word if it is part of a keyword.
+    - In French, Italian, Catalan and English, `l'eau` has the keyword `eau`, and `dog's` has `dog`,
+      each with the span of the whole word. `teddy_bear` is `teddy bear`, whose `bear` is not
+      another keyword.
+    - A word belongs to the utterance that holds its middle.
+    - A word with no times of its own gives a keyword but no span. That is so if it shares an
+      interval with other words, or is a symbolic or unaligned subdivision in ELAN.
+    - Words outside every utterance, utterances with no word, annotations with no known time on one
+      side, and speech before the start of the recording are counted as left out.
+
+    Each annotation goes with the recording that an ELAN file links to, or else with the one of its
+    name. Of several linked files, sound is preferred to video, and `media` chooses among the rest.
+    Times are the recording's, so ELAN's offset for that very file is added. A TextGrid that is
+    exactly as long as its recording but does not start at 0 is refused, since the two may have been
+    cut together.
+    """
 
     about = "The corpus was recorded speech with time-aligned annotations."
 

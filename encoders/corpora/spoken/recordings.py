@@ -25,7 +25,41 @@ _USED = ("file", "units", "start", "end", *SPAN_COLUMNS)
 
 
 class Recordings(Reader):
-    """A table with `file` and any `keywords`, or a folder of audio files named by their labels."""
+    """A table with `file` and any `keywords`, or a folder of audio files named by their labels.
+
+    A manifest may have `duration`, the seconds from `start`, in place of `end`. Otherwise it must
+    match the audio, to 0.1 s. Only a file's last segment may have no end, and an `end` may pass the
+    end of the file by 0.1 s. Segments are cut to the sample. A recording that is listed again with
+    other keywords is refused. Audio files in the manifest's folder that it does not list are
+    counted as left out.
+
+    Channel numbers count from 0 if the column has a 0, and otherwise from 1. A column of nothing
+    but 1s could mean either, and is refused unless the files are mono.
+
+    In a folder, the pattern's extension stands for any audio extension. An audio file that does not
+    fit is an error, and other files are counted as left out, apart from hidden ones. A name must
+    fit in exactly one way, so a field holds the mark that parts it from its neighbour only if it
+    has a `+`. Fields that touch part where digits begin or end: `{keyword}{take}.wav` reads
+    `ball12.wav`. A subfolder may be the true label, as in `yes/0a1b_nohash_0.wav`, so the default
+    pattern is refused if there are subfolders whose names are not also in the file names.
+
+    An utterance that is too long is refused unread if the table or its header shows that, and
+    otherwise once 5 minutes have been decoded. A file with no length in its header cannot be known
+    to be truncated. A file other than WAV is decoded from its start, once in each run, and its
+    segments wait in a temporary file, at 4 bytes a sample.
+
+    Times are on the file's own clock, as a player shows it. Of several sound tracks, the default
+    one is heard. In MP4, M4A and MOV files, 0 is the start of the edit list. In others it is the
+    first picture or sound.
+
+    - Where the audio starts late or drops out, the gap is silence. A segment that lies wholly in it
+      is refused. AVI records when its audio starts, but no gaps.
+    - Audio that starts before 0, or overlaps earlier audio, is not heard.
+    - Audio whose timestamps are rounded, or stray briefly, is heard unbroken. A lasting difference
+      of over 15 ms is made up.
+    - Where the clock starts again, as in joined files, Ogg and MPEG streams play on. Others are
+      refused.
+    """
 
     about = "The corpus was recorded speech."
     reads_frames = True

@@ -1,4 +1,8 @@
-"""A user's own coding of utterances, as further columns of the corpus."""
+"""A user's own coding of utterances, as further columns of the corpus.
+
+A row names an utterance by `transcript` and `line`, or by an `id` such as `Eve/010600a.cha:14`. A
+transcript's folder and suffix can be left out, where that leaves no doubt.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

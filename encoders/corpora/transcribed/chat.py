@@ -45,7 +45,70 @@ _OWN_COLUMNS = ("place", "transcript", "child", "age", "main", "mor", "spoken")
 
 
 class Chat(TranscriptReader):
-    """CHILDES transcripts: a folder, a zip or one `.cha` file."""
+    """CHILDES transcripts: a folder, a zip or one `.cha` file.
+
+    Parts of speech are mapped to one coarse set. Each of ours stands here before MOR's tags, and
+    those of Universal Dependencies follow a semicolon.
+
+    - n: n, n:pt; noun
+    - propn: n:prop; propn
+    - v: v, part (a participle), n:gerund, and cop for look, seem and the like; verb
+    - adj: adj; adj
+    - adv: adv, post; adv
+    - num: det:num; num
+    - aux: aux, mod, cop; aux
+    - pron: pro, det:poss; pron
+    - det: det, qn; det
+    - prep: prep, prepart; adp
+    - conj: conj, coord, comp; cconj, sconj
+    - part: neg, inf, poss, and Chinese particles and classifiers (sfp, asp, cl); part
+    - intj: co, on; intj
+    - x: letters, babble, family words, and unknown tags, which are reported; x, sym
+
+    %mor is read as it stands, even where it does not line up with the main tier. Utterances marked
+    `[+ exc]` are left out, and other postcodes change nothing.
+
+    - Diminutives go, as inflections do. Prefixes are joined, as compounds are: `grand#n|ma` is
+      `n|grandma`.
+    - Derived words are spelt out by the rules of English: `n|jump&dv-AGT` is `n|jumper`.
+    - `=` starts a gloss in MOR (`n|perro=dog`), and joins a compound in Universal Dependencies
+      (`noun|maja=uks`). Each transcript's tags show which it uses. With a clitic, a gloss is the
+      host word's.
+    - A special form (`woof@o`, `wug@n`) has one part of speech in both tag sets.
+    - Omitted words (`0aux|is`), punctuation and words given as `xxx` go.
+    - Of several readings (`n|fly^v|fly`), the first is taken, and that is reported.
+    - A lemma with tone numbers and no gloss is told from others by its Chinese characters, if the
+      words line up. A use with no gloss is a token of its own if its lemma has several.
+
+    Among surface words, those marked `@x` or `@fp` and the numbers on overlap marks are dropped and
+    counted. Marks of length, pitch and voice go, as in `do:g`.
+
+    A bare `@s` is the other of a file's first two languages. `@s:eng+spa` is `mixed`, and
+    `@s:eng&spa` is no switch. An utterance's language that is not in `@Languages` is an error. A
+    word's is allowed, as in CHAT, and a note names it.
+
+    A Relative, Visitor or Family_Friend counts as a Child if the headers give an age under 18 that
+    is not the target child's. Transcripts go in order of age, and then of file name. An age of
+    `0;00.00` is unknown, and a range counts as its start. An exact copy of one of a child's files
+    is read once.
+
+    A name in `@Participants` is one child in any folder, whatever a mistyped or missing birth date
+    says. If its transcripts disagree on corpus or sex, or its folders on the birth date, the user
+    must choose. For unnamed children:
+
+    - A folder is one child if its transcripts are mostly named for the age (`Ann/020315.cha`) or
+      the folder (`Ann/ann07.cha`), or share a birth date. If some of them name one child, it is
+      that one.
+    - Each file is a child if they differ in sex or birth date, if one is named for an age that is
+      not its child's, or if they have `@Types: cross`.
+    - If both or neither of those hold, the run stops and asks for `child_from`.
+    - Folders that are all named for the ages in them (`Ann/24/`, `Ann/30/`) count as the folder
+      above.
+
+    A target with another speaker code, such as `SIB`, is another child. A transcript with several
+    target children goes to `CHI`, or else to the first listed. Naming one of the others in `child`
+    selects it too, at that child's age. The column `other_children` lists them.
+    """
 
     about = "The corpus was transcripts in the CHAT format {@macwhinney2000}."
 

@@ -62,7 +62,29 @@ _MONTHS_BELOW, _DAYS_ABOVE = 120, 300
 
 
 class ChildesDb(TranscriptReader):
-    """A table from childes-db: childesr's `get_utterances` or `get_tokens`, saved as CSV."""
+    """A table from childes-db: childesr's `get_utterances` or `get_tokens`, saved as CSV.
+
+    A table of tokens is joined by `utterance_id`. These columns are used, and no other is kept:
+
+    - `gloss`, `speaker_role` and `transcript_id` are required. `gloss` gives the surface words.
+    - `stem` and `part_of_speech` give lemmas, where each stem has one tag. In a table of tokens,
+      `prefix`, `clitic` and `english` give the rest of the %mor item.
+    - `utterance_order`, `token_order` and `id` give the order within a transcript. Without them it
+      is the file's. Rows that repeat another, `id` and all, are read once.
+    - `target_child_name` says who the child is, and `target_child_id`, `corpus_name` and
+      `target_child_sex` tell namesakes apart. A child with no name goes by its id.
+    - `target_child_age` is in months if the oldest is under 120, and in days if it is over 300.
+    - `speaker_code` gives `speaker`, `type` or `utterance_type` gives `sentence_type`, and
+      `language` gives `language`.
+
+    Exports of MOR give a compound such as `ice+cream` no stem. It is kept as `x|icecream` if every
+    other word of its utterance has one. Words that are still without a stem are counted as left
+    out. `part` is a participle in MOR and a particle in Universal Dependencies. The other tags of
+    the utterance tell which, or else those of its transcript, or of its corpus.
+
+    `NA`, `None`, `null` and R's `-2147483648` are missing values, but in `gloss` and `stem`, None
+    and null are words.
+    """
 
     about = (
         "The corpus was transcripts from CHILDES {@macwhinney2000}, exported from childes-db "

@@ -88,7 +88,20 @@ class Sentence:
 
 
 class Conllu(TranscriptReader):
-    """A treebank in CoNLL-U format: a `.conllu` file, or a folder or zip of them."""
+    """A treebank in CoNLL-U format: a `.conllu` file, or a folder or zip of them.
+
+    Lemmas come from `UPOS` and `LEMMA`. Words that share both are told apart by `LId` in the last
+    column. `Gloss` follows inflection, so it counts only for a lemma with tone numbers.
+
+    These comments are used: `speaker_role`, `speaker`, `child_name`, `child_age` (months, or
+    `2;03.15`), `child_gender`, `corpus_name`, `original_sent_id`, `sent_id`, `type` and `newdoc`.
+    Beside a `corpus_name`, `speaker_age` and `speaker_gender` are taken as the child's, as exports
+    from CHILDES have them.
+
+    A file or a `newdoc` starts a transcript. Sentences with ages and no `newdoc` are regrouped:
+    those of one child at one age form a transcript, in order of `original_sent_id` (across files)
+    or else of `sent_id`, which UD_English-CHILDES shuffles.
+    """
 
     about = "The corpus was a treebank in CoNLL-U format."
 

@@ -72,7 +72,11 @@ _SHORTEST_MEAN = 5  # tokens in an utterance; the true mean is above 6
 
 
 class SyntheticText(Reader):
-    """Synthetic caregiver text with known noun and verb categories, generated on first use."""
+    """Synthetic caregiver text with known noun and verb categories, generated on first use.
+
+    It has 74 nouns in 8 categories and 48 verbs in 8. People and animals share some contexts, and
+    invented words give the vocabulary a long tail.
+    """
 
     about = (
         "The corpus was synthetic caregiver text, generated with built-in categories of nouns and "

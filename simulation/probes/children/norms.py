@@ -149,6 +149,36 @@ class Norms(Probe):
     """Predicts each word's age in the norms from its frequency, and with its knowledge too.
 
     Each word class has its own regression, and each word is predicted from the others.
+
+    Its table has `word` (or `item_definition`, or `definition`), and may have `category` (or
+    `lexical_class`, or `lexical_category`) and `item_id`. A share may be called `production`,
+    `prop_produces` or `prop`. With a `measure` column, only the rows of `produces` are read, and
+    with `item_kind` or `type`, only those of `word`. Several values of `language` or `form` are
+    refused. So is a table that lists over a fifth of its words twice, unless the rows are counts
+    that no other column sets apart, which are added. If the median age in a table with `word` is
+    under 13, the run asks for `age_unit`.
+
+    In a word's logistic curve each child counts equally, or each age if the table does not count
+    the children. A word has no age if the curve does not rise, or if that age is below 0 or further
+    outside the ages assessed than their range.
+
+    Items find their tokens as listed words do, in any letter case, and also as follows:
+
+    - The CDI's senses and categories give the part of speech: `drink (action)` is `v|drink`.
+    - `chicken (animal)` and `chicken (food)` are one word, at the earlier age.
+    - Of alternatives, as in `soda/pop` or `soma, somiņa`, the more frequent is taken. So too of a
+      word and its other form, as in `nonno/a` or `ir(se)`.
+    - Of `ser [soy, eres]` or `(air)plane`, what is outside the brackets is tried first, and then
+      `airplane`.
+    - Punctuation goes, and so does the number of a second listing, as in `peix2`. An affix such as
+      `ne-` is no word.
+    - `peas`, in a category of nouns, is `n|pea` if the corpus is tagged and has no `n|peas`.
+
+    After a slash, one or two letters are taken for an ending, and so are a few longer ones such as
+    `sse` and `trice`. The exceptions are a clipping (`inside/in`), an acronym, two letters after a
+    space, Chinese, Japanese and Korean, and what is as long as the word before (`le/la`). So
+    `ouch/ow` is scored as ouch. An underscore joins the words of a phrase. The array `unmatched`
+    lists the items that the corpus lacks.
     """
 
     about = "It set the learner beside norms of the age at which children say words."

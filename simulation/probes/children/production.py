@@ -43,6 +43,14 @@ class Production(Probe):
     """At each age, predicts which heard words the child will first say in the months ahead.
 
     Weights come from her earlier ages. At the end, each AUC and gain is the mean over the ages.
+
+    An age has an AUC if 5 or more words are said next, 5 or more are not, and an earlier age has
+    given weights. With `imitation`, the child's own turns are not counted, and nor are those of
+    speakers whom the learner does not hear.
+
+    Its arrays `words`, `child_age` and `learner_age` say when each word was first said and known,
+    with `inf` for never. `next/age`, `next/words`, `next/score` and `next/said` have each
+    prediction.
     """
 
     about = (

@@ -59,7 +59,12 @@ class ColumnProbe(Probe):
 
 
 class Concepts(ColumnProbe):
-    """Which columns hold each keyword's concept, since when, and how much each column is used."""
+    """Which columns hold each keyword's concept, since when, and how much each column is used.
+
+    With a table of visual features, a column is first read as the nearest non-negative blend of the
+    keywords shown so far. With pictures, each keyword stands there for the mean code of its
+    training pictures.
+    """
 
     about = (
         "It followed {@gubian2010:t}, and tracked which columns held each keyword. A keyword "

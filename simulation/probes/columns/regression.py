@@ -80,7 +80,11 @@ def _has_words(study: Study) -> bool:
 
 
 class Regression(ColumnProbe):
-    """Regress activations on keywords, frequent words and word pairs, speaker and sex."""
+    """Regress activations on keywords, frequent words and word pairs, speaker and sex.
+
+    The fit is by least squares of least norm, so collinear predictors do no harm. Speaker and sex
+    are predictors only if they vary. Columns with under 0.01% of all activation are left out.
+    """
 
     about = (
         "It followed {@gubian2010:t}, and regressed each column's activation in the utterances "

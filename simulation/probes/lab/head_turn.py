@@ -47,7 +47,11 @@ _UNEQUAL = prose(
 
 class HeadTurn(Timed):
     """Listening to each test stimulus: how much more familiar the familiarisation has made it or,
-    if the table has none, how familiar it is. With `months`, it is an infant's seconds."""
+    if the table has none, how familiar it is. With `months`, it is an infant's seconds.
+
+    An infant's evidence is `listening` as a standard score among the tests. The variance of 20
+    utterances from home is added, so that a slight difference does not count in full.
+    """
 
     about = (
         "It simulated the head-turn preference procedure, by the learner's familiarity with each "

@@ -45,7 +45,44 @@ _LOOKING: Any = {"chance": "chance", "headline": "condition", "percent": True, "
 
 class Looking(Visit):
     """The share of looks at the target, from the sound that has been heard at each moment. With
-    `months`, an infant looks at one picture at a time."""
+    `months`, an infant looks at one picture at a time.
+
+    Each opening of a test is encoded afresh, so nothing later can affect it. With `snr`, each has
+    noise of its own, scaled to the speech so far. Scores that are all negative are taken for
+    logarithms.
+
+    With `say` or `words`, a test needs no `word_start` if one of these fits. The first is taken:
+
+    - The target's name, or else a foil's.
+    - A word alone, or the only word in phonemes, or a last word that is the only one new to the
+      corpus.
+    - The target's name with an ending, as in `doggie`.
+    - The word that another test's carrier phrase leaves open, or else the only name of any object.
+
+    An object that was never seen has no score. A familiar thing that is not shown stands in for it,
+    and the mean is taken over three such things: those that were in view most nearly as often as
+    the familiar pictures. For one new and one familiar picture:
+
+    - The stand-in's usual share of the looks is its mean over utterances that name it and that name
+      the familiar picture. Each has up to ten, from the familiarisation or else from the corpus's
+      training part. Those are in the test's `language`, or else in the schedule's commonest.
+    - Its lead is its share by the rise in the scores since the word began, less that usual share.
+      If the word sets the two pictures apart less than the familiar name usually does, the lead
+      shrinks in proportion.
+    - When the familiar picture is named, the stand-in usually falls k below its usual share.
+    - The new object gets 0.5 + lead + (lead + k), kept within k of 0.5. The term in brackets is the
+      exclusion: how far the familiar picture falls short of what its name would give it. It comes
+      in over the word's first 0.3 s, and at once for text.
+
+    With more pictures, the exclusion is multiplied by the number of familiar ones over the number
+    of new ones. If every familiar thing is shown, the new object gains as far as the word fails to
+    set those apart. A learner that has seen only one thing has no name to tell from another, so it
+    stays at chance.
+
+    With a table of features or pictures, an object is as familiar as its features. If half of its
+    squared length is in features that the learner has seen, it counts half as familiar and half as
+    new. One that was never named goes by the name of the thing that it looks most like.
+    """
 
     about = (
         "It simulated looking while listening. Every 0.05 s, from 0.5 s before the word began, the "

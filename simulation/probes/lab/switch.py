@@ -28,7 +28,12 @@ from firstwords.simulation.results.quantity import Quantity
 
 class Switch(Timed):
     """Surprise at a pairing: the share of the learner's support that the sound gives to things
-    other than those in view. With `months`, it is an infant's seconds of looking."""
+    other than those in view. With `months`, it is an infant's seconds of looking.
+
+    Support is a score above 0, among all the objects of the corpus and the familiarisation. With no
+    score above 0, all have equal shares. If the object shown is new, the one that it looks most
+    like counts as another by 1 - their squared cosine.
+    """
 
     about = (
         "It simulated the switch task. Surprise at a pairing was the share of the learner's "

@@ -53,7 +53,14 @@ def require_text(corpus: Corpus) -> None:
 
 
 class Categories(ItemProbe):
-    """Average Precision of each listed word's neighbours among the other words of its list."""
+    """Average Precision of each listed word's neighbours among the other words of its list.
+
+    A listed word with no `pos` stands for its most frequent token, and among surface words `pos` is
+    ignored. If a word is not found as written, spaces, hyphens and inner apostrophes are ignored,
+    so `o'clock` finds `oclock`. Case counts only in a corpus that keeps it. Parts of speech under
+    another heading than `pos`, a word in two categories, and a category that is spelt in two ways
+    are errors.
+    """
 
     about = (
         "It gave the average precision with which a word's nearest neighbours by cosine, among "

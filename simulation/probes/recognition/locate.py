@@ -32,7 +32,17 @@ def share_inside(activation: np.ndarray, inside: np.ndarray) -> float:
 
 
 class Locate(ItemProbe):
-    """Each keyword's activation through held-out speech, and whether it peaks inside the word."""
+    """Each keyword's activation through held-out speech, and whether it peaks inside the word.
+
+    With `episodic`, the activation is each fragment's part in the keyword's score, spread over the
+    stretch where it matched best. With any other learner it is the keyword's score for the `window`
+    around each moment, taken every 40 ms. Frames that tie share the peak, so a learner that has not
+    met a keyword is at chance on it.
+
+    The array `peaks` has the last look's peak times, in seconds of the utterance and in the order
+    of the items' names. The report lists the best stretches for up to 50 keywords and 50 keyword
+    columns, for each learner under its first schedule, in the pictured replicate.
+    """
 
     about = (
         "It traced each keyword's activation through held-out utterances, from the times of a "

@@ -78,7 +78,13 @@ def _chosen_objects(situation: Situation) -> np.ndarray:
 
 
 class Lexicon(ItemProbe):
-    """Precision, recall and F of the best-scoring pairs of a word and an object."""
+    """Precision, recall and F of the best-scoring pairs of a word and an object.
+
+    Pairs that tie for the last places share them. Pairs with the lowest score of all are never in
+    the lexicon, so a learner with no idea has an empty one, whose precision is 0. In lexicon.csv
+    such a pair has no score, and nor has one that was never met. Of a very large tie, only the gold
+    pairs and 1,000 others are listed.
+    """
 
     about = (
         "It scored a learner's lexicon against a gold one. Each word heard so far was presented "
