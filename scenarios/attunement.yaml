@@ -1,7 +1,7 @@
 # Perceptual attunement: does a learner come to hear the sounds of its own language better?
 #
 # After Schatz and colleagues (2021). The same four synthetic voices speak both languages.
-# docs/sound-alone.md is the manual.
+# docs/speech.md is the manual.
 description: Learners hear English or Japanese, and are tested on the phones of both as they grow.
 replicates: 10
 

@@ -2,7 +2,7 @@
 #
 # Each replicate is a simulated infant, who hears ten words at home and then visits the lab. The ages
 # are those of MetaLab's infants. All the speech is synthetic, and nobody in the lab speaks at home.
-# docs/infants.md and docs/simulated-infants.md are the manual.
+# docs/infants.md is the manual.
 description: How large are the effects that an NMF learner and an episodic learner predict for infants?
 replicates: 16          # an even number, since some experiments have two lists
 

@@ -2,7 +2,7 @@
 #
 # For real speech, add --corpus PATH: phonemes in wordseg's form, or transcripts. For those
 # that are not CHAT, name their language too: --set corpus.phonemise=ca
-# docs/sound-alone.md is the manual.
+# docs/speech.md is the manual.
 description: Four segmenters hear phonemes with no spaces, and are tested on the last fifth.
 replicates: 5
 

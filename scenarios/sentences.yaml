@@ -1,6 +1,6 @@
 # Words in whole sentences: an episodic learner beside NMF, and where each finds the word
 #
-# For real speech, add --corpus PATH. docs/sentences.md is the manual.
+# For real speech, add --corpus PATH. docs/speech.md is the manual.
 description: An episodic learner and an NMF learner hear keywords in sentences, and find where they are.
 replicates: 5
 

@@ -106,8 +106,7 @@ def test_the_readme_lists_every_page():
         "learners.md",
         "planning.md",
         "scenarios.md",
-        "simulated-infants.md",
-        "sound-alone.md",
+        "speech.md",
         "statistics.md",
         "tutorial.md",
     ],
@@ -152,7 +151,7 @@ def test_the_r_example_runs_in_r(speech, quick_run, tmp_path):
 @pytest.fixture
 def documented(tmp_path, monkeypatch, speech):
     """The docs' own learner, encoder and probe, in a scenario file beside them."""
-    learner, check, others = blocks("extending.md", "python")
+    learner, check, others, *_ = blocks("extending.md", "python")
     (tmp_path / "my_models.py").write_text(learner + others)
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
     exec(f"from my_models import *\n{check}", {})

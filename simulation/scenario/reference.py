@@ -38,6 +38,7 @@ Each kind is also a Python class, whose name follows its description. Its help h
 type `help(fw.Chat)` in Python, or `python -m pydoc firstwords.Chat` in a terminal.
 """
 _OF_VISITS = "Further keys of `head-turn`, `looking` and `switch`."
+_GUARD = 1000  # a limit of this or more only stops a slip, and the message that does so names it
 _MEASURES = {"Measures": "measures", "With `months`": "measures_of_infants"}
 
 
@@ -175,8 +176,8 @@ def _meaning(field: FieldInfo) -> str:
         start = "Choices" if _only_choices(field.annotation) else "Named values"
         text += f" {start}: {', '.join(choices)}."
     limits = [part.le for part in field.metadata if getattr(part, "le", 1) != 1]
-    if limits:
-        text += f" At most {limits[0]:,.10g}."
+    if limits and limits[0] < _GUARD:
+        text += f" At most {limits[0]:g}."
     return text.replace("|", "\\|")
 
 

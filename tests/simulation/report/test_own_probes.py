@@ -139,8 +139,9 @@ def test_any_column_is_saved_as_numbers_or_text():
 
 
 def test_the_manuals_network_grows_and_reaches_the_report_and_the_methods(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs/own-probe.md").read_text("utf-8")
-    code = "\n".join(re.findall(r"```python\n(.*?)```", page, re.S))
+    page = (Path(__file__).parents[3] / "docs/extending.md").read_text("utf-8")
+    section = page.split("## A probe with its own figure\n")[1].split("\n## ")[0]
+    code = "\n".join(re.findall(r"```python\n(.*?)```", section, re.S))
     code = code.replace("replicates=3", "replicates=1").replace("every=300", "every=1000")
     monkeypatch.chdir(tmp_path)
     pyplot.switch_backend("agg")
