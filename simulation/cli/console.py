@@ -27,6 +27,20 @@ if TYPE_CHECKING:
 
 _SHADES = " ░▒▓█"
 _MOST_NOTES = 25
+_MOST_ROWS = 40
+_AMOUNTS = ("utterance", "transcript", "token", "type", "unit", "second")
+# The key of each table in a census, with the heading of its first column.
+_CENSUS_TABLES = {
+    "sources": "source",
+    "children": "child",
+    "speakers": "speaker",
+    "roles": "role",
+    "languages": "language of the utterance",
+    "words_by_language": "language of the word",
+    "split": "part",
+    "sentence_type": "sentence type",
+    "variation_set": "variation set",
+}
 
 
 def _console() -> Console:
@@ -212,8 +226,8 @@ def show_fit_plan(name: str, plan: "FitPlan | LooksPlan") -> None:
 def show_corpus(census: dict[str, Any]) -> None:
     console = _console()
     console.print(f"{census['source']} ({census['kind']})", style="bold", soft_wrap=True)
-    amounts = ("utterances", "transcripts", "tokens", "types", "units", "seconds")
-    console.print(", ".join(f"{census[x]:,} {x}" for x in amounts if x in census))
+    amounts = [noun for noun in _AMOUNTS if f"{noun}s" in census]
+    console.print(", ".join(written(census[f"{noun}s"], f"#{noun}") for noun in amounts))
     if "token_kind" in census:
         console.print(f"Tokens are {census['token_kind']}.")
     if "phonemes" in census:
@@ -221,22 +235,28 @@ def show_corpus(census: dict[str, Any]) -> None:
     if "age_months" in census:
         console.print("The child's age is {} to {} months.".format(*census["age_months"]))
     if own := census.get("child_speech"):
-        console.print(
-            f"The child's own speech has {own['tokens']:,} tokens and {own['types']:,} types."
-        )
-    tables = "sources", "children", "speakers", "roles", "languages", "words_by_language"
-    for name in (*tables, "split", "sentence_type", "variation_set"):
-        if rows := [{name: level or "(unknown)", **x} for level, x in census.get(name, {}).items()]:
-            console.print()
-            console.print(_table(pd.DataFrame(rows[:40], dtype=object)))
-            _notes(console, ([f"And {len(rows) - 40} more: see --json."] if len(rows) > 40 else []))
+        tokens = written(own["tokens"], "#token")
+        types = written(own["types"], "#type")
+        console.print(f"The child's own speech has {tokens} and {types}.")
+    for key, heading in _CENSUS_TABLES.items():
+        _show_counts(console, heading, census.get(key, {}))
     console.print()
     if keywords := census["keywords"]:
         counted = listing((f"{word} {count}" for word, count in keywords.items()), 60)
-        console.print(f"{len(keywords)} keywords: {counted}", soft_wrap=True)
+        console.print(f"{written(len(keywords), '#keyword')}: {counted}", soft_wrap=True)
     console.print(f"Columns: {', '.join(census['columns'])}", soft_wrap=True)
     for note in _left_out(census["left_out"]) + census["notes"]:
         console.print(f"- {note}", soft_wrap=True)
+
+
+def _show_counts(console: Console, heading: str, levels: Mapping[str, Mapping[str, int]]) -> None:
+    rows = [{heading: level or "(unknown)", **counts} for level, counts in levels.items()]
+    if not rows:
+        return
+    console.print()
+    console.print(_table(pd.DataFrame(rows[:_MOST_ROWS], dtype=object)))
+    if len(rows) > _MOST_ROWS:
+        _notes(console, [f"And {len(rows) - _MOST_ROWS} more: see --json."])
 
 
 def show_plan(plan: "Plan", jobs: int) -> None:
