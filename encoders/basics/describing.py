@@ -83,6 +83,8 @@ class Label:
         Whether the option has any effect in a study. If not, it is left out.
     optional
         Leave it out while it has its default, which means that nothing was done.
+    entry
+        If the option is a mapping, what one entry is called, with `{}` for its keys.
     """
 
     text: str
@@ -91,6 +93,7 @@ class Label:
     form: str = ""
     when: When = always
     optional: bool = False
+    entry: str = ""
 
 
 @dataclass(frozen=True)

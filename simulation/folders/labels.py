@@ -5,9 +5,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from firstwords.agents.infants.gaze import Gaze
 from firstwords.encoders.basics.describing import Label, inner_options, label_of
 from firstwords.encoders.visual import VisualOptions
-from firstwords.simulation.folders.record import Design, Options, OwnKind, RunRecord
+from firstwords.simulation.folders.record import (
+    Design,
+    FitRecord,
+    Options,
+    OwnKind,
+    Record,
+    RunRecord,
+)
 from firstwords.simulation.scenario.components import Component, built_in
 from firstwords.simulation.scenario.learner import Extras
 from firstwords.simulation.schedules.schedule import Role, Schedule, Stage
@@ -22,8 +30,36 @@ def plain_name(record: RunRecord, key: str) -> str:
     texts = [other.text for name in rivals if (other := _label(record, name))]
     if label.text not in texts:
         return label.text
+    return f"{label.text} ({_owner(key)})"
+
+
+def factor_name(record: RunRecord, factor: str) -> str:
+    """What a swept or drawn setting is called in a heading, on an axis or before its value.
+
+    A name that the user gave stays as it was typed. A dotted key is never given back.
+    """
+    if _label(record, factor):
+        return plain_name(record, factor).removeprefix("the ")
+    scenario = record.scenario
+    is_named_sweep = isinstance(scenario.sweep.get(factor), dict)
+    is_named_draw = bool(scenario.vary.get(factor, {}).get("sets"))
+    if is_named_sweep or is_named_draw or "." not in factor:
+        return factor
+    return f"{factor.rpartition('.')[2].replace('_', ' ')} ({_owner(factor)})"
+
+
+def parameter_name(record: FitRecord, learner: str, key: str) -> str:
+    """What a paper calls one of a learner's free parameters, or else its key."""
+    if record.is_of_looks:
+        label = label_of(Gaze, key)
+    else:
+        label = _of_learner(record, record.scenario.learners[learner], key.split("."))
+    return label.text if label else key
+
+
+def _owner(key: str) -> str:
     section, *owner, _ = key.split(".")
-    return f"{label.text} ({'.'.join(owner) or section})"
+    return " ".join(owner) or section
 
 
 def _label(record: RunRecord, key: str) -> Label | None:
@@ -43,9 +79,7 @@ def _label_in(record: RunRecord, design: Design, keys: list[str]) -> Label | Non
         case ["corpus" | "encoder" as family, *inner]:
             return _of_component(record, family, getattr(design, family), inner)
         case ["learners", name, *inner]:
-            options = design.learners[name]
-            own = _of_component(record, "learners", options, inner)
-            return own or _of_options(Extras, options, inner)
+            return _of_learner(record, design.learners[name], inner)
         case ["probes", name, *inner]:
             return _of_component(record, "probes", _entry(design.probes, name), inner)
         case ["schedules", name, "stages", stage, *inner]:
@@ -67,11 +101,15 @@ def _entry(entries: list[Options], name: str) -> Options:
     return entries[int(name)]
 
 
+def _of_learner(record: Record, options: Options, keys: list[str]) -> Label | None:
+    return _of_component(record, "learners", options, keys) or _of_options(Extras, options, keys)
+
+
 def _of_caregiver(record: RunRecord, role: Options, keys: list[str]) -> Label | None:
     return _of_options(Role, role, keys) or _of_component(record, "caregivers", role, keys)
 
 
-def _of_component(record: RunRecord, family: str, values: Options, keys: list[str]) -> Label | None:
+def _of_component(record: Record, family: str, values: Options, keys: list[str]) -> Label | None:
     if kind := built_in(family, values["kind"]):
         return _of_options(kind.Options, values, keys)
     own = record.own_kinds.get(values["kind"])
@@ -87,6 +125,8 @@ def _of_options(options: type[BaseModel], values: Any, keys: list[str]) -> Label
         return _of_options(inner, values.get(name) or {}, rest)
     label = label_of(options, name)
     # One entry of a mapping, such as one language's share.
+    if label and label.entry:
+        return Label(label.entry.format(" ".join(rest)))
     return label and Label(f"{label.text} ({', '.join(rest)})")
 
 

@@ -13,7 +13,7 @@ from firstwords.encoders.basics.errors import InputError, listing, suggest
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.folders.asking import hypothesis_keys, validated
-from firstwords.simulation.folders.labels import plain_name
+from firstwords.simulation.folders.labels import factor_name, plain_name
 from firstwords.simulation.folders.looks import looks_table
 from firstwords.simulation.folders.record import RunRecord, run_table
 from firstwords.simulation.folders.stored import Stored, finished_record
@@ -138,6 +138,19 @@ class Results(Stored[RunRecord]):
             utterances". Anything else, such as a sweep's own name, is given back as it is.
         """
         return plain_name(self.record, key)
+
+    def name_of(self, factor: str) -> str:
+        """What the report calls a factor in a heading, on an axis or before its value.
+
+        Parameters
+        ----------
+        factor
+            A swept or drawn setting. `schedules.home.utterances` gives "number of utterances".
+        """
+        names = self.memo.setdefault("factor names", {})
+        if factor not in names:
+            names[factor] = factor_name(self.record, factor)
+        return names[factor]
 
     @cached_property
     def runs(self) -> pd.DataFrame:

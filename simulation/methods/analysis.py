@@ -108,7 +108,7 @@ def _row(answers: Sequence[Answer]) -> dict[str, str]:
         "Measure": phrases.measure(selection) if selection else hypothesis.measure,
         "Compared": compared,
         "Items": group,
-        "Held at": phrases.given(hypothesis.where),
+        "Held at": phrases.given(hypothesis.where, phrases.factor_names(selection)),
         "Averaged over": series(hypothesis.pool) if hypothesis.pool else "",
         "Separately for each": _apart(answers),
         "Margin": f"±{written(hypothesis.margin)}" if hypothesis.margin else "",

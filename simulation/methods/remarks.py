@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from firstwords.encoders.basics.notes import Note, note, series, span, written
+from firstwords.simulation.folders.labels import factor_name
 from firstwords.simulation.folders.record import (
     Design,
     FitRecord,
@@ -34,7 +35,10 @@ def remarks(record: RunRecord | FitRecord) -> list[str]:
         [*_amounts(record, runs), *_provenances(point.scenario)]
         for point, runs in zip(record.points, record.runs_by_point(), strict=True)
     ]
-    labels = [point.labels for point in record.points]
+    labels = [
+        {factor_name(record, setting): level for setting, level in point.labels.items()}
+        for point in record.points
+    ]
     return [*map(str, of_study), *in_words([*record.notes, *noted(by_point)], labels)]
 
 
@@ -133,13 +137,13 @@ def left_out(record: RunRecord | FitRecord) -> list[tuple[str, dict[str, int]]]:
     for census, runs in zip(corpora, alike.values(), strict=True):
         name = census.name
         if names.count(name) > 1:
-            name = ", ".join([name, *_shared_levels(runs)])
+            name = ", ".join([name, *_shared_levels(record, runs)])
         own = {why: count for why, count in census.left_out.items() if why not in common}
         found.append((name, own))
     return [(name, counts) for name, counts in found if counts]
 
 
-def _shared_levels(runs: Sequence[RunFacts]) -> Iterator[str]:
+def _shared_levels(record: RunRecord, runs: Sequence[RunFacts]) -> Iterator[str]:
     for setting, level in runs[0].levels.items():
         if all(run.levels.get(setting) == level for run in runs):
-            yield f"{setting} {level}"
+            yield f"{factor_name(record, setting)} {level}"

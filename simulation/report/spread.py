@@ -46,13 +46,15 @@ def section(view: View) -> Section:
 def _of_measure(probe: SavedProbe, measure: str) -> Iterator[Element]:
     view = probe.view
     settings = view.results.varied
+    names = view.setting_names
     ends = probe.each_replicate(measure).query("final")
     ends = ends.loc[np.isfinite(ends["value"]), [*CONDITION, "replicate", "value"]]
     draws = view.runs[["condition", "replicate", *settings]]
     ends = ends.merge(draws, on=["condition", "replicate"])
 
     scores = ends[["panel", "colour", "replicate", "value"]]
-    points = pd.concat(scores.assign(setting=name, drawn=ends[name]) for name in settings).dropna()
+    against_each = [scores.assign(setting=names[key], drawn=ends[key]) for key in settings]
+    points = pd.concat(against_each).dropna()
     if points.empty:
         return
     label = probe.quantity(measure).label
@@ -60,7 +62,7 @@ def _of_measure(probe: SavedProbe, measure: str) -> Iterator[Element]:
     yield Picture(
         f"spread-{probe.name}-{measure}",
         f"Each replicate's {what}, against each setting that it drew.",
-        _AgainstDraws(points, label, view.colours),
+        _AgainstDraws(points, f"{label} at the end", view.colours),
         stamp=stamp_of(view.record, [probe.name]),
     )
     shares = _shares(ends, settings, view.record.scenario.seed)
@@ -71,7 +73,7 @@ def _of_measure(probe: SavedProbe, measure: str) -> Iterator[Element]:
         f"The share of the variance in {what} that each setting explains by itself, with a 95% "
         f"interval over replicates. '{REST.capitalize()}' is chance in the input and the learner, "
         "and any way in which settings act together. A share depends on the range that you gave.",
-        shares,
+        shares.replace({"setting": names}),
     )
 
 

@@ -1,13 +1,13 @@
 """Results as the report sees them: which factor is a colour, and which are panels."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.basics.notes import series
 from firstwords.simulation.folders.record import PointRecord, RunRecord
 from firstwords.simulation.folders.results import Results, RunRow
 from firstwords.simulation.report.colours import COLOURS, Colours, of_conditions
@@ -45,39 +45,50 @@ class View:
         runs = self.results.runs.copy()
         runs["learner_name"] = runs["learner"]
         runs.loc[~runs["incremental"], "learner"] += NON_INCREMENTAL
-        varying = [name for name in self.results.factors if runs[name].nunique() > 1]
-        varying = varying or ["learner"]
+        varying = self._varying
         coloured = "schedule" if "schedule" in varying else varying[0]
         in_panels = [name for name in varying if name != coloured]
         rows = runs.to_dict("records")
-        return runs.assign(
-            condition=[self._label(run, varying) for run in rows],
-            colour=[self._label(run, [coloured]) for run in rows],
-            panel=[self._label(run, in_panels) for run in rows],
+        runs = runs.assign(
+            condition=[self.label(run, varying) for run in rows],
+            colour=[self.label(run, [coloured]) for run in rows],
+            panel=[self.label(run, in_panels) for run in rows],
         )
+        # A condition with no panel is drawn in all of them, though their titles are not about it.
+        has_panel = runs["panel"] != ""
+        if has_panel.any() and not has_panel.all():
+            owners = series(list(runs["colour"][has_panel].unique()), most=3)
+            runs.loc[has_panel, "panel"] += f" (for {owners})"
+        return runs
 
-    def _label(self, run: RunRow, factors: list[str]) -> str:
-        """As in `nmf, columns 20`. A setting that does not apply to the run is left out."""
+    def label(self, run: RunRow, factors: Iterable[str]) -> str:
+        """As in `nmf, number of columns 20`. A setting that does not apply is left out."""
         levels = []
         for factor in factors:
             if run[factor]:
-                name = self._short_names.get(factor)
+                name = self.setting_names.get(factor)
                 levels.append(f"{name} {run[factor]}" if name else run[factor])
         return ", ".join(levels)
 
+    def file_label(self, run: RunRow) -> str:
+        """Its condition for the name of a file, where a setting goes by the end of its key."""
+        levels = []
+        for factor in self._varying:
+            if run[factor]:
+                ending = factor.rpartition(".")[2] if factor in self.setting_names else ""
+                levels.append(f"{ending} {run[factor]}")
+        return " ".join(levels)
+
     @cached_property
-    def _short_names(self) -> dict[str, str]:
-        """A swept dotted key goes by its last part, unless that would stand for two in one run."""
-        names = {}
-        for setting in self.results.settings:
-            named_by_user = isinstance(self.record.scenario.sweep.get(setting), dict)
-            names[setting] = setting if named_by_user else setting.rpartition(".")[2]
-        applying = (self.results.runs[list(names)] != "").drop_duplicates()
-        ambiguous = set()
-        for applies in applying.to_dict("records"):
-            counts = Counter(names[setting] for setting in names if applies[setting])
-            ambiguous |= {name for name, count in counts.items() if count > 1}
-        return {setting: setting if name in ambiguous else name for setting, name in names.items()}
+    def _varying(self) -> list[str]:
+        runs = self.results.runs
+        return [name for name in self.results.factors if runs[name].nunique() > 1] or ["learner"]
+
+    @cached_property
+    def setting_names(self) -> dict[str, str]:
+        """Of the swept and the drawn settings, by their keys."""
+        keys = [*self.results.settings, *self.results.varied]
+        return {key: self.results.name_of(key) for key in keys}
 
     @cached_property
     def colours(self) -> Colours:

@@ -23,7 +23,8 @@ class Quantity:
     calls them so, and gives d. With no `has_effect_size`, d would mislead, and is left out. If it
     is `on_own_scale`, learners cannot be compared by it. If it is `timed`, each test also has a
     time course. If it is a `count`, it is the sum of its items' scores, and not their mean. `seek`
-    is the end of it that is better.
+    is the end of it that is better. `unit` names the things that it counts, as in `words`: a
+    verdict then says so, and its means get fewer decimals.
     """
 
     label: str
@@ -43,6 +44,11 @@ class Quantity:
     count: bool = False
     has_effect_size: bool = True
     seek: Literal["highest", "lowest"] = "highest"
+    unit: str = ""
+
+    @property
+    def is_number_of_things(self) -> bool:
+        return self.count or bool(self.unit)
 
     @property
     def bounds(self) -> tuple[float, float] | None:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from firstwords.agents.ears.word_finder import segmenter_of
 from firstwords.agents.memory import Load, Memory
-from firstwords.encoders.basics.errors import listing
-from firstwords.encoders.basics.notes import Note, note
+from firstwords.encoders.basics.describing import Label, label_of
+from firstwords.encoders.basics.notes import Note, note, series, written
+from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.probe import Probe
 from firstwords.simulation.scenario.point import Point
@@ -28,12 +29,17 @@ def suited(point: Point, dataset: Dataset, notes: list[Note | str]) -> Point:
         }
         learners[name] = learner.changing(**sized) if sized else learner
         if sized:
-            values = listing(f"{key}: {value}" for key, value in sized.items())
+            values = series([_in_words(learner.cls, key, value) for key, value in sized.items()])
             wording = (
                 "To suit the corpus, {learner} has {sized:|options that differ between replicates}."
             )
             notes.append(note(wording, "sized", learner=name, sized=values))
     return replace(point, learners=learners)
+
+
+def _in_words(kind: type[Memory], option: str, value: object) -> str:
+    label = label_of(kind.Options, option) or Label(option)
+    return prose(f"{label.text} set to {written(value)}")
 
 
 def memory_bytes(

@@ -114,7 +114,10 @@ class Input(Settings):
         Label("the number of speakers", unit="or their shares, in rotation over replicates"),
     ] = None
     """Who speaks, rotating over replicates: how many, in equal shares, or a share for each."""
-    shares: Annotated[dict[str, ColumnShares], Label("the shares of the utterances")] = {}
+    shares: Annotated[
+        dict[str, ColumnShares],
+        Label("the shares of the utterances", entry="the share of utterances with {}"),
+    ] = {}
     """For any columns of the corpus, each value's share of the utterances, as in
     `{language: {eng: 0.7, spa: 0.3}}`. Shares add up to 1, and one may be `rest`; or they are a
     ratio in whole numbers. Utterances with any other value are not said. Columns can be combined:

@@ -66,14 +66,15 @@ def heading(answer: Answer) -> str:
     if hypothesis.at != "end":
         relation = "at" if hypothesis.at_one_checkpoint else "up to"
         when += f" {relation} {checkpoint_text(hypothesis.at)} {answer.selection.unit}"
-    return f"{phrases.measure(answer.selection)}{when}: {hypothesis.question}"
+    question = hypothesis.asking(phrases.factor_names(answer.selection))
+    return f"{phrases.measure(answer.selection)}{when}: {question}"
 
 
 def given(answer: Answer) -> str:
     """Which of its hypothesis's comparisons it is."""
     parts = []
     if answer.comparison and answer.comparison.given:
-        parts.append(phrases.given(answer.comparison.given))
+        parts.append(phrases.given(answer.comparison.given, phrases.factor_names(answer.selection)))
     if answer.selection and answer.selection.apart:
         parts.append(f"{answer.selection.parts[0]} speakers")
     return ", ".join(parts)

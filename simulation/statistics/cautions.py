@@ -33,7 +33,8 @@ def cautions(finding: Finding) -> list[str]:
         *map(str, growth(observed.selection.results.record)),
     ]
     for factor, levels in finding.comparison.pooled.items():
-        said.append(f"The levels of {factor} are {listing(filter(None, dict.fromkeys(levels)))}.")
+        listed = listing(filter(None, dict.fromkeys(levels)))
+        said.append(f"The levels of {finding.name_of(factor)} are {listed}.")
     return list(dict.fromkeys(said))
 
 
@@ -123,7 +124,8 @@ def _of_times(observed: Observations) -> Iterator[str]:
     cap = f"{checkpoint_text(observed.checkpoints[-1])} {observed.unit}"
     for place, cell in enumerate(observed.cells):
         late = int((~reached[observed.cell_of_run == place].any(axis=1)).sum())
-        whose = f" of {cell.condition.label}" if cell.condition.label else ""
+        name = phrases.cell_name(cell, observed)
+        whose = f" of {name}" if name else ""
         if late:
             yield (
                 f"In {late} of the {len(cell.curves)} runs{whose}, the criterion was not reached "
@@ -148,7 +150,9 @@ def _of_the_tests(finding: Finding) -> Iterator[str]:
     if len(observed.sides_of_copies) == 1 and replicates.count > 1:
         (side,) = observed.sides_of_copies
         copied = listing(
-            each.condition.label for each in observed.cells if each.condition.side == side
+            phrases.cell_name(each, observed)
+            for each in observed.cells
+            if each.condition.side == side
         )
         yield (
             f"The replicates of {copied} are copies (deterministic learning, same input), so only "

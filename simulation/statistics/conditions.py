@@ -1,6 +1,6 @@
 """Which runs a hypothesis sets against which. No score is read here."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from firstwords.simulation.statistics.labels import Untestable, match
 
 RunRow = dict[str, Any]  # a row of `Results.runs`
 Labels = Sequence[Mapping[str, str]]  # of each point of a sweep
+FactorNames = Callable[[str], str]  # from a factor's key to what a reader sees
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,10 @@ class Condition:
         return replace(self, runs=runs)
 
 
-def label_of(levels: Mapping[str, str]) -> str:
-    """A condition's name in hypotheses.csv."""
+def label_of(levels: Mapping[str, str], name_of: FactorNames = str) -> str:
+    """A condition's name in hypotheses.csv, where a factor goes by its key."""
     return " with ".join(
-        level if factor in ("learner", "schedule", "group") else f"{factor}={level}"
+        level if factor in ("learner", "schedule", "group") else f"{name_of(factor)}={level}"
         for factor, level in levels.items()
         if level
     )

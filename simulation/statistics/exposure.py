@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from firstwords.simulation.statistics import phrases
 from firstwords.simulation.statistics.fairness import SAME_LENGTH
 from firstwords.simulation.statistics.observations import Curve, Observations
 from firstwords.simulation.statistics.selection import OVERALL
@@ -59,7 +60,8 @@ def _unequal_amounts(observed: Observations) -> str:
     if is_equal:
         return ""
     each = "; ".join(
-        f"{cell.condition.label} {amount:,.0f}" for cell, amount in zip(cells, amounts, strict=True)
+        f"{phrases.cell_name(cell, observed)} {amount:,.0f}"
+        for cell, amount in zip(cells, amounts, strict=True)
     )
     if has_equal_tokens:
         return (

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation.statistics import phrases
-from firstwords.simulation.statistics.conditions import Comparison
+from firstwords.simulation.statistics.conditions import Comparison, FactorNames
 from firstwords.simulation.statistics.hypothesis import Hypothesis
 from firstwords.simulation.statistics.inference import SIGN_TEST, T_TEST
 from firstwords.simulation.statistics.levels import Level, Tested
@@ -137,6 +137,10 @@ class Finding:
     @property
     def selection(self) -> Selection:
         return self.observed.selection
+
+    @property
+    def name_of(self) -> FactorNames:
+        return phrases.factor_names(self.selection)
 
     @property
     def hypothesis(self) -> Hypothesis:

@@ -13,7 +13,7 @@ from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.statistics.labels import Untestable
 
 if TYPE_CHECKING:
-    from firstwords.simulation.statistics.conditions import Condition, Runs
+    from firstwords.simulation.statistics.conditions import Condition, FactorNames, Runs
     from firstwords.simulation.statistics.finding import Finding
     from firstwords.simulation.statistics.selection import Selection
 
@@ -96,6 +96,10 @@ class Hypothesis(Settings):
 
     @property
     def question(self) -> str:
+        """As hypotheses.csv has it, with the keys of the scenario."""
+        return self.asking(str)
+
+    def asking(self, name_of: "FactorNames") -> str:
         """What it asks, in a few words."""
         raise NotImplementedError
 

@@ -10,13 +10,21 @@ ROUNDING = 1e-5  # of a value: memories sum in float32, in an order that depends
 _MOST_DECIMALS = 8
 
 
-def decimals_for(*values: float) -> int:
-    """Enough decimals to give the largest of these two or three figures."""
+def decimals_for(*values: float, of_things: bool = False) -> int:
+    """Enough decimals to give the largest of these two or three figures.
+
+    A mean number `of_things` gets fewer, since 4.900 words would be read as thousands.
+
+    >>> decimals_for(4.9), decimals_for(4.9, of_things=True), decimals_for(0.75, of_things=True)
+    (3, 1, 2)
+    """
     size = max((abs(value) for value in values if math.isfinite(value)), default=0)
     if size >= 100:
         return 0
-    if size >= 10:
+    if size >= 10 or (of_things and (size >= 1 or size == 0)):
         return 1
+    if of_things and size >= 0.1:
+        return 2
     if size >= 0.01 or round(size, _MOST_DECIMALS) == 0:
         return 3
     return min(1 - math.floor(math.log10(size)), _MOST_DECIMALS)

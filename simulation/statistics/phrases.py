@@ -7,9 +7,10 @@ import numpy as np
 
 from firstwords.encoders.basics.notes import written
 from firstwords.simulation.results.quantity import checkpoint_text, uncapitalised
+from firstwords.simulation.statistics.conditions import FactorNames
 from firstwords.simulation.statistics.labels import dev_twin
 from firstwords.simulation.statistics.levels import Level
-from firstwords.simulation.statistics.observations import Observations
+from firstwords.simulation.statistics.observations import Cell, Observations
 from firstwords.simulation.statistics.samples import ITEMS, LISTS, REPLICATES, SPEAKERS
 from firstwords.simulation.statistics.saved import PART
 from firstwords.simulation.statistics.selection import DEV_ONLY, OVERALL, TEST_ONLY, Selection
@@ -90,27 +91,35 @@ def _point(point: float, unit: str) -> str:
     return f"{point:g}" if unit == "seconds" else checkpoint_text(point)
 
 
-def condition(levels: Mapping[str, str]) -> str:
-    """As in `mixed`, or `nmf with km = 20`. A user's label stays as it was typed."""
-    return " with ".join(_level(factor, level) for factor, level in levels.items() if level)
+def factor_names(selection: Selection | None) -> FactorNames:
+    """A comparison that selected nothing has only the scenario's own spelling."""
+    return selection.results.name_of if selection else str
 
 
-def _level(factor: str, level: str) -> str:
-    label = f"'{level}'" if "," in level else level
-    if factor in ("learner", "schedule", "group"):
-        return label
-    return f"{factor.rpartition('.')[2]} = {label}"
-
-
-def given(levels: Mapping[str, str]) -> str:
-    """The levels of the other factors, as in `the nmf learner and km = 20`."""
-    endings = [factor.rpartition(".")[2] for factor in levels]
+def condition(levels: Mapping[str, str], name_of: FactorNames) -> str:
+    """As in `mixed`, or `isa with impact rate = 0.003`. A user's label stays as it was typed."""
     parts = []
-    for ending, (factor, level) in zip(endings, levels.items(), strict=True):
+    for factor, level in levels.items():
+        label = f"'{level}'" if "," in level else level
+        if level and factor in ("learner", "schedule", "group"):
+            parts.append(label)
+        elif level:
+            parts.append(f"{name_of(factor)} = {label}")
+    return " with ".join(parts)
+
+
+def cell_name(cell: Cell, observed: Observations) -> str:
+    return condition(cell.condition.levels, factor_names(observed.selection))
+
+
+def given(levels: Mapping[str, str], name_of: FactorNames) -> str:
+    """The levels of the other factors, as in `the isa learner and impact rate = 0.003`."""
+    parts = []
+    for factor, level in levels.items():
         if factor in ("learner", "schedule"):
             parts.append(f"the {level} {factor}")
         else:
-            parts.append(f"{ending if endings.count(ending) == 1 else factor} = {level}")
+            parts.append(f"{name_of(factor)} = {level}")
     return " and ".join(parts)
 
 
@@ -125,12 +134,12 @@ def circumstances(finding: "Finding") -> list[str]:
     if selection.quantity.subjects:
         found.append(f"in {selection.quantity.subjects}")
     if comparison.given:
-        found.append(f"with {given(comparison.given)}")
+        found.append(f"with {given(comparison.given, finding.name_of)}")
     for factor, levels in comparison.pooled.items():
         if sample := record.samples.get(factor):
             found.append(f"averaged over these {len(set(levels))} {sample}")
         else:
-            found.append(f"averaged over {factor}")
+            found.append(f"averaged over {finding.name_of(factor)}")
     if len(selection.parts) == 1:
         found.append(f"on the {selection.parts[0]} speakers")
     elif len(selection.parts) == 2 and len(set(selection.groups)) == 1:

@@ -18,6 +18,7 @@ class Units:
     factor: float
     decimals: int
     step: float | None = None  # of the setting, for a slope
+    of_things: bool = False
 
     def scaled(self, estimate: float) -> float:
         return estimate * self.factor * (self.step or 1)
@@ -59,22 +60,29 @@ class Units:
             return numbers.percent(value)
         if self.factor != 1:
             return f"{numbers.number(value * self.factor)} {self.name}"
-        return numbers.number(value, None if self.step else self.decimals)
+        if self.step:  # its own decimals are those of a slope
+            return numbers.number(value, numbers.decimals_for(value, of_things=self.of_things))
+        return numbers.number(value, self.decimals)
 
     def for_each(self, step: float, *sizes: float) -> "Units":
         """For a slope. The `sizes` decide its decimals."""
         units = replace(self, step=step)
         if self.name == "points":
             return units
-        return replace(units, decimals=numbers.decimals_for(*map(units.scaled, sizes)))
+        decimals = numbers.decimals_for(*map(units.scaled, sizes), of_things=self.of_things)
+        return replace(units, decimals=decimals)
 
 
 def units_of(observed: Observations, *sizes: float) -> Units:
     """The `sizes` decide the decimals."""
     if observed.hypothesis.over == "time":
         return Units(observed.unit, 1, numbers.decimals_for(*sizes, observed.checkpoints[-1]))
-    if observed.selection.quantity.percent:
+    quantity = observed.selection.quantity
+    if quantity.percent:
         return Units("points", 100, 1)
+    if quantity.is_number_of_things or quantity.capped:
+        name = observed.selection.unit if quantity.capped else quantity.unit
+        return Units(name, 1, numbers.decimals_for(*sizes, of_things=True), of_things=True)
     largest = float(abs(observed.scores).max())
     if 0 < largest < _TINY:
         exponent = math.floor(math.log10(largest))

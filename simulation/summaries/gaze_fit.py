@@ -3,7 +3,6 @@
 import pandas as pd
 
 from firstwords.agents.infants.gaze import Gaze
-from firstwords.encoders.basics.describing import label_of
 from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.record import GAZE
 from firstwords.simulation.statistics.numbers import number
@@ -31,7 +30,6 @@ def grounds(fit: Fit) -> str:
 
 def values(fit: Fit) -> pd.DataFrame:
     table = ranking.values(fit).drop(columns="learner")
-    labels = [label_of(Gaze, name) for name in table["parameter"]]
-    table.insert(1, "what it is", [label.text if label else "" for label in labels])
-    table.insert(3, "default", [number(getattr(Gaze(), name)) for name in table["parameter"]])
+    defaults = [number(getattr(Gaze(), name)) for name in fit.parameters["parameter"]]
+    table.insert(2, "default", defaults)
     return table

@@ -7,7 +7,7 @@ import pandas as pd
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.results.quantity import Quantity, uncapitalised
 from firstwords.simulation.statistics.intervals import summarise
-from firstwords.simulation.statistics.numbers import interval, number
+from firstwords.simulation.statistics.numbers import decimals_for, interval, number
 from firstwords.simulation.summaries.measures import Measures
 
 GAIN_DECIMALS = 4  # what a learner adds to a baseline is a few thousandths
@@ -96,12 +96,14 @@ def _headline_table(results: Results, measures: Measures, probe: str, measure: s
             texts = _baseline_texts(means_beside(baseline, summary), quantity)
             if texts != chance:  # or else it says nothing more
                 columns.append((uncapitalised(measures.quantity(probe, baseline).label), texts))
-    return _table(summary[by], group_by, columns)
+    return _table(results, summary[by], group_by, columns)
 
 
 def _baseline_texts(means: pd.Series, quantity: Quantity) -> list[str]:
-    decimals = GAIN_DECIMALS if quantity.interval else None
-    return [number(mean, decimals) for mean in means]
+    if quantity.interval:
+        return [number(mean, GAIN_DECIMALS) for mean in means]
+    of_things = quantity.is_number_of_things
+    return [number(mean, decimals_for(mean, of_things=of_things)) for mean in means]
 
 
 def gain_texts(rows: pd.DataFrame, columns: tuple[str, ...] = ("mean", "low", "high")) -> list[str]:
@@ -130,23 +132,27 @@ def _of_every_measure(results: Results, measures: Measures) -> list[Headline]:
         summary = measures.overall(probe, measure)
         if len(summary):
             summaries = by_synthetic.setdefault(results.record.is_synthetic(probe), [])
-            summaries.append(summary.assign(probe=probe, measure=measure))
+            label = uncapitalised(measures.quantity(probe, measure).label)
+            summaries.append(summary.assign(probe=probe, measure=label))
     found = []
     for synthetic, summaries in by_synthetic.items():
         rows = pd.concat(summaries, ignore_index=True)
         labels = rows[[*measures.conditions, "group", "probe", "measure"]]
-        table = _table(labels, "all", [("value", rows["text"])])
+        table = _table(results, labels, "all", [("value", rows["text"])])
         found.append(Headline(_caption(measures, "measures", synthetic), table))
     return found
 
 
-def _table(labels: pd.DataFrame, group_by: str, columns: list[Column]) -> pd.DataFrame:
+def _table(
+    results: Results, labels: pd.DataFrame, group_by: str, columns: list[Column]
+) -> pd.DataFrame:
     if group_by != "all":
         table = labels.rename(columns={"group": group_by})
     elif (labels["group"] == "all").all():
         table = labels.drop(columns="group")
     else:
         table = labels.rename(columns={"group": "speakers"})
+    table = table.rename(columns={key: results.name_of(key) for key in results.settings})
     for name, values in columns:
         table.insert(table.shape[1], name, values, allow_duplicates=True)
     return table

@@ -7,7 +7,7 @@ import pandas as pd
 
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.statistics.intervals import summarise
-from firstwords.simulation.statistics.numbers import interval
+from firstwords.simulation.statistics.numbers import decimals_for, interval
 
 # Ends that lie further apart than this share of their mean are not one point of a curve.
 _RAGGED = 0.1
@@ -39,12 +39,14 @@ def with_intervals(rows: pd.DataFrame, by: list[str], quantity: Quantity) -> pd.
     texts = []
     figures = means[["mean", "low", "high"]].to_numpy(float).tolist()
     for (mean, low, high), reached, unreached in zip(figures, means["n"], missed, strict=True):
+        decimals = decimals_for(mean or high, of_things=quantity.is_number_of_things)
+        text = interval(mean, low, high, decimals)
         if unreached:
             texts.append(f"not reached in {unreached} of {reached + unreached}")
         elif 0 < reached < replicates:
-            texts.append(f"{interval(mean, low, high)} (n = {reached})")
+            texts.append(f"{text} (n = {reached})")
         else:
-            texts.append(interval(mean, low, high))
+            texts.append(text)
     return means.assign(text=texts)
 
 

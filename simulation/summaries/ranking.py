@@ -8,6 +8,7 @@ import pandas as pd
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.fits import STRONG_EVIDENCE, Fit
+from firstwords.simulation.folders.labels import parameter_name
 from firstwords.simulation.folders.losses import LEAST_LIKELY, LIKELIHOOD
 from firstwords.simulation.statistics.numbers import decimals_for, interval, number
 from firstwords.simulation.summaries.provenance import provenance
@@ -146,7 +147,7 @@ def _intervals(rows: pd.DataFrame, decimals: int | None = None) -> list[str]:
 
 def values(fit: Fit) -> pd.DataFrame:
     rows = fit.parameters
-    table = rows[["learner", "parameter"]].copy()
+    table = rows[["learner"]].assign(parameter=_parameter_names(fit, rows))
     table["value [95% CI]"] = _intervals(rows[["value", "ci_low", "ci_high"]])
     if cross_validated(fit):
         folds = rows[["fold_min", "fold_max"]].to_numpy()
@@ -155,6 +156,11 @@ def values(fit: Fit) -> pd.DataFrame:
     table["bounds"] = [f"{written(low)} to {written(high)}" for low, high in bounds]
     table["flags"] = [_marks(parameter) for parameter in rows.to_dict("records")]
     return table
+
+
+def _parameter_names(fit: Fit, rows: pd.DataFrame) -> list[str]:
+    pairs = rows[["learner", "parameter"]].to_numpy()
+    return [parameter_name(fit.record, learner, key) for learner, key in pairs]
 
 
 def _marks(parameter: dict[Any, Any]) -> str:
@@ -177,6 +183,7 @@ def flags(fit: Fit) -> list[str]:
 
 def _flags_of_parameters(fit: Fit, learner: str) -> Iterator[str]:
     parameters = fit.parameters[fit.parameters["learner"] == learner]
+    parameters = parameters.assign(parameter=_parameter_names(fit, parameters))
     at_bounds = []
     for parameter in parameters.to_dict("records"):
         if side := parameter["at_bound"]:

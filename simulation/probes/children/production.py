@@ -116,9 +116,9 @@ class Production(Probe):
     measures = {name: replace(x, sums_up=True) for name, x in measures.items()} | {
         "words_asked": Quantity("Words heard and not yet said", 0),
         "words_said_next": Quantity("Words said next", 0),
-        "child_vocabulary": Quantity("Words that the child has said", 0),
-        "learner_vocabulary": Quantity("Words that the learner knows", 0),
-        "heard_vocabulary": Quantity("Words heard", 0),
+        "child_vocabulary": Quantity("Words that the child has said", 0, unit="words"),
+        "learner_vocabulary": Quantity("Words that the learner knows", 0, unit="words"),
+        "heard_vocabulary": Quantity("Words heard", 0, unit="words"),
     }
 
     class Options(ProbeOptions):

@@ -75,13 +75,15 @@ class Concepts(ColumnProbe):
     needs_history = True
     usual_looks = "at up to about 50 evenly spaced checkpoints"
     measures = {
-        "keyword_columns": Quantity("Keyword columns", 0),
-        "used_columns": Quantity("Used columns", 0),
-        "columns_per_keyword": Quantity("Columns per keyword", 0),
+        "keyword_columns": Quantity("Keyword columns", 0, unit="columns"),
+        "used_columns": Quantity("Used columns", 0, unit="columns"),
+        "columns_per_keyword": Quantity("Columns per keyword", 0, unit="columns"),
         "top_share": Quantity("Share in the top column", 0, 1),
         "one_to_one": Quantity("Share of one-to-one keywords", 0, 1),
         "emerged_at": Quantity("Time of emergence", 0),
-        "presentations_to_emerge": Quantity("Presentations until emergence", 0),
+        "presentations_to_emerge": Quantity(
+            "Presentations until emergence", 0, unit="presentations"
+        ),
     }
     title = "The conceptual memory"
     shows = (Bespoke("concepts"),)

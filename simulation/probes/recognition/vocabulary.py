@@ -48,12 +48,16 @@ class Vocabulary(CriterionProbe):
 
     measures = {
         "words_known": Quantity(
-            "Words known", 0, baselines=("words_tested",), headline="all", count=True
+            "Words known", 0, baselines=("words_tested",), headline="all", count=True, unit="words"
         ),
-        "words_tested": Quantity("Words tested", 0),
-        "concepts_known": Quantity("Concepts known", 0, baselines=("concepts_tested",), count=True),
-        "concepts_tested": Quantity("Concepts tested", 0),
-        "translation_equivalents": Quantity("Pairs of translation equivalents", 0, count=True),
+        "words_tested": Quantity("Words tested", 0, unit="words"),
+        "concepts_known": Quantity(
+            "Concepts known", 0, baselines=("concepts_tested",), count=True, unit="concepts"
+        ),
+        "concepts_tested": Quantity("Concepts tested", 0, unit="concepts"),
+        "translation_equivalents": Quantity(
+            "Pairs of translation equivalents", 0, count=True, unit="pairs"
+        ),
     }
     title = "Vocabulary growth"
     shows = (Bespoke("vocabulary"),)

@@ -114,7 +114,7 @@ class Lexicon(ItemProbe):
         "precision": Quantity("Precision", 0, 1),
         "recall": Quantity("Recall", 0, 1),
         "best_f": Quantity("Best F (flattering)", 0, 1),
-        "lexicon_size": Quantity("Pairs in the lexicon", 0),
+        "lexicon_size": Quantity("Pairs in the lexicon", 0, unit="pairs"),
     }
     title = "The lexicon"
     shows = (Bespoke("lexicon"),)

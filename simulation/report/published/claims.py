@@ -8,7 +8,7 @@ import pandas as pd
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.elements import Element, Grid, Remark
-from firstwords.simulation.report.published.likeness import conditions_with, model_name
+from firstwords.simulation.report.published.likeness import conditions_with
 from firstwords.simulation.report.synthetic import with_its_data
 from firstwords.simulation.report.view import View
 from firstwords.simulation.scenario.published import Claim, Study
@@ -25,7 +25,8 @@ def judgements_of(view: View, study: Study) -> Judgements:
     conditions = conditions_with(view, study.when, view.record.scenario.probes[0]["name"])
     runs: dict[str, list[RunRow]] = {}
     for run in view.runs[view.runs["condition"].isin(conditions)].to_dict("records"):
-        runs.setdefault(model_name(run, view.results.settings), []).append(run)
+        model = view.label(run, ["learner", *view.results.settings])
+        runs.setdefault(model, []).append(run)
     saved = Saved(view.results)
     found = {model: judged(saved, study.claims, of_model) for model, of_model in runs.items()}
     return {model: verdicts for model, verdicts in found.items() if _count_measured(verdicts)}

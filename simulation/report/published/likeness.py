@@ -1,6 +1,6 @@
 """Which of our conditions repeat those of a published study."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -96,10 +96,5 @@ def _models(view: View, rows: pd.DataFrame) -> pd.Series:
         levels = rows["condition"].map(runs[factor])
         if factor != "learner" and levels.groupby(rows["case"]).nunique().max() > 1:
             varying.append(factor)
-    models = {run["condition"]: model_name(run, varying) for run in view.pictured}
+    models = {run["condition"]: view.label(run, ["learner", *varying]) for run in view.pictured}
     return rows["condition"].map(models)
-
-
-def model_name(run: RunRow, factors: Iterable[str]) -> str:
-    levels = [f"{factor} {run[factor]}" for factor in factors if run[factor]]
-    return ", ".join([run["learner"], *levels])

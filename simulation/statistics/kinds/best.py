@@ -19,6 +19,7 @@ from firstwords.simulation.statistics import numbers, phrases
 from firstwords.simulation.statistics.conditions import (
     Comparison,
     Condition,
+    FactorNames,
     Runs,
     is_at,
     joined,
@@ -106,9 +107,8 @@ class Best(Hypothesis):
     def factors(self) -> list[str]:
         return self.best
 
-    @property
-    def question(self) -> str:
-        return f"best {' x '.join(self.best)}"
+    def asking(self, name_of: FactorNames) -> str:
+        return f"best {' x '.join(map(name_of, self.best))}"
 
     def spelt_for(self, runs: Runs) -> Self:
         best = [runs.factor(name) for name in self.best]
@@ -141,10 +141,10 @@ class Best(Hypothesis):
         measuring = observe(replace(selection, comparison=_within(selection.comparison, late)))
         seek = self.seek or ("lowest" if self.over == "time" else selection.quantity.seek)
 
-        candidates = [
-            Candidate(cell, choosing.of(place).mean(), measuring.of(place))
-            for place, cell in enumerate(measuring.cells)
-        ]
+        candidates = []
+        for place, cell in enumerate(measuring.cells):
+            name = phrases.condition(cell.condition.levels, phrases.factor_names(selection))
+            candidates.append(Candidate(name, cell, choosing.of(place).mean(), measuring.of(place)))
         sign = 1 if seek == "lowest" else -1
         tie = choosing.rounding(choosing.scores) or 1  # so that a tie goes to the first
         candidates.sort(key=lambda candidate: sign * round(candidate.when_choosing / tie))
@@ -190,6 +190,7 @@ def choosing_replicates(replicates: Count) -> Count:
 
 @dataclass(eq=False)
 class Candidate:
+    name: str
     cell: Cell
     when_choosing: float  # its mean
     measured: np.ndarray  # its score in each of the other replicates
@@ -199,10 +200,6 @@ class Candidate:
     @property
     def levels(self) -> dict[str, str]:
         return self.cell.condition.levels
-
-    @property
-    def name(self) -> str:
-        return phrases.condition(self.levels)
 
 
 def _within(comparison: Comparison, replicates: list[int]) -> Comparison:

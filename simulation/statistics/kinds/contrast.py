@@ -12,7 +12,7 @@ from firstwords.encoders.basics.names import fold
 from firstwords.encoders.basics.settings import Several
 from firstwords.simulation.results.quantity import time_label
 from firstwords.simulation.statistics import phrases
-from firstwords.simulation.statistics.conditions import Condition, Runs, label_of
+from firstwords.simulation.statistics.conditions import Condition, FactorNames, Runs, label_of
 from firstwords.simulation.statistics.finding import Finding, Outcome, Series
 from firstwords.simulation.statistics.hypothesis import Hypothesis
 from firstwords.simulation.statistics.labels import Untestable
@@ -100,10 +100,9 @@ class Contrast(Hypothesis):
         compared = [levels for name, levels in self.compare.items() if fold(name) == "group"]
         return compared[0] if compared else super().groups
 
-    @property
-    def question(self) -> str:
+    def asking(self, name_of: FactorNames) -> str:
         pairs = [
-            f"{label_of({factor: first})} - {label_of({factor: second})}"
+            f"{label_of({factor: first}, name_of)} - {label_of({factor: second}, name_of)}"
             for factor, (first, second) in self.compare.items()
         ]
         return pairs[0] if len(pairs) == 1 else f"({pairs[0]}) x ({pairs[1]})"
@@ -168,9 +167,8 @@ class Difference(Finding):
         for cell in self.observed.cells:
             level = cell.condition.levels[factor]
             is_every_item = factor == "group" and cell.group == OVERALL
-            names[level] = (
-                "the items as a whole" if is_every_item else phrases.condition({factor: level})
-            )
+            name = phrases.condition({factor: level}, self.name_of)
+            names[level] = "the items as a whole" if is_every_item else name
         return list(names.values())
 
     def _where(self, direction: int) -> str:
@@ -208,7 +206,7 @@ class Difference(Finding):
         observed = self.observed
         found = []
         for place, cell in enumerate(observed.cells):
-            name = phrases.condition(cell.condition.levels)
+            name = phrases.cell_name(cell, observed)
             series = Series.of(name, cell, observed.of(place))
             if self.hypothesis.is_of_curves:
                 series.values = observed.of(place, observed.values).ravel()

@@ -9,7 +9,7 @@ import numpy as np
 
 from firstwords.encoders.basics.errors import listing
 from firstwords.encoders.basics.notes import written
-from firstwords.simulation.statistics.conditions import Condition, Runs, joined
+from firstwords.simulation.statistics.conditions import Condition, FactorNames, Runs, joined
 from firstwords.simulation.statistics.finding import Finding, Outcome, Series
 from firstwords.simulation.statistics.hypothesis import Hypothesis
 from firstwords.simulation.statistics.labels import Untestable
@@ -44,9 +44,8 @@ class Trend(Hypothesis):
     def factors(self) -> list[str]:
         return [self.trend]
 
-    @property
-    def question(self) -> str:
-        return f"trend over {self.trend}"
+    def asking(self, name_of: FactorNames) -> str:
+        return f"trend over {name_of(self.trend)}"
 
     def spelt_for(self, runs: Runs) -> Self:
         return self.model_copy(update={"trend": runs.factor(self.trend, *runs.drawn)})
@@ -149,7 +148,9 @@ class Slope(Finding):
 
     @property
     def blanks(self) -> dict[str, str]:
-        return super().blanks | {"setting": self.selection.results.label_of(self.setting)}
+        label = self.selection.results.label_of(self.setting)
+        has_label = label != self.setting
+        return super().blanks | {"setting": label if has_label else self.name_of(self.setting)}
 
     @cached_property
     def units(self) -> Units:
@@ -175,7 +176,7 @@ class Slope(Finding):
 
     @property
     def axis(self) -> str:
-        return self.selection.results.label_of(self.setting).removeprefix("the ")
+        return self.name_of(self.setting)
 
     def series(self) -> list[Series]:
         return [self.series_of(0, "", self.estimate)]

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import AfterValidator
 
 from firstwords.simulation.statistics import phrases
-from firstwords.simulation.statistics.conditions import Condition, Runs, label_of
+from firstwords.simulation.statistics.conditions import Condition, FactorNames, Runs, label_of
 from firstwords.simulation.statistics.finding import Outcome, Series
 from firstwords.simulation.statistics.hypothesis import Hypothesis
 from firstwords.simulation.statistics.kinds.contrast import TwoLevels, spelt_pairs
@@ -63,10 +63,9 @@ class TrendDifference(Hypothesis):
     def factors(self) -> list[str]:
         return [self.trend, *self.compare]
 
-    @property
-    def question(self) -> str:
-        first, second = map(label_of, self.required)
-        return f"trend over {self.trend}: {first} - {second}"
+    def asking(self, name_of: FactorNames) -> str:
+        first, second = (label_of(levels, name_of) for levels in self.required)
+        return f"trend over {name_of(self.trend)}: {first} - {second}"
 
     def spelt_for(self, runs: Runs) -> Self:
         trend = runs.factor(self.trend, *runs.drawn)
@@ -121,7 +120,7 @@ class SlopeDifference(Slope):
     @property
     def names(self) -> list[str]:
         """Of the two sides."""
-        return [phrases.condition(levels) for levels in self.hypothesis.required]
+        return [phrases.condition(levels, self.name_of) for levels in self.hypothesis.required]
 
     @property
     def clauses(self) -> Mapping[Outcome, str]:

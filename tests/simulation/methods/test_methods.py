@@ -300,7 +300,7 @@ def test_a_dotted_key_has_a_plain_label(speech):
     labels = {
         "schedules.plain.utterances": "the number of utterances",
         "schedules.plain.spacing.gap": "the gap",
-        "schedules.plain.shares.sex.f": "the shares of the utterances (sex, f)",
+        "schedules.plain.shares.sex.f": "the share of utterances with sex f",
         "schedules.home.stages.early.snr": "the signal-to-noise ratio",
         "schedules.home.caregiver.start": "the number of keywords at the start",
         "learners.a.forgetting": "the forgetting rate",

@@ -41,7 +41,7 @@ def test_levels_match_by_value_and_a_learner_is_never_set_against_itself(swept):
 def test_pooling_averages_within_replicates(swept):
     row = swept.row(pool=KM, where={"learner": "isa"})
     assert (row.estimate, row.replicates) == (pytest.approx(0.2), 3)
-    assert f"averaged over {KM}" in row.verdict
+    assert "averaged over km (isa)" in row.verdict
     assert np.isnan(row.speakers)
 
 
