@@ -1,5 +1,7 @@
+import html
 import itertools
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -130,6 +132,42 @@ def quick_run(tmp_path):
         return run(scenario, out or next(folders), **{"jobs": 1, "report": False} | options)
 
     return go
+
+
+def _keys_in(tree):
+    if isinstance(tree, dict):
+        yield from tree
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for branch in tree:
+            yield from _keys_in(branch)
+
+
+@pytest.fixture
+def page_faults():
+    """What a reader of a report must never meet: keys, backticks, dead links, bare acronyms."""
+
+    def find(stored):
+        page = (stored.folder / "report.html").read_text("utf-8")
+        anchors = re.findall(r' id="([^"]*)"', page)
+        faults = [f"#{to}" for to in re.findall(r'href="#([^"]*)"', page) if anchors.count(to) != 1]
+
+        # Code is there to be typed, and the scenario at the end is given as its file has it.
+        prose = re.sub(r"<(style|script|pre|code)\b.*?</\1>", " ", page, flags=re.S)
+        results, _, glossary = prose.partition('<h2 id="files">')
+        results, glossary = (
+            html.unescape(re.sub("<[^>]*>", " ", part)) for part in (results, glossary)
+        )
+        faults += re.findall("`.{0,20}", results + glossary)
+        faults += re.findall(r"\b(?:corpus|encoder|visual|learners|schedules|probes)\.\w+", results)
+        keys = {
+            key for key in _keys_in(stored.record.model_dump(exclude={"corpora"})) if "_" in key
+        }
+        faults += sorted(keys & set(re.findall(r"[\w.]*\w", results)))
+        acronyms = set(re.findall(r"\b[A-Z]{2,}\b", results)) - {"PDF", "CSV", "CC", "BY"}
+        return faults + sorted(acronym for acronym in acronyms if acronym not in glossary)
+
+    return find
 
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking

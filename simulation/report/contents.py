@@ -55,4 +55,15 @@ def probe_section(view: View, name: str) -> Section:
     # Hypotheses and tables go by the name, and a scenario may have several probes of one kind.
     if title and name != probe.options["kind"]:
         title += f" ({name})"
-    return Section(title or name, parts, truncated=probe.truncated, stamp=stamp_of(record, [name]))
+    stamp = stamp_of(record, [name])
+    section = Section(title or name, parts, truncated=probe.truncated, stamp=stamp)
+    if _has_a_twin(probe):
+        for picture in section.pictures:
+            picture.note = f"{section.title}. {picture.note}".strip()
+    return section
+
+
+def _has_a_twin(probe: SavedProbe) -> bool:
+    """Two probes of one kind draw figures that look alike."""
+    kinds = [options["kind"] for options in probe.view.record.scenario.probes]
+    return kinds.count(probe.options["kind"]) > 1

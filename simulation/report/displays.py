@@ -59,9 +59,9 @@ def groups_not_shown(probe: SavedProbe, shown: list[Element]) -> Iterator[Elemen
             if not quantity.headline or summary.empty:
                 continue
             if summary["group"].nunique() <= _MOST_GROUPS_OVER_TIME and not summary["final"].all():
-                yield Picture(
-                    f"{probe.name}-{measure}-over-time-by-{column}",
-                    f"{quantity.label} over time, by {column}. {probe.over_replicates}",
+                yield probe.picture_of_means(
+                    f"{measure}-over-time-by-{column}",
+                    f"{quantity.label} over time, by {column}.",
                     probe.curves(measure, column),
                 )
             if not has_dots and summary["final"].any():
@@ -115,10 +115,11 @@ def _measure_plot(display: MeasurePlot, probe: ProbeView) -> Iterator[Element]:
         which = "" if display.by == "all" else f" by {display.by}"
         yield Remark(f"There is no value of the measure “{measure}”{which} to draw.")
         return
-    yield Picture(
-        f"{probe.name}-{display.name or name}",
-        f"{display.caption or caption} {probe.over_replicates}",
+    yield probe.picture_of_means(
+        display.name or name,
+        display.caption or caption,
         probe.course(measure) if display.by == "all" else probe.dots(measure, display.by),
+        measure if display.by in ("all", probe.quantity(measure).headline) else "",
     )
 
 
@@ -151,7 +152,7 @@ def _line_plot(display: LinePlot, probe: ProbeView) -> Iterator[Element]:
         return
     summary = summarise(pd.concat(frames), ["panel", "condition", "colour", "x"])
     chart = Lines(summary, display.x, display.y, probe.colours)
-    yield _picture(display, probe, probe.over_replicates, chart)
+    yield probe.picture_of_means(_name(display), display.caption, chart)
 
 
 @_elements.register
@@ -164,7 +165,7 @@ def _scatter_plot(display: ScatterPlot, probe: ProbeView) -> Iterator[Element]:
         yield _nothing_in(display)
         return
     chart = Scatters(pd.concat(frames), display.x, display.y, probe.colours)
-    yield _picture(display, probe, f"This is {probe.replicate}.", chart)
+    yield probe.picture_of_one(_name(display), display.caption, chart)
 
 
 @_elements.register
@@ -183,7 +184,7 @@ def _heat_map(display: HeatMap, probe: ProbeView) -> Iterator[Element]:
     highest = max(np.nanmax(shown.values) for shown in maps)
     limits = (lowest, highest if highest > lowest else lowest + 1)
     chart = Maps(maps, (display.x, display.y, display.value), limits=limits)
-    yield _picture(display, probe, f"This is {probe.replicate}.", chart)
+    yield probe.picture_of_one(_name(display), display.caption, chart)
 
 
 def _sides(matrix: pd.DataFrame) -> tuple[list, list]:
@@ -201,10 +202,10 @@ def _network_plot(display: NetworkPlot, probe: ProbeView) -> Iterator[Element]:
         yield _nothing_in(display)
         return
     chart = Networks(pd.concat(frames), probe.colours)
-    how = f"This is {probe.replicate}. A node with no room for its name is named in the CSV."
+    caption = f"{display.caption} A node with no room for its name is named in the CSV."
     if chart.thinned:
-        how += f" Only the {MOST_NODES} nodes with the most links are drawn."
-    yield _picture(display, probe, how, chart)
+        caption += f" Only the {MOST_NODES} nodes with the most links are drawn."
+    yield probe.picture_of_one(_name(display), caption.strip(), chart)
 
 
 @_elements.register
@@ -215,7 +216,7 @@ def _listing(display: Listing, probe: ProbeView) -> Iterator[Element]:
     for run, table in tables:
         for column in table.select_dtypes(float):
             table[column] = table[column].map(_cell)
-        caption = f"{display.caption} For {run['condition']}, in {probe.replicate}."
+        caption = f"{display.caption} For {run['condition']}. {probe.one_replicate}"
         yield Grid(caption.strip(), table)
 
 
@@ -233,9 +234,8 @@ def _points(table: pd.DataFrame, display: LinePlot | ScatterPlot) -> pd.DataFram
     return points[np.isfinite(points.astype(float)).all(axis=1)]
 
 
-def _picture(display: OfTable, probe: ProbeView, how: str, chart: Any) -> Picture:
-    name = f"{probe.name}-{display.name or display.table}"
-    return Picture(name, f"{display.caption} {how}".strip(), chart)
+def _name(display: OfTable) -> str:
+    return display.name or display.table
 
 
 def _nothing_in(display: OfTable) -> Remark:

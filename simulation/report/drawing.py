@@ -35,6 +35,7 @@ _STYLE: Any = {
     **_PLAIN_TEXT,
 }
 _DPI = 150
+_FOOT_LINE = 0.13  # inches
 
 
 class _Drawing(NamedTuple):
@@ -157,12 +158,7 @@ def _fill(figure: "Figure", picture: Picture, stamp: str) -> Lettering:
     from matplotlib.font_manager import FontProperties
 
     picture.draw(figure)
-    if picture.stamp is not None:
-        stamp = picture.stamp
-    if stamp:
-        # A figure travels without its report, so it must say this itself.
-        words = textwrap.fill(f"Data: {stamp}", int(15 * figure.get_figwidth()))
-        figure.supxlabel(words, x=0.995, ha="right", fontsize="small", color=GREY)
+    _write_foot(figure, picture, stamp if picture.stamp is None else picture.stamp)
     # Larger type needs a larger figure, or its labels would collide.
     sizes: Any = ("font.size", "axes.labelsize", "xtick.labelsize", "legend.fontsize")
     points = max(FontProperties(size=rcParams[size]).get_size_in_points() for size in sizes)
@@ -171,6 +167,14 @@ def _fill(figure: "Figure", picture: Picture, stamp: str) -> Lettering:
     if annotate := getattr(picture.draw, "annotate", None):
         annotate(figure)
     return give_fonts(figure)
+
+
+def _write_foot(figure: "Figure", picture: Picture, stamp: str) -> None:
+    said = [picture.note, picture.basis, f"Data: {stamp}" if stamp else ""]
+    lines = textwrap.wrap(" ".join(filter(None, said)), int(15 * figure.get_figwidth()))
+    if lines:
+        figure.supxlabel("\n".join(lines), x=0.005, ha="left", fontsize="small", color=GREY)
+        figure.set_figheight(figure.get_figheight() + _FOOT_LINE * (len(lines) - 1))
 
 
 def _png(figure: "Figure") -> bytes:

@@ -1,7 +1,7 @@
 """What a report is made of. The template tells the elements apart by their `kind`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 import pandas as pd
@@ -37,9 +37,18 @@ class Drawn:
         return self.rows
 
 
+# What an answer is about. The page links it to the first figure or table that has this topic.
+Topic = tuple[Hashable, ...]
+
+
 @dataclass
 class Picture:
-    """`stamp` names its data if they are synthetic. With None, it gets that of the whole study."""
+    """A figure travels without its page, so its foot has its `note`, `basis` and `stamp`.
+
+    The `note` is what the page around it makes plain, such as the answer that it shows. The `basis`
+    says which replicates it shows, and also ends the caption. `stamp` names its data if they are
+    synthetic. With None, it gets that of the whole study.
+    """
 
     kind: ClassVar[str] = "picture"
     name: str
@@ -47,6 +56,10 @@ class Picture:
     draw: Chart
     stamp: str | None = None
     png: str = ""  # in base 64, once drawn
+    _: KW_ONLY
+    note: str = ""
+    basis: str = ""
+    topics: Sequence[Topic] = ()
 
 
 @dataclass
@@ -56,6 +69,7 @@ class Grid:
     kind: ClassVar[str] = "grid"
     caption: str
     frame: pd.DataFrame
+    topics: Sequence[Topic] = ()
 
 
 @dataclass
@@ -73,7 +87,7 @@ class Remark:
     text: str
     heading: str = ""
     small_print: str = ""
-    figure: Picture | None = None  # that shows it
+    topic: Topic = ()
 
 
 @dataclass
@@ -109,6 +123,7 @@ class Section:
     stamp: str | None = None
 
     def __post_init__(self) -> None:
+        self.parts = [part for part in self.parts if not _is_empty(part)]
         for picture in self.pictures:
             if picture.stamp is None:
                 picture.stamp = self.stamp
@@ -120,8 +135,15 @@ class Section:
         return [part for part in self.parts if isinstance(part, Picture)]
 
 
-def under_heading(heading: str, paragraphs: Sequence[str]) -> list[Remark]:
-    remarks = [Remark(paragraph) for paragraph in paragraphs]
+def _is_empty(part: Element) -> bool:
+    return isinstance(part, Grid) and part.frame.empty
+
+
+def about(topic: Topic, texts: Iterable[str]) -> list[Remark]:
+    return [Remark(text, topic=topic) for text in texts]
+
+
+def under_heading(heading: str, remarks: list[Remark]) -> list[Remark]:
     if remarks:
         remarks[0].heading = heading
     return remarks

@@ -10,11 +10,32 @@ from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.losses import LIKELIHOOD
 from firstwords.simulation.report.charts import MOST_PANELS
 from firstwords.simulation.report.colours import COLOURS, in_turn
-from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark, Section
-from firstwords.simulation.report.fit_charts import draw_answers, draw_ranking, draw_shares
+from firstwords.simulation.report.elements import (
+    Drawn,
+    Element,
+    Grid,
+    Picture,
+    Remark,
+    Section,
+    Topic,
+)
+from firstwords.simulation.report.fit_charts import (
+    RankingLabels,
+    draw_answers,
+    draw_ranking,
+    draw_shares,
+)
+from firstwords.simulation.report.synthetic import on_synthetic_data
 from firstwords.simulation.scenario.portable import FITTED
 from firstwords.simulation.statistics.numbers import number
-from firstwords.simulation.summaries import ranking
+from firstwords.simulation.summaries import gaze_fit, ranking
+
+RANKING: Topic = ("ranking",)
+
+
+def answer(fit: Fit) -> str:
+    conclusion = (gaze_fit if fit.record.is_of_looks else ranking).conclusion(fit)
+    return on_synthetic_data(conclusion) if fit.record.synthetic else conclusion
 
 
 def sections(fit: Fit, palette: Sequence[str] = COLOURS) -> Iterator[Section]:
@@ -30,25 +51,44 @@ def sections(fit: Fit, palette: Sequence[str] = COLOURS) -> Iterator[Section]:
         yield Section("Each participant", [Grid(caption, ranking.participants(fit))])
 
 
+def ranking_picture(fit: Fit, colours: dict[str, str], labels: RankingLabels) -> Picture:
+    loss = fit.loss.column
+    columns = ["learner", loss]
+    basis = ""
+    if ranking.cross_validated(fit):
+        columns += [f"cv_{loss}", "cv_low", "cv_high", "behind", "behind_low", "behind_high"]
+        basis = (
+            f"Lines are 95% intervals over {labels.units}. The answer rests on those at the right, "
+            f"which pair the two on the same {labels.units}."
+        )
+    losses = fit.ranking[columns].assign(noise_floor=fit.noise_floor)
+    return Picture(
+        "ranking",
+        f"{labels.loss.capitalize()}, summed over the {labels.observations}. Less is better.",
+        Drawn(partial(draw_ranking, colours, labels), losses),
+        note=answer(fit),
+        basis=basis,
+        topics=[RANKING],
+    )
+
+
 def _ranking(fit: Fit, colours: dict[str, str]) -> Section:
     loss = fit.loss
     units = f"{fit.record.unit}s"
-    columns = ["learner", loss.column]
-    caption = f"{loss.name.capitalize()}, summed over the {loss.observations}. Less is better."
-    advice = ""
+    labels = RankingLabels(
+        loss.column, loss.name, loss.observations, units, loss.baseline, loss.baseline_is
+    )
+    caption = f"Each learner's {loss.name}."
     if ranking.cross_validated(fit):
-        columns += [f"cv_{loss.column}", "cv_low", "cv_high"]
-        caption += f" Lines are 95% intervals over {units}."
-        advice = (
-            "To compare two learners, read the distance behind the first. It pairs them on the "
+        caption += (
+            " To compare two learners, read the distance behind the first. It pairs them on the "
             f"same {units}, so it is sharper than their own intervals."
         )
-    losses = fit.ranking[columns].assign(noise_floor=fit.noise_floor)
     parts: list[Element] = [
-        Picture("ranking", caption, Drawn(partial(draw_ranking, colours, loss, units), losses)),
-        Grid(advice, ranking.ranked(fit)),
+        ranking_picture(fit, colours, labels),
+        Grid(caption, ranking.ranked(fit)),
     ]
-    grounds = Remark(" ".join(ranking.grounds(fit)))
+    grounds = Remark(" ".join(ranking.grounds(fit)), topic=RANKING)
     return Section("Which learner is nearest to people", parts, answers=[grounds])
 
 
@@ -59,7 +99,7 @@ def _predictions(fit: Fit, colours: dict[str, str]) -> Section:
     how = ""
     if ranking.cross_validated(fit):
         rows["predicted"] = rows["cv_predicted"]
-        how = f"The {fit.record.unit}s are predicted by values fitted without them. "
+        how = f"The {fit.record.unit}s are predicted by values fitted without them."
     if fit.loss == LIKELIHOOD:
         parts = _of_answers(rows, how, colours)
     else:
@@ -76,9 +116,9 @@ def _of_shares(rows: pd.DataFrame, how: str, colours: dict[str, str]) -> list[El
     means = pd.concat([people, predicted.unstack(sort=False)], axis=1)
     table = means.map(partial(number, decimals=2))
     table = table.reset_index(names="condition", allow_duplicates=True)
-    caption = f"{how}A perfect prediction lies on the diagonal."
+    caption = "People's shares correct against those predicted. The diagonal is perfect."
     return [
-        Picture("predictions", caption, Drawn(partial(draw_shares, colours), rows)),
+        Picture("predictions", caption, Drawn(partial(draw_shares, colours), rows), basis=how),
         Grid("The mean share correct in each condition.", table),
     ]
 
@@ -91,10 +131,12 @@ def _of_answers(rows: pd.DataFrame, how: str, colours: dict[str, str]) -> list[E
     )
     means = np.exp(log_chances.groupby(["learner", "time_asked"], sort=False).mean()).reset_index()
     caption = (
-        f"{how}The chance that each learner gave to the very answers that people gave, right or "
+        "The chance that each learner gave to the very answers that people gave, right or "
         "wrong, as a geometric mean. Higher is better."
     )
-    return [Picture("predictions", caption, Drawn(partial(draw_answers, colours), means))]
+    return [
+        Picture("predictions", caption, Drawn(partial(draw_answers, colours), means), basis=how)
+    ]
 
 
 def _fitted_values(fit: Fit) -> Section:

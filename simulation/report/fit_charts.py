@@ -1,10 +1,10 @@
 """The figures of a fit."""
 
-from typing import TYPE_CHECKING
+import textwrap
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from firstwords.simulation.folders.losses import Loss
 from firstwords.simulation.report.charts import (
     DOTTED,
     Entries,
@@ -17,31 +17,58 @@ from firstwords.simulation.report.charts import (
 from firstwords.simulation.report.colours import GREY
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
+class RankingLabels(NamedTuple):
+    column: str  # of the loss
+    loss: str
+    observations: str
+    units: str  # what is held out
+    baseline: str  # its row
+    baseline_is: str
+
+
 def draw_ranking(
-    colours: dict[str, str], loss: Loss, units: str, rows: pd.DataFrame, figure: "Figure"
+    colours: dict[str, str], labels: RankingLabels, rows: pd.DataFrame, figure: "Figure"
 ) -> None:
-    (axes,) = panels(figure, [""], (6, 0.6 + 0.3 * len(rows)))
+    """Each learner's loss and, if any data were held out, how far it is behind the first."""
+    held_out = f"cv_{labels.column}"
+    height = 0.8 + 0.3 * len(rows)
+    if held_out in rows:
+        axes, behind = panels(figure, ["", ""], (4, height), sharey=True)
+    else:
+        (axes,) = panels(figure, [""], (6, height))
     places = range(len(rows))
     row_colours = [colours.get(name, GREY) for name in rows["learner"]]
     styles: Entries = {}
-    held_out = f"cv_{loss.column}"
     if held_out in rows:
         axes.hlines(places, rows["cv_low"], rows["cv_high"], row_colours)
         axes.scatter(rows[held_out], places, 36, row_colours, zorder=3)
-        styles[f"held-out {units}"] = legend_entry(axes, "o-", color=ink())
-        baseline = rows.set_index("learner")[held_out][loss.baseline]
-        styles[loss.baseline_is] = axes.axvline(baseline, color=GREY, lw=0.9, dashes=(4, 2))
-    axes.scatter(rows[loss.column], places, 90, row_colours, marker="|", zorder=3)
+        styles[f"held-out {labels.units}"] = legend_entry(axes, "o-", color=ink())
+        baseline = rows.set_index("learner")[held_out][labels.baseline]
+        styles[labels.baseline_is] = axes.axvline(baseline, color=GREY, lw=0.9, dashes=(4, 2))
+        _draw_behind(behind, rows, row_colours, labels.loss)
+    axes.scatter(rows[labels.column], places, 90, row_colours, marker="|", zorder=3)
     styles["fitted"] = legend_entry(axes, "|", color=ink(), ms=9)
     floor = rows["noise_floor"].iloc[0]
     if pd.notna(floor):
         styles["noise floor"] = axes.axvline(floor, **DOTTED)
     axes.set_yticks(places, rows["learner"])
-    axes.set(xlabel=loss.name.capitalize(), xlim=(0, None), ylim=(len(rows) - 0.5, -0.5))
+    axes.set(xlabel=labels.loss.capitalize(), xlim=(0, None), ylim=(len(rows) - 0.5, -0.5))
     legend(figure, styles)
+
+
+def _draw_behind(axes: "Axes", rows: pd.DataFrame, colours: list[str], loss: str) -> None:
+    others = rows[1:]
+    places = range(1, len(rows))
+    axes.axvline(0, color=GREY, lw=0.9)
+    axes.hlines(places, others["behind_low"], others["behind_high"], colours[1:])
+    axes.scatter(others["behind"], places, 36, colours[1:], zorder=3)
+    axes.locator_params("x", nbins=5)
+    label = f"Held-out {loss}, minus that of {rows['learner'].iloc[0]}"
+    axes.set_xlabel(textwrap.fill(label, 40))
 
 
 def draw_shares(colours: dict[str, str], rows: pd.DataFrame, figure: "Figure") -> None:

@@ -18,7 +18,9 @@ from firstwords.simulation.report.charts import (
     panels,
 )
 from firstwords.simulation.report.colours import COLOURS, GREY
-from firstwords.simulation.report.elements import Drawn, Grid, Picture, Remark, Section
+from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark, Section
+from firstwords.simulation.report.fit import RANKING, ranking_picture
+from firstwords.simulation.report.fit_charts import RankingLabels
 from firstwords.simulation.results.quantity import time_label
 from firstwords.simulation.statistics.numbers import number
 from firstwords.simulation.summaries import gaze_fit, ranking
@@ -36,8 +38,9 @@ def sections(fit: Fit) -> Iterator[Section]:
         "a wider range may fit better."
     )
     flags = [Remark(flag) for flag in ranking.flags(fit)]
-    parts = [*flags, Grid(caption, gaze_fit.values(fit)), Remark(gaze_fit.REUSE.replace("`", ""))]
-    yield Section("Fitted values", parts, answers=[Remark(gaze_fit.grounds(fit))])  # type: ignore[arg-type]
+    parts: list[Element] = [*flags, Grid(caption, gaze_fit.values(fit)), Remark(gaze_fit.REUSE)]
+    grounds = Remark(gaze_fit.grounds(fit), topic=RANKING)
+    yield Section("Fitted values", parts, answers=[grounds])
 
     rows = fit.predictions[fit.predictions["learner"] == GAZE].reset_index(drop=True)
     rows["defaults"] = fit.observed["predicted"].to_numpy()
@@ -49,7 +52,17 @@ def sections(fit: Fit) -> Iterator[Section]:
     )
     others = rows[rows["time"].isna()].groupby("summary", sort=False)[list(_WHO)].mean()
     table = others.rename(columns=_WHO).map(number).reset_index()
-    yield Section("Children against the model", [curves, Grid("The other summaries.", table)])
+    labels = RankingLabels(
+        "sse",
+        "weighted squared error",
+        "summaries",
+        "groups of children",
+        fit.baseline,
+        "the defaults",
+    )
+    errors = ranking_picture(fit, {GAZE: COLOURS[0]}, labels)
+    summaries = Grid("The other summaries of the looks, as means over the ages.", table)
+    yield Section("Children against the model", [errors, curves, summaries])
 
 
 def _curves(rows: pd.DataFrame) -> pd.DataFrame:

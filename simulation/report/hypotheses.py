@@ -8,11 +8,12 @@ import pandas as pd
 
 from firstwords.simulation.report.charts import MOST_NAMED
 from firstwords.simulation.report.colours import GREY
-from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section
-from firstwords.simulation.report.hypothesis_charts import NINETY, HypothesisChart
+from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section, Topic
+from firstwords.simulation.report.hypothesis_charts import DIFFERING, NINETY, HypothesisChart
 from firstwords.simulation.report.probe_view import SAME_CHANCE
 from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.report.view import View
+from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.statistics import answers, phrases, verdict
 from firstwords.simulation.statistics.families import (
     Answer,
@@ -25,7 +26,30 @@ from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.statistics.selection import GUESSING
 
 _MOST_ROWS = 6  # of one figure; further comparisons go into another
-_COLUMNS = ["given", "shows", "of", "replicate", "along", "value", "low", "high"]
+_COLUMNS = [
+    "given",
+    "shows",
+    "of",
+    "replicate",
+    "along",
+    "value",
+    "low",
+    "high",
+    "holds",
+    "verdict",
+]
+
+
+def _topic(answer: Answer) -> Topic:
+    return "finding", id(answer)
+
+
+def opening(view: View) -> list[Remark]:
+    every_answer = flattened(declared_answers(view.results))
+    remarks = [Remark(sentence) for sentence in answers.opening(every_answer)]
+    for remark, finding in zip(remarks, answers.quoted(every_answer), strict=False):
+        remark.topic = _topic(finding)
+    return remarks
 
 
 def sections(view: View) -> Iterator[Section]:
@@ -36,11 +60,10 @@ def sections(view: View) -> Iterator[Section]:
     parts: list[Element] = []
     for own in by_hypothesis:
         heading = answers.heading(own[0])
-        pictures = _pictures(view, findings_among(own))
-        if pictures:
-            parts += [Remark("", heading), *{id(each): each for each in pictures.values()}.values()]
+        if pictures := list(_pictures(view, findings_among(own))):
+            parts += [Remark("", heading), *pictures]
         for answer in own:
-            said = Remark(answers.sentence(answer), figure=pictures.get(id(answer)))
+            said = Remark(answers.sentence(answer), topic=_topic(answer))
             at_the_top.append(replace(said, heading=heading) if answer is own[0] else said)
             at_the_top += _grounds(answer, next(cautions))
             if isinstance(answer, Finding) and (details := answer.details()):
@@ -52,36 +75,50 @@ def sections(view: View) -> Iterator[Section]:
 
 def _grounds(answer: Answer, cautions: list[str]) -> Iterator[Grid | Remark]:
     if isinstance(answer, Finding):
-        yield Grid("", verdict.holds_over(answer))
+        caption = f"{_measure_label(answer)}. {_estimate_label(answer)}."
+        yield Grid(caption, verdict.holds_over(answer))
     if cautions:
         yield Remark("", small_print=" ".join(cautions))
 
 
-def _pictures(view: View, findings: list[Finding]) -> dict[int, Picture]:
-    """The picture that shows each finding, by the finding's `id`."""
-    found: dict[int, Picture] = {}
-    for start in range(0, len(findings), _MOST_ROWS):
-        some = findings[start : start + _MOST_ROWS]
-        suffix = f"-{start // _MOST_ROWS + 1}" if start else ""
-        picture = Picture(
+def _pictures(view: View, findings: list[Finding]) -> Iterator[Picture]:
+    for place, some in enumerate(_sharing_axes(findings), 1):
+        suffix = f"-{place}" if place > 1 else ""
+        yield Picture(
             f"hypothesis-{some[0].hypothesis.title}{suffix}",
             _caption(some),
             _chart(view, some),
             stamp_of(view.record, [finding.selection.probe for finding in some]),
+            basis=_basis(some[0]),
+            topics=[_topic(finding) for finding in some],
         )
-        found |= {id(finding): picture for finding in some}
-    return found
+
+
+def _sharing_axes(findings: list[Finding]) -> Iterator[list[Finding]]:
+    """The rows of a figure have one label for each axis, so their units must be the same."""
+    alike: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        alike.setdefault((_measure_label(finding), _estimate_label(finding)), []).append(finding)
+    for same in alike.values():
+        for start in range(0, len(same), _MOST_ROWS):
+            yield same[start : start + _MOST_ROWS]
+
+
+def _basis(finding: Finding) -> str:
+    basis = "Intervals are 95% unless marked. Any on the left are over replicates."
+    if finding.family > 1:
+        basis += f" The answer is corrected for {finding.family} tests, and the intervals are not."
+    return basis
 
 
 def _caption(findings: list[Finding]) -> str:
     first = findings[0]
     caption = (
-        "Left: the data that were tested. Any means have 95% intervals over replicates. Right: "
-        f"the {first.estimate_name}, with its 95% interval over each thing that it might hold for. "
-        "The intervals are not adjusted for the other tests."
+        f"Left: the data that were tested. Right: the {first.estimate_name}, with its interval "
+        "over each thing that it might hold for."
     )
     if first.hypothesis.is_of_curves:
-        caption += " They are for the gap between the curves' means."
+        caption += " Those intervals are for the gap between the curves' means."
     if first.hypothesis.margin:
         caption += " To show equivalence, the thick 90% interval must lie within the margin."
     if first.hypothesis.over == "time":
@@ -105,17 +142,21 @@ def _chart(view: View, findings: list[Finding]) -> HypothesisChart:
             shared = {colour_of_run[key] for key in series.runs}
             colours[given, series.name] = shared.pop() if len(shared) == 1 else GREY
         own.append(pd.DataFrame([*_of_the_estimate(finding), *_chance(view, finding)]))
+        own += _where_curves_differ(finding)
         frames.append(pd.concat(own).assign(given=given))
     rows = pd.concat(frames, ignore_index=True).reindex(columns=_COLUMNS)
     first = findings[0]
     return HypothesisChart(
         rows.astype({"replicate": "Int64"}),
         measure=_measure_label(first),
-        estimate=first.units.heading(first.estimate_label),
+        estimate=_estimate_label(first),
+        answers={answers.given(finding): verdict.answer(finding) for finding in findings},
         estimate_name=first.estimate_name,
         axis=first.axis,
         colours=colours,
+        factor=first.units.factor,
         is_percent=first.units.factor == 100,
+        effect="differs somewhere" if first.hypothesis.is_of_curves else "differs from 0",
         truncated=is_truncated,
     )
 
@@ -124,6 +165,20 @@ def _measure_label(finding: Finding) -> str:
     what = phrases.what(finding.observed)
     unit = f" ({finding.units.name})" if finding.hypothesis.over == "time" else ""
     return what[0].upper() + what[1:] + unit
+
+
+def _estimate_label(finding: Finding) -> str:
+    label = finding.estimate_label
+    if finding.hypothesis.is_of_curves:
+        label = f"Mean {uncapitalised(label)}"
+    return finding.units.heading(label)
+
+
+def _where_curves_differ(finding: Finding) -> Iterator[pd.DataFrame]:
+    level = finding.basis
+    if level.curve and level.difference.holds:
+        along = finding.observed.checkpoints[level.curve.directions != 0]
+        yield pd.DataFrame({"shows": DIFFERING, "of": "", "along": along})
 
 
 def _of_series(series: Series, finding: Finding) -> Iterator[pd.DataFrame]:
@@ -156,9 +211,9 @@ def _of_the_estimate(finding: Finding) -> Iterator[dict]:
         for shows, test in ((finding.estimate_name, level.difference), (NINETY, level.equivalence)):
             if shows != NINETY or test.exists:
                 limits = {"value": finding.estimate, "low": test.low, "high": test.high}
-                yield {"shows": shows, "of": over} | {
-                    key: step * each for key, each in limits.items()
-                }
+                scaled = {key: step * each for key, each in limits.items()}
+                outcome = {"holds": test.holds, "verdict": level is finding.basis}
+                yield {"shows": shows, "of": over, **scaled, "per": finding.units.step, **outcome}
     if margin := finding.hypothesis.margin:
         yield {"shows": "margin", "of": "", "low": -step * margin, "high": step * margin}
 

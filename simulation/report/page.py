@@ -18,9 +18,11 @@ from firstwords.simulation.methods.remarks import corpus_line, counted, left_out
 from firstwords.simulation.report.contents import sections_of
 from firstwords.simulation.report.drawing import draw_all, in_current_style, pictures_of
 from firstwords.simulation.report.elements import Grid, Section
-from firstwords.simulation.report.opening import opening
+from firstwords.simulation.report.links import Links
+from firstwords.simulation.report.opening import opening_sentences
 from firstwords.simulation.report.synthetic import flag_of, stamp_of
-from firstwords.simulation.report.terms import terms_in
+from firstwords.simulation.report.terms import learners_of, terms_in
+from firstwords.simulation.report.typesetting import text_and_code
 from firstwords.simulation.scenario.portable import as_yaml
 from firstwords.simulation.summaries.ranking import data_line
 from firstwords.simulation.workers.tasks import Here
@@ -56,6 +58,7 @@ def _html(stored: Results | Fit, sections: list[Section]) -> str:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
+    environment.globals["text_and_code"] = text_and_code
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     if isinstance(stored, Fit):
         template = environment.get_template("fit.html.jinja")
@@ -65,18 +68,27 @@ def _html(stored: Results | Fit, sections: list[Section]) -> str:
         facts = _facts_of_runs(stored)
 
     record = stored.record
-    answer = opening(stored)
+    opening = opening_sentences(stored)
     notes = remarks(record)
+    said = [
+        record.scenario.description,
+        *(sentence.text for sentence in opening),
+        *_texts(sections),
+        *notes,
+        facts["data"] if isinstance(stored, Fit) else "Runs, replicates and seed",
+    ]
     return template.render(
         record=record,
-        opening=answer,
+        opening=opening,
+        links=Links(sections),
         sections=sections,
         synthetic=flag_of(record),
         notes=notes,
         left_out=left_out(record),
         counted=counted,
         files={name: what for name, what in FILES.items() if _has_content(stored.folder / name)},
-        terms=terms_in(" ".join([answer, *_texts(sections), *notes])),
+        terms=terms_in(" ".join(said)),
+        learners=learners_of(record),
         sources=[work.formatted() for work in methods_of(stored).works],
         **facts,
     )
@@ -122,8 +134,11 @@ def _has_content(path: Path) -> bool:
 def _texts(sections: list[Section]) -> Iterator[str]:
     """All that the sections say, in which terms may need explaining."""
     for section in sections:
+        if section.parts:
+            yield section.title
         for part in (*section.answers, *section.parts):
-            for attribute in ("heading", "text", "caption", "small_print"):
+            for attribute in ("heading", "text", "caption", "basis", "small_print"):
                 yield getattr(part, attribute, "")
             if isinstance(part, Grid):
                 yield from map(str, part.frame.columns)
+                yield from map(str, part.frame.to_numpy().ravel())

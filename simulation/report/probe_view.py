@@ -12,6 +12,7 @@ from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import MOST_PANELS
 from firstwords.simulation.report.curves import Curves, Onsets
 from firstwords.simulation.report.dots import Dots
+from firstwords.simulation.report.elements import Chart, Picture, Topic
 from firstwords.simulation.report.view import Arrays, View
 from firstwords.simulation.results.quantity import Quantity, uncapitalised
 from firstwords.simulation.summaries.measures import Measures
@@ -55,12 +56,26 @@ class ProbeView(ABC):
         return taken[:most]
 
     @property
-    def replicate(self) -> str:
-        return f"replicate {self.pictured}"
+    def one_replicate(self) -> str:
+        """What a caption says of the pictured replicate."""
+        return self.measures.of_one_replicate(self.pictured)
 
     @property
     def over_replicates(self) -> str:
         return self.measures.over_replicates
+
+    def topic(self, measure: str) -> Topic:
+        return "measure", self.name, measure
+
+    def picture_of_means(self, name: str, caption: str, chart: Chart, measure: str = "") -> Picture:
+        """An answer about this `measure` will link to it."""
+        topics = [self.topic(measure)] if measure else []
+        basis = self.over_replicates
+        return Picture(f"{self.name}-{name}", caption, chart, basis=basis, topics=topics)
+
+    def picture_of_one(self, name: str, caption: str, chart: Chart) -> Picture:
+        """Of the pictured replicate alone."""
+        return Picture(f"{self.name}-{name}", caption, chart, basis=self.one_replicate)
 
     def quantity(self, measure: str) -> Quantity:
         return self.measures.quantity(self.name, measure)

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from firstwords.encoders.basics.notes import written
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import count_axis, ink
 from firstwords.simulation.report.colours import GREY, in_turn
@@ -16,6 +18,8 @@ from firstwords.simulation.report.elements import Picture, Section
 from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.report.view import MOST_ONSETS, View
 from firstwords.simulation.schedules.timeline import (
+    EXACT,
+    NOISE,
     TARGETS,
     VOCABULARY,
     Timeline,
@@ -60,16 +64,29 @@ def section(view: View) -> Section:
     pictures = []
     for run, chart in zip(shown, charts, strict=True):
         if chart.changes or (contrast and len(chart.timeline.shares) > 1):
-            name = run["schedule"]
-            if streams[name] > 1:
-                name += f" ({run['condition']})"
-            caption = (
-                f"The schedule {name} in replicate {run['replicate']}: "
-                f"{chart.timeline.edges[-1]:,} utterances."
-            )
-            pictures.append(Picture(f"schedule-{name}", caption, chart))
+            pictures.append(_picture(view, run, chart, has_variants=streams[run["schedule"]] > 1))
     stamp = stamp_of(view.record, probes=[])
     return Section("Schedules", pictures, truncated=len(runs) > len(shown), stamp=stamp)
+
+
+def _picture(view: View, run: RunRow, chart: "_TimelineChart", *, has_variants: bool) -> Picture:
+    name = run["schedule"]
+    schedule = f"The schedule {name}"
+    if has_variants:
+        name += f" {view.file_label(run)}"
+        schedule += f", with {view.label(run, view.results.settings) or run['learner']}"
+    caption = f"{schedule}: {written(chart.timeline.edges[-1], '#utterance')}."
+    caption = " ".join([caption, *_keys(chart.timeline)])
+    basis = view.measures.of_one_replicate(run["replicate"])
+    return Picture(f"schedule-{name}", caption, chart, note=f"{schedule}.", basis=basis)
+
+
+def _keys(shown: Timeline) -> Iterator[str]:
+    """What the tracks' short names mean."""
+    if any(name.endswith(NOISE) for name in shown.tracks):
+        yield "SNR is the signal-to-noise ratio, and its track is the share of utterances at it."
+    if EXACT in shown.tracks:
+        yield "In an exact scene, just the things that are named are in view."
 
 
 def _charts(view: View, runs: list[RunRow]) -> list["_TimelineChart"]:

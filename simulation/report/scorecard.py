@@ -10,7 +10,15 @@ from functools import partial
 import pandas as pd
 
 from firstwords.simulation.folders.results import RunRow
-from firstwords.simulation.report.elements import Element, Grid, Remark, Section, under_heading
+from firstwords.simulation.report.elements import (
+    Element,
+    Grid,
+    Remark,
+    Section,
+    Topic,
+    about,
+    under_heading,
+)
 from firstwords.simulation.report.published.likeness import conditions_with
 from firstwords.simulation.report.scorecard_signs import Signs
 from firstwords.simulation.report.scorecard_sizes import Sizes
@@ -65,10 +73,16 @@ def _card(view: View, study: Study) -> _Card:
     return _Card(study, parts, unsized | unmarked)
 
 
-def openings(view: View) -> Iterator[list[str]]:
+def _topic(card: _Card, part: Sizes | Signs) -> Topic:
+    return "scorecard", card.study.title, type(part).__name__
+
+
+def openings(view: View) -> Iterator[list[Remark]]:
     for card in _cards(view):
         if card.parts:
-            yield with_its_data([card.parts[0].answer()], view.record, card.probes)
+            first = card.parts[0]
+            sentences = with_its_data([first.answer()], view.record, card.probes)
+            yield about(_topic(card, first), sentences)
 
 
 def sections(view: View) -> list[Section]:
@@ -81,7 +95,16 @@ def _section(view: View, card: _Card) -> Section:
     absent = list(_why_absent(view, card))
     if not card.parts:
         return Section(title, [Remark(why) for why in absent])
-    pictures = [picture for part in card.parts for picture in part.pictures(view.colours)]
+    pictures = []
+    conclusions = []
+    for part in card.parts:
+        main, *others = part.pictures(view.colours)
+        main.note = part.answer()
+        main.topics = [_topic(card, part)]
+        pictures += [main, *others]
+        for sentences in part.conclusions():
+            paragraph = " ".join(with_its_data(sentences, view.record, card.probes))
+            conclusions.append(Remark(paragraph, topic=_topic(card, part)))
     if len(card.parts) > 1:
         pictures[-1].name += "-signs"
     links = [(effect.effect, effect.link) for effect in study.effects]
@@ -93,12 +116,8 @@ def _section(view: View, card: _Card) -> Section:
         ),
         Remark(study.note),
     ]
-    conclusions = [
-        " ".join(with_its_data(sentences, view.record, card.probes))
-        for part in card.parts
-        for sentences in part.conclusions()
-    ]
-    paragraphs = under_heading(title, [*conclusions, *_doubts(study), *absent])
+    caveats = map(Remark, [*_doubts(study), *absent])
+    paragraphs = under_heading(title, [*conclusions, *caveats])
     tables = [part.table() for part in card.parts]
     stamp = stamp_of(view.record, card.probes)
     return Section(title, parts, [*paragraphs, *tables], stamp=stamp)

@@ -20,7 +20,7 @@ _MEANING = (
     "simulated infants, at the real ones' age and usual number of trials. An effect that set a "
     "scale is no prediction, and is not counted."
 )
-_INTERVALS = " Bars are 95% intervals, which for a learner are over the study's replicates."
+_INTERVALS = "Bars are 95% intervals, which for a learner are over the study's replicates."
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Sizes:
         for row in self.rows.to_dict("records"):
             labels = {
                 "effect": row["effect"],
-                "months": f"{row['months']:g}",
+                "age (months)": f"{row['months']:g}",
                 "trials": f"{row['trials']:,}",
                 f"{self.study.who}, g": published[row["effect"]],
             }
@@ -85,14 +85,12 @@ class Sizes:
 
     def pictures(self, colours: Mapping[str, str]) -> Iterator[Picture]:
         who = self.study.who
-        caption = _MEANING.format(who=who) + _INTERVALS
-        yield Picture("scorecard", caption, SizesChart(self.rows, who, colours))
+        caption = _MEANING.format(who=who)
+        yield Picture("scorecard", caption, SizesChart(self.rows, who, colours), basis=_INTERVALS)
         if len(self.by_age):
-            caption = (
-                "The same at each age, from the learner's visit that was nearest to it in age."
-                + _INTERVALS
-            )
-            yield Picture("scorecard-by-age", caption, ByAgeChart(self.by_age, who, colours))
+            caption = "Effect sizes at each age, from the learner's visit that was nearest to it."
+            chart = ByAgeChart(self.by_age, who, colours)
+            yield Picture("scorecard-by-age", caption, chart, basis=_INTERVALS)
 
 
 def _row(size: Size, run: Mapping) -> dict[str, Any]:

@@ -64,6 +64,7 @@ def _of_measure(probe: SavedProbe, measure: str) -> Iterator[Element]:
         f"Each replicate's {what}, against each setting that it drew.",
         _AgainstDraws(points, f"{label} at the end", view.colours),
         stamp=stamp_of(view.record, [probe.name]),
+        basis="Each dot is one replicate.",
     )
     shares = _shares(ends, settings, view.record.scenario.seed)
     if shares.empty:
@@ -87,7 +88,7 @@ def _shares(ends: pd.DataFrame, settings: list[str], seed: int) -> pd.DataFrame:
         for row in found.to_dict("records"):
             share, low, high = (percent(row[name], 0) for name in ("share", "low", "high"))
             rows.append((panel, row["setting"], f"{share} [{low}, {high}]"))
-    return pd.DataFrame(rows, columns=["condition", "setting", "share"])
+    return pd.DataFrame(rows, columns=["condition", "setting", "share of the variance"])
 
 
 @dataclass

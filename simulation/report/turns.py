@@ -86,6 +86,7 @@ def _picture(
     if len(summary):
         yield Picture(
             f"turns-{column}",
-            f"{caption}, in the turns since the point before. {view.measures.over_replicates}",
+            f"{caption}, in the turns since the point before.",
             Curves({"": summary}, quantity, view.colours),
+            basis=view.measures.over_replicates,
         )

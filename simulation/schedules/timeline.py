@@ -11,6 +11,8 @@ from firstwords.encoders.corpus import BOTH, LANGUAGE, columns_in
 
 VOCABULARY = "keywords so far"
 TARGETS = "with a target (%)"
+EXACT = "exact scenes (%)"
+NOISE = "dB SNR (%)"  # after the level
 _MOST_BANDS = 8
 _LEAST_SECOND_LANGUAGE = 0.02  # of the utterances. Fewer would not be seen.
 
@@ -67,11 +69,11 @@ def timeline(
         tracks["age (months)"] = binned(pd.to_numeric(heard["age"], errors="coerce"))
     if snr is not None:
         for level in np.unique(snr[~np.isnan(snr)])[:4]:
-            tracks[f"at {level:g} dB SNR (%)"] = 100 * binned(snr == level)
+            tracks[f"at {level:g} {NOISE}"] = 100 * binned(snr == level)
     if in_view is not None:
         exact = list(map(_same_things, keywords, in_view))
         if not all(exact):
-            tracks["exact scenes (%)"] = 100 * binned(exact)
+            tracks[EXACT] = 100 * binned(exact)
     known = {name: track for name, track in tracks.items() if not np.isnan(track).all()}
     return Timeline(edges, BOTH.join(columns), shares, known)
 

@@ -7,7 +7,7 @@ from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.results.quantity import checkpoint_text
 from firstwords.simulation.statistics import phrases, verdict
 from firstwords.simulation.statistics.cautions import cautions
-from firstwords.simulation.statistics.families import Answer
+from firstwords.simulation.statistics.families import Answer, findings_among
 from firstwords.simulation.statistics.finding import Finding, Outcome
 
 _TALLIES = {
@@ -22,28 +22,38 @@ _TALLIES = {
 _OVER = {"point": "", "timecourse": ", time course"}
 
 
-def opening(answers: Sequence[Answer]) -> list[str]:
-    """At most two sentences. Tests that were added afterwards count only if there are no others.
+def quoted(answers: Sequence[Answer]) -> list[Finding]:
+    """Those that have a sentence in the opening: both of two findings, or else the first."""
+    answers = _for_the_opening(answers)
+    findings = findings_among(answers)
+    return findings if len(answers) == 2 else findings[:1]
 
-    With more than two comparisons, the first has its sentence, and the others are counted.
-    """
-    answers = [answer for answer in answers if not answer.exploratory] or answers
-    first = next((answer for answer in answers if isinstance(answer, Finding)), None)
-    if first is None:
+
+def _for_the_opening(answers: Sequence[Answer]) -> Sequence[Answer]:
+    """Tests that were added afterwards count only if there are no others."""
+    return [answer for answer in answers if not answer.exploratory] or answers
+
+
+def opening(answers: Sequence[Answer]) -> list[str]:
+    """At most two sentences: those of the `quoted` findings, and then a count of any others."""
+    findings = quoted(answers)
+    if not findings:
         return ["The hypotheses could not be tested."] if answers else []
-    others = [answer for answer in answers if answer is not first]
-    if not others:
-        return [verdict.answer(first)]
-    if len(others) == 1 and isinstance(others[0], Finding):
-        return [verdict.answer(first), verdict.answer(others[0])]
+    sentences = [verdict.answer(finding) for finding in findings]
+    said = set(map(id, findings))
+    others = [answer for answer in _for_the_opening(answers) if id(answer) not in said]
+    return [*sentences, _counted(others)] if others else sentences
+
+
+def _counted(others: Sequence[Answer]) -> str:
     tally = Counter(_TALLIES[outcome_of(answer)] for answer in others)
     if len(others) == 1:
-        return [verdict.answer(first), "The other comparison could not be tested."]
+        return "The other comparison could not be tested."
     if len(tally) == 1:
         every = "Both" if len(others) == 2 else f"All {len(others):,}"
-        return [verdict.answer(first), f"{every} other comparisons {next(iter(tally))}."]
+        return f"{every} other comparisons {next(iter(tally))}."
     counts = series([f"{count:,} {what}" for what, count in tally.most_common()])
-    return [verdict.answer(first), f"Of {written(len(others), '#other comparison')}, {counts}."]
+    return f"Of {written(len(others), '#other comparison')}, {counts}."
 
 
 def outcome_of(answer: Answer) -> Outcome:

@@ -7,8 +7,8 @@ import pandas as pd
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.results.quantity import Quantity, uncapitalised
 from firstwords.simulation.statistics.intervals import summarise
-from firstwords.simulation.statistics.numbers import decimals_for, interval, number
-from firstwords.simulation.summaries.measures import Measures
+from firstwords.simulation.statistics.numbers import interval, number
+from firstwords.simulation.summaries.measures import Measures, mean_text
 
 GAIN_DECIMALS = 4  # what a learner adds to a baseline is a few thousandths
 NON_INCREMENTAL = " (non-incremental)"
@@ -102,8 +102,7 @@ def _headline_table(results: Results, measures: Measures, probe: str, measure: s
 def _baseline_texts(means: pd.Series, quantity: Quantity) -> list[str]:
     if quantity.interval:
         return [number(mean, GAIN_DECIMALS) for mean in means]
-    of_things = quantity.is_number_of_things
-    return [number(mean, decimals_for(mean, of_things=of_things)) for mean in means]
+    return [mean_text(mean, quantity) for mean in means]
 
 
 def gain_texts(rows: pd.DataFrame, columns: tuple[str, ...] = ("mean", "low", "high")) -> list[str]:

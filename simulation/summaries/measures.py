@@ -7,7 +7,7 @@ import pandas as pd
 
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.statistics.intervals import summarise
-from firstwords.simulation.statistics.numbers import decimals_for, interval
+from firstwords.simulation.statistics.numbers import decimals_for, interval, number
 
 # Ends that lie further apart than this share of their mean are not one point of a curve.
 _RAGGED = 0.1
@@ -19,6 +19,10 @@ def within_range(means: pd.DataFrame, quantity: Quantity) -> pd.DataFrame:
         low=means["low"].clip(quantity.low, quantity.high),
         high=means["high"].clip(quantity.low, quantity.high),
     )
+
+
+def mean_text(mean: float, quantity: Quantity) -> str:
+    return number(mean, decimals_for(mean, of_things=quantity.is_number_of_things))
 
 
 def with_intervals(rows: pd.DataFrame, by: list[str], quantity: Quantity) -> pd.DataFrame:
@@ -89,6 +93,19 @@ class Measures:
         if self._ragged:
             said += " A point on a curve has only those that got so far."
         return said
+
+    @property
+    def pooled(self) -> str:
+        """What a caption says if it takes every replicate's cases together."""
+        if self.replicates == 1:
+            return "One replicate."
+        return f"All {self.replicates:,} replicates are pooled."
+
+    def of_one_replicate(self, replicate: int) -> str:
+        """What a caption says if it shows only this one."""
+        if self.replicates == 1:
+            return "One replicate."
+        return f"Only replicate {replicate:,} of {self.replicates:,} is shown."
 
     def of_probe(self, probe: str) -> list[str]:
         return [measure for name, measure in self._rows if name == probe]

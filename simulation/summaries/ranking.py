@@ -193,7 +193,7 @@ def _flags_of_parameters(fit: Fit, learner: str) -> Iterator[str]:
         yield f"For {learner}, {listing(at_bounds)}."
     undetermined = parameters["parameter"][parameters["undetermined"]]
     if len(undetermined):
-        yield f"For {learner}, the data do not determine {listing(undetermined)}."
+        yield f"For {learner}, the data do not determine {series(list(undetermined), 'or')}."
 
 
 def _flags_of_loss(fit: Fit, row: dict[Any, Any]) -> Iterator[str]:

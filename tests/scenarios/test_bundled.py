@@ -97,7 +97,7 @@ FITTED = ["cross-situational", "infant-pilot"]  # these are for `fit`, and are r
 
 
 @pytest.mark.parametrize("name", [x for x in scenarios.bundled() if x not in FITTED])
-def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone):
+def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone, page_faults):
     changes, corpus = {"replicates": 1, **SMALLER.get(name, SPEECH)}, None
     if name == "digits":
         corpus = tmp_path / "digits"
@@ -109,8 +109,11 @@ def test_it_runs_reports_and_learns(name, quick_run, tmp_path, tone):
     assert page.count("<img") == len(list(results.folder.glob("figures/*.pdf"))) > 0
     assert ("on synthetic data" in page) == (name != "digits")
     assert "(the paper: " not in page  # none of these is Lara
-    answer = html.unescape(re.search(r'<p id="answer">(.*?)</p>', page)[1])
-    assert page.index('id="answer"') < min(page.index("<table"), page.index("<h2"))
+    assert not page_faults(results)
+    assert page.index('id="answer"') < page.index("<nav") < page.index("<h2") < page.index("<table")
+    linked = re.search(r'<p id="answer">(.*?)</p>', page)[1]
+    assert re.match(r'[^<]*\. <a class="see"', linked)
+    answer = html.unescape(re.sub(" <a .*?</a>", "", linked))
     assert len(re.findall(r"\.(?: |$)", answer)) in (1, 2) and len(answer) < 600
     assert all(word in answer for word in ANSWERS[name].split("|")), answer
     assert ("no room here" in page) == (name in ("forgetting", "lara-order"))

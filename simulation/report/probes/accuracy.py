@@ -11,6 +11,7 @@ from firstwords.simulation.report.charts import MOST_NAMED
 from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.elements import Element, Picture
 from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.results.quantity import uncapitalised
 
 _SPEAKERS = {
     "heard": "heard speakers",
@@ -29,13 +30,14 @@ POOLED = "Speakers who are kept out of training count here with the others."
 
 
 def parts(probe: SavedProbe) -> Iterator[Element]:
+    label = probe.quantity("accuracy").label
     items = f"held-out {probe.options['split']} items"
     if probe.only_at_the_end("accuracy"):
-        caption = f"Final accuracy on {items}. {probe.over_replicates}"
-        yield Picture(f"{probe.name}-final", caption, probe.dots("accuracy"))
+        caption = f"{label} on {items}, at the end."
+        yield probe.picture_of_means("final", caption, probe.dots("accuracy"), "accuracy")
     else:
-        caption = f"Accuracy on {items}, with learning off. {probe.over_replicates}"
-        yield Picture(f"{probe.name}-curves", caption, probe.curves("accuracy"))
+        caption = f"{label} on {items}, with learning off."
+        yield probe.picture_of_means("curves", caption, probe.curves("accuracy"), "accuracy")
         yield from _heard_and_unheard(probe)
         yield from _targets_and_others(probe)
     for group_by in _groupings(probe):
@@ -60,9 +62,9 @@ def _heard_and_unheard(probe: SavedProbe) -> Iterator[Picture]:
     lines = {label: groups[group] for group, label in _SPEAKERS.items() if group in groups}
     caption = (
         "Accuracy on speakers whom the learner has heard by then, and on those it has not. A gap "
-        f"between schedules can be one of coverage, not of order. {probe.over_replicates}"
+        "between schedules can be one of coverage, not of order."
     )
-    yield Picture(f"{probe.name}-heard-unheard", caption, _curves_of_groups(probe, lines))
+    yield probe.picture_of_means("heard-unheard", caption, _curves_of_groups(probe, lines))
 
 
 def _targets_and_others(probe: SavedProbe) -> Iterator[Picture]:
@@ -70,8 +72,8 @@ def _targets_and_others(probe: SavedProbe) -> Iterator[Picture]:
     if "target" in _users_columns(probe) or summary.empty:
         return
     lines = {group: summary[summary["group"] == group] for group in ("targets", "others")}
-    caption = f"Accuracy on the target words, and on the others. {probe.over_replicates}"
-    yield Picture(f"{probe.name}-targets", caption, _curves_of_groups(probe, lines))
+    caption = "Accuracy on the target words, and on the others."
+    yield probe.picture_of_means("targets", caption, _curves_of_groups(probe, lines))
 
 
 def _groupings(probe: SavedProbe) -> Iterator[str]:
@@ -93,12 +95,12 @@ def _groupings(probe: SavedProbe) -> Iterator[str]:
 
 
 def _by_group(probe: SavedProbe, group_by: str) -> Picture:
-    dots = replace(probe.dots("accuracy", group_by), label="Final accuracy")
+    label = f"Final {uncapitalised(probe.quantity('accuracy').label)}"
+    dots = replace(probe.dots("accuracy", group_by), label=label)
     meaning = group_by if group_by in _users_columns(probe) else _GROUPINGS[group_by]
-    caption = [f"Final accuracy by {meaning}."]
+    caption = [f"{label} by {meaning}."]
     if dots.rows["group"].nunique() > MOST_NAMED:
         caption.append("There are too many to name, so they are ranked; the CSV names them.")
     if "part" in probe.overall("accuracy") and group_by != "speaker_part":
         caption.append(POOLED)
-    caption.append(probe.over_replicates)
-    return Picture(f"{probe.name}-by-{group_by}", " ".join(caption), dots)
+    return probe.picture_of_means(f"by-{group_by}", " ".join(caption), dots)

@@ -24,8 +24,8 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
 
     shares = probe.summary("acquired", "keyword")
     if shares.empty or shares["group"].nunique() > MOST_NAMED:
-        caption = f"The share of words acquired by the end. {probe.over_replicates}"
-        yield Picture(f"{probe.name}-share", caption, probe.dots("acquired"))
+        caption = "The share of words acquired by the end."
+        yield probe.picture_of_means("share", caption, probe.dots("acquired"), "acquired")
         return
     if shares["mean"].any():
         yield _by_keyword(probe, times)
@@ -55,20 +55,21 @@ def _table(probe: SavedProbe, times: pd.DataFrame) -> Grid:
 
 def _by_keyword(probe: SavedProbe, times: pd.DataFrame) -> Picture:
     caption = [
-        "Time to acquisition of each keyword, in the replicates that acquired it.",
+        "Time to acquisition of each keyword.",
         "A keyword that none acquired has no dot.",
     ]
     if "part" in times:
         caption.append(POOLED)
+    basis = probe.over_replicates
     if probe.measures.replicates > 1:
-        caption.append("Means with 95% intervals.")
+        basis = "Means of the replicates that acquired the word, with 95% intervals."
     dots = Dots(
         acquisition_times(probe),
         f"Time to acquisition ({times['unit'].iloc[0]})",
         probe.colours,
         partial="never acquired in some replicates",
     )
-    return Picture(f"{probe.name}-by-keyword", " ".join(caption), dots)
+    return Picture(f"{probe.name}-by-keyword", " ".join(caption), dots, basis=basis)
 
 
 def acquisition_times(probe: SavedProbe) -> pd.DataFrame:
@@ -89,6 +90,6 @@ def _never_acquired(shares: pd.DataFrame) -> Grid:
         keywords.setdefault(row["condition"], []).append(f"{row['group']} ({missed})")
     rows = [(condition, ", ".join(words)) for condition, words in keywords.items()]
     return Grid(
-        "Keywords that are never acquired, with the share of replicates.",
+        "Keywords that some replicates never acquired, each with the share of those replicates.",
         pd.DataFrame(rows, columns=["condition", "never acquired"]),
     )

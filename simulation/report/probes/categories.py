@@ -31,12 +31,12 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     label = probe.quantity("ap_published").label
     yield Grid(f"{label}, for each list. {probe.over_replicates}", table_by(probe, "list"))
     caption = f"{label}, for each category at the end."
-    yield Picture(
-        f"{probe.name}-by-category",
-        f"{caption} {probe.over_replicates}",
+    yield probe.picture_of_means(
+        "by-category",
+        caption,
         probe.dots("ap_published", "category"),
     )
-    yield Grid(caption, table_by(probe, "category"))
+    yield Grid(f"{caption} {probe.over_replicates}", table_by(probe, "category"))
     yield from _relabelled(probe)
     yield from _word_maps(probe)
 
@@ -54,8 +54,8 @@ def _each_list(probe: SavedProbe) -> Iterator[Picture]:
             chart = Dots(scores, quantity.label, probe.colours, {"chance": chance})
         else:
             chart = Curves({"": scores}, quantity, probe.colours, {"chance": chance})
-        caption = f"Average precision of the {words}. {probe.over_replicates}"
-        yield Picture(f"{probe.name}-{words}", caption, chart)
+        caption = f"Average precision of the {words}."
+        yield probe.picture_of_means(str(words), caption, chart, "ap")
 
 
 def table_by(probe: SavedProbe, group_by: str) -> pd.DataFrame:
@@ -98,11 +98,16 @@ def _relabelled(probe: SavedProbe) -> Iterator[Picture]:
         return
     chance = probe.summary("chance_relabelled_ap_published", "relabelled_as")
     moved = probe.options["relabel"] or "people"
-    yield Picture(
-        f"{probe.name}-relabelled",
+    yield probe.picture_of_means(
+        "relabelled",
         f"The ISA paper's Figure 1: the {moved} words scored as members of each class in turn. "
-        f"Chance rises with the size of the class. {probe.over_replicates}",
-        Dots(scores, f"Average precision ({moved})", probe.colours, {"chance": chance}),
+        f"Chance rises with the size of the class.",
+        Dots(
+            scores,
+            f"{probe.quantity('ap_published').label} ({moved})",
+            probe.colours,
+            {"chance": chance},
+        ),
     )
 
 
@@ -124,14 +129,15 @@ def _word_maps(probe: SavedProbe) -> Iterator[Picture]:
         if len(heard) < _FEWEST_WORDS:
             continue
         chart = _WordMap(
+            run["condition"],
             arrays["0/words"][heard],
             arrays["0/categories"][heard],
             cosines[np.ix_(heard, heard)],
             probe.view.palette,
         )
-        yield Picture(
-            f"{probe.name}-map-{run['condition']}",
-            f"The {arrays['lists'][0]} of {run['condition']} at the end of {probe.replicate}, by "
+        yield probe.picture_of_one(
+            f"map-{probe.view.file_label(run)}",
+            f"The {arrays['lists'][0]} of {run['condition']} at the end, by "
             "t-SNE of their cosines. Neighbours are kept close; long distances mean little. A "
             "word with no room for its name is named in the CSV.",
             chart,
@@ -140,6 +146,7 @@ def _word_maps(probe: SavedProbe) -> Iterator[Picture]:
 
 @dataclass
 class _WordMap:
+    title: str
     words: np.ndarray
     categories: np.ndarray
     cosines: np.ndarray
@@ -166,7 +173,7 @@ class _WordMap:
         return words
 
     def __call__(self, figure: "Figure") -> None:
-        (axes,) = panels(figure, [""], (8, 6))
+        (axes,) = panels(figure, [self.title], (8, 6))
         axes.set(xticks=[], yticks=[], xlabel="t-SNE 1", ylabel="t-SNE 2")
         axes.margins(0.08)
         categories: Entries = {}

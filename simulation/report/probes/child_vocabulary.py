@@ -11,7 +11,7 @@ import pandas as pd
 from firstwords.encoders.basics.notes import written
 from firstwords.simulation.report.charts import MOST_PANELS, Entries, ink, legend, panels
 from firstwords.simulation.report.colours import GREY
-from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark
+from firstwords.simulation.report.elements import Drawn, Element, Grid, Remark
 from firstwords.simulation.report.probe_view import SavedProbe
 from firstwords.simulation.report.view import Arrays
 from firstwords.simulation.results.quantity import Quantity
@@ -29,12 +29,11 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         "said by the child": probe.overall("child_vocabulary"),
     }
     curves = probe.curves("learner_vocabulary")
-    yield Picture(
-        f"{probe.name}-vocabulary",
+    yield probe.picture_of_means(
+        "vocabulary",
         "Words heard, words said by the child, and (in colour) words of which a learner's "
         f"knowledge is {criterion} or more. Recordings catch only a part of a child's vocabulary, "
-        "and a learner's count depends on the criterion, so compare shapes and not heights. "
-        f"{probe.over_replicates}",
+        "and a learner's count depends on the criterion, so compare shapes and not heights.",
         replace(curves, quantity=Quantity("Vocabulary (words)", 0), baselines=baselines),
     )
 
@@ -44,16 +43,17 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         ages[run["condition"]] = _ages(arrays).assign(condition=run["condition"])
         colours[run["condition"]] = probe.colours[run["colour"]]
     shown = pd.concat(probe.first(ages.values(), MOST_PANELS), ignore_index=True)
-    yield Picture(
-        f"{probe.name}-ages",
+    yield probe.picture_of_one(
+        "ages",
         "Each word's age as a learner predicts it (the first look from which its knowledge stays "
-        f"at {criterion} or more) against the age at which the child is first recorded to say it, "
-        f"in {probe.replicate}. Words said by the first look, or never, are left out.",
+        f"at {criterion} or more) against the age at which the child is first recorded to say it. "
+        "Words said by the first look, or never, are left out.",
         Drawn(partial(_draw_ages, colours), shown.drop(columns="times_heard")),
     )
     yield Grid(
         "Rank correlations with the child's ages, for those words. A frequent word is both known "
-        "and recorded sooner, so rarity in the whole input is the figure to beat.",
+        "and recorded sooner, so rarity in the whole input is the figure to beat. "
+        f"{probe.one_replicate}",
         _correlations(ages),
     )
 

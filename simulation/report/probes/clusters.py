@@ -28,16 +28,15 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     pictured = probe.pictured_arrays()
     yield _silhouettes(probe, pictured)
     if not probe.only_at_the_end("silhouette"):
-        yield Picture(
-            f"{probe.name}-curves",
-            "The silhouette, with one cluster more than there are keywords. "
-            f"{probe.over_replicates}",
+        yield probe.picture_of_means(
+            "curves",
+            "The silhouette, with one cluster more than there are keywords.",
             probe.curves("silhouette"),
         )
     first = probe.first(pictured, _MOST_DENDROGRAMS)
-    yield Picture(
-        f"{probe.name}-dendrograms",
-        f"The acoustic columns at the end of {probe.replicate}. The dotted line cuts keywords + 1 "
+    yield probe.picture_of_one(
+        "dendrograms",
+        "The acoustic columns at the end. The dotted line cuts keywords + 1 "
         "clusters. Keyword columns are named. A column that is hardly used is still its random "
         "start, and clusters as noise.",
         _Dendrograms({run["condition"]: arrays for run, arrays in first}),
@@ -61,11 +60,8 @@ def _silhouettes(probe: SavedProbe, pictured: list[tuple[RunRow, Arrays]]) -> Pi
         across=2,
         limits=(min(0, lowest), max(0.1, highest)),
     )
-    caption = (
-        "The ACORNS paper's Figure 3: the mean silhouette over time and number of clusters, in "
-        f"{probe.replicate}."
-    )
-    return Picture(f"{probe.name}-silhouettes", caption, chart)
+    caption = "The ACORNS paper's Figure 3: the mean silhouette over time and number of clusters."
+    return probe.picture_of_one("silhouettes", caption, chart)
 
 
 @dataclass

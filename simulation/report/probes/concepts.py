@@ -13,7 +13,6 @@ from firstwords.simulation.report.charts import evenly
 from firstwords.simulation.report.elements import (
     Element,
     Grid,
-    Picture,
     Slider,
 )
 from firstwords.simulation.report.maps import cell_edges
@@ -40,7 +39,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         {
             "keyword_columns": "keyword columns",
             "used_columns": "used columns",
-            "one_to_one": "one-to-one keywords",
+            "one_to_one": "share of one-to-one keywords",
             "top_share": "share in the top column",
             "emerged_at": f"emerged at ({probe.options['unit']})",
             "presentations_to_emerge": "presentations by then",
@@ -50,9 +49,9 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     if not pictured:
         return
     finals = {run["condition"]: arrays | {"Wc": arrays["Wc"][-1]} for run, arrays in pictured}
-    yield Picture(
-        f"{probe.name}-final",
-        f"The ACORNS paper's Figure 2: the conceptual memory Wc at the end of {probe.replicate}, "
+    yield probe.picture_of_one(
+        "final",
+        "The ACORNS paper's Figure 2: the conceptual memory Wc at the end, "
         "over each column's share of all that was learned. Keyword columns are dark.",
         _ConceptMatrices(finals),
     )
@@ -71,7 +70,8 @@ def _sliders(probe: SavedProbe, pictured: list[tuple[RunRow, Arrays]]) -> Iterat
             "times": [f"{checkpoint_text(time)} {unit}" for time in arrays["checkpoints"][frames]],
             "frames": (99 * weights / most).round().astype(int).tolist(),
         }
-        yield Slider(f"Wc over time: {run['condition']}, {probe.replicate}. Darker is more.", data)
+        caption = f"Wc over time: {run['condition']}. Darker is more. {probe.one_replicate}"
+        yield Slider(caption, data)
 
 
 def _top_columns(probe: SavedProbe, pictured: list[tuple[RunRow, Arrays]]) -> Grid:
@@ -86,8 +86,8 @@ def _top_columns(probe: SavedProbe, pictured: list[tuple[RunRow, Arrays]]) -> Gr
             column[keyword] = f"{shares.argmax() + 1} ({percent(shares.max(), 0)}), {since}"
     table = pd.DataFrame(cells).sort_index().fillna("").rename_axis("keyword")
     caption = (
-        f"Each keyword's top column in {probe.replicate}, its share of the concept, and since when "
-        "it has been the keyword's own."
+        "Each keyword's top column, its share of the concept, and from how many "
+        f"{probe.options['unit']} on it was the keyword's own. {probe.one_replicate}"
     )
     return Grid(caption, table.reset_index(allow_duplicates=True))
 

@@ -34,10 +34,10 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         limits=(0, 1),
     )
     caption = (
-        "Confusions at the end, over all replicates and speakers. With several keywords in an "
+        "Confusions at the end, over all speakers. With several keywords in an "
         "utterance, each miss is shared among its wrong guesses."
     )
-    yield Picture(f"{probe.name}-confusions", caption, chart)
+    yield Picture(f"{probe.name}-confusions", caption, chart, basis=probe.measures.pooled)
 
 
 def _over_replicates(condition: str, replicates: list[Arrays]) -> Map:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from firstwords.simulation.report.elements import Element, Picture
+from firstwords.simulation.report.elements import Element
 from firstwords.simulation.report.maps import Map, Maps
 from firstwords.simulation.report.probe_view import MOST_PICTURED, SavedProbe
 from firstwords.simulation.report.probes.columns import final_table, onsets_of
@@ -27,10 +27,10 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     maps = probe.first(_maps(probe), MOST_PICTURED)
     if maps:
         labels = ("Utterances heard", "Utterances heard", "Divergence (symmetric KL)")
-        yield Picture(
-            f"{probe.name}-maps",
+        yield probe.picture_of_one(
+            "maps",
             "The ACORNS paper's Figure 4: a column's acoustic part against itself at another "
-            f"time, in {probe.replicate}. A keyword column is shown, and the most used other "
+            "time. A keyword column is shown, and the most used other "
             "column. Dashed lines are onsets.",
             Maps(maps, labels, size=(4.2, 3.2), across=2, power=0.4),
         )

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from firstwords.simulation.report.curves import Curves
-from firstwords.simulation.report.elements import Element, Grid, Picture
+from firstwords.simulation.report.elements import Element, Grid
 from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
 
 _MEASURE = "keyword_column_accuracy"
@@ -19,10 +19,9 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     if isinstance(chart, Curves):
         chart = replace(chart, lines=lines, quantity=replace(chart.quantity, label="Accuracy"))
     caption = (
-        "The ACORNS paper's Figure 1: accuracy when only keyword columns may reconstruct the "
-        f"sound. {probe.over_replicates}"
+        "The ACORNS paper's Figure 1: accuracy when only keyword columns may reconstruct the sound."
     )
-    yield Picture(f"{probe.name}-curves", caption, chart)
+    yield probe.picture_of_means("curves", caption, chart)
     finals = {name: summary[summary["final"]] for name, summary in lines.items()}
     yield Grid(f"Final accuracy. {probe.over_replicates}", side_by_side(finals))
 

@@ -100,12 +100,12 @@ def _infants(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict)
     means = _means(probe, measure, rows, by).rename(columns={"mean": "value"})
     both = pd.concat([means, rows[[*by, "replicate", "value"]]], ignore_index=True)
     one = "simulated infant" if quantity.subjects else "replicate"
-    caption = f"{quantity.label}, by condition. A grey line is one {one}. {probe.over_replicates}"
+    caption = f"{quantity.label}, by condition. A grey line is one {one}."
     if rows["replicate"].nunique() > _MOST_LINES:
         caption += f" The first {_MOST_LINES} are drawn."
     if quantity.on_own_scale:
         caption += " Each panel has its own scale."
-    return Picture(f"{probe.name}-{measure}", caption, _Infants(both, quantity, colours))
+    return probe.picture_of_means(measure, caption, _Infants(both, quantity, colours), measure)
 
 
 def _looks(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
@@ -113,10 +113,7 @@ def _looks(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -
     if "months" in rows:
         courses = courses.merge(rows[_visit_columns(rows)].drop_duplicates())
     means = _means(probe, measure, courses, [*_visit_columns(rows), "group", "time"])
-    caption = (
-        "Looks at the target through a trial. The shaded stretch is the window of the mean. "
-        f"{probe.over_replicates}"
-    )
+    caption = "Looks at the target through a trial. The shaded stretch is the window of the mean."
     notes = [each.note.values for each in probe.view.record.notes]
     if any(note.get("probe") == probe.name and note.get("new") for note in notes):
         caption += f" {_NEW_OBJECTS}"
@@ -124,7 +121,7 @@ def _looks(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -
         caption += f" {shifts.OF_PEEKBANK}"
         means = pd.concat([means, *_real_curves(means)], ignore_index=True)
     chart = _Looks(means, colours, probe.options["window"])
-    return Picture(f"{probe.name}-timecourse", caption, chart)
+    return probe.picture_of_means("timecourse", caption, chart)
 
 
 def _real_curves(means: pd.DataFrame) -> Iterator[pd.DataFrame]:
@@ -160,9 +157,9 @@ def _development(probe: SavedProbe, measure: str, colours: dict) -> Picture:
     chance = probe.chance(measure, rows, "condition")
     rows = rows.assign(panel=rows["condition"], colour=rows["group"], condition=rows["group"])
     baselines = {"chance": rows.assign(mean=chance)} if np.isfinite(chance).all() else {}
-    return Picture(
-        f"{probe.name}-development",
-        f"{quantity.label} at each visit. {probe.over_replicates}",
+    return probe.picture_of_means(
+        "development",
+        f"{quantity.label} at each visit.",
         Curves({"": rows}, quantity, colours, baselines),
     )
 
@@ -217,7 +214,7 @@ class _Looks:
     def __call__(self, figure: "Figure") -> None:
         groups: Entries = {}
         styles: Entries = {}
-        label = "Looks at the target"
+        label = "Share of looks at the target"
         for axes, rows in visit_panels(figure, self.rows, label, 2.9, sharex=True, sharey=True):
             for group, line in rows.groupby("group", sort=False):
                 style: Any = {"color": self.colours.get(str(group), ink())}

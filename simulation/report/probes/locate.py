@@ -19,7 +19,6 @@ from firstwords.simulation.report.colours import LIGHT_GREY, in_turn
 from firstwords.simulation.report.elements import (
     Element,
     Grid,
-    Picture,
     Playable,
     Playlist,
     Remark,
@@ -45,7 +44,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield Remark(
             "Reports get shared, so this one holds no sound, spectrogram or text of your "
             "recordings. To see and hear them, run again with "
-            f"--set probes.{probe.name}.audio=true."
+            f"`--set probes.{probe.name}.audio=true`."
         )
     examples = sum(name.endswith("/activations") for name in first)
     for index in range(examples):
@@ -61,17 +60,17 @@ def _peaks(probe: SavedProbe) -> Iterator[Element]:
         return
     caption = (
         "How often a keyword's activation peaks inside the word. Chance is the share of the "
-        f"utterance that the word takes up. {probe.over_replicates}"
+        "utterance that the word takes up."
     )
-    yield Picture(f"{probe.name}-peaks", caption, probe.course("located"))
+    yield probe.picture_of_means("peaks", caption, probe.course("located"), "located")
     columns = {
         "peaks inside the word": probe.overall("located", final=True),
         "chance": probe.overall("chance", final=True),
     }
-    yield Grid("At the end.", side_by_side(columns))
+    yield Grid(f"The share at the end. {probe.over_replicates}", side_by_side(columns))
     dots = probe.dots("located", "keyword")
     if dots.rows["group"].nunique() > 1:
-        yield Picture(f"{probe.name}-by-keyword", "The same for each keyword, at the end.", dots)
+        yield probe.picture_of_means("by-keyword", "The share for each keyword, at the end.", dots)
 
 
 def _conditions_shown(probe: SavedProbe) -> dict[str, Arrays]:
@@ -110,11 +109,11 @@ def _example(probe: SavedProbe, index: int, conditions: dict[str, Arrays]) -> It
     band = ", and a band marks where the word is said" if len(first["spans"]) else ""
     caption = (
         f"Activation through {_named(first['item'], first.get('text', ''))}, drawn at random from "
-        f"the {probe.options['split']} items ({probe.replicate}, at the end). A dot marks each "
+        f"the {probe.options['split']} items, at the end. A dot marks each "
         f"peak{band}. Each learner has its own units."
     )
     chart = _Activations(examples, probe.view.palette)
-    yield Picture(f"{probe.name}-example-{index + 1}", caption, chart)
+    yield probe.picture_of_one(f"example-{index + 1}", caption, chart)
     if "sound" in first:
         wav = _wav(first["sound"], int(first_condition["rate"]))
         yield Playlist("", {"": [Playable(str(first["item"]), wav)]})
@@ -198,8 +197,8 @@ def _stretches(
             rows.setdefault(name, []).append(_sound(stretch, wav, played))
         which = "keyword column" if of_columns else "keyword"
         caption = (
-            f"{condition}: the held-out stretches that best match each {which}, best first "
-            f"({probe.replicate}). Times are in the file."
+            f"{condition}: the held-out stretches that best match each {which}, best first. "
+            f"Times are in the file. {probe.one_replicate}"
         )
         if not of_columns and len(rows) < len(arrays["keywords"]):
             caption += f" Only {len(rows)} of the {len(arrays['keywords'])} keywords are shown."

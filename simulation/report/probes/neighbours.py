@@ -8,7 +8,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.notes import written
 from firstwords.simulation.report.charts import MOST_PANELS, evenly, panels
-from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture
+from firstwords.simulation.report.elements import Drawn, Element, Grid
 from firstwords.simulation.report.probe_view import SavedProbe
 from firstwords.simulation.report.view import Arrays
 from firstwords.simulation.results.quantity import checkpoint_text
@@ -32,9 +32,9 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     if rows:
         nearest = pd.DataFrame(rows, columns=["condition", "word", "neighbour", "cosine"])
         colours = {run["condition"]: probe.colours[run["colour"]] for run, _ in pictured}
-        yield Picture(
-            f"{probe.name}-final",
-            f"The nearest neighbours of the first words followed, at the end of {probe.replicate}.",
+        yield probe.picture_of_one(
+            "final",
+            "The nearest neighbours of the first words followed, at the end.",
             Drawn(partial(_draw_bars, colours), nearest),
         )
     for run, arrays in pictured:
@@ -48,8 +48,8 @@ def _over_time(probe: SavedProbe, condition: str, arrays: Arrays) -> Grid:
         lists = [", ".join(filter(None, neighbours)) for neighbours in arrays["neighbours"][look]]
         table[heading] = [words or "(not yet heard)" for words in lists]
     caption = (
-        f"{condition}, {probe.replicate}: the nearest of the {written(probe.options['among'])} "
-        "commonest words so far."
+        f"{condition}: the nearest of the {written(probe.options['among'])} "
+        f"commonest words so far. {probe.one_replicate}"
     )
     return Grid(caption, table)
 

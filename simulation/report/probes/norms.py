@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 
 _WORD_CLASSES = ("nouns", "verbs", "adjectives", "function words", "other")
 _MEASURES = ["words_scored", "r2_frequency", "r2", "r2_gain", "r2_gain_low", "r2_gain_high"]
-_HOW = (
+_R2 = (
     "R² is the share of the variance in age, within word classes, that is explained for words "
-    "left out of the fit. Intervals are 95%, over words."
+    "left out of the fit."
 )
+_INTERVALS = "Intervals are 95%, over words."
 
 
 def parts(probe: SavedProbe) -> Iterator[Element]:
@@ -43,16 +44,18 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         "with the learner": rows["r2"].map(number),
         "gain": with_own_interval(rows, "r2_gain"),
     }
-    yield Grid(f"At the end. {_HOW}", pd.DataFrame(table))
+    yield Grid(f"At the end. {_R2} {_INTERVALS}", pd.DataFrame(table))
     gains = rows.assign(mean=rows["r2_gain"], low=rows["r2_gain_low"], high=rows["r2_gain_high"])
     yield Picture(
         f"{probe.name}-gain",
-        f"What a learner explains beyond frequency. {_HOW}",
+        f"What a learner explains beyond frequency. {_R2}",
         Dots(gains, "Gain in R² over frequency", probe.colours, chance=0, chance_name="no gain"),
+        basis=_INTERVALS,
+        topics=[probe.topic("r2_gain")],
     )
     if not probe.only_at_the_end("r2"):
-        caption = f"R² as the input grows. {probe.over_replicates}"
-        yield Picture(f"{probe.name}-curves", caption, probe.curves("r2"))
+        caption = "R² as the input grows."
+        yield probe.picture_of_means("curves", caption, probe.curves("r2"))
     yield _predicted_ages(probe)
 
 
@@ -63,10 +66,10 @@ def _predicted_ages(probe: SavedProbe) -> Picture:
             columns = ("item", "token", "word_class", "age", "predicted")
             words = {column: arrays[column] for column in columns}
             frames.append(pd.DataFrame({"condition": run["condition"], **words}))
-    return Picture(
-        f"{probe.name}-ages",
+    return probe.picture_of_one(
+        "ages",
         "Each word's age as predicted from its class, its frequency and the learner's knowledge, "
-        f"against its age in the norms, in {probe.replicate}. The word was left out of the fit.",
+        "against its age in the norms. The word was left out of the fit.",
         Drawn(partial(_draw_ages, probe.view.palette), pd.concat(frames)),
     )
 

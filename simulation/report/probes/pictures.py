@@ -37,7 +37,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     if any("pictures_withheld" in arrays for arrays in stored.values()):
         yield Remark(
             "Reports get shared, so your pictures are left out of this one. To see what each "
-            "learner expects and confuses, run again with --set visual.thumbnails=true."
+            "learner expects and confuses, run again with `--set visual.thumbnails=true`."
         )
     conditions = {name: arrays for name, arrays in stored.items() if "expected" in arrays}
     if conditions:
@@ -56,14 +56,14 @@ def _expected(probe: SavedProbe, conditions: dict[str, Arrays]) -> Picture:
             words = arrays["expected_words"][row].tolist()
             strips.append(Strip(name, words, arrays["expected"][row]))
     caption = (
-        f"What each learner expects to see when it hears a word, at the end of {probe.replicate}. "
+        "What each learner expects to see when it hears a word, at the end. "
         "Its mean answer to that word's held-out utterances weights the prototypes, and each "
         "prototype is drawn as a blend of the training pictures. A cell is blank if nothing has a "
         "positive score."
     )
     if len(first["keywords"]) > 2 * _ACROSS:
         caption += " Only the first words are shown."
-    return Picture(f"{probe.name}-expected", caption, ContactSheet(strips))
+    return probe.picture_of_one("expected", caption, ContactSheet(strips))
 
 
 def _mistakes(probe: SavedProbe, conditions: dict[str, Arrays]) -> Iterator[Picture]:
@@ -77,9 +77,9 @@ def _mistakes(probe: SavedProbe, conditions: dict[str, Arrays]) -> Iterator[Pict
         strips.append(Strip(f"{name}: named", named, arrays["mistaken"][:, 0]))
         strips.append(Strip("picked", titles, arrays["mistaken"][:, 1]))
     if strips:
-        yield Picture(
-            f"{probe.name}-mistakes",
-            f"The commonest confusions at the end of {probe.replicate}, each with its count and "
+        yield probe.picture_of_one(
+            "mistakes",
+            "The commonest confusions at the end, each with its count and "
             "its first case: the picture that was named, over the one that was picked. A tie is "
             "not counted.",
             ContactSheet(strips),

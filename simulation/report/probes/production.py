@@ -44,10 +44,10 @@ def _auc_by_age(probe: SavedProbe) -> Picture:
         "surface cues": by_age["auc_surface"],
         "chance": by_age["auc"].assign(mean=0.5),
     }
-    return Picture(
-        f"{probe.name}-auc",
+    return probe.picture_of_means(
+        "auc",
         "AUC at each age, with weights from the child's earlier ages. Coloured lines add a "
-        f"learner to the surface cues. {probe.over_replicates}",
+        "learner to the surface cues.",
         Curves({"": by_age["auc"]}, Quantity("AUC for the next words"), probe.colours, baselines),
     )
 
@@ -86,11 +86,9 @@ def _gains(probe: SavedProbe, name: str, source: str, rows: pd.DataFrame) -> Ite
         chance=0,
         chance_name="no gain",
     )
-    caption = (
-        f"The gain over surface cues. {what} They are over words for one child, and over children "
-        "for a mean of children."
-    )
-    yield Picture(f"{probe.name}-{name}", caption, dots)
+    basis = f"{what} They are over words for one child, and over children for a mean of children."
+    caption = "The gain over surface cues."
+    yield Picture(f"{probe.name}-{name}", caption, dots, basis=basis, topics=[probe.topic(name)])
 
 
 def _over_children(rows: pd.DataFrame, conditions: list[str]) -> pd.DataFrame:

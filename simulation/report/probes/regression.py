@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation.report.charts import Entries, legend, panels
-from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture
+from firstwords.simulation.report.elements import Drawn, Element, Grid
 from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
 from firstwords.simulation.report.probes.columns import KEYWORD_COLOUR, OTHER_COLOUR, kinds_of
 
@@ -35,8 +35,8 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         ranked = pd.DataFrame(columns).sort_values("r2", ascending=False)
         frames.append(ranked.assign(rank=np.arange(1, len(ranked) + 1)))
     if frames:
-        caption = f"The R² of each active column in {probe.replicate}, in descending order."
-        yield Picture(f"{probe.name}-columns", caption, Drawn(_draw_columns, pd.concat(frames)))
+        caption = "The R² of each active column, in descending order."
+        yield probe.picture_of_one("columns", caption, Drawn(_draw_columns, pd.concat(frames)))
 
 
 def _table(probe: SavedProbe) -> Grid:

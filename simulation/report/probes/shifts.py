@@ -15,7 +15,7 @@ from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.elements import Element, Grid, Picture
 from firstwords.simulation.report.probe_view import SavedProbe
 from firstwords.simulation.report.probes.visits import CSV_NAMES, first_panels, visit_panels
-from firstwords.simulation.results.quantity import time_label
+from firstwords.simulation.results.quantity import checkpoint_text, time_label
 from firstwords.simulation.statistics.intervals import summarise
 from firstwords.simulation.statistics.numbers import interval, number
 
@@ -54,6 +54,7 @@ def parts(probe: SavedProbe, rows: pd.DataFrame, colours: dict[str, str]) -> Ite
             "The share of usable trials on which the infant has left the picture at which it was "
             f"looking when the word began. {OF_PEEKBANK}",
             _Shifts(curves.explode(["time", "share"]).infer_objects(), colours),
+            basis=probe.measures.pooled,
         )
     times = probe.rows("reaction_time").query("group_by == 'condition'").merge(visits)
     if len(times):
@@ -70,12 +71,12 @@ def _reaction(row: dict) -> dict[str, str]:
     real = real_children(row["months"]).iloc[0]
     return {
         "run": row["condition"],
-        row["unit"]: f"{row['checkpoint']:g}",
-        "age": f"{row['months']:g}",
+        row["unit"]: checkpoint_text(row["checkpoint"]),
+        "age (months)": f"{row['months']:g}",
         "condition": row["group"],
         "simulated infants": f"{row['n']:,}",
-        "reaction time": interval(row["mean"], row["low"], row["high"], 2),
-        "real children": f"{number(real['reaction_time'], 2)} at {real['months']:.0f} months",
+        "reaction time (s)": interval(row["mean"], row["low"], row["high"], 2),
+        "real children (s)": f"{number(real['reaction_time'], 2)} at {real['months']:.0f} months",
     }
 
 

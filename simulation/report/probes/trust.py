@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from firstwords.simulation.report.colours import in_turn
 from firstwords.simulation.report.curves import Curves
-from firstwords.simulation.report.elements import Element, Picture, Remark
+from firstwords.simulation.report.elements import Element, Remark
 from firstwords.simulation.report.probe_view import SavedProbe
 
 
@@ -18,13 +18,13 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         return
     caption = (
         "How far a learner trusts each social cue. It is the learner's own estimate, and does not "
-        f"say what the cue adds to its lexicon. {probe.over_replicates}"
+        "say what the cue adds to its lexicon."
     )
     if rows["final"].all():
-        yield Picture(f"{probe.name}-final", caption, probe.dots("trust", "cue"))
+        yield probe.picture_of_means("final", caption, probe.dots("trust", "cue"), "trust")
         return
     # From the far end of the palette, since cues are no conditions.
     colours = in_turn(rows["group"].unique(), probe.view.palette[::-1])
     rows = rows.assign(panel=rows["condition"], condition=rows["group"], colour=rows["group"])
     curves = Curves({"": rows}, probe.quantity("trust"), colours)
-    yield Picture(f"{probe.name}-curves", caption, curves)
+    yield probe.picture_of_means("curves", caption, curves, "trust")

@@ -50,8 +50,10 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     few = probe.measures.replicates < _FEWEST
     once = probe.only_at_the_end("words_known")
     if few or once:
-        caption = f"Words known. {probe.over_replicates}"
-        yield Picture(f"{probe.name}-words-known", caption, probe.course("words_known"))
+        caption = "Words known."
+        yield probe.picture_of_means(
+            "words-known", caption, probe.course("words_known"), "words_known"
+        )
     yield from _concepts(probe)
     if few:
         return
@@ -76,22 +78,29 @@ def _concepts(probe: SavedProbe) -> Iterator[Element]:
     yield Grid(caption, side_by_side(columns))
     if not probe.only_at_the_end("words_known"):
         for measure in ("concepts_known", "translation_equivalents"):
-            caption = f"{probe.quantity(measure).label}. {probe.over_replicates}"
-            yield Picture(f"{probe.name}-{measure}", caption, probe.course(measure))
+            caption = f"{probe.quantity(measure).label}."
+            yield probe.picture_of_means(measure, caption, probe.course(measure), measure)
 
 
 def _growth(probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Picture]:
     colours = dict(zip(rows["panel"], rows["colour"].map(probe.colours), strict=True))
     ragged = rows["ragged"].any()
     many = probe.measures.replicates > _MOST_LINES
-    who = f"the first {_MOST_LINES} replicates" if many else "each replicate"
-    caption = f"Words known by {who}, with percentiles over all."
-    if ragged:
-        caption += " Those are over the replicates that got so far, while a quarter and at least "
-        caption += "ten did."
+    who = f"the first {_MOST_LINES} replicates" if many else "single replicates"
+    basis = f"Thin lines are {who}. Percentiles are over all {probe.measures.replicates:,}."
+    of_those_left = (
+        f"Thin lines are {who}. Percentiles are over the replicates that got so far, while a "
+        "quarter and at least ten did."
+    )
     clock = time_label(rows["unit"].iloc[0])
     chart = _Growth(rows, _percentiles(_at_shared_points(rows)), clock, colours)
-    yield Picture(f"{probe.name}-growth", caption, chart)
+    yield Picture(
+        f"{probe.name}-growth",
+        "Words known.",
+        chart,
+        basis=of_those_left if ragged else basis,
+        topics=[probe.topic("words_known")],
+    )
     if ragged:
         paced = _by_own_input(rows)
         yield Picture(
@@ -99,6 +108,7 @@ def _growth(probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Picture]:
             "The same, as if each replicate heard its input over one stretch of time. Values "
             "between a replicate's checkpoints are interpolated.",
             _Growth(paced, _percentiles(paced), "Share of the replicate's own input (%)", colours),
+            basis=basis,
         )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from firstwords.simulation.report.charts import MOST_PANELS
-from firstwords.simulation.report.elements import Element, Picture
+from firstwords.simulation.report.elements import Element
 from firstwords.simulation.report.maps import Map, Maps
 from firstwords.simulation.report.probe_view import SavedProbe
 from firstwords.simulation.results.quantity import time_label
@@ -26,10 +26,8 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
             across=max(2, min(_MOST_WORDS, len(probe.options["words"]))),
             power=0.4,
         )
-        caption = (
-            f"How far a word's vector at one time is from itself at another, in {probe.replicate}."
-        )
-        yield Picture(f"{probe.name}-maps", caption, chart)
+        caption = "How far a word's vector at one time is from itself at another."
+        yield probe.picture_of_one("maps", caption, chart)
     if len(probe.summary("word_step")):
-        caption = f"How far the words move from one checkpoint to the next. {probe.over_replicates}"
-        yield Picture(f"{probe.name}-steps", caption, probe.curves("word_step"))
+        caption = "How far the words move from one checkpoint to the next."
+        yield probe.picture_of_means("steps", caption, probe.curves("word_step"))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.notes import series, written
 from firstwords.simulation.folders.results import RunRow
-from firstwords.simulation.report.elements import Element, Grid, Remark
+from firstwords.simulation.report.elements import Element, Grid, Remark, Topic
 from firstwords.simulation.report.published.likeness import conditions_with
 from firstwords.simulation.report.synthetic import with_its_data
 from firstwords.simulation.report.view import View
@@ -61,6 +61,10 @@ def _on_one_schedule(study: Study, judgements: Judgements) -> str:
     return ""
 
 
+def topic(study: Study) -> Topic:
+    return "claims", study.title
+
+
 def opening(view: View, study: Study, judgements: Judgements) -> list[str]:
     tallies = []
     for model, verdicts in judgements.items():
@@ -106,7 +110,8 @@ def parts(view: View, study: Study, judgements: Judgements) -> Iterator[Element]
         about = [claim.claim, claim.figure, series(_schedules(claim)), _rule(claim)]
         rows.append([*about, *map(_cell, verdicts)])
     columns = ["claim", "our figure", "judged on", "holds if", *judgements]
-    yield Grid(view.measures.over_replicates, pd.DataFrame(rows, columns=columns))
+    caption = f"The claims of {study.who}. {view.measures.over_replicates}"
+    yield Grid(caption, pd.DataFrame(rows, columns=columns), topics=[topic(study)])
 
 
 def _rule(claim: Claim) -> str:

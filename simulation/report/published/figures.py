@@ -7,9 +7,9 @@ import pandas as pd
 
 from firstwords.encoders.basics.notes import series
 from firstwords.simulation.report.dots import Dots
-from firstwords.simulation.report.elements import Element, Grid, Picture
+from firstwords.simulation.report.elements import Grid, Picture
 from firstwords.simulation.report.probe_view import SavedProbe
-from firstwords.simulation.report.synthetic import stamp_of
+from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.scenario.published import Study
 from firstwords.simulation.statistics.numbers import number
 
@@ -100,31 +100,33 @@ def _side_by_side(study: Study, rows: pd.DataFrame) -> Iterator[str]:
         yield f"Our {model} reached {series(cases)}."
 
 
-def parts(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Element]:
+def picture(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Picture:
+    caption = f"{probe.quantity(study.measure).label} (probe {probe.name}) beside {study.who}."
+    return probe.picture_of_means(study.who, caption, _dots(study, probe, rows))
+
+
+def tables(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Grid]:
     label = probe.quantity(study.measure).label
-    yield Picture(
-        f"{probe.name}-{study.who}",
-        f"{label} (probe {probe.name}) beside {study.who}. {probe.over_replicates}",
-        _dots(study, probe, rows),
-        stamp=stamp_of(probe.view.record, [probe.name]),
-    )
     errors = _errors(rows)
     theirs = rows["theirs"].map(number)
     if _one_standard(rows):
         published = theirs.groupby(rows["case"], sort=False).first().rename(study.who)
         ours = rows.pivot(index="model", columns="case", values="text").loc[errors.index]
         table = pd.concat([published.to_frame().T, ours])[published.index].rename_axis("who")
-        yield Grid(f"{label}, the nearest learner first.", table.reset_index(allow_duplicates=True))
+        caption = f"{label}, the nearest learner first. {probe.over_replicates}"
+        yield Grid(caption, table.reset_index(allow_duplicates=True))
     else:
         table = rows[["model", "case", "text"]].assign(theirs=theirs)
-        yield Grid("", table.set_axis(["learner", "case", "ours", study.who], axis=1))
+        caption = f"{label}. {probe.over_replicates}"
+        yield Grid(caption, table.set_axis(["learner", "case", "ours", study.who], axis=1))
     distances = {
         "learner": errors.index,
         "cases": errors["cases"],
         "root mean square distance": [number(rmse, 3) for rmse in errors["rmse"]],
         f"mean above {study.who}": [number(gap, 3, signed=True) for gap in errors["above"]],
     }
-    yield Grid(f"The distance from {study.who} (probe {probe.name}).", pd.DataFrame(distances))
+    caption = f"The distance from {study.who}, in {uncapitalised(label)} (probe {probe.name})."
+    yield Grid(caption, pd.DataFrame(distances))
 
 
 def _dots(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Dots:

@@ -11,12 +11,10 @@ import pandas as pd
 from firstwords.encoders.basics.notes import series
 from firstwords.simulation.report.charts import MARKERS, Entries, chance_lines, ink, legend, panels
 from firstwords.simulation.report.elements import (
-    Element,
     Grid,
     Picture,
 )
 from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
-from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.scenario.published import Study
 from firstwords.simulation.statistics.numbers import number
 
@@ -55,8 +53,8 @@ def _orders(study: Study, rows: pd.DataFrame) -> Iterator[list[str]]:
         yield [answer, f"That order is {order}."]
 
 
-def parts(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Element]:
-    """The published figures, beside all our groups of the same kind."""
+def _ours(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
+    """All our groups of the same kind as the published ones."""
     summaries = []
     for group_by in rows["group_by"].unique():
         summary = probe.summary(study.measure, group_by, final=True)
@@ -65,17 +63,28 @@ def parts(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Eleme
     ours = ours[ours["condition"].isin(rows["condition"])].reset_index(drop=True)
     cases = dict(zip(rows["group"], rows["case"], strict=True))
     ours["case"] = [cases.get(group, group) for group in ours["group"]]
-    theirs = rows.drop_duplicates(["case", "who", "theirs"])
+    return ours
 
+
+def _theirs(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.drop_duplicates(["case", "who", "theirs"])
+
+
+def picture(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Picture:
     label = probe.quantity(study.measure).label
-    yield Picture(
-        f"{probe.name}-{study.who}",
+    return probe.picture_of_means(
+        study.who,
         f"Learners (probe {probe.name}) beside {study.who}. The scales differ, so compare the "
-        f"patterns. {probe.over_replicates}",
-        _Patterns(study, label, ours, theirs, probe.colours),
-        stamp=stamp_of(probe.view.record, [probe.name]),
+        "patterns.",
+        _Patterns(study, label, _ours(study, probe, rows), _theirs(rows), probe.colours),
     )
-    yield Grid(f"{label} at the end.", side_by_side(dict(iter(ours.groupby("case", sort=False)))))
+
+
+def tables(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Grid]:
+    by_case = dict(iter(_ours(study, probe, rows).groupby("case", sort=False)))
+    caption = f"{probe.quantity(study.measure).label} at the end. {probe.over_replicates}"
+    yield Grid(caption, side_by_side(by_case))
+    theirs = _theirs(rows)
     table = theirs[["who", "case"]].assign(value=[number(value, 2) for value in theirs["theirs"]])
     yield Grid(f"{study.scale}, of {study.who}.", table)
 

@@ -5,11 +5,18 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from firstwords.simulation.report.elements import Element, Remark, Section, under_heading
+from firstwords.simulation.report.elements import (
+    Element,
+    Remark,
+    Section,
+    Topic,
+    about,
+    under_heading,
+)
 from firstwords.simulation.report.probe_view import SavedProbe
 from firstwords.simulation.report.published import claims, figures, patterns
 from firstwords.simulation.report.published.likeness import matched
-from firstwords.simulation.report.synthetic import with_its_data
+from firstwords.simulation.report.synthetic import stamp_of, with_its_data
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.scenario.published import Study
@@ -56,17 +63,28 @@ def _naming_the_probe(sentences: list[str], replication: _Replication, probe: st
     return [f"As the probe '{probe}' scores it, {uncapitalised(sentences[0])}", *sentences[1:]]
 
 
-def openings(view: View) -> list[list[str]]:
+def _answer(view: View, replication: _Replication, probe: str) -> list[str]:
+    """Of a study's figures, as one probe scores them."""
+    study = replication.study
+    kind = patterns if study.scale else figures
+    sentences = kind.opening(study, replication.matched[probe])
+    return with_its_data(_naming_the_probe(sentences, replication, probe), view.record, [probe])
+
+
+def _topic(study: Study, probe: str) -> Topic:
+    return "published", study.title, probe
+
+
+def openings(view: View) -> list[list[Remark]]:
     """An answer for each study's figures, as each probe scores them, and one for its claims."""
     answers = []
     for replication in _replications(view):
         study = replication.study
-        kind = patterns if study.scale else figures
-        for probe, rows in replication.matched.items():
-            sentences = _naming_the_probe(kind.opening(study, rows), replication, probe)
-            answers.append(with_its_data(sentences, view.record, [probe]))
+        for probe in replication.matched:
+            answers.append(about(_topic(study, probe), _answer(view, replication, probe)))
         if replication.judgements:
-            answers.append(claims.opening(view, study, replication.judgements))
+            sentences = claims.opening(view, study, replication.judgements)
+            answers.append(about(claims.topic(study), sentences))
     return answers
 
 
@@ -75,15 +93,22 @@ def sections(view: View) -> Iterator[Section]:
         study = replication.study
         kind = patterns if study.scale else figures
         parts: list[Element] = []
-        paragraphs: list[str] = []
+        paragraphs: list[Remark] = []
         for probe, rows in replication.matched.items():
-            parts += kind.parts(study, SavedProbe(view, probe), rows)
+            picture = kind.picture(study, SavedProbe(view, probe), rows)
+            picture.note = " ".join(_answer(view, replication, probe))
+            picture.topics = [_topic(study, probe)]
+            picture.stamp = stamp_of(view.record, [probe])
+            parts += [picture, *kind.tables(study, SavedProbe(view, probe), rows)]
             for paragraph in kind.conclusions(study, rows):
                 named = _naming_the_probe([paragraph], replication, probe)
-                paragraphs += with_its_data(named, view.record, [probe])
+                paragraphs += about(
+                    _topic(study, probe), with_its_data(named, view.record, [probe])
+                )
         if replication.judgements:
             parts += claims.parts(view, study, replication.judgements)
-            paragraphs += claims.conclusions(study, replication.judgements)
+            conclusions = claims.conclusions(study, replication.judgements)
+            paragraphs += about(claims.topic(study), conclusions)
         if parts:
             parts.append(Remark(study.note, small_print=_FITTING))
         else:

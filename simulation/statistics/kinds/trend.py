@@ -175,6 +175,10 @@ class Slope(Finding):
         return f"{first} at {written(lowest)} and {last} at {written(highest)}"
 
     @property
+    def estimate_label(self) -> str:
+        return f"Slope over {self.axis}"
+
+    @property
     def axis(self) -> str:
         return self.name_of(self.setting)
 

@@ -134,7 +134,7 @@ class SlopeDifference(Slope):
     @property
     def estimate_label(self) -> str:
         first, second = self.names
-        return f"Difference in slope: {first} minus {second}"
+        return f"Difference in slope over {self.axis}: {first} minus {second}"
 
     @property
     def means(self) -> tuple[float, float]:

@@ -39,8 +39,9 @@ def fit(table, folder, **options):
     return fw.fit(FREE, folder / "fit", corpus=folder / "looks.csv", **options)
 
 
-def test_a_fit_recovers_the_gaze_and_a_probe_takes_it(tmp_path, quick_run):
+def test_a_fit_recovers_the_gaze_and_a_probe_takes_it(tmp_path, quick_run, page_faults):
     fitted = fit(pilot(120), tmp_path, report=True)
+    assert not page_faults(fitted)
     values = fitted.parameters.set_index("parameter")["value"]
     assert values.to_dict() == pytest.approx(TRUE, rel=0.2)
     assert fw.load_fit(fitted.folder).ranking["learner"].tolist() == ["gaze", "defaults"]

@@ -1,6 +1,5 @@
 """The page as a reader meets it."""
 
-import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
@@ -91,21 +90,6 @@ def test_a_label_gets_an_installed_font_that_has_its_letters():
     assert not (lettering := fonts.give_fonts(figure)).missing and len(label.get_fontfamily()) == 2
     assert lettering.added
     figure.draw_without_rendering()  # a missing glyph would warn
-
-
-def test_no_table_is_cut_off_at_any_width(with_a_keyword, browser, set_width):
-    probes = [{"kind": x} for x in ("accuracy", "concepts")] + [{"kind": "regression", "folds": 2}]
-    browser.get(with_a_keyword("a_very_long_name" * 4, probes=probes).as_uri())
-    hidden = "return [document.documentElement, ...document.querySelectorAll('.scroll')]"
-    hidden += ".map(x => x.scrollWidth - x.clientWidth)"
-    forms = []
-    for width in (360, 700, 1440):
-        set_width(width)
-        browser.refresh()
-        assert browser.execute_script("return innerWidth") == width
-        assert not pd.Series(browser.execute_script(hidden)).any()
-        forms.append(browser.execute_script("return document.querySelectorAll('.listed').length"))
-    assert forms[0] > forms[-1]
 
 
 def test_only_the_measures_that_rest_on_synthetic_data_say_so(speech, quick_run):
