@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -38,20 +40,33 @@ def cpu_of(work):
 
 
 def cpu_of_watching(scenario):
-    """Every step to the end, asked for as the page asks."""
+    """Every step to the end and, after each look, the two figures that a window has room for."""
     arguments = [Path(sys.executable).with_name("firstwords"), "watch", scenario, "--port", "0"]
     quiet = os.environ | {"BROWSER": "true"}
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, env=quiet) as server:
         address = next(x for x in server.stdout.readline().split() if x.startswith("http"))
+        looks_shown = {}
         answer = {"step": -1, "running": True}
         while answer["running"]:
-            body = json.dumps({"tab": "", "step": answer["step"] + 1}).encode()
-            asked = urllib.request.Request(address, body, {"Origin": address})
-            with urllib.request.urlopen(asked) as response:
-                answer = json.load(response)
+            answer = ask(address, wants="step", step=answer["step"] + 1)
+            for probe, looks in answer["looks"]:
+                if looks != looks_shown.get(probe):
+                    panel = ask(address, wants="probe", probe=probe)["html"]
+                    figures = re.findall(r'data-name="([^"]+)"', panel)
+                    ask(address, wants="probe", probe=probe, figures=figures[:2])
+                    looks_shown[probe] = looks
         used = sum(psutil.Process(server.pid).cpu_times()[:2])
-        server.kill()
+        server.send_signal(signal.SIGINT)
     return used
+
+
+def ask(address, **request):
+    """As the live view's page does. The address holds the token."""
+    body = json.dumps({"tab": "", **request}).encode()
+    origin = address.partition("/?")[0]
+    asked = urllib.request.Request(address, body, {"Origin": origin})
+    with urllib.request.urlopen(asked) as response:
+        return json.load(response)
 
 
 def main(out):

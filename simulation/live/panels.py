@@ -1,96 +1,50 @@
-"""The page, as HTML. The templates escape everything, so users' text stays text."""
+"""The page and its panels, as HTML. The templates escape everything, so users' text stays text."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from firstwords.agents.caregivers.policy import Turn
-from firstwords.agents.memory import KeywordScores
-from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.corpora.tags import lemma
-from firstwords.simulation.live.curve import Trace, curve_png, lines_of
-from firstwords.simulation.live.inside import matrix_of, nearest_words
-from firstwords.simulation.live.own_figures import own_sections
-from firstwords.simulation.live.playback import Playback, choices
-from firstwords.simulation.live.probe_view import measures_so_far
-from firstwords.simulation.report.elements import Section
+from firstwords.encoders.basics.notes import written
+from firstwords.simulation.live.findings import Findings, time_of, title_of
+from firstwords.simulation.live.menus import menus_of
+from firstwords.simulation.live.playback import Playback
+from firstwords.simulation.live.utterances import answers_tell, latest_first
 from firstwords.simulation.running.plan import Plan
-from firstwords.simulation.scenario.plugins import running_users_code
-from firstwords.simulation.statistics.numbers import number
 
-_RECENT = 6
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
 )
-_TEMPLATES.filters["number"] = number
-
-
-@dataclass(frozen=True)
-class RecentUtterance:
-    number: int
-    speaker: str
-    text: str
-    turn: Turn | None
-
-
-@dataclass(frozen=True)
-class Probed:
-    """What the probes have found so far."""
-
-    lines: list[Trace]
-    curve: str  # a PNG of the lines, in base 64
-    sections: list[Section]
+_TEMPLATES.filters.update(time_of=time_of, written=written, thousands="{:,}".format)
 
 
 def page(plan: Plan) -> str:
     """The controls, and a place for the panels."""
     template = _TEMPLATES.get_template("page.html.jinja")
-    return template.render(name=plan.scenario.name, menus=choices(plan))
+    return template.render(name=plan.scenario.name, menus=menus_of(plan))
 
 
-def panels(playback: Playback) -> str:
-    shown: dict[str, Any] = {"started": False}
-    # A run that fails later still shows how far it came.
-    if playback.steps or not playback.error:
-        try:
-            with running_users_code():
-                shown = _contents(playback)
-        except InputError as error:
-            playback.error = playback.error or str(error)
-    template = _TEMPLATES.get_template("panels.html.jinja")
-    return template.render(playback=playback, run=playback.run, **shown)
+def run_panel(playback: Playback) -> str:
+    """How far the run has come, and its latest utterances."""
+    return _TEMPLATES.get_template("run.html.jinja").render(
+        playback=playback,
+        run=playback.run,
+        corpus=playback.corpus,
+        recent=latest_first(playback) if playback.started else [],
+        answers=playback.started and answers_tell(playback),
+    )
 
 
-def _contents(playback: Playback) -> dict[str, Any]:
-    heard = playback.simulation.heard
-    latest_first = reversed(range(max(0, heard - _RECENT), heard))
-    return {
-        "started": True,
-        "heard": heard,
-        "recent": [_said(playback, position) for position in latest_first],
-        "answers": isinstance(playback.watch.memory, KeywordScores),
-        "probed": playback.since_last_look(_probed),
-        "next_look": playback.watch.next_look(),
-        "matrix": matrix_of(playback),
-        "nearest": nearest_words(playback),
-    }
+def probe_panel(playback: Playback, name: str, findings: Findings) -> str:
+    coming = playback.watch.probes[name].moments[findings.looks :]
+    quantities = playback.run.point.probes[name].measures.values()
+    return _TEMPLATES.get_template("probe.html.jinja").render(
+        title=title_of(playback, name),
+        findings=findings,
+        next_look=coming[0] if coming else None,
+        has_extra_looks=name in playback.with_extra_looks,
+        subjects=next((quantity.subjects for quantity in quantities if quantity.subjects), ""),
+    )
 
 
-def _probed(playback: Playback) -> Probed:
-    measures = measures_so_far(playback)
-    lines = lines_of(measures)
-    curve = curve_png(lines, playback) if lines else ""
-    return Probed(lines, curve, own_sections(playback, measures))
-
-
-def _said(playback: Playback, position: int) -> RecentUtterance:
-    corpus = playback.corpus
-    row = int(playback.watch.record.rows[position])
-    facts = corpus.table.iloc[row]
-    tokens = corpus.symbols[row] if corpus.medium == "text" else ()
-    spelt = " ".join(map(lemma, tokens) if corpus.tagged else tokens)
-    text = facts.get("text") or spelt or f"[{facts['id']}]"
-    turns = playback.watch.turns
-    return RecentUtterance(position + 1, facts["speaker"], text, turns[position] if turns else None)
+def forwarding_page(address: str) -> str:
+    return _TEMPLATES.get_template("forward.html.jinja").render(address=address)

@@ -36,6 +36,7 @@ class Run:
     code: VisualCode
     materials: dict[str, Any]
     drawn: dict[str, float] = field(default_factory=dict)  # those of its point's that apply to it
+    shown_live: bool = False  # whether its figures are drawn after each look
 
     def __str__(self) -> str:
         swept = "".join(f", {name} {level}" for name, level in self.settings.items() if level)
@@ -110,7 +111,7 @@ class Run:
                 self.code.referents,
                 self.materials[name],
                 seed_for(spec.seed, self.replicate, "probe", name),
-                self.replicate == spec.pictured,
+                self.replicate == spec.pictured or self.shown_live,
                 {schedule: partial(self.stream, dataset, schedule) for schedule in spec.schedules},
                 watched,
                 hears_codes=not hears_frames,
@@ -120,6 +121,7 @@ class Run:
                 code=self.code,
                 stimuli=dataset.stimuli_of(point.probes[name]),
                 attention=attention,
+                shown_live=self.shown_live,
             )
             with blaming(f"probes.{name}"):
                 probes[name] = make_probe(probe.cls, probe.options, situation)

@@ -95,6 +95,7 @@ class Situation:
     # A word has a language of its own, which need not be that of its utterance.
     languages: frozenset[str] | None = None  # the only ones chosen, if `where` names any
     kept_in_any_language: np.ndarray | None = None
+    shown_live: bool = False  # whether `arrays` are asked for after each look
 
     @property
     def corpus(self) -> Corpus:
@@ -353,8 +354,6 @@ class Probe(Configurable, Described):
     title: ClassVar[str] = ""
     # Its figures and tables, for the report and the live view. By default, every measure is shown.
     shows: ClassVar[Sequence[Display]] = ()
-    # Whether someone watches each look as it is taken.
-    shown_live = False
 
     # Whether, in this run, it asks the corpus's tests where they stand among the trials.
     in_place = False
@@ -403,11 +402,6 @@ class Probe(Configurable, Described):
     def needs_sound(cls, options: Any, corpus: Corpus) -> bool:
         """Whether it reads the audio of held-out rows, through `situation.dataset.samples`."""
         return False
-
-    @classmethod
-    def words_followed(cls, materials: Any) -> list[str]:
-        """Any words that the user chose, whose neighbours the live view then shows."""
-        return []
 
     def objection(self, memory: Any) -> str | None:
         """Why it cannot look at this memory, if it cannot."""

@@ -88,6 +88,16 @@ class Watch:
 
     def arrays(self) -> dict[str, np.ndarray]:
         """All that a run's file holds besides its measures."""
+        arrays = self.order_arrays()
+        if self.turns:
+            turns = self.turn_columns(self.record.corpus.has_meanings)
+            arrays |= {f"turns/{name}": x for name, x in turns.items()}
+        for name in self.probes:
+            arrays |= self.probe_arrays(name)
+            arrays |= self.table_arrays(name)
+        return arrays
+
+    def order_arrays(self) -> dict[str, np.ndarray]:
         record = self.record
         arrays = {
             "order/rows": record.rows.astype(np.int32),
@@ -101,17 +111,21 @@ class Watch:
             arrays["order/snr"] = record.snr
         if (in_view := record.in_view) is not None:
             arrays["order/in_view"] = in_view
-        if self.turns:
-            turns = self.turn_columns(record.corpus.has_meanings)
-            arrays |= {f"turns/{name}": x for name, x in turns.items()}
-        for name, probe in self.probes.items():
-            arrays |= {f"arrays/{name}/{key}": np.asarray(x) for key, x in probe.arrays().items()}
-            arrays |= {f"items/{name}/{key}": x for key, x in probe.item_arrays().items()}
-            with blaming(f"probes.{name}"):
-                tables = checked_tables(probe.tables(), probe.shows)
-            for title, table in tables.items():
-                for column, values in as_arrays(table).items():
-                    arrays[f"tables/{name}/{title}/{column}"] = values
+        return arrays
+
+    def probe_arrays(self, name: str) -> dict[str, np.ndarray]:
+        probe = self.probes[name]
+        arrays = {f"arrays/{name}/{key}": np.asarray(x) for key, x in probe.arrays().items()}
+        return arrays | {f"items/{name}/{key}": x for key, x in probe.item_arrays().items()}
+
+    def table_arrays(self, name: str) -> dict[str, np.ndarray]:
+        probe = self.probes[name]
+        with blaming(f"probes.{name}"):
+            tables = checked_tables(probe.tables(), probe.shows)
+        arrays = {}
+        for title, table in tables.items():
+            for column, values in as_arrays(table).items():
+                arrays[f"tables/{name}/{title}/{column}"] = values
         return arrays
 
     def turn_columns(self, numbered: bool = False) -> dict[str, np.ndarray]:

@@ -1,7 +1,6 @@
 """The nearest neighbours of chosen words, over time."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -36,13 +35,9 @@ class WordProbe(Probe):
         require_text(corpus)
         return find_words(options.words, corpus)
 
-    @classmethod
-    def words_followed(cls, materials: Any) -> list[str]:
-        return list(dict.fromkeys(filter(None, materials.values())))
-
     def __init__(self, options: Any, situation: Situation) -> None:
         super().__init__(options, situation)
-        self.tokens = self.words_followed(situation.materials)
+        self.tokens = list(dict.fromkeys(filter(None, situation.materials.values())))
         if absent := [word for word, token in situation.materials.items() if not token]:
             self.notes.append(f"Words to follow that the corpus lacks: {listing(absent)}.")
 
@@ -112,18 +107,3 @@ class Neighbours(WordProbe):
             "neighbours": [names for names, _ in self._found],
             "cosines": [cosines for _, cosines in self._found],
         }
-
-
-def nearest_now(
-    memory: Any, words: list[str], situation: Situation, moment: Moment, of_probes: list[Any]
-) -> tuple[dict[str, list[str]], int]:
-    """For the live view: each word's neighbours, and among how many they were sought.
-
-    If any of the options `of_probes` say how to seek neighbours, those are used.
-    """
-    given = [options for options in of_probes if isinstance(options, Neighbours.Options)]
-    options = given[0] if given else Neighbours.Options(words=words)
-    probe = Neighbours(options, replace(situation, materials={word: word for word in words}))
-    names, _ = probe.nearest(memory, moment)
-    nearest = [list(filter(None, row)) for row in names.tolist()]
-    return dict(zip(words, nearest, strict=True)), options.among

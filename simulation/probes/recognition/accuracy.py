@@ -1,8 +1,8 @@
 """Keyword recognition on held-out utterances, with learning off."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from firstwords.simulation.probes.items import Grouping, ItemProbe, groups_of_ro
 from firstwords.simulation.probes.probe import (
     Measure,
     Moment,
-    Probe,
     ProbeOptions,
     Situation,
     SplitOptions,
@@ -194,12 +193,14 @@ class Accuracy(ItemProbe):
         """The score of each item, from two arrays of utterances x keywords."""
         return top_guesses(scores, truth.sum(axis=1))[truth]
 
+    def _keeps_answers(self, moment: Moment) -> bool:
+        """Whether a figure will show what was taken for what at this look."""
+        return self.keeps_confusions and (moment.final or self.situation.shown_live)
+
     def item_scores(self, memory: Any, moment: Moment) -> np.ndarray:
         ask, credits = self.asker(memory, moment), []
-        wanted = (moment.final or self.shown_live) and self.keeps_confusions
-        if wanted and len(self.keywords) <= _MOST_CONFUSED:
+        if self._keeps_answers(moment) and len(self.keywords) <= _MOST_CONFUSED:
             self._confusion = np.zeros((len(self.keywords),) * 2)
-            self.confused_at = moment.utterances
         for batch, truth in self._batches():
             scores = np.array(list(map(ask, self.questions[batch], self.rows[batch])))
             credits.append(self.credit(scores, truth))
@@ -241,7 +242,7 @@ class Accuracy(ItemProbe):
         due = True if self._after is None else self._after[self._utterance] == moment.utterances
         asked = np.where(due, 1, np.nan)
         yield from self.record({measure: asked * self.item_scores(memory, moment)}, changing)
-        if moment.final and self.keeps_confusions and self.situation.pictured:
+        if self._keeps_answers(moment) and self.situation.pictured:
             self._pictures = as_pictures(memory, self.situation, self.rows, self.questions)
         for scene in self.situation.stream.scenes[self._heard : moment.utterances]:
             for word in scene:
@@ -291,30 +292,6 @@ class Accuracy(ItemProbe):
         confusions = 32 * keywords**2 if keywords <= _MOST_CONFUSED else 0
         batch = 35 * min(_AT_ONCE, len(self.rows) * keywords)
         return 700 * len(self.names) + 200 * keywords + batch + confusions
-
-
-class Confusions(NamedTuple):
-    counts: np.ndarray  # said x guessed
-    split: str
-    heard: int
-
-
-def confusions_now(
-    memory: Any, situation: Situation, moment: Moment, probes: Iterable[Probe]
-) -> Confusions | None:
-    """For the live view: the latest of any of these probes, or else those on the test items."""
-    keeping = [probe for probe in probes if isinstance(probe, Accuracy) and probe.keeps_confusions]
-    if keeping:
-        probe = keeping[0]
-    elif situation.corpus.main_keywords[situation.dataset.rows("test")].any():
-        probe = Accuracy(Accuracy.Options(), situation)
-        probe.item_scores(memory, moment._replace(final=True))
-    else:
-        return None
-    arrays = probe.arrays()
-    if not arrays:
-        return None
-    return Confusions(arrays["confusion"], probe.options.split, probe.confused_at)
 
 
 def _confusions(guessed: np.ndarray, truth: np.ndarray) -> np.ndarray:

@@ -161,7 +161,7 @@ class Lexicon(ItemProbe):
             self.notes.append(note(_OWN_LEXICON, "test"))
         self._chosen_words = situation.chosen_words(self.vocabulary.words)
         self._chosen_objects = _chosen_objects(situation)
-        self._final: dict[str, Any] = {}
+        self._latest: dict[str, Any] = {}
 
     def usual_interval(self, total: int) -> int:
         return -(-total // 10)
@@ -188,9 +188,9 @@ class Lexicon(ItemProbe):
         yield from self.record({"recall": found})
         yield Measure("best_f", (2 * right / (believed + len(gold))).max(initial=0))
         yield Measure("lexicon_size", size)
-        if moment.final:
-            self._final = ranking.curve()
-            self._final |= self._entries(scores, words, objects, ranking, size, gold)
+        if moment.final or self.situation.shown_live:
+            self._latest = ranking.curve()
+            self._latest |= self._entries(scores, words, objects, ranking, size, gold)
 
     def _entries(
         self,
@@ -229,7 +229,7 @@ class Lexicon(ItemProbe):
         }
 
     def arrays(self) -> Mapping[str, Any]:
-        return self._final
+        return self._latest
 
     def working_bytes(self, load: Load) -> int:
         return load.words * (6 * len(self.vocabulary.objects) + 1000)

@@ -208,7 +208,7 @@ class Discrimination(ItemProbe):
             yield vectors.with_frames(part, whole.speech, frames)
 
     def tables(self) -> Mapping[str, Any]:
-        if self._latest is None or not (self.situation.pictured or self.shown_live):
+        if self._latest is None or not self.situation.pictured:
             return {"contrasts": {}, "hardest contrasts": {}}
         contrasts = pd.DataFrame(
             {"score": self._by_pair(self._latest), "plain MFCCs": self._by_pair(self._baseline)}

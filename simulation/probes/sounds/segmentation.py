@@ -186,7 +186,7 @@ class Segmentation(ItemProbe):
 
     def tables(self) -> Mapping[str, Any]:
         words, errors = [], []
-        if self._cuts is not None and (self.situation.pictured or self.shown_live):
+        if self._cuts is not None and self.situation.pictured:
             discreet = not self.situation.corpus.synthetic
             words = scoring.commonest_words(self._phonemes, self._cuts, discreet)
             errors = scoring.commonest_errors(self._phonemes, self._cuts, discreet)

@@ -1,94 +1,117 @@
-"""The command and its page, in a real browser."""
+"""The page, in real browsers. Looking for an element waits until it is there."""
 
-import os
-import re
-import signal
-import subprocess
-import sys
-import time
-from contextlib import ExitStack
+import threading
 
-import pytest
-import yaml
-
-
-@pytest.fixture
-def watch(tmp_path):
-    """Starts the command, and gives its process and its address."""
-    with ExitStack() as stack:
-
-        def start(scenario, port=0):
-            (path := tmp_path / "study.yaml").write_text(yaml.safe_dump(scenario, sort_keys=False))
-            command = [sys.executable, "-c", "from firstwords.simulation.cli import app; app()"]
-            command += ["watch", path, "--port", str(port)]
-            quiet = os.environ | {"BROWSER": "true"}  # a command that opens nothing
-            process = stack.enter_context(
-                subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=quiet)
-            )
-            stack.callback(process.kill)
-            return process, re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-
-        yield start
+from firstwords.simulation.live.playback import Playback
+from firstwords.simulation.live.server import Server
 
 
 def press(browser, name):
     browser.find_element("id", name).click()
 
 
-def see(browser, text):
-    browser.find_element("xpath", f"//main[contains(., '{text}')]")
+def choose(browser, level):
+    browser.find_element("xpath", f"//option[.='{level}']").click()
 
 
-def heard(browser):
-    browser.find_element("tag name", "progress")  # waits for the first answer
-    return browser.execute_script("return document.querySelector('progress').value")
+def see(browser, text, within="main"):
+    browser.find_element("xpath", f"//{within}[contains(., '{text}')]")
 
 
-def test_one_can_step_play_and_choose(browser, watch, trials, markup):
-    process, address = watch(trials)
-    browser.get(address)
-    browser.execute_script("document.getElementById('speed').value = 5")
+def see_status(browser, text):
+    see(browser, text, "*[@id='status']")
+
+
+def open_page(browser, server, speed=5):
+    browser.get(server.address)
+    browser.execute_script(f"document.getElementById('speed').value = {speed}")
+    see_status(browser, "Paused")
+
+
+def test_one_can_step_play_and_choose(browser, serving, trials, markup):
+    server = serving(trials)
+    open_page(browser, server)
     press(browser, "step")
     see(browser, "1 of 6 utterances")
     assert browser.find_element("id", "utterance").text == "ball"
     press(browser, "play")
-    see(browser, "6 of 6 utterances")
-    see(browser, "Accuracy: 1.00")
+    see_status(browser, "The run has ended.")
+    see(browser, "Final accuracy")
+    browser.find_element("css selector", "figure[data-name='accuracy-curves'] img")
     assert browser.find_element("id", "scene").text == markup
-    now, curve, *_ = browser.find_elements("css selector", ".panels section")
-    assert now.rect["y"] == curve.rect["y"]
+    assert not browser.find_element("id", "step").is_enabled()
 
-    browser.find_element("xpath", "//option[.='runs out']").click()
+    choose(browser, "runs out")
     see(browser, "schedule runs out")
-    assert heard(browser) == 0
+    see(browser, "0 of 6 utterances")
     press(browser, "play")
+    see_status(browser, "The run has failed.")
     see(browser, "no utterance left")
 
     loaded = browser.execute_script("return performance.getEntriesByType('resource')")
-    assert loaded and all(x["name"].startswith(address) for x in loaded)
-    process.send_signal(signal.SIGINT)
-    assert process.wait(30) == 0
+    assert {resource["name"] for resource in loaded} == {server.address}
 
 
-def test_play_stops_at_once_and_outlives_a_dropped_connection(browser, watch, trials):
-    trials["schedules"] = {"long": {"utterances": 900, "repeat": True}}
-    process, address = watch(trials)
-    browser.get(address)
-    browser.execute_script("document.getElementById('speed').value = 3")
-    for button in ("play", "reset"):
-        press(browser, "play")
-        browser.find_element("xpath", f"//progress[@value > {heard(browser) + 3}]")
-        # At this speed a step is always under way. It must not arrive after the click.
-        click = f"document.getElementById('{button}').click();"
-        then = browser.execute_script(f"{click} return document.querySelector('progress')?.value")
-        time.sleep(0.3)
-        assert browser.find_element("tag name", "progress") and heard(browser) == (then or 0)
+def test_a_double_click_does_no_harm(browser, serving, trials):
+    def double_click(name):
+        browser.execute_script(f"for (const _ of 'ab') document.getElementById('{name}').click()")
 
-    press(browser, "play")
-    browser.find_element("xpath", "//progress[@value > 5]")
-    process.kill()
-    browser.find_element("xpath", "//*[@id='trouble'][contains(., 'connection')]")
-    before = heard(browser)
-    watch(trials, address.rpartition(":")[2])
-    browser.find_element("xpath", f"//progress[@value > {before}]")
+    open_page(browser, serving(trials))
+    double_click("step")
+    see(browser, "2 of 6 utterances")
+    double_click("reset")
+    double_click("play")
+    see(browser, "0 of 6 utterances")
+    see_status(browser, "Paused")
+
+
+def test_a_menu_that_does_not_apply_is_off_and_keeps_its_choice(browser, serving, trials):
+    open_page(browser, serving(trials | {"sweep": {"learners.delta.forgetting": [0, 0.1]}}))
+    choose(browser, "0.1")
+    see(browser, "forgetting 0.1")
+    choose(browser, "kalman")
+    menu = browser.find_element("css selector", "select[name$='forgetting']:disabled")
+    assert menu.find_element("css selector", ":checked").get_property("text") == "does not apply"
+    choose(browser, "delta")
+    see(browser, "forgetting 0.1")
+    assert menu.is_enabled()
+
+
+def test_a_slow_step_shows_and_cannot_outlive_a_reset(browser, serving, trials, monkeypatch):
+    may_go_on = threading.Event()
+    step = Playback.step
+
+    def slow_step(playback):
+        may_go_on.wait(120)
+        step(playback)
+
+    monkeypatch.setattr(Playback, "step", slow_step)
+    open_page(browser, serving(trials))
+    press(browser, "step")
+    see_status(browser, "Working…")
+    press(browser, "reset")
+    may_go_on.set()
+    see_status(browser, "Paused")
+    assert browser.find_element("id", "heard").text == "0 of 6 utterances heard"
+
+
+def test_a_tab_outlives_a_dropped_connection(browser, serving, trials, monkeypatch):
+    open_page(browser, serving(trials))
+    with monkeypatch.context() as dropping:
+        dropping.setattr(Server, "verify_request", lambda *_: False)
+        press(browser, "step")
+        see_status(browser, "Disconnected")
+    see(browser, "1 of 6 utterances")
+    see_status(browser, "Paused")
     assert not browser.find_element("id", "trouble").text
+
+
+def test_a_tab_stops_once_another_command_has_its_port(browser, serving, trials):
+    server = serving(trials)
+    open_page(browser, server)
+    server.token = "that of another start"
+    press(browser, "step")
+    see(browser, "another has its port", "*[@id='trouble']")
+    assert browser.title == "firstwords: disconnected"
+    assert browser.find_element("id", "heard").text == "0 of 6 utterances heard"
+    assert not browser.find_element("id", "reset").is_enabled()

@@ -1,74 +1,90 @@
+import base64
+import io
+import re
 from html import escape
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from firstwords.simulation.live.curve import lines_of
-from firstwords.simulation.live.inside import matrix_of, nearest_words
-from firstwords.simulation.live.panels import panels
-from firstwords.simulation.live.probe_view import measures_so_far
-
-
-def played(playback, steps=1000):
-    for _ in range(steps):
-        playback.step()
-    return playback
+import firstwords as fw
+from firstwords.simulation.live.findings import findings_of
+from firstwords.simulation.live.panels import page, probe_panel, run_panel
+from firstwords.simulation.live.utterances import latest_first
 
 
 def test_users_text_stays_text(trials, watched, markup):
-    page = panels(played(watched(trials)))
-    assert escape(markup) in page and escape("<b>dax</b>") in page
-    assert markup not in page and "<b>dax" not in page
+    playback = watched(trials | {"learners": {"<b>learner": {"kind": "delta"}}}, "all")
+    playback.plan.scenario.name = "<b>study"
+    findings = findings_of(playback, "accuracy")
+    html = page(playback.plan) + run_panel(playback) + probe_panel(playback, "accuracy", findings)
+    for text in (markup, "<b>dax", "<b>study", "<b>learner"):
+        assert escape(text) in html and text not in html
 
 
-def test_an_error_in_mid_run_stops_it_and_is_shown_with_the_turns_so_far(trials, watched):
-    playback = played(watched(trials, schedule="runs out"))
-    page = panels(playback)
-    assert not playback.running
-    assert "Set schedules.runs out.repeat to true" in page and "2 of 6 utterances" in page
+def test_a_scene_shows_its_cues_and_is_not_called_the_utterances_topic(scenes, watched):
+    playback = watched(scenes, 5)
+    cued = playback.watch.record.cued
+    for said in latest_first(playback):
+        shown = {cue.name: cue.things for cue in said.cues if cue.things}
+        of_corpus = cued[said.number - 1]
+        assert shown == {name: list(things) for name, things in of_corpus.items() if things}
+    html = run_panel(playback)
+    assert "In view" in html and "Cue: gaze" in html
+    assert "keywords" not in html and "guess" not in html
 
 
-def test_each_word_calls_up_its_own_object(trials, watched, markup):
-    playback = played(watched(trials))
-    matrix = matrix_of(playback)
-    best = dict(zip(matrix.rows, np.array(matrix.columns)[matrix.shades.argmax(1)], strict=True))
-    assert best == {"ball": "ball", "cup": "cup", "<b>dax</b>": markup}
-    (line,) = lines_of(measures_so_far(playback))
-    assert (line.name, *line.summary.loc[6, ["mean", "chance"]].astype(float).round(2)) == (
-        "Accuracy",
-        1,
-        0.33,
-    )
+@pytest.mark.parametrize(
+    ("learner", "heeded"),
+    [
+        ({"kind": "contingency"}, {"gaze", "hands", "nearest"}),
+        ({"kind": "contingency", "cues": []}, set()),
+        ({"kind": "delta"}, set()),
+        ({"kind": "delta", "cues": ["gaze"]}, {"gaze"}),
+        ({"kind": "delta", "cues": {"gaze": 0, "hands": 2}}, {"hands"}),
+    ],
+)
+def test_a_cue_that_the_learner_ignores_is_marked(scenes, watched, learner, heeded):
+    playback = watched(scenes | {"learners": {"one": learner}}, 1)
+    (said,) = latest_first(playback)
+    assert {cue.name for cue in said.cues if cue.heeded} == heeded
+    assert run_panel(playback).count("(ignored)") == 3 - len(heeded)
 
 
-def test_the_concept_matrix_shares_out_each_keyword_seen(speech, watched):
-    playback = watched(speech())
-    assert matrix_of(playback) is None
-    matrix = matrix_of(played(playback, 2))
-    assert set(matrix.rows) == {word for turn in playback.watch.turns for word in turn.in_view}
-    assert np.allclose(matrix.shades.sum(axis=1), 1)
+def test_a_control_is_named_and_its_guess_is_marked_by_the_true_keyword(speech, watched):
+    scenario = speech(learners={"delta": {}})
+    scenario["corpus"]["shuffle_keywords"] = True
+    playback = watched(scenario, 5)
+    recent = latest_first(playback)
+    assert "This is a control" in run_panel(playback)
+    assert all(said.text.endswith(said.keywords[0]) for said in recent)
+    assert any(said.keywords != said.turn.in_view for said in recent)
 
 
-@pytest.mark.parametrize("kind", ["accuracy", "forced-choice"])
-def test_associations_of_speech_are_those_of_the_test_items(speech, watched, kind):
-    probes = [{"kind": kind, "at": [3]}] + [{"kind": "accuracy", "at": [3]}] * (kind != "accuracy")
-    scenario = speech(learners={"kalman": {}}, probes=probes)
-    playback = played(watched(scenario | {"probes": probes[:1]}), 2)
-    assert matrix_of(playback) is None
-    matrix = matrix_of(played(playback, 1))
-    found = played(watched(scenario), 3).simulation.measures
-    found = found.query("probe == 'accuracy' and group_by == 'keyword'").set_index("group")
-    assert matrix.rows == matrix.columns and "after 3 utterances" in matrix.caption
-    assert np.allclose(matrix.shades.diagonal(), found["value"][matrix.rows])
+class Remembers(fw.Memory):
+    def __init__(self):
+        self.seen = []
+
+    def learn(self, utterance):
+        self.seen.append(dict(utterance.visual))
+
+    def keyword_scores(self, utterance):
+        return self.seen[-1] if self.seen else {}
 
 
-def test_nearest_words_are_of_the_followed_words_or_else_of_the_utterance(text, watched):
-    playback = played(watched(text()), 20)
-    row = playback.watch.record.rows[playback.simulation.heard - 1]
-    assert set(nearest_words(playback).words) == set(playback.corpus.symbols[row])
-    following = text(probes=[{"kind": "neighbours", "words": ["dog"], "neighbours": 3, "among": 9}])
-    playback = played(watched(following))
-    saved = playback.watch.probes["neighbours"].arrays()["neighbours"][-1]
-    assert list(nearest_words(playback).words.values()) == saved.tolist()
-    assert saved.shape == (1, 3) and "among the 9 commonest" in panels(playback)
-    assert "no overall measure" in panels(playback)
+def test_the_picture_on_the_page_is_the_one_that_the_learner_saw(speech, watched, tmp_path):
+    rng = np.random.default_rng(0)
+    for keyword in ("ball", "cup", "dog", "shoe"):
+        (folder := tmp_path / "pictures" / keyword).mkdir(parents=True)
+        for take in range(6):
+            pixels = rng.integers(256, size=(4, 4, 3), dtype=np.uint8)
+            Image.fromarray(pixels).resize((32, 32)).save(folder / f"{take}.png")
+    visual = {"code": "pictures", "path": str(tmp_path / "pictures")}
+    playback = watched(speech(visual=visual, learners={"mine": Remembers()}))
+    gallery = playback.run.code.gallery
+    for _ in range(12):
+        playback.step()
+        (png,) = re.findall(r'base64,([^"]+)', run_panel(playback))
+        shown = np.array(Image.open(io.BytesIO(base64.b64decode(png))))
+        (picture,) = [i for i, small in gallery.thumbnails.items() if (small == shown).all()]
+        assert playback.watch.memory.seen[-1] == pytest.approx(gallery.look_of(picture))

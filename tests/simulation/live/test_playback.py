@@ -1,11 +1,20 @@
 import pandas as pd
 import pytest
 
-from firstwords.simulation import load_scenario, simulate
-from firstwords.simulation.live.panels import panels
-from firstwords.simulation.live.playback import Playback, choices, find
-from firstwords.simulation.live.tabs import Request, Tabs
-from firstwords.simulation.running.plan import make_plan
+import firstwords as fw
+from firstwords.simulation.live.findings import findings_of
+from firstwords.simulation.live.panels import run_panel
+from firstwords.simulation.model.scheduled import ScheduledSimulation
+
+
+def unwatched_measures(playback):
+    simulation = ScheduledSimulation([playback.planned.run], playback.planned.dataset)
+    simulation.advance()
+    return simulation.measures
+
+
+def final(measures):
+    return measures[measures["final"]].reset_index(drop=True)
 
 
 @pytest.mark.parametrize("schedule", ["script", "reacting", "yoked"])
@@ -16,74 +25,66 @@ def test_what_is_watched_is_what_a_run_gives(speech, watched, schedule):
         "yoked": {"yoked_to": "reacting"},
     }
     scenario = speech(schedules=schedules, probes=[{"kind": "accuracy", "every": 6}])
-    playback = watched(scenario, schedule=schedule, replicate="2")
+    playback = watched(scenario, 6, schedule=schedule, replicate="2")
+    assert findings_of(playback, "accuracy").parts
     while playback.running:
+        run_panel(playback)
         playback.step()
-        panels(playback)
-    unwatched = simulate(scenario, schedule, 2)
+    unwatched = fw.simulate(scenario, schedule, 2)
     unwatched.advance()
     assert playback.steps == 12
     pd.testing.assert_frame_equal(playback.simulation.measures, unwatched.measures)
 
 
-def test_a_setting_of_one_learner_leaves_the_others_to_be_chosen(trials, plan_of):
-    plan = plan_of(trials | {"sweep": {"learners.delta.forgetting": [0, 0.1]}})
-    name = plan.settings[0]
-    assert choices(plan)[name] == ["0", "0.1"]
-    delta, kalman = (Playback(find(plan, {"learner": x, name: "0.1"})) for x in ("delta", "kalman"))
-    assert delta.watch.memory.options.forgetting == 0.1
-    assert (kalman.run.learner, kalman.watch.memory.options.forgetting) == ("kalman", 0)
-
-
 def test_a_step_of_text_is_a_hundredth_of_it(text, watched):
-    playback = watched(text())
-    playback.step()
+    playback = watched(text(), 1)
     assert playback.simulation.heard == playback.total // 100 > 1
 
 
-def test_a_probe_that_looks_only_at_the_end_still_gives_a_curve(trials, watched):
-    playback = watched(trials)
-    while playback.running:
-        playback.step()
-    assert set(playback.simulation.measures["utterances"]) == {1, 2, 3, 4, 5, 6}
+@pytest.mark.parametrize("kind", ["accuracy", "forced-choice", "looking", "switch", "head-turn"])
+def test_extra_looks_give_a_curve_and_leave_the_last_as_it_is(trials, watched, tmp_path, kind):
+    probe = {"kind": kind}
+    if kind == "forced-choice":
+        probe["alternatives"] = 2
+    elif kind != "accuracy":
+        stimuli = tmp_path / "stimuli.csv"
+        stimuli.write_text("phase,condition,words,keywords,foils\ntest,x,ball,ball,cup")
+        probe["stimuli"] = str(stimuli)
+    playback = watched(trials | {"learners": {"nmf": {}}, "probes": [probe]}, "all")
+    measures = playback.simulation.measures
+    assert set(measures["utterances"]) == {1, 2, 3, 4, 5, 6}
+    pd.testing.assert_frame_equal(final(measures), unwatched_measures(playback))
 
 
-@pytest.mark.parametrize("every", [None, 6])
-def test_a_probe_that_looks_by_age_keeps_its_ages(every):
-    changes = {"corpus.children": 1, "corpus.utterances": 300, "probes.0.every": every}
-    changes |= {"learners": {"isa": {"dimensions": 100}}, "corpus.child": None}
-    scenario = load_scenario("first-words", overrides=changes)
-    playback = Playback(make_plan(scenario).runs[0])
-    while playback.running:
-        playback.step()
-    assert "Gain in AUC" in panels(playback) and not playback.error
-    ages = {x.checkpoint for x in playback.watch.probes["production"].moments[:-1]}
-    assert ages and all(x % (every or 2) == 0 for x in ages)
+def test_an_infant_makes_only_the_visits_of_the_study(trials, watched, tmp_path):
+    stimuli = tmp_path / "stimuli.csv"
+    stimuli.write_text("phase,condition,words,keywords,foils\ntest,x,ball,ball,cup")
+    probes = [{"kind": "looking", "stimuli": str(stimuli), "months": 18}]
+    playback = watched(trials | {"probes": probes}, "all")
+    assert playback.watch.looks == {"looking": 1}
+    pd.testing.assert_frame_equal(playback.simulation.measures, unwatched_measures(playback))
 
 
-def test_a_step_is_the_same_however_a_tab_comes_to_it(trials, plan_of):
-    tabs = Tabs(plan_of(trials))
+class CountsItsLooks(fw.Probe):
+    looks = 0
 
-    def at(step, tab="a", **chosen):
-        return tabs.answer(Request(tab=tab, chosen=chosen, step=step))
-
-    third = [at(step) for step in range(4)][-1]
-    assert (third["step"], third["running"]) == (3, True)
-    assert at(3) == at(3, "b") == third
-    assert (at(99)["step"], at(99)["running"]) == (6, False)
-    assert at(3) == third != at(3, learner="kalman")
-    assert at(None) == {} and at(3) == third
+    def look(self, memory, moment):
+        self.looks += 1
+        yield fw.Measure("looks", self.looks)
 
 
-@pytest.mark.parametrize("kind", ["looking", "switch", "head-turn"])
-def test_a_visit_to_the_lab_that_has_no_times_of_its_own_gets_a_curve(
-    trials, watched, tmp_path, kind
-):
-    (tmp_path / "s.csv").write_text("phase,condition,words,keywords,foils\ntest,x,ball,ball,cup")
-    probes = [{"kind": kind, "stimuli": str(tmp_path / "s.csv")}]
-    playback = watched(trials | {"learners": {"nmf": {}}, "probes": probes}, schedule="script")
-    while playback.running:
-        playback.step()
-        panels(playback)
-    assert not playback.error
-    assert playback.simulation.measures["checkpoint"].nunique() == 6
+def test_a_users_probe_looks_only_when_it_would_in_the_study(trials, watched):
+    playback = watched(trials | {"probes": [CountsItsLooks()]}, "all")
+    assert playback.simulation.measures["value"].tolist() == [1]
+
+
+def test_bad_input_in_mid_run_stops_it_and_is_shown_with_the_turns_so_far(trials, watched):
+    page = run_panel(watched(trials, "all", schedule="runs out"))
+    assert "Set schedules.runs out.repeat to true" in page and "2 of 6 utterances" in page
+
+
+def test_a_fault_of_ours_stops_the_run_and_is_printed_in_full(trials, watched, monkeypatch, capsys):
+    monkeypatch.setattr(ScheduledSimulation, "step", None)
+    playback = watched(trials, 1)
+    assert not playback.running and "TypeError" in run_panel(playback)
+    assert "Traceback" in capsys.readouterr().err

@@ -11,7 +11,8 @@ import yaml
 from matplotlib import pyplot
 
 import firstwords as fw
-from firstwords.simulation.live.panels import panels
+from firstwords.simulation.live.findings import findings_of
+from firstwords.simulation.live.panels import probe_panel
 from firstwords.simulation.live.playback import Playback
 from firstwords.simulation.report.page import write_report
 from firstwords.simulation.results.displays import as_arrays, checked_tables, savable
@@ -90,14 +91,17 @@ def test_a_copied_folder_keeps_the_figures_and_runs_none_of_its_code(own, quick_
 
 
 def test_the_live_view_shows_them_from_the_first_look(own):
-    playback = Playback(make_plan(fw.load_scenario(own())).runs[0])
+    plan = make_plan(fw.load_scenario(own()))
+    playback = Playback(plan, plan.runs[0])
     playback.step()
-    assert "Squares" not in panels(playback)
+    assert not findings_of(playback, "mine").parts
     for _ in range(3):
         playback.step()
-    page = panels(playback)
+    findings = findings_of(playback, "mine")
+    findings.draw([part.name for part in findings.parts if part.kind == "picture"])
+    page = probe_panel(playback, "mine", findings)
     assert "&lt;b&gt;Squares" in page and "A $line$." in page and "&lt;i&gt;a" in page
-    assert page.count("<img") == 6 and not playback.error  # with the learning curve
+    assert page.count("<img") == 5 and not playback.error
 
 
 def test_a_subclass_of_a_built_in_probe_has_every_measure_shown(own, quick_run):
