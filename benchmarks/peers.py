@@ -24,6 +24,7 @@ from sklearn.decomposition import MiniBatchNMF
 from threadpoolctl import threadpool_info, threadpool_limits
 from timing import command, fastest
 
+from firstwords.encoders.basics.processes import using_jobs
 from firstwords.encoders.corpora.spoken.recordings import Recordings
 from firstwords.encoders.corpora.transcribed.chat import Chat
 from firstwords.encoders.encoder import Encoding
@@ -238,7 +239,7 @@ def encoding(folder: Path, cache: Path, speech: Planned) -> Iterator[Row]:
         )
         codes = codebooks.quantise(frames, streams, books).ravel()
         symbols = Symbols([str(code) for code in range(400)], codes, 3 * frames.offsets)
-        _ = Encoding(symbols, (2, 5), singles=False, streams=3).sparse_counts
+        _ = Encoding(symbols, (2, 5), singles=False, streams=3).all_counted
 
     def theirs() -> None:
         for file in files:
@@ -318,7 +319,7 @@ def main() -> None:
     print(
         "| Work | Beside | firstwords | Peer | Ratio | Accuracy (ours, peer) |\n" + "|---" * 6 + "|"
     )
-    with tempfile.TemporaryDirectory() as temporary, threadpool_limits(1):
+    with tempfile.TemporaryDirectory() as temporary, threadpool_limits(1), using_jobs(1):
         scratch, speech = Path(temporary), first_run("acorns")
 
         def rows() -> Iterator[Row]:

@@ -18,7 +18,7 @@ def seconds(learner: str, caregiver: str | None, every: int | None) -> float:
         "probes": [{"kind": "accuracy", "every": every}],
     }
     simulation = simulate(scenario)
-    simulation.caregiver.script.encodings[0].sparse_counts  # noqa: B018 (shared by all runs)
+    simulation.caregiver.script.encodings[0].all_counted  # noqa: B018 (shared by all runs)
     start = time.process_time()
     simulation.advance()
     return time.process_time() - start

@@ -1,23 +1,25 @@
 """The samples of utterances, and the faults that make a recording unusable."""
 
-import atexit
-import os
-import tempfile
+import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
-from typing import IO
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from firstwords.encoders.basics.errors import InputError, refuse
 from firstwords.encoders.basics.names import digest
+from firstwords.encoders.basics.processes import batches, side_by_side
 from firstwords.encoders.basics.progress import track
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Clip
-from firstwords.encoders.speech.decoding import SLACK, Recording
+from firstwords.encoders.speech.decoding import SLACK, Recording, is_seekable
+from firstwords.encoders.speech.examined import Decoded, Stamp, passing_folder
 
 SUFFIXES = (
     *(".wav", ".flac", ".ogg", ".opus", ".mp3", ".aif", ".aiff", ".m4a", ".sph", ".aac", ".aifc"),
@@ -31,8 +33,14 @@ _TOO_LONG = prose(
 )
 _SILENCE = 1e-4  # peak to peak: three steps of 16-bit audio
 _CANCELLED = 0.1  # of the power that the mean of unrelated channels would have
+_AT_ONCE = 100  # clips of one file that go to one process
+_SECONDS_TO_CHECK = {True: 2e-4, False: 3e-3}  # a clip, by whether it is a WAV file
 
 Sound = tuple[np.ndarray, int]  # mono samples, and their rate
+Left = Stamp | Decoded | None  # by examining a clip
+T = TypeVar("T")
+
+_LEFT: dict[tuple[Path, str], Left] = {}  # by each examined clip's file and content
 
 
 def is_cut_too_long(clip: Clip) -> bool:
@@ -76,70 +84,89 @@ def _mono(channels: np.ndarray, channel: int | None) -> np.ndarray:
     return wave
 
 
-class _Segments:
-    """Segments wait in a temporary file, so that a long MP3 is not decoded again for each."""
-
-    def __init__(self) -> None:
-        self.places: dict[str, tuple[int, int, int]] = {}
-
-    @cached_property
-    def _file(self) -> IO[bytes]:
-        file = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the process)
-        atexit.register(file.close)
-        return file
-
-    def keep(self, content: str, wave: np.ndarray, rate: int) -> None:
-        if content not in self.places:
-            offset = self._file.seek(0, os.SEEK_END)
-            self._file.write(wave.tobytes())
-            self.places[content] = offset, wave.nbytes, rate
-
-    def sound(self, content: str) -> Sound:
-        offset, size, rate = self.places[content]
-        self._file.seek(offset)
-        return np.frombuffer(self._file.read(size), np.float32).copy(), rate
-
-
-_SEGMENTS = _Segments()
-
-
 def samples(clip: Clip) -> Sound:
-    """The clip in mono, and its rate."""
-    if clip.content in _SEGMENTS.places:
-        return _SEGMENTS.sound(clip.content)
+    """The clip in mono, and its rate. If it was examined, they are as they were then."""
+    left = _LEFT.get((clip.path, clip.content))
+    if isinstance(left, Decoded) and left.file.exists():
+        return left.read(), left.rate
     with closing(Recording(clip.path)) as recording:
-        return _cut(recording, clip)
+        wave, rate = _cut(recording, clip)
+    may_differ = clip.content and left != Stamp.of(clip.path)
+    if may_differ and digest(wave, rate) != clip.content:
+        raise InputError(f"{clip.path} changed while it was being read. Run again.")
+    return wave, rate
+
+
+def of_each(work: Callable[[Clip], T], clips: Sequence[Clip], seconds: float) -> Iterator[T]:
+    """As `side_by_side`, for work that asks for `samples`."""
+    with_left = [(clip, _LEFT.get((clip.path, clip.content))) for clip in clips]
+    return side_by_side(partial(_knowing, work), with_left, seconds)
+
+
+def _knowing(work: Callable[[Clip], T], examined: tuple[Clip, Left]) -> T:
+    clip, left = examined
+    _LEFT[clip.path, clip.content] = left
+    return work(clip)
 
 
 def examine(clips: Sequence[Clip]) -> list[Clip | str]:
     """Each clip with its length and digest, or else why it cannot be used."""
-    found = dict(track(_examined(clips), "Checking audio", len(clips)))
-    return [found[row] for row in range(len(clips))]
+    rows, readings = _readings(clips)
+    seconds = sum(_SECONDS_TO_CHECK[clip.path.suffix.lower() == ".wav"] for clip in clips)
+    examined = chain.from_iterable(side_by_side(_examined, readings, seconds))
+    found: list[Clip | str] = list(clips)
+    for row, (clip, left) in zip(rows, track(examined, "Checking audio", len(clips)), strict=True):
+        found[row] = clip
+        if isinstance(clip, Clip):
+            _LEFT[clip.path, clip.content] = left
+    return found
 
 
-def _examined(clips: Sequence[Clip]) -> Iterator[tuple[int, Clip | str]]:
+class _Reading(NamedTuple):
+    """Clips for one opening of their file, in order of their starts."""
+
+    clips: Sequence[Clip]
+    decoded_to: Path | None
+
+
+def _readings(clips: Sequence[Clip]) -> tuple[list[int], list[_Reading]]:
+    """With the rows in the order that they are read."""
     rows_of = defaultdict(list)
     for row in sorted(range(len(clips)), key=lambda row: clips[row].start or 0):
         rows_of[clips[row].path].append(row)
+    readings = []
     for path, rows in rows_of.items():
-        try:
-            recording = Recording(path)
-        except InputError as fault:
-            yield from dict.fromkeys(rows, str(fault)).items()
-            continue
-        with closing(recording):
-            for row in rows:
-                try:
-                    wave, rate = _cut(recording, clips[row])
-                    if np.ptp(wave) < _SILENCE:
-                        raise InputError("the audio is silent")
-                except InputError as fault:
-                    yield row, str(fault)
-                    continue
-                content = digest(wave, rate)
-                if clips[row].start and not recording.seekable:
-                    _SEGMENTS.keep(content, wave, rate)
-                yield row, replace(clips[row], seconds=len(wave) / rate, content=content)
+        own = [clips[row] for row in rows]
+        if own[-1].start and not is_seekable(path):
+            readings.append(_Reading(own, passing_folder() / uuid.uuid4().hex))
+        else:
+            readings += [_Reading(some, None) for some in batches(own, _AT_ONCE)]
+    return list(chain(*rows_of.values())), readings
+
+
+def _examined(reading: _Reading) -> list[tuple[Clip | str, Left]]:
+    path = reading.clips[0].path
+    try:
+        recording = Recording(path)
+    except InputError as fault:
+        return [(str(fault), None)] * len(reading.clips)
+    found: list[tuple[Clip | str, Left]] = []
+    with closing(recording):
+        stamp = Stamp.of(path)
+        left: Left = stamp if stamp.is_settled else None
+        for clip in reading.clips:
+            try:
+                wave, rate = _cut(recording, clip)
+                if np.ptp(wave) < _SILENCE:
+                    raise InputError("the audio is silent")
+            except InputError as fault:
+                found.append((str(fault), None))
+                continue
+            if reading.decoded_to:
+                left = Decoded.added_to(reading.decoded_to, wave, rate)
+            usable = replace(clip, seconds=len(wave) / rate, content=digest(wave, rate))
+            found.append((usable, left))
+    return found
 
 
 def inspect(clips: list[Clip], places: list[str], source: object) -> tuple[Clip, ...]:

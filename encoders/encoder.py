@@ -27,6 +27,8 @@ Lags = Annotated[
     AfterValidator(lambda lags: sorted(set(lags))),
 ]
 
+_MOST_KEPT = 2_000_000  # symbols. A longer corpus is counted as it is heard, to save memory.
+
 
 class Timing(NamedTuple):
     """Frame `i` of utterance `u` is centred `onsets[u] + i * step` seconds into its clip."""
@@ -100,21 +102,30 @@ class Encoding:
         shortest = 0 if self.singles else min(self.lags, default=np.inf)
         return self.steps > shortest
 
-    @cached_property
-    def keys(self) -> np.ndarray:
-        """The key of every symbol, in the layout of `symbols.ids`."""
-        return self.symbols.keys[self.symbols.ids]
+    def heard(self, row: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """An utterance's symbols as keys, its features, and their counts."""
+        if len(self.symbols.ids) > _MOST_KEPT:
+            return self._counted(self.symbols.ids_of(row))[:3]
+        keys, features, counts, starts = self.all_counted
+        offsets = self.symbols.offsets
+        own = slice(starts[row], starts[row + 1])
+        return keys[offsets[row] : offsets[row + 1]], features[own], counts[own]
 
     @cached_property
-    def sparse_counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Features, counts and each utterance's offset into them."""
+    def all_counted(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Those of all utterances in a row, and where each one's features start."""
+        return self._counted(self.symbols.ids, self.symbols.offsets)
+
+    def _counted(
+        self, ids: np.ndarray, offsets: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        keys = self.symbols.keys[ids]
+        offsets = np.array([0, len(ids)]) if offsets is None else offsets
         steps = np.array(self.lags, np.int64) * self.streams
-        features, counts, offsets = count_features(
-            self.keys, self.symbols.offsets, steps, self.singles
-        )
+        features, counts, starts = count_features(keys, offsets, steps, self.singles)
         # Every learner is handed views of these.
-        self.keys.flags.writeable = features.flags.writeable = counts.flags.writeable = False
-        return features, counts, offsets
+        keys.flags.writeable = features.flags.writeable = counts.flags.writeable = False
+        return keys, features, counts, starts
 
 
 class Encoder(Configurable, Described):

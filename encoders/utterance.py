@@ -181,11 +181,7 @@ def encoded(
     if encoding.is_uncoded:
         symbols = features = counts = UNCODED
     else:
-        features, counts, starts = encoding.sparse_counts
-        offsets = encoding.symbols.offsets
-        symbols = encoding.keys[offsets[row] : offsets[row + 1]]
-        features = features[starts[row] : starts[row + 1]]
-        counts = counts[starts[row] : starts[row + 1]]
+        symbols, features, counts = encoding.heard(row)
     return Utterance(
         symbols,
         features,

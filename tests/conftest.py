@@ -11,6 +11,7 @@ import soundfile
 from hypothesis import settings
 from matplotlib.figure import Figure
 
+from firstwords.encoders.speech import lazy_librosa  # noqa: F401 (before any test imports librosa)
 from firstwords.simulation.report import drawing
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)

@@ -54,14 +54,24 @@ def cache_file(shelf: str, name: str) -> Path:
 def cached(shelf: str, name: str, write: Callable[[Path], object]) -> Path:
     """The cache's file of this name. `write` makes it, unless it is there just as it was made."""
     path = cache_file(shelf, name)
-    seal = path.with_name(f"{name}.sha256")
+    seal = _seal_of(path)
     with suppress(OSError):
         if seal.read_bytes() == f"{checksum(path)}  {name}\n".encode():
             return path
-    with atomically(path) as draft, atomically(seal) as sealing:
+    # The seal shows up a file that a power cut has torn, so we need not wait for the disk.
+    with atomically(path, sync=False) as draft, atomically(seal, sync=False) as sealing:
         write(draft)
         sealing.write_bytes(f"{checksum(draft)}  {name}\n".encode())
     return path
+
+
+def _seal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.sha256")
+
+
+def sealed_checksum(path: Path) -> str:
+    """Of a file that `cached` has just given, which need not be read again."""
+    return _seal_of(path).read_text().split()[0]
 
 
 def checksum(path: Path) -> str:
@@ -70,13 +80,14 @@ def checksum(path: Path) -> str:
 
 
 @contextmanager
-def atomically(path: Path) -> Iterator[Path]:
+def atomically(path: Path, sync: bool = True) -> Iterator[Path]:
     """Give a draft to write, which replaces `path` only if the block ends well."""
     draft = path.with_name(f".draft-{uuid.uuid4().hex}{path.suffix}")
     try:
         yield draft
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
+        if sync:
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

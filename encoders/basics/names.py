@@ -45,8 +45,9 @@ def digest(*parts: object) -> str:
     """A fingerprint of bytes, arrays and anything that JSON can hold."""
     state = hashlib.sha256()
     for part in parts:
+        content: bytes | memoryview
         if isinstance(part, np.ndarray):
-            content = np.ascontiguousarray(part).tobytes()
+            content = np.ascontiguousarray(part).reshape(-1).view(np.uint8).data
         elif isinstance(part, bytes):
             content = part
         else:

@@ -1,16 +1,19 @@
 """Which utterances are the same speech: copies, and segments that overlap."""
 
-import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 
+from firstwords.encoders.basics.cache import checksum
+from firstwords.encoders.basics.processes import side_by_side
 from firstwords.encoders.corpus import Corpus
 
 _SHORTEST_RECORDING = 30  # shorter strings of units, such as phones, can be said again
 _TOUCHING = 1e-6  # seconds
+_BYTES_A_SECOND = 2e9  # of a checksum
 _PADDING = 0.1  # seconds that compression may add to a recording
 
 
@@ -68,10 +71,7 @@ def _converted(corpus: Corpus) -> list[tuple[int, int]]:
 def _overlaps(corpus: Corpus) -> list[tuple[int, int]]:
     if all(x.start is None and x.end is None and x.channel is None for x in corpus.clips):
         return []
-    contents = {}
-    for path in {clip.path for clip in corpus.clips}:
-        with path.open("rb") as file:
-            contents[path] = hashlib.file_digest(file, "sha256").digest()
+    contents = _contents({clip.path for clip in corpus.clips})
     channels = {clip.channel or 0 for clip in corpus.clips}
     tracks = defaultdict(list)
     for row, clip in enumerate(corpus.clips):
@@ -88,3 +88,12 @@ def _overlaps(corpus: Corpus) -> list[tuple[int, int]]:
                 pairs.append((furthest, row))
             reach, furthest = max((reach, furthest), (end, row))
     return pairs
+
+
+def _contents(paths: set[Path]) -> dict[Path, object]:
+    """Something that only copies of a file share. One with a size of its own need not be read."""
+    sizes = {path: path.stat().st_size for path in paths}
+    files_of_size = Counter(sizes.values())
+    alike = [path for path, size in sizes.items() if files_of_size[size] > 1]
+    seconds = sum(sizes[path] for path in alike) / _BYTES_A_SECOND
+    return {**sizes, **dict(zip(alike, side_by_side(checksum, alike, seconds), strict=True))}

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import soundfile
@@ -68,7 +68,11 @@ class Recording:
         """Samples x channels. If the file ends before `last`, `reached` is then its length."""
         if self._wav is not None:
             self._wav.seek(min(first, self.reached))
-            return np.asarray(self._wav.read(last - first, dtype="float32", always_2d=True))
+            # numpy scales whole numbers faster than libsndfile, and to the same values.
+            kind: Any = "int16" if self._wav.subtype == "PCM_16" else "float32"
+            count = max(min(last, self.reached) - first, 0)
+            raw = np.frombuffer(self._wav.buffer_read(count, kind), kind)
+            return _scaled(raw.reshape(-1, self.channels))
         while True:
             while self._held and self._held[0][0] + len(self._held[0][1]) <= first:
                 self._held.popleft()
@@ -104,6 +108,13 @@ def is_mono(path: Path) -> bool:
             return recording.channels == 1
     except InputError:
         return True
+
+
+def is_seekable(path: Path) -> bool:
+    wav, _ = _libsndfile(path)
+    if wav is not None:
+        wav.close()
+    return wav is not None
 
 
 def _libsndfile(path: Path) -> tuple[soundfile.SoundFile | None, str]:
@@ -206,5 +217,5 @@ def _sphere_samples(path: Path) -> int:
 def _scaled(raw: np.ndarray) -> np.ndarray:
     wave = raw.astype(np.float32)
     if raw.dtype.kind != "f":
-        wave /= 2.0 ** (8 * raw.itemsize - 1)
+        wave *= 0.5 ** (8 * raw.itemsize - 1)
     return wave - 1 if raw.dtype.kind == "u" else wave

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from firstwords.encoders.basics.cache import cache_file, cached, checksum
+from firstwords.encoders.basics.cache import cache_file, cached, sealed_checksum
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.progress import track
@@ -16,6 +16,7 @@ from firstwords.encoders.speech.front_end import FrontEnd, Preprocessing, Speech
 
 SHELF = "frames"
 _VERSION = 3  # raise it when the frames of a clip, or this file's layout, change
+_BUFFER = 2**20  # bytes
 _ENTRY = np.dtype([("length", "i8"), ("width", "i8"), ("step", "f8"), ("onset", "f8")])
 
 
@@ -36,7 +37,7 @@ class Frames:
     ) -> None:
         self.name = f"{frames_key(clips, front_end, preprocessing)}.bin"
         path = cached(SHELF, self.name, partial(_write, clips, front_end, preprocessing))
-        self.checksum = checksum(path)
+        self.checksum = sealed_checksum(path)
         ending = path.stat().st_size - _ENTRY.itemsize * len(clips)
         entries = np.fromfile(path, _ENTRY, offset=ending)
         self.lengths, self.onsets = entries["length"], entries["onset"]
@@ -76,9 +77,9 @@ def _write(
     clips: Sequence[Clip], front_end: FrontEnd, preprocessing: Preprocessing, path: Path
 ) -> None:
     entries = []
-    with path.open("wb") as file:
-        heard = front_end.hear(clips, preprocessing)
+    heard = front_end.hear(clips, preprocessing)
+    with path.open("wb", buffering=_BUFFER) as file:
         for frames, step, onset, _ in track(heard, "Computing frames", len(clips)):
-            file.write(frames.astype(np.float32).tobytes())
+            file.write(np.ascontiguousarray(frames, np.float32).data)
             entries.append((*frames.shape, step, onset))
         file.write(np.array(entries, _ENTRY).tobytes())

@@ -1,5 +1,6 @@
 """What turns a recording into frames. A front end is one file, and one name in `front_ends.py`."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,12 +8,13 @@ from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+import soxr
 from numpy.lib.stride_tricks import sliding_window_view
 
 from firstwords.encoders import audio
 from firstwords.encoders.basics.describing import Described, Detail
 from firstwords.encoders.basics.errors import InputError
-from firstwords.encoders.basics.names import digest, rng_for
+from firstwords.encoders.basics.names import rng_for
 from firstwords.encoders.basics.notes import Note
 from firstwords.encoders.basics.settings import Settings
 from firstwords.encoders.corpus import Clip
@@ -22,6 +24,7 @@ CITE_FRAMES = Detail(
     "Cite what made the frames, and say what data it had learned from.", advice=True
 )
 _HANN = np.hanning(WINDOW + 1)[:-1]
+_AT_ONCE = 64  # windows. For larger arrays, asking the system for memory takes most of the time.
 _QUIET = 1e-3  # a window 30 dB below the loudest is silence
 _MARGIN = 3  # windows kept beside the speech, for weak onsets and releases
 
@@ -92,12 +95,15 @@ class Preprocessing:
 
 
 def _resampled(clip: Clip) -> np.ndarray:
-    import librosa
-
+    """As from `librosa.resample`, whose checks take a third as long again."""
     wave, rate = audio.samples(clip)
-    if digest(wave, rate) != clip.content:
-        raise InputError(f"{clip.path} changed while it was being read. Run again.")
-    return librosa.resample(wave - wave.mean(), orig_sr=rate, target_sr=RATE)
+    wave = wave - wave.mean()
+    if rate == RATE:
+        return wave
+    resampled = np.zeros(math.ceil(len(wave) * (RATE / rate)), np.float32)
+    nearly_all = soxr.resample(wave, rate, RATE, "HQ")[: len(resampled)]
+    resampled[: len(nearly_all)] = nearly_all
+    return resampled
 
 
 @lru_cache(maxsize=1)
@@ -108,10 +114,14 @@ def _at_unit_level(clip: Clip) -> np.ndarray:
 
 def power(wave: np.ndarray) -> np.ndarray:
     """Frequencies x windows, as from `librosa.stft`, whose set-up is slow for a short clip."""
-    from scipy.fft import rfft
-
-    windows = sliding_window_view(np.pad(wave, WINDOW // 2), WINDOW)[::SHIFT]
-    return np.abs(rfft(windows * _HANN).astype(np.complex64).T) ** 2
+    padded = np.zeros(len(wave) + WINDOW)
+    padded[WINDOW // 2 : -WINDOW // 2] = wave
+    windows = sliding_window_view(padded, WINDOW)[::SHIFT]
+    spectra = np.empty((len(windows), WINDOW // 2 + 1), np.float32)
+    for first in range(0, len(windows), _AT_ONCE):
+        some = slice(first, first + _AT_ONCE)
+        np.abs(np.fft.rfft(windows[some] * _HANN).astype(np.complex64), out=spectra[some])
+    return np.square(spectra, out=spectra).T
 
 
 class FrontEnd(Settings, Described):

@@ -1,12 +1,13 @@
 """The usual front end: cepstra with their deltas."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import ClassVar, Literal
 
 import numpy as np
 
+from firstwords.encoders import audio
 from firstwords.encoders.corpus import Clip
 from firstwords.encoders.speech.front_end import (
     RATE,
@@ -20,6 +21,7 @@ from firstwords.encoders.speech.front_end import (
 FILTERS, CEPSTRA = 30, 13
 STREAMS = ("static", "delta", "delta-delta")
 BYTES_A_FRAME = 4 * len(STREAMS) * CEPSTRA
+_SPEED = 3000  # seconds of sound that one core takes in a second, roughly
 
 
 class Mfcc(FrontEnd):
@@ -37,19 +39,9 @@ class Mfcc(FrontEnd):
         return version("librosa")
 
     def hear(self, clips: Sequence[Clip], preprocessing: Preprocessing) -> Iterator[Speech]:
-        import librosa
-        from scipy.ndimage import convolve1d
-
-        for clip in clips:
-            _, power, windows = preprocessing.wave(clip)
-            levels = librosa.power_to_db(_filters() @ power[:, windows])
-            cepstra = librosa.feature.mfcc(S=levels, n_mfcc=CEPSTRA)
-            if preprocessing.subtract_mean:
-                cepstra -= cepstra.mean(axis=1, keepdims=True)
-            # Any other mode fails on clips of under nine frames.
-            deltas = [convolve1d(cepstra, _slope(n), mode="nearest") for n in (1, 2)]
-            frames = np.concatenate([cepstra, *deltas]).T
-            yield Speech(frames, SHIFT / RATE, windows.start * SHIFT / RATE)
+        _filters(), _slope(1)  # their imports are slow, and copies of this process inherit them
+        seconds = sum(clip.seconds for clip in clips) / _SPEED
+        return audio.of_each(partial(_speech, preprocessing), clips, seconds)
 
     def streams(self, width: int, count: int) -> list[slice]:
         return super().streams(width, len(STREAMS))[:count]
@@ -60,11 +52,26 @@ class Mfcc(FrontEnd):
         return np.outer([1, 1, 0.7], lifter).ravel()
 
 
+def _speech(preprocessing: Preprocessing, clip: Clip) -> Speech:
+    from scipy.ndimage import convolve1d
+
+    from firstwords.encoders.speech.lazy_librosa import mfcc, power_to_db
+
+    _, power, windows = preprocessing.wave(clip)
+    cepstra = mfcc(S=power_to_db(_filters() @ power[:, windows]), n_mfcc=CEPSTRA)
+    if preprocessing.subtract_mean:
+        cepstra -= cepstra.mean(axis=1, keepdims=True)
+    # Any other mode fails on clips of under nine frames.
+    deltas = [convolve1d(cepstra, _slope(order), mode="nearest") for order in (1, 2)]
+    frames = np.concatenate([cepstra, *deltas]).T
+    return Speech(frames, SHIFT / RATE, windows.start * SHIFT / RATE)
+
+
 @cache
 def _filters() -> np.ndarray:
-    import librosa
+    from firstwords.encoders.speech.lazy_librosa import mel
 
-    return librosa.filters.mel(sr=RATE, n_fft=WINDOW, n_mels=FILTERS)
+    return mel(sr=RATE, n_fft=WINDOW, n_mels=FILTERS)
 
 
 @cache

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from firstwords.encoders.basics.processes import cores
 from firstwords.encoders.basics.progress import showing
 from firstwords.encoders.basics.release import versions
 from firstwords.simulation.fitting import search
@@ -31,7 +32,7 @@ from firstwords.simulation.report.page import write_report
 from firstwords.simulation.scenario.document import Document
 from firstwords.simulation.scenario.loading import read_scenario
 from firstwords.simulation.scenario.portable import FITTED, Portable, as_yaml
-from firstwords.simulation.workers.pools import cores, refuse_jobs, workers_for
+from firstwords.simulation.workers.pools import refuse_jobs, workers_for
 from firstwords.simulation.workers.tasks import Here, Task
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from firstwords.agents.memory import KeywordScores
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.processes import cores, using_jobs
 from firstwords.encoders.basics.progress import showing, track
 from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.folders.looks import probes_with_looks, write_looks
@@ -29,7 +30,7 @@ from firstwords.simulation.schedules.store import DatasetHandle
 from firstwords.simulation.statistics.families import declared_answers, flattened
 from firstwords.simulation.statistics.table import table
 from firstwords.simulation.workers.machine import free_memory
-from firstwords.simulation.workers.pools import Processes, cores, refuse_jobs, workers_for
+from firstwords.simulation.workers.pools import Processes, refuse_jobs, workers_for
 from firstwords.simulation.workers.tasks import Failure, Here, Task
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def run(
     path = Path(out) if out is not None else Path("results") / scenario.name
     refuse_jobs(jobs, scheduler)
     refuse_same_folder(scenario.document, out)
-    with showing(progress):
+    with showing(progress), using_jobs(jobs):
         plan = make_plan(scenario, local=not scheduler)
         original = _original(plan)
         with claimed(path, RunRecord), closing(_workers(plan, jobs, scheduler)) as workers:
@@ -85,7 +86,7 @@ def run_unsaved(
     """Do every run, and hold the results in memory."""
     scenario = _loaded(scenario)
     refuse_jobs(jobs, scheduler)
-    with showing(progress):
+    with showing(progress), using_jobs(jobs):
         plan = make_plan(scenario, local=not scheduler)
         original = _original(plan)
         with closing(_workers(plan, jobs, scheduler)) as workers:

@@ -233,7 +233,7 @@ class Dataset:
             if played.frames and (memory.hears_frames or played.is_uncoded):
                 keys.append(played.frames.name)
             else:
-                keys.append(digest(played.keys, played.symbols.offsets))
+                keys.append(digest(played.symbols.keys[played.symbols.ids], played.symbols.offsets))
         return keys
 
     @cached_property

@@ -1,22 +1,15 @@
 """Tasks in local processes, and the choice between those, this process and a cluster."""
 
-import gc
-import multiprocessing
-import os
-import sys
-import threading
-import time
 from collections import Counter, deque
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from importlib import import_module
 from itertools import chain, islice, takewhile
 
 import loky
-import psutil
 
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.processes import can_fork, cores, import_all, new_pool
 from firstwords.encoders.basics.release import versions
 from firstwords.encoders.basics.wording import prose
 from firstwords.simulation.workers.cluster import Cluster
@@ -31,43 +24,8 @@ from firstwords.simulation.workers.tasks import (
     pack_shared,
 )
 
-_ONE_THREAD = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "NUMBA_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-}
 _DEATHS = 3  # after which a task is taken to be what kills its workers
 _DIED = prose("its worker died each time it was tried; it may have run out of memory")
-
-
-def _import(modules: Sequence[str]) -> None:
-    gc.disable()  # imports make little garbage, and looking for it slows them
-    try:
-        for module in modules:
-            import_module(module)
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def _begin(parent: int, modules: Sequence[str]) -> None:
-    def leave_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(1)
-
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-    # loky would take a large memory for a leak, and restart the worker.
-    loky.process_executor._MAX_MEMORY_LEAK_SIZE = 10**15
-    _import(modules)
-
-
-def _can_fork() -> bool:
-    """A copy of this process need import nothing. But a lock that another thread held would stay
-    locked in it, and the libraries of other systems are not safe to copy at all."""
-    return sys.platform == "linux" and psutil.Process().num_threads() == 1
 
 
 class Processes(Here):
@@ -80,16 +38,7 @@ class Processes(Here):
 
     def _started(self) -> loky.ProcessPoolExecutor:
         if self._pool is None:
-            forked = _can_fork()
-            if forked:
-                _import(self._modules)
-            self._pool = loky.ProcessPoolExecutor(
-                self.jobs,
-                context=multiprocessing.get_context("fork") if forked else None,
-                env=_ONE_THREAD,
-                initializer=_begin,
-                initargs=(os.getpid(), self._modules),
-            )
+            self._pool = new_pool(self.jobs, self._modules)
             self.prepare()
         return self._pool
 
@@ -97,7 +46,7 @@ class Processes(Here):
         self._modules = [*self._modules, *modules]
         with suppress(loky.BrokenProcessPool):  # `do` replaces a broken pool
             for _ in range(self.jobs if self._pool else 0):
-                self._started().submit(_import, modules)
+                self._started().submit(import_all, modules)
 
     def do(self, tasks: Sequence[Task]) -> Outcomes:
         if tasks:
@@ -175,13 +124,9 @@ class _Queue:
         self.running.clear()
 
 
-def cores() -> int:
-    return loky.cpu_count()
-
-
 def jobs_at_no_cost() -> int:
     """For work that may be over before a fresh process has done its imports."""
-    return min(cores(), 4) if _can_fork() else 1
+    return min(cores(), 4) if can_fork() else 1
 
 
 def refuse_jobs(jobs: int | None, scheduler: str | None) -> None:

@@ -1,3 +1,4 @@
+import os
 import struct
 
 import av
@@ -6,8 +7,12 @@ import pytest
 import soundfile
 
 from firstwords.encoders import audio
+from firstwords.encoders.basics import processes
+from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.corpus import Clip
-from firstwords.encoders.speech import decoding
+from firstwords.encoders.speech import decoding, examined
+from firstwords.encoders.speech.front_end import Preprocessing
+from firstwords.encoders.speech.mfcc import Mfcc
 
 NOISE = np.random.default_rng(0).uniform(-0.5, 0.5, 48_000).astype(np.float32)
 
@@ -93,3 +98,33 @@ def test_a_file_that_holds_less_than_it_states_is_refused(tmp_path, tone, form):
     assert seconds(path) == 1
     path.write_bytes(path.read_bytes()[:16_000])
     assert "truncated" in audio.examine([Clip(path)])[0]
+
+
+@pytest.mark.parametrize("settled", [False, True])
+def test_a_file_that_changes_after_its_check_is_refused(tmp_path, tone, monkeypatch, settled):
+    monkeypatch.setattr(examined.Stamp, "is_settled", settled)
+    path = tone(tmp_path / "a.wav")
+    (clip,) = audio.examine([Clip(path)])
+    before, _ = audio.samples(clip)
+    os.utime(path, (0, 0))
+    assert np.array_equal(audio.samples(clip)[0], before)
+    tone(path, seed=1)
+    with pytest.raises(InputError, match=r"a\.wav changed while it was being read"):
+        audio.samples(clip)
+
+
+def test_other_processes_give_the_same_checks_and_frames(tmp_path, tone, monkeypatch):
+    files = encode(tmp_path / "a.mp3", "mp3"), tone(tmp_path / "b.wav", seconds=3)
+    clips = [Clip(file, start, start + 0.5) for start in (2, 0, 1, 9) for file in files]
+
+    def prepared():
+        found = audio.examine(clips)
+        heard = Mfcc().hear(found[:6], Preprocessing(snr=10))
+        return found, [speech.frames.tolist() for speech in heard]
+
+    here = prepared()
+    assert all("passes the end" in fault for fault in here[0][6:])
+    monkeypatch.setattr(processes, "_WORTH_A_FRESH_START", 0)
+    monkeypatch.setattr(processes, "_WORTH_A_COPY", 1e-9)
+    with processes.using_jobs(2):
+        assert prepared() == here

@@ -20,6 +20,7 @@ def locator(folder: Path) -> Callable[[str], Path]:
             found.setdefault(fold(entry.name), []).append(entry)
         return found
 
+    @cache
     def locate(name: str) -> Path:
         path = folder
         for part in Path(name.replace("\\", "/")).parts:

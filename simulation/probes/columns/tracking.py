@@ -51,7 +51,7 @@ class Tracker:
         if isinstance(self._ear, Codebooks) and self._encodings[None].is_uncoded:
             return self._ear.all_features()
         levels = [None, *self._stream.noise_levels]
-        return np.concatenate([self._encodings[snr].sparse_counts[0] for snr in levels])
+        return np.concatenate([self._encodings[snr].all_counted[1] for snr in levels])
 
     def _features_of(self, start: int, stop: int, ear: Ear | None) -> np.ndarray:
         heard = [np.zeros(0, np.int64)]

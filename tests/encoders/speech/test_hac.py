@@ -2,16 +2,19 @@ import io
 from collections import Counter
 
 import librosa
+import numba
 import numpy as np
 import pytest
 import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
+from firstwords.encoders import audio
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.names import key_of
 from firstwords.encoders.cooccurrence import pair_key
 from firstwords.encoders.corpora.spoken.recordings import Recordings
+from firstwords.encoders.corpus import Clip
 from firstwords.encoders.encoder import Encoding
 from firstwords.encoders.speech import codebooks
 from firstwords.encoders.speech.front_end import Preprocessing
@@ -122,3 +125,16 @@ def test_codebooks_refuse_held_out_audio_and_too_little_audio(folder):
         codes(folder, fit_on={"audio": folder})
     with pytest.raises(InputError, match="lower encoder.codebooks"):
         codes(folder, codebooks=[2000])
+
+
+@pytest.mark.parametrize("rate", [8_000, 22_050, 44_100])
+def test_sound_is_resampled_exactly_as_by_librosa(tmp_path, tone, rate):
+    (clip,) = audio.examine([Clip(tone(tmp_path / "a.wav", rate=rate, seconds=0.3011))])
+    wave, _ = soundfile.read(clip.path, dtype="float32")
+    expected = librosa.resample(wave - wave.mean(), orig_sr=rate, target_sr=16_000)
+    assert np.array_equal(Preprocessing().wave(clip).samples, expected / np.abs(expected).max())
+
+
+def test_the_rest_of_librosa_and_numba_still_work():
+    assert librosa.util.abs2(np.array([3 + 4j])).tolist() == [25]
+    assert numba.vectorize is numba.np.ufunc.vectorize

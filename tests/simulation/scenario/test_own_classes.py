@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import firstwords as fw
-from firstwords.simulation.workers import pools
+from firstwords.encoders.basics import processes
 
 QUIETLY = {"jobs": 1, "progress": False, "report": False}
 
@@ -108,7 +108,7 @@ def test_fresh_workers_and_a_cluster_give_what_one_process_gives(notebook, monke
     notebook["POWER"] = 2
     here = scenario.run(**QUIETLY)
     assert len(loudest(here)) == 4 and set(here.turns()["said"]) == {"cup"}
-    monkeypatch.setattr(pools, "_can_fork", lambda: False)
+    monkeypatch.setattr(processes, "can_fork", lambda: False)
     pd.testing.assert_frame_equal(scenario.run(jobs=2, progress=False).measures, here.measures)
     with distributed.LocalCluster(
         n_workers=1, host="127.0.0.1", dashboard_address=None, threads_per_worker=1

@@ -24,7 +24,7 @@ def test_an_utterance_of_one_phone_is_read_and_encoded(read):
     corpus = read("units,keywords", "b O l,ball", "oU,", "k V p,cup")
     assert corpus.symbols[1] == ("oU",)
     encoding = encode(corpus, lags=[5, 2])
-    assert np.diff(encoding.sparse_counts[2]).tolist() == [1, 0, 1]
+    assert np.diff(encoding.all_counted[3]).tolist() == [1, 0, 1]
     assert "at lag 2 fits in 1 utterance" in str(encoding.notes[-1])
 
 
