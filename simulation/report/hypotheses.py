@@ -35,6 +35,7 @@ _COLUMNS = [
     "value",
     "low",
     "high",
+    "per",
     "holds",
     "verdict",
 ]
