@@ -84,7 +84,7 @@ def _picture(view: View, run: RunRow, chart: "_TimelineChart", *, has_variants: 
 def _keys(shown: Timeline) -> Iterator[str]:
     """What the tracks' short names mean."""
     if any(name.endswith(NOISE) for name in shown.tracks):
-        yield "SNR is the signal-to-noise ratio, and its track is the share of utterances at it."
+        yield "An SNR's track is the share of utterances that were heard with that much noise."
     if EXACT in shown.tracks:
         yield "In an exact scene, just the things that are named are in view."
 

@@ -48,7 +48,9 @@ _TERMS = {
         "F at the threshold that makes it highest. That needs the gold lexicon, so no learner "
         "could choose it.",
     ),
+    "CDI": ("CDI", "A Communicative Development Inventory: a checklist of the words a child says."),
     "Chance": ("chance", "What guessing would score on the same items."),
+    "CHAT": ("(?-i:CHAT)", "The format of the transcripts in CHILDES."),
     "Checkpoint": ("checkpoint", "A point in a run at which the learner is measured."),
     "CHILDES": ("CHILDES", "The Child Language Data Exchange System, a collection of transcripts."),
     "Codebook": (
@@ -224,6 +226,7 @@ _TERMS = {
         "How much a measure changes along the straight line that fits it best, for a given rise "
         "in a setting.",
     ),
+    "SNR": ("SNR", "The signal-to-noise ratio, in decibels (dB). Lower is noisier."),
     "Surface cues": (
         "surface cues",
         "What needs no learner: a word's frequency, spread over transcripts, recency, length and "
@@ -254,7 +257,9 @@ _TERMS = {
         "token is right if both its ends are, and a boundary is one cut.",
     ),
     "Trust": ("trust", "The weight that a learner has come to give a social cue, from 0 to 1."),
+    "UCI repository": ("UCI", "A collection of data sets at the University of California, Irvine."),
     "Verdict": ("verdict", "The answer to a hypothesis."),
+    "WOLVES": ("WOLVES", "A published model of cross-situational word learning."),
     "Word vector": (
         "vector|word space",
         "A list of numbers that a learner builds for a word from its contexts. Words that are "
