@@ -13,6 +13,7 @@ from firstwords.simulation.report.charts import evenly
 from firstwords.simulation.report.elements import (
     Element,
     Grid,
+    Remark,
     Slider,
 )
 from firstwords.simulation.report.maps import cell_edges
@@ -31,6 +32,10 @@ _MOST_FEATURES = 60  # its rows
 
 
 def parts(probe: SavedProbe) -> Iterator[Element]:
+    yield Remark(
+        "This shows how the columns share out what is seen, and not whether any word is "
+        "recognised. Each keyword can get a column of its own even if the keywords are shuffled."
+    )
     yield final_table(
         probe,
         "A keyword column holds at least 20% of some keyword's concept mass. A keyword is "
