@@ -48,7 +48,7 @@ def findings_of(playback: Playback, name: str) -> Findings:
     except Exception as error:  # a figure must never stop the run, or hide another probe's
         parts = [_failure("Its figures", error)]
     if not look.final:
-        _stamp_as_unfinished(parts, look)
+        _mark_as_unfinished(parts, look)
     return Findings(watch.looks[name], look, parts)
 
 
@@ -82,7 +82,9 @@ def _parts(playback: Playback, name: str, look: Moment) -> Iterator[Element]:
             yield reworded(headline, when)
     measures = so_far.ending_at(look, so_far.measures_until(watch, look.utterances))
     results = so_far.as_results(playback, measures, so_far.arrays_of(playback, name, look))
-    for part in filter(_is_worth_showing, probe_section(View(results), name).parts):
+    for part in probe_section(View(results), name).parts:
+        if isinstance(part, Slider):
+            continue  # it moves through time, as the live view itself does
         # A user's "Final lengthening" must not become "Latest lengthening".
         yield reworded(part, when) if playback.is_built_in(name) else part
 
@@ -102,18 +104,11 @@ def _plain_curve(playback: Playback, name: str, measure: str, own: list[tuple]) 
     return list(Section(name, parts, stamp=stamp_of(results.record, [name])).parts)
 
 
-def _stamp_as_unfinished(parts: list[Element], look: Moment) -> None:
+def _mark_as_unfinished(parts: list[Element], look: Moment) -> None:
     """A figure may be copied from the page, and its axis may say "Final"."""
-    unfinished = f"an unfinished run, at {time_of(look)}"
     for part in parts:
         if isinstance(part, Picture):
-            part.stamp = f"{part.stamp}; {unfinished}" if part.stamp else unfinished
-
-
-def _is_worth_showing(part: Element) -> bool:
-    """A slider moves through time, as the live view itself does."""
-    is_empty = isinstance(part, Grid) and part.frame.empty
-    return not (is_empty or isinstance(part, Slider))
+            part.note = f"{part.note} An unfinished run, at {time_of(look)}.".strip()
 
 
 def _failure(what: str, error: Exception) -> Remark:

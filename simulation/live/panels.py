@@ -9,12 +9,15 @@ from firstwords.simulation.live.findings import Findings, time_of, title_of
 from firstwords.simulation.live.menus import menus_of
 from firstwords.simulation.live.playback import Playback
 from firstwords.simulation.live.utterances import answers_tell, latest_first
+from firstwords.simulation.report.typesetting import text_and_code
 from firstwords.simulation.running.plan import Plan
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
 )
-_TEMPLATES.filters.update(time_of=time_of, written=written, thousands="{:,}".format)
+_TEMPLATES.filters.update(
+    text_and_code=text_and_code, thousands="{:,}".format, time_of=time_of, written=written
+)
 
 
 def page(plan: Plan) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from firstwords.simulation.report.elements import Element, Remark
 
 # Not "at the end of a word".
-_THE_END = re.compile(r"\b(?P<at>[Aa]t|[Bb]y) the end(?: of replicate \d+|(?! of\b))\b")
+_THE_END = re.compile(r"\b(?P<at>[Aa]t|[Bb]y) the end\b(?! of\b)")
 _FINAL = re.compile(r"(?:^|(?<=\. ))Final\b")
 _CLAUSE_ON_A_FILE = re.compile(r"(?:; |(?<=\.) )[^.;]*(?:\bCSV|\w\.csv)\b[^.]*(?P<stop>\.?)")
 

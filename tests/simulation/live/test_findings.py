@@ -47,12 +47,12 @@ def test_the_names_learned_so_far_are_listed(scenes, watched):
 
 
 def test_a_figure_of_an_unfinished_run_says_so_itself(scenes, watched):
-    def stamps(steps):
+    def notes(steps):
         parts = findings_of(watched(scenes, steps), "lexicon").parts
-        return {part.stamp for part in parts if part.kind == "picture"}
+        return {part.note for part in parts if part.kind == "picture"}
 
-    assert stamps(70) == {"synthetic scenes; an unfinished run, at 60 utterances"}
-    assert stamps("all") == {"synthetic scenes"}
+    assert notes(70) == {"An unfinished run, at 60 utterances."}
+    assert notes("all") == {""}
 
 
 def test_a_visit_is_shown_as_that_of_one_infant(trials, watched, tmp_path):
@@ -116,7 +116,7 @@ def test_a_figure_that_fails_says_why_and_the_run_goes_on(trials, watched):
     [
         ("Final accuracy by speaker.", "Latest accuracy by speaker."),
         ("At the end, none was missed.", "At 6 tokens, none was missed."),
-        ("The nouns at the end of replicate 2, by t-SNE.", "The nouns at 6 tokens, by t-SNE."),
+        ("The nouns at the end, by t-SNE.", "The nouns at 6 tokens, by t-SNE."),
         ("Cuts at the end of a word.", "Cuts at the end of a word."),
         ("Ten words. The rest are in the CSV.", "Ten words."),
     ],
