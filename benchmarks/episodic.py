@@ -50,7 +50,7 @@ def against_librosa() -> None:
         )
         return np.array([1 - table[lengths - 1].min(axis=1) / lengths for table in tables])
 
-    ours, found = least(lambda: matching.best_matches(frames, *bank, lengths)[0], 30)
+    ours, found = least(lambda: matching.best_matches(frames, bank, lengths)[0], 30)
     plain, expected = least(theirs, 4)
     print(
         f"Matching 1,500 fragments: {1000 * ours:.1f} ms; librosa {1000 * plain:.0f} ms, "

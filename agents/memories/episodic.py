@@ -107,9 +107,9 @@ class Episodic(Memory):
         self.sources = np.zeros(0, np.int64)  # the key of the sound that each was cut from
         self._known: dict[int, Matches] = {}
         self._asked: dict[int, Matches] = {}
-        self._banks: dict[int, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
+        self._banks: dict[int, tuple[np.ndarray, matching.Bank]] = {}
         self._readout: Readout | None = None
-        self._recent_bank: tuple[np.ndarray, np.ndarray] | None = None
+        self._recent_bank: matching.Bank | None = None
 
     def copy(self) -> Self:
         """What is stored or matched is never written again, so the two can share it."""
@@ -191,14 +191,16 @@ class Episodic(Memory):
         step = self.form[0] * matching.pooled(self.form[0])
         return np.array([max(1, round(x / step)) for x in self.options.lengths])
 
-    def _match(self, frames: np.ndarray, since: int = 0) -> tuple[np.ndarray, ...]:
+    def _match(
+        self, frames: np.ndarray, since: int = 0, with_ends: bool = False
+    ) -> tuple[np.ndarray, ...]:
         """The places of the fragments stored since then, their best matches, and where they end."""
         if since not in self._banks:
             places = np.flatnonzero(self.stored_at > since)
-            bank = places, *matching.bank([self.fragments[i] for i in places], frames.shape[1])
+            bank = places, matching.bank([self.fragments[i] for i in places], frames.shape[1])
             self._banks = {k: x for k, x in self._banks.items() if k == 0} | {since: bank}
-        places, fragments, offsets = self._banks[since]
-        return places, *matching.best_matches(frames, fragments, offsets, self._lengths)
+        places, fragments = self._banks[since]
+        return places, *matching.best_matches(frames, fragments, self._lengths, with_ends)
 
     def _updated(self, frames: np.ndarray, old: Matches | None) -> Matches:
         if old and old.heard == self.heard:
@@ -257,7 +259,7 @@ class Episodic(Memory):
             if self._recent_bank is None:
                 cut = [x[i : i + length[0]] for x in self.recent for i in self._starts(x)]
                 self._recent_bank = matching.bank(cut, frames.shape[1])
-            stores.append(matching.best_matches(frames, *self._recent_bank, length)[0][:, 0])
+            stores.append(matching.best_matches(frames, self._recent_bank, length)[0][:, 0])
         return float(sum(np.sort(x)[-_BEST:].mean(dtype=float) for x in stores if len(x)))
 
     def keyword_activations(self, utterance: Utterance) -> Mapping[str, np.ndarray]:
@@ -266,7 +268,7 @@ class Episodic(Memory):
         frames = self._frames(speech)
         if not (self.outcomes and len(frames)):
             return {name: np.zeros(len(speech.frames)) for name in self.outcomes}
-        readout, (_, best, ends) = self._fitted(), self._match(frames)
+        readout, (_, best, ends) = self._fitted(), self._match(frames, with_ends=True)
         x, group = readout.features(best), matching.pooled(speech.step)
         sizes = np.minimum.outer([len(fragment) for fragment in self.fragments], self._lengths)
         active = np.flatnonzero(x * (best.ravel() > 0))

@@ -1,16 +1,19 @@
 """Several registers of float32 values as one value in numba.
 
-numba's own vectoriser cannot keep sums in registers across an inner loop, which the NMF and ISA
-kernels need. Nothing here checks bounds, and arrays must be contiguous.
+numba's own vectoriser cannot keep sums in registers across an inner loop, which our fastest kernels
+need. Nothing here checks bounds, and arrays must be contiguous.
 """
 
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import config, extending, types
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import models, register_model
+
+from firstwords.encoders.basics.kernels import jit
 
 _CHOSEN = config.CPU_FEATURES  # type: ignore[attr-defined]
 _FEATURES = get_host_cpu_features() if _CHOSEN is None else _CHOSEN
@@ -20,6 +23,13 @@ LANES = 4 * FOLDED  # fewer sums would wait on each other, and more would not fi
 _FUSED = ("contract",)
 # Callers leave out the first parameter, which type checkers cannot know.
 intrinsic: Any = extending.intrinsic
+
+
+@jit()
+def aligned(size: int) -> np.ndarray:
+    """Starts on a cache line, since a vector that straddles two is slower."""
+    space = np.empty(size + LINE, np.float32)
+    return space[-space.ctypes.data % 64 // 4 :][:size]
 
 
 def _vector(size: int, element: Any = None) -> Any:
@@ -89,6 +99,22 @@ def multiply_add(_typing: Any, a: Any, b: Any, c: Any) -> Any:
         return builder.fadd(builder.fmul(args[0], args[1], flags=_FUSED), args[2], flags=_FUSED)
 
     return _lanes(_lanes, _lanes, _lanes), emit
+
+
+@intrinsic
+def add(_typing: Any, a: Any, b: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.fadd(*args)
+
+    return _lanes(_lanes, _lanes), emit
+
+
+@intrinsic
+def larger(_typing: Any, a: Any, b: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *args), *args)
+
+    return _lanes(_lanes, _lanes), emit
 
 
 @intrinsic

@@ -132,17 +132,28 @@ class NMF(Memory):
         )  # fmt: skip
 
     def activations(self, utterance: Utterance, only: np.ndarray | None = None) -> np.ndarray:
+        rows = self.index.find(utterance.features)
         scale, gain, _ = self._reading()
         if only is None:
-            return self._infer(utterance, scale, gain)
-        used = np.zeros(len(scale))
-        used[only] = 1
-        return used * self._infer(utterance, used * scale, used * gain) if len(only) else used
+            return self._infer(self.K, rows, utterance, scale, gain)
+        h = np.zeros(len(scale))
+        if len(only):
+            only = np.unique(np.arange(len(h))[only])
+            K = self._read_rows(rows, utterance.features, only)
+            h[only] = self._infer(K, np.arange(len(K)), utterance, scale[only], gain[only])
+        return h
 
-    def _infer(self, utterance: Utterance, scale: np.ndarray, gain: np.ndarray) -> np.ndarray:
-        keys = utterance.features.copy()  # writable, so that one compiled kernel serves both uses
+    def _read_rows(self, rows: np.ndarray, keys: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return nmf_kernel.read_rows(
+            self.K, rows, keys.copy(), columns, self.seed, self.options.prior
+        )
+
+    def _infer(
+        self, K: np.ndarray, rows: np.ndarray, heard: Utterance, scale: np.ndarray, gain: np.ndarray
+    ) -> np.ndarray:
+        keys = heard.features.copy()  # writable, so that one compiled kernel serves both uses
         return nmf_kernel.infer(
-            self.K, self.index.find(keys), keys, utterance.counts.astype(float), scale, gain,
+            K, rows, keys, heard.counts.astype(float), scale, gain,
             self.options.iterations, self.seed, self.options.prior,
         )  # fmt: skip
 
@@ -154,18 +165,20 @@ class NMF(Memory):
         return self._read
 
     def keyword_scores(self, utterance: Utterance) -> Mapping[str, float]:
-        if (self.index.find(utterance.features) < 0).all():
+        rows = self.index.find(utterance.features)
+        if rows.max(initial=-1) < 0:
             return dict.fromkeys(self.visual_rows, 0.0)  # random starting values are no evidence
-        scores = self._reading()[2] @ self.activations(utterance)
+        scale, gain, Wc = self._reading()
+        scores = Wc @ self._infer(self.K, rows, utterance, scale, gain)
         return dict(zip(self.visual_rows, scores.tolist(), strict=True))
 
     def familiarity(self, utterance: Utterance) -> float:
         """The mean of log p_i over the counts, where p is Wa h scaled to sum to 1."""
-        options, keys = self.options, utterance.features.copy()
+        options, keys = self.options, utterance.features
         if not len(keys):
             return -math.log(options.prior_rows)
         rows, mixture = self.index.find(keys), self._reading()[0] * self.activations(utterance)
-        K = nmf_kernel.read_rows(self.K, rows, keys, self.seed, options.prior)
+        K = self._read_rows(rows, keys, np.arange(options.columns))
         # A row is decayed only when it is next written, and one never heard has its starting value.
         ages = np.full(len(rows), self.heard)
         ages[rows >= 0] -= self.written[rows[rows >= 0]]
@@ -199,8 +212,9 @@ class NMF(Memory):
                 "compared. Lower forgetting, or probe the columns over a shorter schedule."
             )
         rows = self.index.find(features)
-        found = nmf_kernel.read_rows(self.K, rows, features, self.seed, self.options.prior)
-        found[rows >= 0] /= gamma ** self.written[rows[rows >= 0], None]
+        found = self._read_rows(rows, features, np.arange(self.options.columns))
+        if gamma < 1:
+            found[rows >= 0] /= gamma ** self.written[rows[rows >= 0], None]
         return found
 
     def _rows_of_w(self, rows: np.ndarray) -> np.ndarray:

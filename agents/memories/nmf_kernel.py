@@ -9,8 +9,8 @@ import numpy as np
 from firstwords.agents.memories.lanes import (
     FOLDED,
     LANES,
-    LINE,
     add_folded,
+    aligned,
     divide,
     load,
     multiply_add,
@@ -45,25 +45,29 @@ def start_row(row: np.ndarray, key: int, seed: int, prior: float) -> None:
         row[j] = (np.int32(x >> np.uint32(1)) + 0.5) * (prior / 2**30)
 
 
+@jit(inline="always")
+def _ask_early(K: np.ndarray, rows: np.ndarray, i: int) -> None:
+    r = K.shape[1]
+    soon = max(rows[min(i + _AHEAD, len(rows) - 1)], 0)
+    for j in range(0, r + 7, 8):
+        prefetch(K, soon * r + j)
+
+
 @_compiled
 def read_rows(
-    K: np.ndarray, rows: np.ndarray, keys: np.ndarray, seed: int, prior: float
+    K: np.ndarray, rows: np.ndarray, keys: np.ndarray, columns: np.ndarray, seed: int, prior: float
 ) -> np.ndarray:
-    """K's rows, or their starting values where `rows` is -1."""
-    found = np.empty((len(rows), K.shape[1]))
+    """These columns of K's rows, or of their starting values where `rows` is -1."""
+    found = np.empty((len(rows), len(columns)))
+    fresh = np.empty(K.shape[1])
     for i in range(len(rows)):
+        _ask_early(K, rows, i)
         if rows[i] < 0:
-            start_row(found[i], keys[i], seed, prior)
-        else:
-            found[i] = K[rows[i]]
+            start_row(fresh, keys[i], seed, prior)
+        row = fresh if rows[i] < 0 else K[rows[i]]
+        for j in range(len(columns)):
+            found[i, j] = row[np.uint64(columns[j])]
     return found
-
-
-@_compiled
-def _aligned(size: int) -> np.ndarray:
-    """Starts on a cache line, since a vector that straddles two is slower."""
-    space = np.empty(size + LINE, np.float32)
-    return space[-space.ctypes.data % 64 // 4 :][:size]
 
 
 @_compiled
@@ -73,14 +77,12 @@ def _tiled(
     """These rows of W as float32, each scaled to sum to 1: tiles x padded columns x LANES."""
     r = K.shape[1]
     tiles, width = -(-len(rows) // LANES), -(-r // FOLDED) * FOLDED
-    W = _aligned(tiles * width * LANES)
+    W = aligned(tiles * width * LANES)
     fresh, scaled = np.empty(r), np.ones((LANES, width), np.float32)
     for t in range(tiles):
         for lane in range(min(LANES, len(rows) - t * LANES)):
             i = t * LANES + lane
-            soon = max(rows[min(i + _AHEAD, len(rows) - 1)], 0)
-            for j in range(0, r + 7, 8):
-                prefetch(K, soon * r + j)
+            _ask_early(K, rows, i)
             if rows[i] < 0:
                 start_row(fresh, keys[i], seed, prior)
             row, mass = fresh if rows[i] < 0 else K[rows[i]], 0.0
@@ -114,7 +116,7 @@ def infer(
     for i in range(len(v)):
         counts[i] = v[i]
     h = np.ones(r, np.float32)  # any even start gives the same first step
-    sums = _aligned(r * FOLDED)
+    sums = aligned(r * FOLDED)
     t, step = 0, 1
     for _ in range(iterations if tiles else 0):
         sums[:] = 0

@@ -52,9 +52,18 @@ def plain_match(fragment, frames):
 def test_the_kernel_equals_the_plain_recursion(length, sizes, seed):
     rng, lengths = np.random.default_rng(seed), np.array([1, 4, 9])
     frames, *fragments = (unit(rng, n) for n in (length, *sizes))
-    best, ends = matching.best_matches(frames, *matching.bank(fragments, 5), lengths)
+    best, ends = matching.best_matches(frames, matching.bank(fragments, 5), lengths, True)
     plain = np.array([[plain_match(x[:n], frames) for n in lengths] for x in fragments])
     assert np.allclose(best, plain[..., 0]) and np.array_equal(ends, plain[..., 1])
+
+
+def test_a_match_does_not_depend_on_the_other_fragments_of_its_block():
+    rng, lengths = np.random.default_rng(0), np.array([2, 5])
+    frames, *fragments = (unit(rng, n) for n in (23, *rng.integers(1, 8, 150)))
+    together = matching.best_matches(frames, matching.bank(fragments, 5), lengths, True)
+    for number, fragment in enumerate(fragments):
+        alone = matching.best_matches(frames, matching.bank([fragment], 5), lengths, True)
+        assert np.array_equal(np.array(together)[:, number], np.array(alone)[:, 0])
 
 
 def test_the_largest_cosines_do_not_spill_into_each_other():
@@ -62,9 +71,9 @@ def test_the_largest_cosines_do_not_spill_into_each_other():
     assert longest**2 < matching._BASE / 2
     frame = np.full((1, 5), 20, np.int8)  # of length 44.7
     for early, late in [(1, -1), (-1, 1), (1, 1)]:
-        frames = np.repeat([early, late], 8)[:, None].astype(np.int8) * frame
-        best, ends = matching.best_matches(frames, *matching.bank([frame], 5), np.array([1]))
-        assert (best.item(), ends.item()) == (2000 / 1600, 15 if late > 0 else 7)
+        frames = np.tile([early, late], 8)[:, None].astype(np.int8) * frame
+        best, ends = matching.best_matches(frames, matching.bank([frame], 5), np.array([1]), True)
+        assert (best.item(), ends.item()) == (2000 / 1600, 15 if late > 0 else 14)
 
 
 def test_frames_are_pooled_narrowed_and_free_of_each_dimensions_level():
@@ -107,7 +116,7 @@ def test_forgetting_lets_a_new_meaning_oust_an_old_one(forgetting, answer):
 def test_no_pair_is_matched_twice(monkeypatch):
     memory, kernel, matched = taught(20), matching.best_matches, []
     monkeypatch.setattr(
-        matching, "best_matches", lambda *x: matched.append(len(x[2]) - 1) or kernel(*x)
+        matching, "best_matches", lambda *x: matched.append(len(x[1].order)) or kernel(*x)
     )
     guess(memory, "a"), guess(memory, "a")
     assert sum(matched) == 21 * 150
@@ -147,9 +156,9 @@ def test_a_copy_matches_only_what_is_new_to_it(monkeypatch):
     memory, pairs, match = taught(60), [], matching.best_matches
     guess(memory, "a")
 
-    def counted(frames, fragments, offsets, lengths):
-        pairs.append(len(offsets) - 1)
-        return match(frames, fragments, offsets, lengths)
+    def counted(frames, fragments, *more):
+        pairs.append(len(fragments.order))
+        return match(frames, fragments, *more)
 
     monkeypatch.setattr(matching, "best_matches", counted)
     visitor = taught(2, 1, memory.visitor())

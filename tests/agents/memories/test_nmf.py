@@ -20,7 +20,12 @@ class Dense:
         self.options = options = memory.options
         keys = np.array([*range(ROWS), *map(visual_key, KEYWORDS)])
         self.K = nmf_kernel.read_rows(
-            memory.K, np.full(len(keys), -1), keys, memory.seed, options.prior
+            memory.K,
+            np.full(len(keys), -1),
+            keys,
+            np.arange(options.columns),
+            memory.seed,
+            options.prior,
         )
         # The prior mass is stated, and not the sum of whichever rows turn up.
         self.unmet = options.prior * options.prior_rows - self.K[:ROWS].sum(axis=0)
@@ -88,7 +93,7 @@ def test_the_test_kernel_is_the_dense_update_over_any_number_of_tiles(features, 
     K, scale, gain = rng.gamma(0.3, size=(40, 70)), *rng.uniform(0.5, 2, (2, 70))
     rows, keys = rng.integers(-1, 40, features), np.arange(features)
     v = rng.integers(1, 5, features).astype(float)
-    W, h = nmf_kernel.read_rows(K, rows, keys, 7, 0.1) * scale, np.ones(70)
+    W, h = nmf_kernel.read_rows(K, rows, keys, np.arange(70), 7, 0.1) * scale, np.ones(70)
     for _ in range(iterations):
         h *= gain * (W.T @ (v / (W @ h)))
     found = nmf_kernel.infer(K, rows, keys, v, scale, gain, iterations, 7, 0.1)
