@@ -7,6 +7,7 @@ import numpy as np
 from firstwords.agents.caregivers.policy import Turn
 from firstwords.agents.memory import Memory
 from firstwords.encoders.basics.errors import InputError, blaming
+from firstwords.simulation.probes.asked import one_state
 from firstwords.simulation.probes.probe import Moment, Probe, ProbeOptions
 from firstwords.simulation.results.displays import as_arrays, checked_tables
 from firstwords.simulation.schedules.stream import Stream
@@ -29,8 +30,9 @@ class Watch:
         self.looks = dict.fromkeys(probes, 0)  # how many each has taken
         self._refuse_objections()
         self._followed = learner.memory
-        for probe in probes.values():
-            probe.start(learner.memory)
+        with one_state():
+            for probe in probes.values():
+                probe.start(learner.memory)
 
     @property
     def memory(self) -> Memory:
@@ -74,7 +76,11 @@ class Watch:
         return min(due)
 
     def look(self, heard: int, final: bool = False) -> None:
-        """Take each look that is due. A schedule's probes know by themselves which is the last."""
+        with one_state():
+            self._take_looks(heard, final)
+
+    def _take_looks(self, heard: int, final: bool) -> None:
+        """Each that is due. A schedule's probes know by themselves which is the last."""
         for name, probe in self.probes.items():
             moments = probe.moments
             while (i := self.looks[name]) < len(moments) and moments[i].utterances <= heard:
@@ -163,7 +169,7 @@ class OpenWatch(Watch):
         self.turns.append(caregiver.turn_of(self.learner))
         self._tokens += caregiver.utterance.length
 
-    def look(self, heard: int, final: bool = False) -> None:
+    def _take_looks(self, heard: int, final: bool) -> None:
         if self._ended:
             return
         self._ended = final

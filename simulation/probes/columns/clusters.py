@@ -10,37 +10,11 @@ from scipy.spatial.distance import squareform
 from firstwords.agents.memory import Columns, Load
 from firstwords.encoders.basics.describing import Label
 from firstwords.simulation.probes.columns.concepts import ColumnProbe
+from firstwords.simulation.probes.columns.kernels import cuts
 from firstwords.simulation.probes.columns.tracking import Tracker, symmetric_kl, tracker_bytes
 from firstwords.simulation.probes.probe import Measure, Moment, ProbeOptions, Situation
 from firstwords.simulation.results.displays import Bespoke, MeasureTable
 from firstwords.simulation.results.quantity import Quantity
-
-
-def cuts(distances: np.ndarray, tree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For K = 1, 2... clusters: the mean silhouette, and each column's cluster.
-
-    As Rousseeuw defines it, a column alone in its cluster has a silhouette of 0.
-    """
-    r = len(distances)
-    column = np.arange(r)
-    cluster, slot = column.copy(), list(range(r))
-    sums, sizes = distances.copy(), np.ones(r)  # of each column's distances to each cluster
-    silhouettes, clusters = np.zeros(r), np.zeros((r, r), int)
-    clusters[-1] = cluster
-    for k, (first, second) in zip(range(r - 1, 1, -1), tree[:, :2].astype(int), strict=False):
-        a, b = slot[first], slot[second]
-        slot.append(a)
-        cluster[cluster == b] = a
-        sums[:, a] += sums[:, b]
-        sums[:, b] = np.inf
-        sizes[a] += sizes[b]
-        within = sums[column, cluster] / np.maximum(sizes[cluster] - 1, 1)
-        mean = sums / sizes
-        mean[column, cluster] = np.inf
-        between = mean.min(axis=1)
-        widths = (between - within) / np.maximum(between, within).clip(1e-300)
-        silhouettes[k - 1], clusters[k - 1] = widths @ (sizes[cluster] > 1) / r, cluster
-    return silhouettes, clusters
 
 
 def isolated(cluster: np.ndarray, owners: np.ndarray, keywords: int) -> float:
@@ -101,11 +75,11 @@ class Clusters(ColumnProbe):
         return super().objection(memory)
 
     def start(self, memory: Columns) -> None:
-        self._tracker = Tracker(memory, self.situation)
+        self._tracker = Tracker.for_probe(self, memory)
         self._cross = self._tracker.K.T @ np.log(self._tracker.K)
 
     def look(self, memory: Columns, moment: Moment) -> Iterator[Measure]:
-        _, before, after = self._tracker.catch_up(memory, moment.utterances)
+        _, before, after, _ = self._tracker.catch_up(memory, moment)
         self._cross += after.T @ np.log(after) - before.T @ np.log(before)
         distances = symmetric_kl(self._cross / self._tracker.totals[:, None])
         tree = hierarchy.linkage(squareform(distances, checks=False), self.options.linkage)

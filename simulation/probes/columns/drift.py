@@ -12,6 +12,7 @@ from firstwords.encoders.basics.describing import Label
 from firstwords.encoders.basics.errors import InputError, suggest
 from firstwords.encoders.basics.settings import Count
 from firstwords.simulation.probes.columns.concepts import ColumnProbe
+from firstwords.simulation.probes.columns.kernels import Sparse, dense_product
 from firstwords.simulation.probes.columns.tracking import Tracker, symmetric_kl, tracker_bytes
 from firstwords.simulation.probes.probe import (
     MOST_CHECKPOINTS,
@@ -52,8 +53,13 @@ class Course:
         shape = len(self.times), len(start)
         added = sparse.csr_array((after - before, *layout), shape)
         logged = sparse.csr_array((np.log(after / before), *layout), shape)
-        cross = ((added @ logged.T).toarray().cumsum(axis=0) + logged @ start).cumsum(axis=1)
+        product = dense_product(_parts(added), _parts(logged.T.tocsr()), len(self.times))
+        cross = (product.cumsum(axis=0) + logged @ start).cumsum(axis=1)
         return symmetric_kl(cross / (start.sum() + added.sum(axis=1).cumsum())[:, None])
+
+
+def _parts(matrix: sparse.csr_array) -> Sparse:
+    return matrix.data, matrix.indices, matrix.indptr
 
 
 def moving_away(distances: np.ndarray) -> float:
@@ -150,12 +156,11 @@ class Drift(ColumnProbe):
         return lacks and f"{lacks} (the word-drift probe follows word vectors)"
 
     def start(self, memory: Columns) -> None:
-        self._tracker = Tracker(memory, self.situation)
+        self._tracker = Tracker.for_probe(self, memory)
         self._course = Course(self._tracker.K)
 
     def look(self, memory: Columns, moment: Moment) -> Iterator[Measure]:
-        totals = self._tracker.totals
-        rows, before, after = self._tracker.catch_up(memory, moment.utterances)
+        rows, before, after, totals = self._tracker.catch_up(memory, moment)
         # Rows that did not change drop out of equation 2, whatever happened to the column's sum.
         step = (after / self._tracker.totals - before / totals) * np.log(after / before)
         self._steps.append(step.sum(axis=0).clip(0))

@@ -1,6 +1,7 @@
 """Follow the acoustic columns through a run by their sparse changes, without snapshots."""
 
 from copy import deepcopy
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,13 +13,15 @@ from firstwords.agents.ears.word_finder import WordFinder
 from firstwords.agents.memory import Columns, Load
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.utterance import encoded
-from firstwords.simulation.probes.probe import Situation
+from firstwords.simulation.probes.asked import once
+from firstwords.simulation.probes.probe import Moment, Probe, Situation
 
 
 class Change(NamedTuple):
     rows: np.ndarray
     before: np.ndarray
     after: np.ndarray
+    totals_before: np.ndarray
 
 
 class Tracker:
@@ -38,6 +41,15 @@ class Tracker:
         never = -1 - np.arange(max(0, memory.acoustic_size - len(self._features)))  # no key is < 0
         self.K = memory.acoustic_rows(np.concatenate([self._features, never]))
         self.totals = self.K.sum(axis=0)
+        self._latest: dict[Moment, Change] = {}
+
+    @classmethod
+    def for_probe(cls, probe: Probe, memory: Any) -> "Tracker":
+        """Probes that look after the same utterances have one between them."""
+        new = partial(cls, memory, probe.situation)
+        if probe.options.unit != "utterances":
+            return new()
+        return once((cls, *probe.moments), new)
 
     def _all_features(self) -> np.ndarray:
         if self._stream.scripted:
@@ -62,11 +74,19 @@ class Tracker:
             heard.append((ear.learn(utterance) if ear else utterance).features)
         return np.concatenate(heard)
 
-    def catch_up(self, memory: Columns, heard: int) -> Change:
+    def catch_up(self, memory: Columns, moment: Moment) -> Change:
+        """What has changed since the moment before."""
+        if moment not in self._latest:
+            self._latest = {moment: self._change(memory, moment.utterances)}
+        return self._latest[moment]
+
+    def _change(self, memory: Columns, heard: int) -> Change:
         features = np.unique(self._features_of(self._heard, heard, self._ear))
         rows = np.searchsorted(self._features, features)
         self._heard = heard
-        change = Change(rows, self.K[rows], memory.acoustic_rows(self._features[rows]))
+        change = Change(
+            rows, self.K.take(rows, axis=0), memory.acoustic_rows(features), self.totals
+        )
         self.K[rows] = change.after
         self.totals = self.totals + (change.after - change.before).sum(axis=0)
         return change

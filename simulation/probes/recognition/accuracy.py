@@ -13,6 +13,7 @@ from firstwords.encoders.basics.notes import note
 from firstwords.encoders.basics.wording import prose
 from firstwords.encoders.corpus import Corpus
 from firstwords.encoders.utterance import Utterance
+from firstwords.simulation.probes.asked import once
 from firstwords.simulation.probes.items import Grouping, ItemProbe, groups_of_rows, means
 from firstwords.simulation.probes.probe import (
     Measure,
@@ -45,6 +46,7 @@ BASELINES = {
 }
 _MOST_CONFUSED = 500  # keywords, beyond which a table of confusions is too large to keep or read
 _AT_ONCE = 100_000  # scores
+_MOST_SHARED = 1_000_000  # scores that are kept, in case another probe asks the same
 _NEVER_IN_VIEW = prose(
     "Some or all runs test {keywords:#keyword} that they never have in view. Such a keyword gets "
     "the learner's own score for a new object, if it has one, and otherwise 0 (or the lowest "
@@ -187,7 +189,11 @@ class Accuracy(ItemProbe):
 
     def asker(self, memory: Any, moment: Moment) -> Callable[[Utterance, int], np.ndarray]:
         """What gives the learner's score for each keyword, from a question and its row."""
-        return partial(self.situation.referents.ask, memory)
+        referents = self.situation.referents
+        ask = partial(referents.ask, memory)
+        if len(self.rows) * len(self.keywords) > _MOST_SHARED:
+            return ask
+        return lambda question, row: once((referents, row), partial(ask, question, row))
 
     def credit(self, scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
         """The score of each item, from two arrays of utterances x keywords."""
@@ -291,7 +297,8 @@ class Accuracy(ItemProbe):
         keywords = len(self.keywords)
         confusions = 32 * keywords**2 if keywords <= _MOST_CONFUSED else 0
         batch = 35 * min(_AT_ONCE, len(self.rows) * keywords)
-        return 700 * len(self.names) + 200 * keywords + batch + confusions
+        shared = 8 * min(_MOST_SHARED, len(self.rows) * keywords)
+        return shared + 700 * len(self.names) + 200 * keywords + batch + confusions
 
 
 def _confusions(guessed: np.ndarray, truth: np.ndarray) -> np.ndarray:

@@ -10,8 +10,9 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import average_precision_score, silhouette_score
 
-from firstwords.simulation.probes.columns.clusters import cuts, isolated
+from firstwords.simulation.probes.columns.clusters import isolated
 from firstwords.simulation.probes.columns.drift import moving_away
+from firstwords.simulation.probes.columns.kernels import cuts
 from firstwords.simulation.probes.columns.regression import explained
 from firstwords.simulation.probes.columns.specificity import specificity
 from firstwords.simulation.probes.meanings.precision import average_precision, cosines
