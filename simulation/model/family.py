@@ -37,6 +37,11 @@ class Family:
                 learner.caregiver = speaker
         return speaker
 
+    def part(self) -> None:
+        """While they refer to each other, a memory lasts until Python next looks for garbage."""
+        for caregiver in self.caregivers:
+            vars(caregiver).pop("learner", None)
+
     def _in_turn(self) -> Caregiver | None:
         while not self.finished:
             caregiver = self.caregivers[self._next % len(self.caregivers)]

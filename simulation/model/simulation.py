@@ -246,6 +246,8 @@ class Simulation(mesa.Model):
     def close(self) -> None:
         """Release the memories and the input: mesa 3.3 keeps every model alive."""
         self.remove_all_agents()
+        for family in self._families:
+            family.part()
         del self.learners, self.families, self.watches, self._families, self._battery
 
     def _whose_turn(self) -> AgentSet:

@@ -1,5 +1,6 @@
 """A task, how it is attempted, and how it fails."""
 
+import gc
 import pickle
 import sys
 import time
@@ -76,6 +77,8 @@ def _attempt(task: Task) -> Any:
             return task.work(task.argument, task.shared)
     except Exception as error:
         return Failure.of(error)
+    finally:
+        gc.collect(1)  # Python goes by the number of objects, and a few arrays can be gigabytes
 
 
 def pack(*tasks: Task) -> bytes:
