@@ -29,8 +29,19 @@ class Index:
 
     def add(self, keys: np.ndarray) -> np.ndarray:
         """The row of each key, new if it had none."""
-        rows, self._keys, self._slots, self._size = _add(keys, self._keys, self._slots, self._size)
+        rows = np.empty(len(keys), np.int64)
+        done = 0
+        while done < len(keys):
+            if self._size == len(self._keys):
+                self._double()
+            done, self._size = _add(keys, rows, done, self._keys, self._slots, self._size)
         return rows
+
+    def _double(self) -> None:
+        known = self._keys
+        self._keys = np.zeros(2 * len(known), np.int64)
+        self._slots = np.full(4 * len(known), -1, np.int32)
+        _add(known, np.empty_like(known), 0, self._keys, self._slots, 0)
 
 
 def grown(table: np.ndarray, rows: int) -> np.ndarray:
@@ -64,21 +75,14 @@ def _find(keys: np.ndarray, known: np.ndarray, slots: np.ndarray) -> np.ndarray:
 
 @jit()
 def _add(
-    keys: np.ndarray, known: np.ndarray, slots: np.ndarray, size: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
-    rows = np.empty(len(keys), np.int64)
-    done = 0
-    while done < len(keys):
-        if size == len(known):
-            known = np.concatenate((known, np.zeros_like(known)))
-            slots = np.full(2 * len(known), -1, np.int32)
-            for row in range(size):
-                slots[_slot(known[row], known, slots)] = row
-        while done < len(keys) and size < len(known):
-            slot = _slot(keys[done], known, slots)
-            if slots[slot] < 0:
-                slots[slot], known[size] = size, keys[done]
-                size += 1
-            rows[done] = slots[slot]
-            done += 1
-    return rows, known, slots, size
+    keys: np.ndarray, rows: np.ndarray, done: int, known: np.ndarray, slots: np.ndarray, size: int
+) -> tuple[int, int]:
+    """Fills in `rows` from `done` on, for as long as there is room. Gives `done` and the size."""
+    while done < len(keys) and size < len(known):
+        slot = _slot(keys[done], known, slots)
+        if slots[slot] < 0:
+            slots[slot], known[size] = size, keys[done]
+            size += 1
+        rows[done] = slots[slot]
+        done += 1
+    return done, size

@@ -2,6 +2,8 @@
 
 W_ij v_i / (Wh)_i is unchanged when a row of W is scaled. So rows can be scaled into float32's
 range, and a row need not be decayed until it is next written.
+
+Python calls each loop, since numba would compile a loop again within each kernel that called it.
 """
 
 import numpy as np
@@ -94,10 +96,9 @@ def _tiled(
         for lane in range(0, LANES, FOLDED):
             for j in range(0, width, FOLDED):
                 transpose(scaled, lane * width + j, width, W, (t * width + j) * LANES + lane)
-    return W.reshape(tiles, width, LANES)
+    return W
 
 
-@_compiled
 def infer(
     K: np.ndarray,
     rows: np.ndarray,
@@ -110,8 +111,14 @@ def infer(
     prior: float,
 ) -> np.ndarray:
     """Repeat h_j <- h_j gain_j sum_i W_ij v_i / (Wh)_i, where W_ij = K_ij scale_j."""
-    W = _tiled(K, rows, keys, scale, seed, prior)
-    r, tiles, tile = K.shape[1], len(W), W.shape[1] * LANES
+    return _iterate(_tiled(K, rows, keys, scale, seed, prior), v, gain, iterations)
+
+
+@_compiled
+def _iterate(W: np.ndarray, v: np.ndarray, gain: np.ndarray, iterations: int) -> np.ndarray:
+    r = len(gain)
+    tile = -(-r // FOLDED) * FOLDED * LANES
+    tiles = len(W) // tile
     counts = np.zeros(tiles * LANES, np.float32)  # rows that only fill the last tile count for 0
     for i in range(len(v)):
         counts[i] = v[i]
@@ -141,7 +148,6 @@ def infer(
     return h.astype(np.float64)
 
 
-@_compiled
 def learn(
     K: np.ndarray,
     written: np.ndarray,
@@ -161,19 +167,38 @@ def learn(
 
     The first `sounds` rows are acoustic, and rows from `known` on are new.
     """
-    r = K.shape[1]
+    _start_rows(K, rows, keys, known, seed, prior)
+    scale = 1 / (mass[0] + mass[1])
+    share = scale * infer(K, rows, keys, v, scale, np.ones(len(scale)), iterations, seed, prior)
+    mass *= gamma
+    mass += _FAINT
+    mass[0] += _add_shares(K, written, rows[:sounds], v[:sounds], share, now, gamma)
+    mass[1] += _add_shares(K, written, rows[sounds:], v[sounds:], share, now, gamma)
+
+
+@_compiled
+def _start_rows(
+    K: np.ndarray, rows: np.ndarray, keys: np.ndarray, known: int, seed: int, prior: float
+) -> None:
     for i in range(len(rows)):
         if rows[i] >= known:
             start_row(K[rows[i]], keys[i], seed, prior)
-    scale = 1 / (mass[0] + mass[1])
-    share = scale * infer(K, rows, keys, v, scale, np.ones(r), iterations, seed, prior)
-    mass *= gamma
-    mass += _FAINT
+
+
+@_compiled
+def _add_shares(
+    K: np.ndarray,
+    written: np.ndarray,
+    rows: np.ndarray,
+    v: np.ndarray,
+    share: np.ndarray,
+    now: int,
+    gamma: float,
+) -> np.ndarray:
+    """Gives what each column has gained."""
+    r = K.shape[1]
     added = np.zeros(r)
     for i in range(len(rows)):
-        if i == sounds:
-            mass[0] += added
-            added[:] = 0
         row, Wh = np.uint64(rows[i]), 0.0
         for j in range(r):
             Wh += K[row, j] * share[j]
@@ -184,4 +209,4 @@ def learn(
             increment = K[row, j] * share[j] * ratio
             K[row, j] = K[row, j] * kept + increment + _FAINT
             added[j] += increment
-    mass[int(len(rows) > sounds)] += added
+    return added
