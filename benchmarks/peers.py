@@ -145,7 +145,8 @@ def word_spaces(lara: Path | None, lines: list[str]) -> Iterator[Row]:
     size = {} if lara else {"corpus.tokens": 400_000, "corpus.types": 5000}
     planned = first_run("word-learners", lara, learners={"isa": {}}, hypotheses=[], **size)
     corpus = planned.dataset.corpus
-    probe = ScheduledSimulation([planned.run], planned.dataset).watches["isa"].probes["categories"]
+    simulation = ScheduledSimulation([planned.run], planned.dataset)
+    probe = simulation.watches["isa"].probes["categories"]
     words = np.array(corpus.symbols.vocabulary, object)[corpus.symbols.ids]
     ends = corpus.symbols.offsets[1:-1][np.diff(corpus.factor("transcript")[0]) != 0]
     # gensim reads only the first 10,000 words of a sentence.
@@ -175,9 +176,14 @@ def word_spaces(lara: Path | None, lines: list[str]) -> Iterator[Row]:
                 probe.groups["list"][0] == level
             ].mean()
 
-    (mine, found), *peers = fastest(
-        lambda: whole_run(planned), lambda: Vectors(1), lambda: Vectors(0), rounds=5
+    (mine, found), (updates, _), *peers = fastest(
+        lambda: whole_run(planned),
+        lambda: planned.run.memory().learn_passage(simulation.caregiver.script),
+        lambda: Vectors(1),
+        lambda: Vectors(0),
+        rounds=5,
     )
+    lines.append(f"ISA's learning alone is {_faster(updates, peers[1][0])} as CBOW.")
     for name, (theirs, vectors) in zip(("skip-gram", "CBOW"), peers, strict=True):
         yield (
             f"ISA on {'Lara' if lara else 'synthetic text'}, whole simulation",

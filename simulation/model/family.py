@@ -1,6 +1,7 @@
 """Caregivers who take turns, and the learners who hear them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from firstwords.agents.caregivers.caregiver import Caregiver
 from firstwords.agents.learner import Learner
@@ -40,7 +41,8 @@ class Family:
     def part(self) -> None:
         """While they refer to each other, a memory lasts until Python next looks for garbage."""
         for caregiver in self.caregivers:
-            vars(caregiver).pop("learner", None)
+            with suppress(AttributeError):  # it has none until its first turn
+                del caregiver.learner
 
     def _in_turn(self) -> Caregiver | None:
         while not self.finished:
