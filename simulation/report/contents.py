@@ -6,6 +6,7 @@ from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.report import (
     fit,
+    gains,
     gaze_fit,
     hypotheses,
     schedules,
@@ -15,11 +16,12 @@ from firstwords.simulation.report import (
 )
 from firstwords.simulation.report.colours import COLOURS
 from firstwords.simulation.report.displays import elements_of, groups_not_shown
-from firstwords.simulation.report.elements import Grid, Remark, Section
+from firstwords.simulation.report.elements import Grid, Picture, Remark, Section
 from firstwords.simulation.report.probe_view import SavedProbe
 from firstwords.simulation.report.published import studies
 from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.report.view import View
+from firstwords.simulation.results.displays import GainQuestion
 from firstwords.simulation.summaries.headlines import headlines
 
 
@@ -57,10 +59,19 @@ def probe_section(view: View, name: str) -> Section:
         title += f" ({name})"
     stamp = stamp_of(record, [name])
     section = Section(title or name, parts, truncated=probe.truncated, stamp=stamp)
+    for question in shows:
+        if isinstance(question, GainQuestion):
+            _note_the_answer(question, probe, section.pictures)
     if _has_a_twin(probe):
         for picture in section.pictures:
             picture.note = f"{section.title}. {picture.note}".strip()
     return section
+
+
+def _note_the_answer(question: GainQuestion, probe: SavedProbe, pictures: list[Picture]) -> None:
+    for picture in pictures:
+        if probe.topic(question.measure) in picture.topics:
+            picture.note = " ".join(gains.opening(question, probe))
 
 
 def _has_a_twin(probe: SavedProbe) -> bool:

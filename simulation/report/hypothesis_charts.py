@@ -27,7 +27,7 @@ NINETY = "90% interval"
 DIFFERING = "the curves differ"
 _DASHES = ("-", "--", "-.", ":")
 _MANY_DOTS = 300
-_LETTERS_A_LINE = 84  # of an answer, which runs on over both panels
+_LETTERS_A_LINE = 80  # of an answer, which runs on over both panels
 
 
 def _showing(rows: pd.DataFrame, what: str) -> pd.DataFrame:
@@ -85,7 +85,7 @@ class HypothesisChart:
             keys |= self._draw_estimate(right, rows)
             self._set_ticks(left, right)
         left.set_xlabel(textwrap.fill(self.axis or self.measure, 44))
-        right.set_xlabel(textwrap.fill(self.estimate, 34))
+        right.set_xlabel(textwrap.fill(self.estimate, 27))
         legend(figure, names, keys)
 
     def _set_ticks(self, left: "Axes", right: "Axes") -> None:

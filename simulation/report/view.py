@@ -62,13 +62,16 @@ class View:
         return runs
 
     def label(self, run: RunRow, factors: Iterable[str]) -> str:
-        """As in `nmf, number of columns 20`. A setting that does not apply is left out."""
-        levels = []
-        for factor in factors:
-            if run[factor]:
-                name = self.setting_names.get(factor)
-                levels.append(f"{name} {run[factor]}" if name else run[factor])
-        return ", ".join(levels)
+        """As in `nmf, number of columns = 20`. A setting that does not apply is left out."""
+        return ", ".join(self._level(factor, run[factor]) for factor in factors if run[factor])
+
+    def _level(self, factor: str, level: str) -> str:
+        name = self.setting_names.get(factor)
+        if not name:
+            return level
+        # A number would seem to be part of one of our labels. A user's own name stays as it is.
+        needs_a_sign = name != factor and level[0].isdigit()
+        return f"{name} = {level}" if needs_a_sign else f"{name} {level}"
 
     def file_label(self, run: RunRow) -> str:
         """Its condition for the name of a file, where a setting goes by the end of its key."""

@@ -95,8 +95,8 @@ class Locate(ItemProbe):
         self._sound = self.needs_sound(options, corpus)
         if unplaced := len(said) - len(self.items):
             self.notes.append(
-                f"{unplaced:,} of {len(said):,} held-out keywords have no known span (word_start "
-                "and word_end), so their peaks are not scored."
+                f"{unplaced:,} of {len(said):,} held-out keywords have no known span (`word_start` "
+                "and `word_end`), so their peaks are not scored."
             )
         if self._sound and not corpus.synthetic:
             self.notes.append(

@@ -53,7 +53,8 @@ def test_corpus_gives_counts(firstwords, units_file, tmp_path):
     assert (found["utterances"], len(found["speakers"]), found["keywords"]["dog"]) == (160, 4, 40)
     (tmp_path / "t.txt").write_text("look a zebra\na zebra\n")
     assert json.loads(firstwords("corpus", "t.txt", "--json"))["tokens"] == 5
-    assert "zebra" not in firstwords("corpus", "t.txt")
+    shown = firstwords("corpus", "t.txt")
+    assert "zebra" not in shown and "1 transcript, 5 tokens" in shown
 
 
 def test_run_compare_and_report(firstwords, speech, tmp_path):

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from firstwords.encoders.basics.notes import note
 from firstwords.simulation import load_scenario
 from firstwords.simulation.folders.record import noted
-from firstwords.simulation.report import fonts
+from firstwords.simulation.report import fonts, turns
 from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.contents import sections_of
 from firstwords.simulation.report.drawing import pictures_of
@@ -39,16 +39,15 @@ def test_next_words_are_answered_by_the_gain_and_not_by_chance(quick_run, effect
     changes = {"corpus.children": 1, "corpus.effect": effect, "learners.isa": None}
     results = quick_run(load_scenario("first-words", overrides=changes | {"probes.0.every": 4}))
     assert said in opening(results) and "better than" not in opening(results)
-    first_table = write_report(results).read_text("utf-8").partition("<table")[0]
-    assert "Final gain in AUC" in first_table and "Final AUC" not in first_table
+    assert headlines(results)[0].caption.startswith("Final gain in AUC")
 
 
 @pytest.mark.parametrize("levels", [8, 9])
 def test_a_section_says_so_only_if_it_leaves_conditions_out(speech, quick_run, levels):
     sweep = {"learners.nmf.columns": list(range(5, 5 + levels))}
     scenario = speech(replicates=1, schedules={"s": {"utterances": 8}}, sweep=sweep)
-    page = write_report(quick_run(scenario)).read_text("utf-8")
-    assert page.count("no room here") == (levels > 8)
+    sections = sections_of(quick_run(scenario))
+    assert sum(section.truncated for section in sections) == (levels > 8)
 
 
 def test_controls_are_dashed_and_take_their_partners_hue(speech, quick_run):
@@ -65,7 +64,8 @@ def test_controls_are_dashed_and_take_their_partners_hue(speech, quick_run):
         ("#0072B2", "-"),
         ("#66aad0", "--"),
     ]
-    assert "In “errors”, the caregiver returned to" in write_report(results).read_text("utf-8")
+    (said,) = turns.caregivers(View(results)).answers
+    assert "In “errors”, the caregiver returned to" in said.text
 
 
 @pytest.fixture
@@ -116,3 +116,15 @@ def test_a_users_labels_are_shown_as_typed(speech, quick_run):
     results = quick_run(scenario | {"sweep": sweep})
     assert list(View(results).runs["condition"]) == ["v1.5 n=1", "v1.5 N=2"]
     assert "for v1.5 n=1 and" in opening(results)
+
+
+def test_a_swept_key_goes_by_its_label_but_files_keep_their_short_names(speech, quick_run):
+    scenario = speech(replicates=1, schedules={"s": {"utterances": 8}})
+    scenario["learners"] = {"delta": {}, "other": {"kind": "delta"}}
+    results = quick_run(scenario | {"sweep": {"learners.delta.rate": [0.1, 0.2]}})
+    view = View(results)
+    run = view.pictured[0]
+    assert run["condition"] == "delta, learning rate = 0.1"
+    assert run["panel"] == "learning rate = 0.1 (for delta)"
+    assert view.file_label(run).split() == ["delta", "rate", "0.1"]
+    assert "learning rate" in headlines(results)[0].table

@@ -245,7 +245,7 @@ def test_a_scorecard_opens_the_report_and_says_what_is_not_shown(lab, quick_run,
     looks = {"at": 0, "unit": "tokens", "window": [1, 1.5]}
     scenario = lab("looking", table, "nmf", looks, replicates=8, published=study)
     folder = quick_run(scenario, report=True).folder
-    opening = (folder / "report.html").read_text().partition("Final results")[0]
+    opening = (folder / "report.html").read_text().partition("Final results</h2>")[0]
     for said in (
         "After 40 tokens, infant showed 1 of the 3 effects that could be tested.",
         "It showed: Naming.",

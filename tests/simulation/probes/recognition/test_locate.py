@@ -84,7 +84,7 @@ def test_both_learners_find_the_word_and_the_report_plays_it(study, quick_run, m
     page = write_report(load_results(results.folder)).read_text("utf-8")
     assert "hold parts of the recordings" in page and "each keyword column" in page
     assert "<b>" not in page
-    cell = r'up</th>\s*<td>.*?"(\d+).wav@0.5 \(“Go \1”\), (\S+) to (\S+) s" .*?base64,([^"]*)'
+    cell = r'up</strong>\s*<div>.*?"(\d+).wav@0.5 \(“Go \1”\), (\S+) to (\S+) s" .*?base64,([^"]*)'
     number, start, end, played = re.search(cell, page).groups()
     row = manifest.read_text().split("\n")[int(number) + 1].split(",")
     assert row[1] == "up" and float(start) < float(row[5]) + 0.15 < float(end)
