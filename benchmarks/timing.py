@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 
 def fastest(*works: Callable[[], Any], rounds: int = 3) -> list[tuple[float, Any]]:
@@ -20,15 +20,33 @@ def fastest(*works: Callable[[], Any], rounds: int = 3) -> list[tuple[float, Any
     return best
 
 
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float  # seconds, over all its processes
+    mb: float  # the peak of its largest process
+
+
+def cost_of(*arguments: object) -> Cost:
+    """Of a firstwords command."""
+    return _cost([Path(sys.executable).with_name("firstwords"), *arguments])
+
+
+def cost_of_python(program: str, *arguments: object) -> Cost:
+    return _cost([sys.executable, "-c", program, *arguments])
+
+
 def command(*arguments: object) -> tuple[float, float]:
-    """Run firstwords. Gives its seconds, and the peak MB of its largest process."""
+    """Its seconds and MB."""
+    cost = cost_of(*arguments)
+    return cost.seconds, cost.mb
+
+
+def _cost(words: list[object]) -> Cost:
     start = time.perf_counter()
-    program = Path(sys.executable).with_name("firstwords")
-    process = subprocess.Popen([program, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
-        sys.exit(f"firstwords {' '.join(map(str, arguments))} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 2 ** (
-        20 if sys.platform == "darwin" else 10
-    )
+        sys.exit(f"{' '.join(map(str, words))} failed")
+    mb = usage.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, mb)
