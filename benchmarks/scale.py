@@ -49,7 +49,7 @@ def changes_for(name: str, times: int) -> dict[str, Any]:
     corpus = AS_LONG_AS_LARA if written["corpus"]["kind"] == "chat" else written["corpus"]
     size = SIZE_OF_CORPUS[corpus["kind"]]
     usual = (
-        corpus.get(size) or built_in("corpora", corpus["kind"]).Options.model_fields[size].default
+        corpus.get(size) or built_in("corpus", corpus["kind"]).Options.model_fields[size].default
     )
     if f"corpus.{size}" not in str(written.get("sweep")):
         changes["corpus"] = corpus | {size: times * usual}
