@@ -41,10 +41,10 @@ def page_with_sounds(request, page_of, real_data, tmp_path):
     changes = {
         "replicates": 2,
         "encoder": {"codebooks": [20]},
-        "learners": {"nmf": {"columns": 12}, "delta": {}},
-        "schedules": {"mixed": {"utterances": 20}},
+        "learners": {"delta": {}, "slow": {"kind": "delta", "rate": 0.1}},
+        "schedules": {"mixed": {"utterances": 16}},
         "probes": [{"kind": "locate", "examples": 1, "audio": True}],
-        "hypotheses": [{"measure": "located", "compare": {"learner": ["nmf", "delta"]}}],
+        "hypotheses": [{"measure": "located", "compare": {"learner": ["delta", "slow"]}}],
     }
     if request.param == "synthetic":
         changes |= {"corpus.train": 1, "corpus.test": 1, "corpus.speakers": 2}
