@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 class ProbeView(ABC):
-    """A probe's measures and tables, from a folder or from a run that is being watched.
+    """A probe's measures and tables, from results.
 
     A *summary* is as in `Measures`, with the columns `condition`, `colour` and `panel`.
     """
