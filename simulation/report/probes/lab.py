@@ -55,7 +55,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         return
     colours = in_turn(rows["group"].unique(), _COLOURS)
     if quantity.subjects:
-        rows = rows.merge(_ages(probe, rows))
+        rows = rows.merge(_ages(probe, measure))
     if quantity.timed:
         yield _looks(probe, measure, rows, colours)
     if quantity.timed and quantity.subjects:
@@ -65,9 +65,9 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield _development(probe, measure, colours)
 
 
-def _ages(probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
+def _ages(probe: SavedProbe, measure: str) -> pd.DataFrame:
     """The infants' mean age at each visit of each condition."""
-    last_visits = _last_visits(rows)
+    last_visits = _last_visits(probe, measure)
     ages = []
     for run in probe.view.runs.groupby("condition").head(_AGES_READ).to_dict("records"):
         if run["condition"] in last_visits:
@@ -79,8 +79,9 @@ def _ages(probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
     return table.groupby(["condition", "checkpoint"], as_index=False).mean().round({"months": 1})
 
 
-def _last_visits(rows: pd.DataFrame) -> pd.Series:
-    """The checkpoint at which each condition's last visits are shown."""
+def _last_visits(probe: SavedProbe, measure: str) -> pd.Series:
+    """The checkpoint at which each condition's last visits are shown, even if all dropped out."""
+    rows = probe.rows(measure)
     return rows[rows["final"]].groupby("condition")["checkpoint"].first()
 
 
@@ -133,16 +134,20 @@ def _real_curves(means: pd.DataFrame) -> Iterator[pd.DataFrame]:
 
 def _time_courses(probe: SavedProbe, measure: str, rows: pd.DataFrame) -> pd.DataFrame:
     results = probe.view.results
-    last_visits = _last_visits(rows)
+    last_visits = _last_visits(probe, measure)
     runs = probe.view.runs.rename(columns={"condition": "run"})
     runs = runs[runs["run"].isin(last_visits.index)]
 
     def of_run(run: RunRow) -> Iterator[Arrays]:
-        return results.file(run["key"]).time_courses(probe.name, measure)
+        file = results.file(run["key"])
+        # An infant that dropped out of its last visit has no course there.
+        last = file.arrays(f"items/{probe.name}/")["checkpoints"][-1]
+        for course in file.time_courses(probe.name, measure):
+            yield course | {"is_last": course["checkpoint"] == last}
 
-    courses = pd.concat(results.stacked(of_run, runs, ["key", "run"]), ignore_index=True)
+    courses = pd.concat(results.stacked(of_run, runs, ["run"]), ignore_index=True)
     # A run's last visit is shown with the others' last, wherever it fell.
-    is_last = courses["checkpoint"] == courses.groupby("key")["checkpoint"].transform("max")
+    is_last = courses.pop("is_last")
     return courses.assign(
         checkpoint=courses["checkpoint"].mask(is_last, courses["run"].map(last_visits)),
         group=courses["condition"],

@@ -7,6 +7,7 @@ import pytest
 import firstwords as fw
 from firstwords.simulation.live.findings import findings_of
 from firstwords.simulation.live.panels import probe_panel
+from firstwords.simulation.live.playback import Playback
 from firstwords.simulation.live.wording import reworded
 from firstwords.simulation.report.contents import probe_section
 from firstwords.simulation.report.elements import Remark
@@ -64,6 +65,23 @@ def test_a_visit_is_shown_as_that_of_one_infant(trials, watched, tmp_path):
     page = panel(watched(scenario, 3), "looking")
     assert 'data-name="looking-timecourse"' in page
     assert "just one of the simulated infants" in page
+
+
+def test_an_infant_who_drops_out_of_its_last_visit_keeps_its_first(trials, plan_of, tmp_path):
+    stimuli = tmp_path / "stimuli.csv"
+    stimuli.write_text("phase,condition,words,keywords,foils" + "\ntest,x,ball,ball,cup" * 8)
+    probe = {"kind": "looking", "stimuli": str(stimuli), "months": [15, 20], "at": [3]}
+    del trials["schedules"]["runs out"]
+    plan = plan_of(trials | {"replicates": 12, "probes": [probe | {"dropout": 0.5}]})
+    for planned in plan.runs:
+        playback = Playback(plan, planned)
+        playback.simulation.advance()
+        if playback.watch.probes["looking"].arrays()["dropped_out"].tolist() == [False, True]:
+            break
+    else:
+        pytest.fail("no infant dropped out of just its last visit")
+    drawn = plotted(findings_of(playback, "looking").parts)["looking-timecourse"]
+    assert set(drawn["checkpoint"]) == {3}
 
 
 def test_a_mean_over_all_looks_waits_for_the_last(watched):

@@ -11,6 +11,8 @@ from scipy import stats
 import firstwords as fw
 from firstwords.agents.infants.looks import TIMES
 from firstwords.simulation.probes.lab.looking import Looking
+from firstwords.simulation.report.contents import probe_section
+from firstwords.simulation.report.view import View
 
 NAMING = """phase,condition,words,keywords,foils
 test,named,look ball,ball,cup
@@ -88,6 +90,18 @@ def test_an_infant_who_drops_out_has_no_scores_and_no_looks(lab, quick_run):
     stayed = set(results.looks["replicate"])
     assert 2 <= len(stayed) <= 10
     assert set(scores(results, "looking").index) <= stayed
+
+
+def test_the_curve_of_a_last_visit_has_no_infant_who_dropped_out_of_it(lab, quick_run):
+    probe = SURE | {"months": [12, 24], "at": [8], "dropout": 0.5}
+    results = quick_run(lab("looking", NAMING, probe=probe, replicates=12))
+    came = results.looks.groupby("checkpoint")["replicate"].agg(set)
+    assert came[8] - came[20]
+    figures = {part.name: part for part in probe_section(View(results), "looking").pictures}
+    drawn = figures["looking-timecourse"].draw.plotted()
+    last_named = "checkpoint == 20 and condition == 'named'"
+    saved = pd.concat(results.timecourse_by_run()).query(last_named)
+    assert np.allclose(drawn.query(last_named)["mean"], saved.groupby("time")["value"].mean())
 
 
 def test_each_visit_has_its_own_age(lab, quick_run):
