@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 
 from firstwords.simulation.live import so_far
 from firstwords.simulation.live.playback import Playback
-from firstwords.simulation.live.wording import reworded
 from firstwords.simulation.probes.probe import Moment
 from firstwords.simulation.report.contents import probe_section
 from firstwords.simulation.report.displays import elements_of
 from firstwords.simulation.report.drawing import as_png
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark, Section, Slider
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.report.view import View
 from firstwords.simulation.results.displays import MeasurePlot
@@ -76,17 +75,13 @@ def _parts(playback: Playback, name: str, look: Moment) -> Iterator[Element]:
             yield from _plain_curve(playback, name, summing[0], own)
             return
 
-    when = None if look.final else time_of(look)
     if own and any(quantity.headline for quantity in declared.values()):
-        for headline in _headlines(playback, so_far.ending_at(look, own)):
-            yield reworded(headline, when)
+        yield from _headlines(playback, so_far.ending_at(look, own))
     measures = so_far.ending_at(look, so_far.measures_until(watch, look.utterances))
     results = so_far.as_results(playback, measures, so_far.arrays_of(playback, name, look))
     for part in probe_section(View(results), name).parts:
-        if isinstance(part, Slider):
-            continue  # it moves through time, as the live view itself does
-        # A user's "Final lengthening" must not become "Latest lengthening".
-        yield reworded(part, when) if playback.is_built_in(name) else part
+        if not isinstance(part, Slider):  # which moves through time, as the live view itself does
+            yield part
 
 
 def _headlines(playback: Playback, measures: list[tuple]) -> Iterator[Grid]:
@@ -98,7 +93,7 @@ def _headlines(playback: Playback, measures: list[tuple]) -> Iterator[Grid]:
 
 def _plain_curve(playback: Playback, name: str, measure: str, own: list[tuple]) -> list[Element]:
     results = so_far.as_results(playback, own, {})
-    probe = SavedProbe(View(results), name)
+    probe = ProbeView(View(results), name)
     parts = elements_of([MeasurePlot(measure)], probe) if len(probe.rows(measure)) else []
     parts.append(Remark("Its other figures sum up all its looks, and come once the run is over."))
     return list(Section(name, parts, stamp=stamp_of(results.record, [name])).parts)

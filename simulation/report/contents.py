@@ -17,7 +17,7 @@ from firstwords.simulation.report import (
 from firstwords.simulation.report.colours import COLOURS
 from firstwords.simulation.report.displays import elements_of, groups_not_shown
 from firstwords.simulation.report.elements import Grid, Picture, Remark, Section
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.published import studies
 from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.report.view import View
@@ -48,7 +48,7 @@ def sections_of(stored: Results | Fit, palette: Sequence[str] = COLOURS) -> list
 def probe_section(view: View, name: str) -> Section:
     record = view.record
     title, shows = record.section(name)
-    probe = SavedProbe(view, name)
+    probe = ProbeView(view, name)
     parts = elements_of(shows, probe)
     parts += groups_not_shown(probe, parts)
     if parts and name in record.probes_with_synthetic_stimuli:
@@ -68,13 +68,13 @@ def probe_section(view: View, name: str) -> Section:
     return section
 
 
-def _note_the_answer(question: GainQuestion, probe: SavedProbe, pictures: list[Picture]) -> None:
+def _note_the_answer(question: GainQuestion, probe: ProbeView, pictures: list[Picture]) -> None:
     for picture in pictures:
         if probe.topic(question.measure) in picture.topics:
             picture.note = " ".join(gains.opening(question, probe))
 
 
-def _has_a_twin(probe: SavedProbe) -> bool:
+def _has_a_twin(probe: ProbeView) -> bool:
     """Two probes of one kind draw figures that look alike."""
     kinds = [options["kind"] for options in probe.view.record.scenario.probes]
     return kinds.count(probe.options["kind"]) > 1

@@ -16,7 +16,6 @@ from firstwords.simulation.report.maps import Map, Maps
 from firstwords.simulation.report.probe_view import (
     MOST_PICTURED,
     ProbeView,
-    SavedProbe,
     side_by_side,
 )
 from firstwords.simulation.report.table_charts import MOST_NODES, Lines, Networks, Scatters
@@ -48,7 +47,7 @@ def elements_of(shows: Sequence[Display], probe: ProbeView) -> list[Element]:
     return elements
 
 
-def groups_not_shown(probe: SavedProbe, shown: list[Element]) -> Iterator[Element]:
+def groups_not_shown(probe: ProbeView, shown: list[Element]) -> Iterator[Element]:
     """The headline measures by each column of the probe's `by`, unless it has drawn those."""
     names = [part.name for part in shown if isinstance(part, Picture)]
     asked = probe.options.get("by")

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from firstwords.encoders.basics.notes import series
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.synthetic import with_its_data
 from firstwords.simulation.report.view import CONDITION, View
 from firstwords.simulation.results.displays import GainQuestion
@@ -14,7 +14,7 @@ from firstwords.simulation.summaries.headlines import gain_texts
 _MOST_NAMED = 3  # conditions in one sentence
 
 
-def opening(gain: GainQuestion, probe: SavedProbe) -> list[str]:
+def opening(gain: GainQuestion, probe: ProbeView) -> list[str]:
     """What was tested is the baseline with the learner against the baseline alone.
 
     That does not say whether the learner alone does better than the baseline.
@@ -73,7 +73,7 @@ def without_child(view: View, rows: pd.DataFrame) -> list[str]:
     return [", ".join(filter(None, levels)) for levels in runs[varying].to_numpy()]
 
 
-def final_means(probe: SavedProbe, measures: list[str], group_by: str = "all") -> pd.DataFrame:
+def final_means(probe: ProbeView, measures: list[str], group_by: str = "all") -> pd.DataFrame:
     """A row for each condition and group, and a column for each measure."""
     columns = {}
     for measure in measures:

@@ -10,7 +10,7 @@ from firstwords.simulation.folders.fits import Fit
 from firstwords.simulation.folders.results import Results
 from firstwords.simulation.report import fit, gains, hypotheses, scorecard
 from firstwords.simulation.report.elements import Remark, about
-from firstwords.simulation.report.probe_view import SAME_CHANCE, SavedProbe
+from firstwords.simulation.report.probe_view import SAME_CHANCE, ProbeView
 from firstwords.simulation.report.published import studies
 from firstwords.simulation.report.synthetic import with_its_data
 from firstwords.simulation.report.view import View
@@ -53,7 +53,7 @@ def _of_probes(view: View) -> Iterator[list[Remark]]:
         _, shows = view.record.section(options["name"])
         for display in shows:
             if isinstance(display, GainQuestion):
-                probe = SavedProbe(view, options["name"])
+                probe = ProbeView(view, options["name"])
                 yield about(probe.topic(display.measure), gains.opening(display, probe))
 
 
@@ -61,7 +61,7 @@ def _final_figures(view: View) -> list[Remark]:
     """With nothing to test, those of the first headline measure, or else of the first measure."""
     measured = []
     for options in view.record.scenario.probes:
-        probe = SavedProbe(view, options["name"])
+        probe = ProbeView(view, options["name"])
         measured += [(probe, measure) for measure in view.measures.of_probe(probe.name)]
     with_headline = [(probe, name) for probe, name in measured if probe.quantity(name).headline]
     for probe, measure in [*with_headline, *measured]:
@@ -71,7 +71,7 @@ def _final_figures(view: View) -> list[Remark]:
     return [Remark("The probes gave no overall figure, so this study has no short answer.")]
 
 
-def _of_measure(probe: SavedProbe, measure: str) -> list[str]:
+def _of_measure(probe: ProbeView, measure: str) -> list[str]:
     quantity = probe.quantity(measure)
     group_by = quantity.headline or "all"
     if group_by == "all":

@@ -1,6 +1,5 @@
 """What one probe found, ready to be shown."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
@@ -10,41 +9,33 @@ import pandas as pd
 
 from firstwords.simulation.folders.results import RunRow
 from firstwords.simulation.report.charts import MOST_PANELS
-from firstwords.simulation.report.curves import Curves, Onsets
+from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.dots import Dots
 from firstwords.simulation.report.elements import Chart, Picture, Topic
 from firstwords.simulation.report.view import Arrays, View
 from firstwords.simulation.results.quantity import Quantity, uncapitalised
-from firstwords.simulation.summaries.measures import Measures
 
 MOST_PICTURED = 8  # conditions whose insides are shown
 SAME_CHANCE = 0.005  # levels that lie within this are shown as one
 T = TypeVar("T")
 
 
-class ProbeView(ABC):
-    """A probe's measures and tables, from results.
+class ProbeView:
+    """A probe's measures, tables and arrays. `options` are those at the first point of the sweep.
 
     A *summary* is as in `Measures`, with the columns `condition`, `colour` and `panel`.
     """
 
-    def __init__(
-        self, name: str, measures: Measures, colours: Mapping[str, str], pictured: int
-    ) -> None:
+    def __init__(self, view: View, name: str) -> None:
+        self.view = view
         self.name = name
-        self.measures = measures
-        self.colours = colours
-        self.pictured = pictured
+        self.measures = view.measures
+        self.colours: Mapping[str, str] = view.colours
+        self.pictured = view.record.scenario.pictured
+        self.options: dict[str, Any] = next(
+            options for options in view.record.scenario.probes if options["name"] == name
+        )
         self.truncated = False  # whether `first` has left anything out
-
-    @abstractmethod
-    def tables(self, name: str, *, every_replicate: bool) -> Iterator[tuple[RunRow, pd.DataFrame]]:
-        """One of the probe's own tables, from each run in which it has rows."""
-
-    @property
-    @abstractmethod
-    def onsets(self) -> Mapping[str, Onsets]:
-        """By condition."""
 
     def first(self, things: Iterable[T], most: int | None) -> list[T]:
         """As many as a figure or a table has room for. If there are more, the section says so."""
@@ -116,7 +107,7 @@ class ProbeView(ABC):
     def curves(self, measure: str, group_by: str = "all") -> Curves:
         """A measure over time, with the label, range and baselines that it declares."""
         summary = self._in_panels(measure, group_by)
-        onsets = self.onsets if summary["unit"].iloc[0] == "utterances" else {}
+        onsets = self.view.onsets if summary["unit"].iloc[0] == "utterances" else {}
         baselines = self._baselines(measure, summary, group_by)
         return Curves({"": summary}, self.quantity(measure), self.colours, baselines, onsets)
 
@@ -172,22 +163,8 @@ class ProbeView(ABC):
         """A measure's curves or, if it was taken only at the end, its dots."""
         return self.dots(measure) if self.only_at_the_end(measure) else self.curves(measure)
 
-
-class SavedProbe(ProbeView):
-    """A probe of a results folder. `options` are those at the first point of the sweep."""
-
-    def __init__(self, view: View, name: str) -> None:
-        super().__init__(name, view.measures, view.colours, view.record.scenario.pictured)
-        self.view = view
-        self.options: dict[str, Any] = next(
-            options for options in view.record.scenario.probes if options["name"] == name
-        )
-
-    @property
-    def onsets(self) -> Mapping[str, Onsets]:
-        return self.view.onsets
-
     def tables(self, name: str, *, every_replicate: bool) -> Iterator[tuple[RunRow, pd.DataFrame]]:
+        """One of the probe's own tables, from each run in which it has rows."""
         runs = self.view.runs.to_dict("records") if every_replicate else self.view.pictured
         for run in runs:
             table = pd.DataFrame(self.view.arrays(run, f"tables/{self.name}/{name}/"))

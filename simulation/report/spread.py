@@ -17,7 +17,7 @@ from firstwords.simulation.report.elements import (
     Remark,
     Section,
 )
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.synthetic import stamp_of
 from firstwords.simulation.report.view import CONDITION, View
 from firstwords.simulation.results.quantity import uncapitalised
@@ -35,7 +35,7 @@ def section(view: View) -> Section:
     parts: list[Element] = []
     truncated = False
     for name, quantities in view.record.measures.items():
-        probe = SavedProbe(view, name)
+        probe = ProbeView(view, name)
         for measure, quantity in quantities.items():
             if quantity.headline and len(probe.rows(measure)):
                 parts += _of_measure(probe, measure)
@@ -43,7 +43,7 @@ def section(view: View) -> Section:
     return Section(title, parts, truncated=truncated)
 
 
-def _of_measure(probe: SavedProbe, measure: str) -> Iterator[Element]:
+def _of_measure(probe: ProbeView, measure: str) -> Iterator[Element]:
     view = probe.view
     settings = view.results.varied
     names = view.setting_names

@@ -10,7 +10,7 @@ from firstwords.simulation.probes.recognition.accuracy import TALKERS
 from firstwords.simulation.report.charts import MOST_NAMED
 from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.elements import Element, Picture
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.results.quantity import uncapitalised
 
 _SPEAKERS = {
@@ -29,7 +29,7 @@ _GROUPINGS = {
 POOLED = "Speakers who are kept out of training count here with the others."
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     label = probe.quantity("accuracy").label
     items = f"held-out {probe.options['split']} items"
     if probe.only_at_the_end("accuracy"):
@@ -44,17 +44,17 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield _by_group(probe, group_by)
 
 
-def _users_columns(probe: SavedProbe) -> list[str]:
+def _users_columns(probe: ProbeView) -> list[str]:
     """One of these takes the place of a grouping of ours that has its name."""
     return [fold(column) for column in probe.options["by"]]
 
 
-def _curves_of_groups(probe: SavedProbe, lines: dict[str, pd.DataFrame]) -> Curves:
+def _curves_of_groups(probe: ProbeView, lines: dict[str, pd.DataFrame]) -> Curves:
     baselines = {"chance": probe.summary("chance")}
     return replace(probe.curves("accuracy"), lines=lines, baselines=baselines)
 
 
-def _heard_and_unheard(probe: SavedProbe) -> Iterator[Picture]:
+def _heard_and_unheard(probe: ProbeView) -> Iterator[Picture]:
     summary = probe.summary("accuracy", "familiarity")
     if "familiarity" in _users_columns(probe) or summary["group"].nunique() < 2:
         return
@@ -67,7 +67,7 @@ def _heard_and_unheard(probe: SavedProbe) -> Iterator[Picture]:
     yield probe.picture_of_means("heard-unheard", caption, _curves_of_groups(probe, lines))
 
 
-def _targets_and_others(probe: SavedProbe) -> Iterator[Picture]:
+def _targets_and_others(probe: ProbeView) -> Iterator[Picture]:
     summary = probe.summary("accuracy", "target")
     if "target" in _users_columns(probe) or summary.empty:
         return
@@ -76,7 +76,7 @@ def _targets_and_others(probe: SavedProbe) -> Iterator[Picture]:
     yield probe.picture_of_means("targets", caption, _curves_of_groups(probe, lines))
 
 
-def _groupings(probe: SavedProbe) -> Iterator[str]:
+def _groupings(probe: ProbeView) -> Iterator[str]:
     """Those that the user asked for, and those of ours that tell something."""
     asked = _users_columns(probe)
     corpus = probe.view.record.scenario.corpus
@@ -94,7 +94,7 @@ def _groupings(probe: SavedProbe) -> Iterator[str]:
             yield group_by
 
 
-def _by_group(probe: SavedProbe, group_by: str) -> Picture:
+def _by_group(probe: ProbeView, group_by: str) -> Picture:
     label = f"Final {uncapitalised(probe.quantity('accuracy').label)}"
     dots = replace(probe.dots("accuracy", group_by), label=label)
     meaning = group_by if group_by in _users_columns(probe) else _GROUPINGS[group_by]

@@ -10,13 +10,13 @@ from firstwords.simulation.probes.recognition.word_tests import SCORES
 from firstwords.simulation.report.charts import MOST_NAMED
 from firstwords.simulation.report.dots import Dots
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark
-from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
+from firstwords.simulation.report.probe_view import ProbeView, side_by_side
 from firstwords.simulation.report.probes.accuracy import POOLED
 from firstwords.simulation.results.quantity import checkpoint_text
 from firstwords.simulation.statistics.numbers import percent
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     times = probe.overall("restricted_time")
     yield _table(probe, times)
     if np.ptp(times["checkpoint"]) > 0.01 * times["checkpoint"].max():
@@ -34,7 +34,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield _never_acquired(missed)
 
 
-def _table(probe: SavedProbe, times: pd.DataFrame) -> Grid:
+def _table(probe: ProbeView, times: pd.DataFrame) -> Grid:
     unit = times["unit"].iloc[0]
     end = "age at the end" if unit == "months" else "length of the run"
     columns = {
@@ -53,7 +53,7 @@ def _table(probe: SavedProbe, times: pd.DataFrame) -> Grid:
     return Grid(caption, side_by_side(columns))
 
 
-def _by_keyword(probe: SavedProbe, times: pd.DataFrame) -> Picture:
+def _by_keyword(probe: ProbeView, times: pd.DataFrame) -> Picture:
     caption = [
         "Time to acquisition of each keyword.",
         "A keyword that none acquired has no dot.",
@@ -72,7 +72,7 @@ def _by_keyword(probe: SavedProbe, times: pd.DataFrame) -> Picture:
     return Picture(f"{probe.name}-by-keyword", " ".join(caption), dots, basis=basis)
 
 
-def acquisition_times(probe: SavedProbe) -> pd.DataFrame:
+def acquisition_times(probe: ProbeView) -> pd.DataFrame:
     """Each keyword's time where it was acquired. It is `partial` if in some replicate it wasn't."""
     rows = probe.rows("acquired_at").query("group_by == 'keyword'")
     never = np.isinf(rows["value"])

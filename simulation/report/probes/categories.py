@@ -12,7 +12,7 @@ from firstwords.simulation.report.charts import MARKERS, MOST_PANELS, Entries, l
 from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.dots import Dots
 from firstwords.simulation.report.elements import Element, Grid, Picture
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.table_charts import name_points
 from firstwords.simulation.results.quantity import checkpoint_text
 from firstwords.simulation.statistics.numbers import number
@@ -26,7 +26,7 @@ _FEWEST_WORDS = 4
 _END = "end"
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     yield from _each_list(probe)
     label = probe.quantity("ap_published").label
     yield Grid(f"{label}, for each list. {probe.over_replicates}", table_by(probe, "list"))
@@ -41,7 +41,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     yield from _word_maps(probe)
 
 
-def _each_list(probe: SavedProbe) -> Iterator[Picture]:
+def _each_list(probe: ProbeView) -> Iterator[Picture]:
     chances = probe.summary("chance_ap", "list")
     for words, scores in probe.summary("ap", "list").groupby("group", sort=False):
         chance = chances[chances["group"] == words]
@@ -58,7 +58,7 @@ def _each_list(probe: SavedProbe) -> Iterator[Picture]:
         yield probe.picture_of_means(str(words), caption, chart, "ap")
 
 
-def table_by(probe: SavedProbe, group_by: str) -> pd.DataFrame:
+def table_by(probe: ProbeView, group_by: str) -> pd.DataFrame:
     """A column for each condition, and then chance. Categories are given at the end alone."""
     final = group_by == "category"
     scores = _with_when(probe.summary("ap_published", group_by, final=final))
@@ -92,7 +92,7 @@ def _span(chances: pd.Series) -> str:
     return lowest if lowest == highest else f"{lowest} to {highest}"
 
 
-def _relabelled(probe: SavedProbe) -> Iterator[Picture]:
+def _relabelled(probe: ProbeView) -> Iterator[Picture]:
     scores = probe.summary("relabelled_ap_published", "relabelled_as")
     if scores.empty:
         return
@@ -111,7 +111,7 @@ def _relabelled(probe: SavedProbe) -> Iterator[Picture]:
     )
 
 
-def _repeats_earlier_maps(probe: SavedProbe) -> bool:
+def _repeats_earlier_maps(probe: ProbeView) -> bool:
     """Two probes that differ only in the words that they score would draw the same maps."""
     probes = probe.view.record.scenario.probes
     for earlier in probes[: probes.index(probe.options)]:
@@ -120,7 +120,7 @@ def _repeats_earlier_maps(probe: SavedProbe) -> bool:
     return False
 
 
-def _word_maps(probe: SavedProbe) -> Iterator[Picture]:
+def _word_maps(probe: ProbeView) -> Iterator[Picture]:
     if _repeats_earlier_maps(probe):
         return
     for run, arrays in probe.pictured_arrays(_MOST_MAPS):

@@ -12,7 +12,7 @@ from firstwords.encoders.basics.notes import written
 from firstwords.simulation.report.charts import MOST_PANELS, Entries, ink, legend, panels
 from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.elements import Drawn, Element, Grid, Remark
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.view import Arrays
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.statistics.numbers import number
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     criterion = written(probe.options["criterion"])
     yield Remark("", heading="The child's vocabulary")
     baselines = {

@@ -12,7 +12,7 @@ from firstwords.simulation.report.charts import ink
 from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.elements import Element, Picture
 from firstwords.simulation.report.maps import Map, Maps
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.probes.columns import colours_of, onsets_of
 from firstwords.simulation.report.view import Arrays
 from firstwords.simulation.results.quantity import time_label
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _MOST_DENDROGRAMS = 4
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     pictured = probe.pictured_arrays()
     yield _silhouettes(probe, pictured)
     if not probe.only_at_the_end("silhouette"):
@@ -43,7 +43,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     )
 
 
-def _silhouettes(probe: SavedProbe, pictured: list[tuple[RunRow, Arrays]]) -> Picture:
+def _silhouettes(probe: ProbeView, pictured: list[tuple[RunRow, Arrays]]) -> Picture:
     unit = probe.options["unit"]
     maps = []
     for run, arrays in pictured:

@@ -17,7 +17,7 @@ from firstwords.simulation.report.elements import (
     Slider,
 )
 from firstwords.simulation.report.maps import cell_edges
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.probes.columns import colours_of, final_table, kinds_of
 from firstwords.simulation.report.view import Arrays
 from firstwords.simulation.results.quantity import checkpoint_text
@@ -31,7 +31,7 @@ _MOST_FRAMES = 50  # of a slider
 _MOST_FEATURES = 60  # its rows
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     yield Remark(
         "This shows how the columns share out what is seen, and not whether any word is "
         "recognised. Each keyword can get a column of its own even if the keywords are shuffled."
@@ -64,7 +64,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     yield _top_columns(probe, pictured)
 
 
-def _sliders(probe: SavedProbe, pictured: list[tuple[RunRow, Arrays]]) -> Iterator[Slider]:
+def _sliders(probe: ProbeView, pictured: list[tuple[RunRow, Arrays]]) -> Iterator[Slider]:
     unit = probe.options["unit"]
     most = max(arrays["Wc"].max() for _, arrays in pictured) or 1
     for run, arrays in pictured:
@@ -79,7 +79,7 @@ def _sliders(probe: SavedProbe, pictured: list[tuple[RunRow, Arrays]]) -> Iterat
         yield Slider(caption, data)
 
 
-def _top_columns(probe: SavedProbe, pictured: list[tuple[RunRow, Arrays]]) -> Grid:
+def _top_columns(probe: ProbeView, pictured: list[tuple[RunRow, Arrays]]) -> Grid:
     cells: dict[str, dict[str, str]] = {}
     for run, arrays in pictured:
         shares_of = dict(zip(arrays["keywords"].tolist(), arrays["shares"], strict=True))

@@ -7,11 +7,11 @@ import pandas as pd
 
 from firstwords.simulation.report.elements import Element, Picture, Remark
 from firstwords.simulation.report.maps import Map, Maps
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.view import Arrays
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     runs = probe.view.runs
     maps = []
     for pictured, _ in probe.pictured_arrays():

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from firstwords.simulation.report.elements import Element
 from firstwords.simulation.report.maps import Map, Maps
-from firstwords.simulation.report.probe_view import MOST_PICTURED, SavedProbe
+from firstwords.simulation.report.probe_view import MOST_PICTURED, ProbeView
 from firstwords.simulation.report.probes.columns import final_table, onsets_of
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     onsets = "the schedule's own onsets"
     if schedule := probe.options["onsets_of"]:
         onsets = f"the onsets of {schedule}, in every schedule"
@@ -36,7 +36,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         )
 
 
-def _maps(probe: SavedProbe) -> Iterator[Map]:
+def _maps(probe: ProbeView) -> Iterator[Map]:
     for run, arrays in probe.pictured_arrays():
         times = arrays["times"]
         followed = zip(arrays["columns"], arrays["column_keywords"], arrays["maps"], strict=True)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.elements import Element, Grid
-from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
+from firstwords.simulation.report.probe_view import ProbeView, side_by_side
 
 _MEASURE = "keyword_column_accuracy"
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     alone = probe.overall(_MEASURE)
     lines = _with_all_columns(probe, alone) | {"keyword columns only": alone}
     chart = probe.course(_MEASURE)
@@ -26,11 +26,11 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     yield Grid(f"Final accuracy. {probe.over_replicates}", side_by_side(finals))
 
 
-def _with_all_columns(probe: SavedProbe, alone: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def _with_all_columns(probe: ProbeView, alone: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The usual accuracy, if a probe gives it for the same items and on the same clock."""
     for options in probe.view.record.scenario.probes:
         if options["kind"] == "accuracy" and options["split"] == probe.options["split"]:
-            usual = SavedProbe(probe.view, options["name"]).overall("accuracy")
+            usual = ProbeView(probe.view, options["name"]).overall("accuracy")
             if usual["unit"].iloc[0] == alone["unit"].iloc[0]:
                 return {"all columns": usual[usual["condition"].isin(alone["condition"])]}
     return {}

@@ -19,7 +19,7 @@ from firstwords.simulation.report.charts import (
 from firstwords.simulation.report.colours import GREY, in_turn
 from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.elements import Element, Picture, Remark
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.probes import shifts
 from firstwords.simulation.report.probes.visits import (
     CSV_NAMES,
@@ -45,7 +45,7 @@ _NEW_OBJECTS = (
 )
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     declared = probe.measures.declared[probe.name]
     measure = next(name for name, quantity in declared.items() if quantity.headline)
     rows = probe.rows(measure).query("group_by == 'condition'")
@@ -65,7 +65,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield _development(probe, measure, colours)
 
 
-def _ages(probe: SavedProbe, measure: str) -> pd.DataFrame:
+def _ages(probe: ProbeView, measure: str) -> pd.DataFrame:
     """The infants' mean age at each visit of each condition."""
     last_visits = _last_visits(probe, measure)
     ages = []
@@ -79,7 +79,7 @@ def _ages(probe: SavedProbe, measure: str) -> pd.DataFrame:
     return table.groupby(["condition", "checkpoint"], as_index=False).mean().round({"months": 1})
 
 
-def _last_visits(probe: SavedProbe, measure: str) -> pd.Series:
+def _last_visits(probe: ProbeView, measure: str) -> pd.Series:
     """The checkpoint at which each condition's last visits are shown, even if all dropped out."""
     rows = probe.rows(measure)
     return rows[rows["final"]].groupby("condition")["checkpoint"].first()
@@ -89,12 +89,12 @@ def _visit_columns(rows: pd.DataFrame) -> list[str]:
     return [name for name in ("condition", "unit", "checkpoint", "months") if name in rows]
 
 
-def _means(probe: SavedProbe, measure: str, rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+def _means(probe: ProbeView, measure: str, rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     means = within_range(summarise(rows, by), probe.quantity(measure)).drop(columns="n")
     return means.assign(chance=probe.chance(measure, means, "condition"))
 
 
-def _infants(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
+def _infants(probe: ProbeView, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
     quantity = probe.quantity(measure)
     rows = first_panels(probe, rows)
     by = [*_visit_columns(rows), "group"]
@@ -109,7 +109,7 @@ def _infants(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict)
     return probe.picture_of_means(measure, caption, _Infants(both, quantity, colours), measure)
 
 
-def _looks(probe: SavedProbe, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
+def _looks(probe: ProbeView, measure: str, rows: pd.DataFrame, colours: dict) -> Picture:
     courses = first_panels(probe, _time_courses(probe, measure, rows))
     if "months" in rows:
         courses = courses.merge(rows[_visit_columns(rows)].drop_duplicates())
@@ -132,7 +132,7 @@ def _real_curves(means: pd.DataFrame) -> Iterator[pd.DataFrame]:
         yield pd.DataFrame(visit | {"group": shifts.REAL} | curve)
 
 
-def _time_courses(probe: SavedProbe, measure: str, rows: pd.DataFrame) -> pd.DataFrame:
+def _time_courses(probe: ProbeView, measure: str, rows: pd.DataFrame) -> pd.DataFrame:
     results = probe.view.results
     last_visits = _last_visits(probe, measure)
     runs = probe.view.runs.rename(columns={"condition": "run"})
@@ -156,7 +156,7 @@ def _time_courses(probe: SavedProbe, measure: str, rows: pd.DataFrame) -> pd.Dat
     )
 
 
-def _development(probe: SavedProbe, measure: str, colours: dict) -> Picture:
+def _development(probe: ProbeView, measure: str, colours: dict) -> Picture:
     quantity = probe.quantity(measure)
     rows = probe.summary(measure, "condition")
     chance = probe.chance(measure, rows, "condition")

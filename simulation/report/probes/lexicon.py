@@ -21,7 +21,7 @@ from firstwords.simulation.report.charts import (
 )
 from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.elements import Element, Grid, Picture
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.view import CONDITION, Arrays
 from firstwords.simulation.statistics.numbers import ROUNDING
 
@@ -33,7 +33,7 @@ _RECALLS = np.linspace(0, 1, 101)
 _PAIRS = ("word", "object", "in_lexicon", "in_gold")
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     yield from _f_scores(probe)
     curves = []
     lexicons = []
@@ -64,7 +64,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     )
 
 
-def _f_scores(probe: SavedProbe) -> Iterator[Picture]:
+def _f_scores(probe: ProbeView) -> Iterator[Picture]:
     rule = "the best pairs of a word and an object, as many as there have been objects in view"
     if probe.options["threshold"] is not None:
         rule = f"the pairs that score at least {written(probe.options['threshold'])}"
@@ -88,7 +88,7 @@ def _mean_curve(replicates: list[Arrays]) -> pd.DataFrame:
     return pd.DataFrame({"line": "curve", "recall": _RECALLS, "precision": np.mean(each, axis=0)})
 
 
-def _means(probe: SavedProbe) -> pd.DataFrame:
+def _means(probe: ProbeView) -> pd.DataFrame:
     """The precision and recall of each condition's lexicon, as the final results give them."""
     columns = {}
     for measure in ("recall", "precision"):
@@ -99,13 +99,13 @@ def _means(probe: SavedProbe) -> pd.DataFrame:
     return pd.DataFrame(columns).reset_index().assign(line="lexicon")
 
 
-def _finals(probe: SavedProbe, condition: str, measure: str) -> np.ndarray:
+def _finals(probe: ProbeView, condition: str, measure: str) -> np.ndarray:
     """Each replicate's value at the end."""
     rows = probe.rows(measure).query("final and group_by == 'all'")
     return rows["value"][rows["condition"] == condition].to_numpy()
 
 
-def _commonest(probe: SavedProbe, condition: str, replicates: list[Arrays]) -> dict[str, str]:
+def _commonest(probe: ProbeView, condition: str, replicates: list[Arrays]) -> dict[str, str]:
     """A row of the table. `in_lexicon` is a fraction for a pair that ties for the last places."""
     columns = {name: np.concatenate([arrays[name] for arrays in replicates]) for name in _PAIRS}
     pairs = pd.DataFrame(columns)

@@ -23,7 +23,7 @@ from firstwords.simulation.report.elements import (
     Playlist,
     Remark,
 )
-from firstwords.simulation.report.probe_view import MOST_PICTURED, SavedProbe, side_by_side
+from firstwords.simulation.report.probe_view import MOST_PICTURED, ProbeView, side_by_side
 from firstwords.simulation.report.view import Arrays
 from firstwords.simulation.statistics.numbers import number
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _SAME = 0.3  # seconds within which two stretches share most of their sound
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     yield from _peaks(probe)
     conditions = _conditions_shown(probe)
     if not conditions:
@@ -54,7 +54,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield from _stretches(probe, condition, arrays, played)
 
 
-def _peaks(probe: SavedProbe) -> Iterator[Element]:
+def _peaks(probe: ProbeView) -> Iterator[Element]:
     if probe.overall("located").empty:
         yield Remark("The corpus does not say where its keywords are, so the peaks are not scored.")
         return
@@ -73,7 +73,7 @@ def _peaks(probe: SavedProbe) -> Iterator[Element]:
         yield probe.picture_of_means("by-keyword", "The share for each keyword, at the end.", dots)
 
 
-def _conditions_shown(probe: SavedProbe) -> dict[str, Arrays]:
+def _conditions_shown(probe: ProbeView) -> dict[str, Arrays]:
     """Each learner and setting under its first schedule: more would only make the page heavy."""
     factors = [name for name in probe.view.results.factors if name != "schedule"]
     shown: dict[tuple, tuple[str, Arrays]] = {}
@@ -95,7 +95,7 @@ def _under(prefix: str, arrays: Arrays) -> Arrays:
     return {name.removeprefix(prefix): arrays[name] for name in names}
 
 
-def _example(probe: SavedProbe, index: int, conditions: dict[str, Arrays]) -> Iterator[Element]:
+def _example(probe: ProbeView, index: int, conditions: dict[str, Arrays]) -> Iterator[Element]:
     prefix = f"example{index}/"
     first_condition = next(iter(conditions.values()))
     first = _under(prefix, first_condition)
@@ -182,7 +182,7 @@ def _draw_activations(axes: "Axes", example: Arrays, colours: dict[str, str]) ->
 
 
 def _stretches(
-    probe: SavedProbe, condition: str, arrays: Arrays, played: dict[str, list[float]]
+    probe: ProbeView, condition: str, arrays: Arrays, played: dict[str, list[float]]
 ) -> Iterator[Playlist]:
     """`played` has the middles of each item's stretches that can be played already."""
     found = pd.DataFrame(_under("stretches/", arrays))

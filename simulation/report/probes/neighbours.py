@@ -9,7 +9,7 @@ import pandas as pd
 from firstwords.encoders.basics.notes import written
 from firstwords.simulation.report.charts import MOST_PANELS, evenly, panels
 from firstwords.simulation.report.elements import Drawn, Element, Grid
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.view import Arrays
 from firstwords.simulation.results.quantity import checkpoint_text
 
@@ -20,7 +20,7 @@ _MOST_BARS = 10
 _MOST_CHECKPOINTS = 5  # columns of a table
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     pictured = probe.pictured_arrays()
     rows = []
     for run, arrays in pictured:
@@ -41,7 +41,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield _over_time(probe, run["condition"], arrays)
 
 
-def _over_time(probe: SavedProbe, condition: str, arrays: Arrays) -> Grid:
+def _over_time(probe: ProbeView, condition: str, arrays: Arrays) -> Grid:
     table = pd.DataFrame({"word": arrays["words"]})
     for look in evenly(len(arrays["checkpoints"]), _MOST_CHECKPOINTS).tolist():
         heading = f"{checkpoint_text(arrays['checkpoints'][look])} {probe.options['unit']}"

@@ -11,7 +11,7 @@ from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.dots import Dots
 from firstwords.simulation.report.elements import Drawn, Element, Grid, Picture, Remark
 from firstwords.simulation.report.gains import final_means, with_own_interval
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.statistics.numbers import number
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _R2 = (
 _INTERVALS = "Intervals are 95%, over words."
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     if probe.rows("r2").empty:
         yield Remark("Too few words of this corpus have an age in the norms, so nothing is scored.")
         return
@@ -59,7 +59,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     yield _predicted_ages(probe)
 
 
-def _predicted_ages(probe: SavedProbe) -> Picture:
+def _predicted_ages(probe: ProbeView) -> Picture:
     frames = []
     for run, arrays in probe.pictured_arrays(MOST_PANELS):
         if len(arrays["item"]):

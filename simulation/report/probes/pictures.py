@@ -10,7 +10,7 @@ import pandas as pd
 
 from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.elements import Element, Picture, Remark
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.view import Arrays
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Strip(NamedTuple):
     images: np.ndarray
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     stored = {run["condition"]: arrays for run, arrays in probe.pictured_arrays()}
     if any("pictures_withheld" in arrays for arrays in stored.values()):
         yield Remark(
@@ -45,7 +45,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield from _mistakes(probe, conditions)
 
 
-def _expected(probe: SavedProbe, conditions: dict[str, Arrays]) -> Picture:
+def _expected(probe: ProbeView, conditions: dict[str, Arrays]) -> Picture:
     first = next(iter(conditions.values()))
     strips = []
     for start in range(0, len(first["expected_words"]), _ACROSS):
@@ -66,7 +66,7 @@ def _expected(probe: SavedProbe, conditions: dict[str, Arrays]) -> Picture:
     return probe.picture_of_one("expected", caption, ContactSheet(strips))
 
 
-def _mistakes(probe: SavedProbe, conditions: dict[str, Arrays]) -> Iterator[Picture]:
+def _mistakes(probe: ProbeView, conditions: dict[str, Arrays]) -> Iterator[Picture]:
     strips = []
     for name, arrays in conditions.items():
         if not len(arrays["mistaken"]):

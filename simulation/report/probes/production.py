@@ -10,7 +10,7 @@ from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.dots import Dots
 from firstwords.simulation.report.elements import Element, Grid, Picture, Remark
 from firstwords.simulation.report.gains import final_means, with_own_interval, without_child
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.view import CONDITION
 from firstwords.simulation.results.quantity import Quantity
 from firstwords.simulation.statistics.children import from_other_children
@@ -23,7 +23,7 @@ _SCORES = [*_AUCS, *(f"{gain}{bound}" for gain in _GAINS for bound in ("", "_low
 _ALL_CHILDREN = "all children"
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     ahead = probe.options["ahead"] or probe.options["every"] or 2
     yield Remark(
         "At each age we take the words that the child has heard and not yet said, and predict "
@@ -36,7 +36,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     yield from _with_weights_of_others(probe)
 
 
-def _auc_by_age(probe: SavedProbe) -> Picture:
+def _auc_by_age(probe: ProbeView) -> Picture:
     # The last checkpoint holds the mean over ages, which is no point of a curve.
     by_age = {measure: probe.overall(measure).query("not final") for measure in _AUCS}
     baselines = {
@@ -52,7 +52,7 @@ def _auc_by_age(probe: SavedProbe) -> Picture:
     )
 
 
-def _with_weights_of_others(probe: SavedProbe) -> Iterator[Element]:
+def _with_weights_of_others(probe: ProbeView) -> Iterator[Element]:
     results = probe.view.results
     scores = from_other_children(results, probe.name)
     if scores.empty:
@@ -63,7 +63,7 @@ def _with_weights_of_others(probe: SavedProbe) -> Iterator[Element]:
     yield from _gains(probe, "gain-others", "the other children", means)
 
 
-def _gains(probe: SavedProbe, name: str, source: str, rows: pd.DataFrame) -> Iterator[Element]:
+def _gains(probe: ProbeView, name: str, source: str, rows: pd.DataFrame) -> Iterator[Element]:
     rows = rows.assign(group=rows["condition"], over="words")
     if conditions := without_child(probe.view, rows):
         rows = pd.concat([rows, _over_children(rows, conditions)], ignore_index=True)

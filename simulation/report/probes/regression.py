@@ -8,7 +8,7 @@ import pandas as pd
 
 from firstwords.simulation.report.charts import Entries, legend, panels
 from firstwords.simulation.report.elements import Drawn, Element, Grid
-from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
+from firstwords.simulation.report.probe_view import ProbeView, side_by_side
 from firstwords.simulation.report.probes.columns import KEYWORD_COLOUR, OTHER_COLOUR, kinds_of
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _PREDICTORS = {
 }
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     yield _table(probe)
     frames = []
     for run, arrays in probe.pictured_arrays():
@@ -39,7 +39,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
         yield probe.picture_of_one("columns", caption, Drawn(_draw_columns, pd.concat(frames)))
 
 
-def _table(probe: SavedProbe) -> Grid:
+def _table(probe: ProbeView) -> Grid:
     headings = {"r2": "R²", "r2_cv": "cross-validated", "r2_own_keyword": "R², own keyword alone"}
     used = []
     for predictor, words in _PREDICTORS.items():

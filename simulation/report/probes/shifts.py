@@ -13,7 +13,7 @@ from firstwords.agents.infants import looks as coding
 from firstwords.simulation.report.charts import Entries, ink, legend, legend_entry
 from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.elements import Element, Grid, Picture
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.probes.visits import CSV_NAMES, first_panels, visit_panels
 from firstwords.simulation.results.quantity import checkpoint_text, time_label
 from firstwords.simulation.statistics.intervals import summarise
@@ -44,7 +44,7 @@ def real_children(months: float) -> pd.DataFrame:
     return rows[distance == distance.min()]
 
 
-def parts(probe: SavedProbe, rows: pd.DataFrame, colours: dict[str, str]) -> Iterator[Element]:
+def parts(probe: ProbeView, rows: pd.DataFrame, colours: dict[str, str]) -> Iterator[Element]:
     """`rows` has the infants' scores, with the `months` of each visit."""
     visits = first_panels(probe, rows)[_VISIT].drop_duplicates()
     curves = pd.DataFrame(_curves(probe, visits))
@@ -80,7 +80,7 @@ def _reaction(row: dict) -> dict[str, str]:
     }
 
 
-def _curves(probe: SavedProbe, visits: pd.DataFrame) -> Iterator[dict]:
+def _curves(probe: ProbeView, visits: pd.DataFrame) -> Iterator[dict]:
     since_onset = slice(coding.ONSET, None)
     for visit in visits.to_dict("records"):
         conditions, looks = _usable_trials(probe, visit)
@@ -95,7 +95,7 @@ def _curves(probe: SavedProbe, visits: pd.DataFrame) -> Iterator[dict]:
                 yield {**visit, "group": group, "shift": name, **curve}
 
 
-def _usable_trials(probe: SavedProbe, visit: dict) -> tuple[np.ndarray, np.ndarray]:
+def _usable_trials(probe: ProbeView, visit: dict) -> tuple[np.ndarray, np.ndarray]:
     """Their conditions and their looks, from all the infants of one visit."""
     conditions = []
     looks = []

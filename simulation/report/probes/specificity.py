@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from firstwords.simulation.report.elements import Element, Grid
-from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
+from firstwords.simulation.report.probe_view import ProbeView, side_by_side
 
 _MEASURE = "speaker_specificity"
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     columns = {"all columns": probe.summary(_MEASURE, final=True)}
     by_kind = probe.summary(_MEASURE, "column_kind", final=True)
     if len(by_kind):

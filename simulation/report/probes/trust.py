@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from firstwords.simulation.report.colours import in_turn
 from firstwords.simulation.report.curves import Curves
 from firstwords.simulation.report.elements import Element, Remark
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     rows = probe.summary("trust", "cue")
     if rows.empty:
         yield Remark(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from firstwords.simulation.report.charts import evenly, label_left_edge, panels
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.results.quantity import checkpoint_text
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ CSV_NAMES = {"condition": "run", "group": "condition"}
 _MOST_ROWS = 6
 
 
-def first_panels(probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
+def first_panels(probe: ProbeView, rows: pd.DataFrame) -> pd.DataFrame:
     """The rows of the first conditions, at a few visits from the first to the last."""
     kept = []
     for _, of_condition in probe.first(rows.groupby("condition", sort=False), _MOST_ROWS):

@@ -22,7 +22,7 @@ from firstwords.simulation.report.charts import (
 )
 from firstwords.simulation.report.colours import GREY
 from firstwords.simulation.report.elements import Element, Grid, Picture
-from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
+from firstwords.simulation.report.probe_view import ProbeView, side_by_side
 from firstwords.simulation.results.quantity import time_label
 from firstwords.simulation.statistics.numbers import number
 
@@ -46,7 +46,7 @@ _STYLES = (
 )
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     few = probe.measures.replicates < _FEWEST
     once = probe.only_at_the_end("words_known")
     if few or once:
@@ -63,7 +63,7 @@ def parts(probe: SavedProbe) -> Iterator[Element]:
     yield _final_percentiles(rows[rows["final"]])
 
 
-def _concepts(probe: SavedProbe) -> Iterator[Element]:
+def _concepts(probe: ProbeView) -> Iterator[Element]:
     """With several languages, the counts that studies of bilingual children give."""
     if "concepts_known" not in probe.measures.of_probe(probe.name):
         return
@@ -82,7 +82,7 @@ def _concepts(probe: SavedProbe) -> Iterator[Element]:
             yield probe.picture_of_means(measure, caption, probe.course(measure), measure)
 
 
-def _growth(probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Picture]:
+def _growth(probe: ProbeView, rows: pd.DataFrame) -> Iterator[Picture]:
     colours = dict(zip(rows["panel"], rows["colour"].map(probe.colours), strict=True))
     ragged = rows["ragged"].any()
     many = probe.measures.replicates > _MOST_LINES

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from firstwords.simulation.report.charts import MOST_PANELS
 from firstwords.simulation.report.elements import Element
 from firstwords.simulation.report.maps import Map, Maps
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.results.quantity import time_label
 
 _MOST_WORDS = 3
 
 
-def parts(probe: SavedProbe) -> Iterator[Element]:
+def parts(probe: ProbeView) -> Iterator[Element]:
     maps = []
     for run, arrays in probe.pictured_arrays():
         times = arrays["checkpoints"]

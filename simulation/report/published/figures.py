@@ -8,7 +8,7 @@ import pandas as pd
 from firstwords.encoders.basics.notes import series
 from firstwords.simulation.report.dots import Dots
 from firstwords.simulation.report.elements import Grid, Picture
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.results.quantity import uncapitalised
 from firstwords.simulation.scenario.published import Study
 from firstwords.simulation.statistics.numbers import number
@@ -100,12 +100,12 @@ def _side_by_side(study: Study, rows: pd.DataFrame) -> Iterator[str]:
         yield f"Our {model} reached {series(cases)}."
 
 
-def picture(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Picture:
+def picture(study: Study, probe: ProbeView, rows: pd.DataFrame) -> Picture:
     caption = f"{probe.quantity(study.measure).label} (probe {probe.name}) beside {study.who}."
     return probe.picture_of_means(study.who, caption, _dots(study, probe, rows))
 
 
-def tables(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Grid]:
+def tables(study: Study, probe: ProbeView, rows: pd.DataFrame) -> Iterator[Grid]:
     label = probe.quantity(study.measure).label
     errors = _errors(rows)
     theirs = rows["theirs"].map(number)
@@ -129,7 +129,7 @@ def tables(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Grid
     yield Grid(caption, pd.DataFrame(distances))
 
 
-def _dots(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Dots:
+def _dots(study: Study, probe: ProbeView, rows: pd.DataFrame) -> Dots:
     share_a_panel = _one_standard(rows) and rows["model"].nunique() <= rows["colour"].nunique()
     shown = rows.assign(group=rows["case"], panel="" if share_a_panel else rows["model"])
     chance = probe.view.chance(probe.name, study.measure, rows)

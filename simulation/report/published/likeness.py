@@ -7,7 +7,7 @@ import pandas as pd
 
 from firstwords.encoders.basics.names import fold
 from firstwords.simulation.folders.results import RunRow
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.view import View
 from firstwords.simulation.scenario.published import Study
 
@@ -55,7 +55,7 @@ def _meets(value: Any, wanted: Any) -> bool:
     return value == wanted
 
 
-def matched(study: Study, probe: SavedProbe) -> pd.DataFrame:
+def matched(study: Study, probe: ProbeView) -> pd.DataFrame:
     """A row of our summary for each condition and each published figure that it can stand beside.
 
     `case` is the figure's label, `theirs` its value, and `who` whose it is. `model` is what of

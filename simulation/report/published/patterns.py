@@ -14,7 +14,7 @@ from firstwords.simulation.report.elements import (
     Grid,
     Picture,
 )
-from firstwords.simulation.report.probe_view import SavedProbe, side_by_side
+from firstwords.simulation.report.probe_view import ProbeView, side_by_side
 from firstwords.simulation.scenario.published import Study
 from firstwords.simulation.statistics.numbers import number
 
@@ -53,7 +53,7 @@ def _orders(study: Study, rows: pd.DataFrame) -> Iterator[list[str]]:
         yield [answer, f"That order is {order}."]
 
 
-def _ours(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> pd.DataFrame:
+def _ours(study: Study, probe: ProbeView, rows: pd.DataFrame) -> pd.DataFrame:
     """All our groups of the same kind as the published ones."""
     summaries = []
     for group_by in rows["group_by"].unique():
@@ -70,7 +70,7 @@ def _theirs(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.drop_duplicates(["case", "who", "theirs"])
 
 
-def picture(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Picture:
+def picture(study: Study, probe: ProbeView, rows: pd.DataFrame) -> Picture:
     label = probe.quantity(study.measure).label
     return probe.picture_of_means(
         study.who,
@@ -80,7 +80,7 @@ def picture(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Picture:
     )
 
 
-def tables(study: Study, probe: SavedProbe, rows: pd.DataFrame) -> Iterator[Grid]:
+def tables(study: Study, probe: ProbeView, rows: pd.DataFrame) -> Iterator[Grid]:
     by_case = dict(iter(_ours(study, probe, rows).groupby("case", sort=False)))
     caption = f"{probe.quantity(study.measure).label} at the end. {probe.over_replicates}"
     yield Grid(caption, side_by_side(by_case))

@@ -13,7 +13,7 @@ from firstwords.simulation.report.elements import (
     about,
     under_heading,
 )
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.published import claims, figures, patterns
 from firstwords.simulation.report.published.likeness import matched
 from firstwords.simulation.report.synthetic import stamp_of, with_its_data
@@ -50,7 +50,7 @@ def _replication(view: View, study: Study) -> _Replication:
     by_probe = {}
     if study.figures:
         for options in view.record.scenario.probes:
-            rows = matched(study, SavedProbe(view, options["name"]))
+            rows = matched(study, ProbeView(view, options["name"]))
             if len(rows):
                 by_probe[options["name"]] = rows
     return _Replication(study, by_probe, claims.judgements_of(view, study))
@@ -95,11 +95,11 @@ def sections(view: View) -> Iterator[Section]:
         parts: list[Element] = []
         paragraphs: list[Remark] = []
         for probe, rows in replication.matched.items():
-            picture = kind.picture(study, SavedProbe(view, probe), rows)
+            picture = kind.picture(study, ProbeView(view, probe), rows)
             picture.note = " ".join(_answer(view, replication, probe))
             picture.topics = [_topic(study, probe)]
             picture.stamp = stamp_of(view.record, [probe])
-            parts += [picture, *kind.tables(study, SavedProbe(view, probe), rows)]
+            parts += [picture, *kind.tables(study, ProbeView(view, probe), rows)]
             for paragraph in kind.conclusions(study, rows):
                 named = _naming_the_probe([paragraph], replication, probe)
                 paragraphs += about(

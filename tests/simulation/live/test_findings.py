@@ -8,9 +8,7 @@ import firstwords as fw
 from firstwords.simulation.live.findings import findings_of
 from firstwords.simulation.live.panels import probe_panel
 from firstwords.simulation.live.playback import Playback
-from firstwords.simulation.live.wording import reworded
 from firstwords.simulation.report.contents import probe_section
-from firstwords.simulation.report.elements import Remark
 from firstwords.simulation.report.view import View
 
 
@@ -43,7 +41,7 @@ def test_the_figures_are_the_reports_for_a_run_that_ends_there(trials, watched, 
 def test_the_names_learned_so_far_are_listed(scenes, watched):
     playback = watched(scenes, 70)
     page = panel(playback, "lexicon")
-    assert "So far, at 60 utterances" in page and "at the end" not in page
+    assert "So far, at 60 utterances" in page and "“final” and “end” mean this look" in page
     assert any(re.search(rf"{toy}\s=\s{toy}", page) for toy in playback.corpus.keyword_names)
 
 
@@ -127,17 +125,3 @@ def test_a_figure_that_fails_says_why_and_the_run_goes_on(trials, watched):
     (remark,) = findings_of(playback, "mine").parts
     assert "could not be drawn" in remark.text and "rhyme" in remark.text
     assert playback.running
-
-
-@pytest.mark.parametrize(
-    ("reported", "live"),
-    [
-        ("Final accuracy by speaker.", "Latest accuracy by speaker."),
-        ("At the end, none was missed.", "At 6 tokens, none was missed."),
-        ("The nouns at the end, by t-SNE.", "The nouns at 6 tokens, by t-SNE."),
-        ("Cuts at the end of a word.", "Cuts at the end of a word."),
-        ("Ten words. The rest are in the CSV.", "Ten words."),
-    ],
-)
-def test_a_caption_speaks_of_the_latest_look_and_of_no_file(reported, live):
-    assert reworded(Remark(reported), "6 tokens").text == live

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from firstwords.simulation import load_scenario
 from firstwords.simulation.report import drawing, hypotheses
 from firstwords.simulation.report.contents import sections_of
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.probes import lexicon
 from firstwords.simulation.report.view import View
 from firstwords.simulation.statistics import verdict
@@ -77,7 +77,7 @@ def test_a_lexicon_is_shown_over_all_replicates(quick_run):
         "hypotheses": [],
     }
     results = quick_run(load_scenario("scenes", overrides=changes))
-    *_, picture, table = lexicon.parts(SavedProbe(View(results), "lexicon"))
+    *_, picture, table = lexicon.parts(ProbeView(View(results), "lexicon"))
 
     wrong = results.lexicon.query("in_lexicon > 0 and not in_gold")
     (row,) = table.frame.to_dict("records")

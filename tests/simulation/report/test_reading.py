@@ -12,7 +12,7 @@ from firstwords.simulation.report.contents import sections_of
 from firstwords.simulation.report.drawing import pictures_of
 from firstwords.simulation.report.opening import opening
 from firstwords.simulation.report.page import write_report
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.synthetic import flag_of, with_its_data
 from firstwords.simulation.report.view import View
 from firstwords.simulation.summaries.headlines import headlines
@@ -57,7 +57,7 @@ def test_controls_are_dashed_and_take_their_partners_hue(speech, quick_run):
         "yoked": {"yoked_to": "errors"},
     }
     results = quick_run(speech(schedules=schedules, probes=[{"kind": "accuracy", "every": 4}]))
-    SavedProbe(View(results), "accuracy").curves("accuracy")(figure := Figure())
+    ProbeView(View(results), "accuracy").curves("accuracy")(figure := Figure())
     keys = figure.legends[0].legend_handles[:3]
     assert [(x.get_color(), x.get_ls()) for x in keys] == [
         (GREY, "--"),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from firstwords.simulation import InputError, load_scenario
-from firstwords.simulation.report.probe_view import SavedProbe
+from firstwords.simulation.report.probe_view import ProbeView
 from firstwords.simulation.report.probes import acquisition, categories, neighbours
 from firstwords.simulation.report.published import figures, likeness, studies
 from firstwords.simulation.report.view import View
@@ -16,7 +16,7 @@ from firstwords.simulation.summaries import claims
 def test_curves_keep_test_only_speakers_apart(speech, quick_run):
     scenario = speech(replicates=1)
     scenario["corpus"]["split"] = {"test_speakers": "dan"}
-    curves = SavedProbe(View(quick_run(scenario)), "accuracy").curves("accuracy")
+    curves = ProbeView(View(quick_run(scenario)), "accuracy").curves("accuracy")
     for rows in (curves.lines[""], curves.baselines["chance"]):
         assert set(rows["panel"]) == {"trainable speakers", "test-only speakers"}
 
@@ -24,14 +24,14 @@ def test_curves_keep_test_only_speakers_apart(speech, quick_run):
 def test_a_word_never_learned_has_no_time(speech, quick_run):
     schedules = {"s": {"keywords": ["ball", "cup"]}}
     scenario = speech(schedules=schedules, learners={"delta": {}}, probes=[{"kind": "acquisition"}])
-    times = acquisition.acquisition_times(SavedProbe(View(quick_run(scenario)), "acquisition"))
+    times = acquisition.acquisition_times(ProbeView(View(quick_run(scenario)), "acquisition"))
     assert set(times["group"][np.isfinite(times["mean"])]) == {"ball", "cup"}
 
 
 def test_a_learner_may_share_its_name_with_a_column_of_ours(text, quick_run):
     learners = {name: {"kind": "ri", "dimensions": 50} for name in ("chance", "list")}
     view = View(quick_run(text(replicates=1, learners=learners)))
-    table = categories.table_by(SavedProbe(view, "categories"), "list")
+    table = categories.table_by(ProbeView(view, "categories"), "list")
     assert list(table) == ["list", "tokens", "chance", "list", "chance"]
 
 
@@ -49,7 +49,7 @@ def test_published_figures_appear_only_where_comparable(text, quick_run):
         scenario.learners["isa"]["km"] = km
         scenario.schedules["corpus"]["order"] = order
         scenario.probes[0]["lists"] = dict(lists)
-        return likeness.matched(study, SavedProbe(view, "categories"))
+        return likeness.matched(study, ProbeView(view, "categories"))
 
     assert matched().set_index("case")["theirs"]["nouns at the end"] == 0.4
     changes = {"child": "Eve", "tokens": 9, "km": 20, "order": "reversed", "lists": {"a": "x.csv"}}
@@ -131,7 +131,7 @@ def test_a_difference_has_one_interval_as_a_claim_and_as_a_hypothesis(speech, qu
 
 def test_neighbours_keep_their_parts_of_speech(text, quick_run):
     results = quick_run(text(replicates=1, probes=[{"kind": "neighbours", "words": "dog"}]))
-    *_, table = neighbours.parts(SavedProbe(View(results), "neighbours"))
+    *_, table = neighbours.parts(ProbeView(View(results), "neighbours"))
     assert all("|" in word for word in table.frame.iloc[0, -1].split(", "))
 
 
