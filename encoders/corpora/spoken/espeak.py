@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import espeakng_loader
 import numpy as np
 import soundfile
+from numpy.random import default_rng  # now, or each sentence that is spoken apart would import it
 
 _SYNCHRONOUS, _RATE, _PITCH, _UTF8, _PHONEMES = 2, 1, 3, 1, 0x100
 _LAST_EVENT, _WORD, _PHONE = 0, 1, 7
@@ -160,7 +161,7 @@ def speak(job: Job, level: float | None = None) -> None:
 
     sink = _Sink(collect)
     espeak.espeak_SetSynthCallback(sink)
-    rng = np.random.default_rng(job.seed)
+    rng = default_rng(job.seed)
     for sentence in job.sentences:
         if espeak.espeak_SetVoiceByName(sentence["voice"].encode()):
             sys.exit(f"espeak-ng has no voice {sentence['voice']}")

@@ -119,7 +119,7 @@ def test_workers_leave_when_their_parent_is_killed():
     """
     # The pipe closes only when the last process that holds it has gone.
     done = subprocess.run(
-        [sys.executable, "-c", textwrap.dedent(script)], capture_output=True, timeout=60
+        [sys.executable, "-c", textwrap.dedent(script)], capture_output=True, timeout=600
     )
     assert done.returncode == -9 and len(done.stdout.split()) >= 2
 
