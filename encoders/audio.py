@@ -115,11 +115,18 @@ def examine(clips: Sequence[Clip]) -> list[Clip | str]:
     seconds = sum(_SECONDS_TO_CHECK[clip.path.suffix.lower() == ".wav"] for clip in clips)
     examined = chain.from_iterable(side_by_side(_examined, readings, seconds))
     found: list[Clip | str] = list(clips)
+    decoded_before = _decoded_files()
     for row, (clip, left) in zip(rows, track(examined, "Checking audio", len(clips)), strict=True):
         found[row] = clip
         if isinstance(clip, Clip):
             _LEFT[clip.path, clip.content] = left
+    for replaced in decoded_before - _decoded_files():
+        replaced.unlink(missing_ok=True)
     return found
+
+
+def _decoded_files() -> set[Path]:
+    return {left.file for left in _LEFT.values() if isinstance(left, Decoded)}
 
 
 class _Reading(NamedTuple):

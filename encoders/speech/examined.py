@@ -43,6 +43,7 @@ class Decoded(NamedTuple):
 
     @classmethod
     def added_to(cls, file: Path, wave: np.ndarray, rate: int) -> "Decoded":
+        file.parent.mkdir(parents=True, exist_ok=True)  # the cache may have been emptied
         with file.open("ab") as opened:
             offset = opened.tell()
             opened.write(np.ascontiguousarray(wave).data)

@@ -128,3 +128,13 @@ def test_other_processes_give_the_same_checks_and_frames(tmp_path, tone, monkeyp
     monkeypatch.setattr(processes, "_WORTH_A_COPY", 1e-9)
     with processes.using_jobs(2):
         assert prepared() == here
+
+
+def test_a_long_recording_that_is_checked_again_is_kept_on_disk_once(tmp_path):
+    clips = [Clip(encode(tmp_path / "a.mp3", "mp3"), start, start + 1) for start in (0, 1)]
+    audio.examine(clips)
+    kept = len(list(examined.passing_folder().iterdir()))
+    again = audio.examine(clips)
+    assert len(list(examined.passing_folder().iterdir())) == kept
+    clips[0].path.unlink()
+    assert [len(audio.samples(clip)[0]) for clip in again] == [16_000, 16_000]
