@@ -5,6 +5,7 @@ A larger run hears ten times as much of a corpus ten times as long, with as many
 
 import argparse
 import json
+import os
 import tempfile
 from typing import Any
 
@@ -75,6 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="by default, all")
     names = parser.parse_args().names or [x for x in scenarios.bundled() if x not in LEFT_OUT]
+    os.chdir(scenarios.bundled()["acorns"].parent)  # where the paths of their tables start
     print("| Scenario | CPU s | x 10 | From Python | x 10 | MB | x 10 |\n|---" + "|--:" * 6 + "|")
     for name in names:
         cost_of_python(FROM_PYTHON, name, json.dumps(changes_for(name, 1)))  # compiles the kernels
