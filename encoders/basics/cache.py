@@ -86,8 +86,13 @@ def atomically(path: Path, sync: bool = True) -> Iterator[Path]:
     try:
         yield draft
         if sync:
-            with draft.open("r+b") as written:
-                os.fsync(written.fileno())
+            wait_for_the_disk(draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def wait_for_the_disk(path: Path) -> None:
+    """After this, the file's content outlasts a power cut."""
+    with path.open("r+b") as written:
+        os.fsync(written.fileno())

@@ -60,20 +60,20 @@ class Ledger:
         return path.is_file() and (name, checksum(path)) in self._entries
 
     @contextmanager
-    def writing(self, name: str) -> Iterator[Path]:
+    def writing(self, name: str, sync: bool = True) -> Iterator[Path]:
         """Give a draft, which takes this name if the block ends well."""
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with atomically(path) as draft:
+            with atomically(path, sync) as draft:
                 yield draft
                 self.enter(name, draft)
                 self._set_aside(name)
         except OSError as error:  # a full disk names no file, and a draft's name says nothing
             raise OSError(error.errno, error.strerror or str(error), str(path)) from error
 
-    def write(self, name: str, content: bytes) -> None:
-        with self.writing(name) as draft:
+    def write(self, name: str, content: bytes, sync: bool = True) -> None:
+        with self.writing(name, sync) as draft:
             draft.write_bytes(content)
 
     def write_table(self, name: str, frames: Iterable[pd.DataFrame]) -> None:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from firstwords.encoders.basics.cache import checksum
+from firstwords.encoders.basics.cache import checksum, wait_for_the_disk
 from firstwords.encoders.basics.errors import Damaged, InputError
 from firstwords.encoders.basics.progress import track
 from firstwords.encoders.basics.wording import prose
@@ -120,13 +120,18 @@ class Folder(Generic[R]):
         keys = list(tasks)
         failures: dict[int, Failure] = {}
         remarks = {}
+        written = []
         for i, outcome in track(workers.do(list(tasks.values())), doing, len(keys)):
             if isinstance(outcome, Failure):
                 failures[i] = outcome
                 continue
             if isinstance(outcome, Remarked):
                 outcome, remarks[keys[i]] = outcome
-            self.ledger.write(self.record.task_file(keys[i]), outcome)
+            written.append(self.record.task_file(keys[i]))
+            self.ledger.write(written[-1], outcome, sync=False)
+        # Only now, or the workers would wait too. Until then, a torn file fails its checksum.
+        for name in written:
+            wait_for_the_disk(self.ledger.folder / name)
         if failures:
             failed = [(tasks[keys[i]].argument, failures[i]) for i in sorted(failures)]
             self.record.failures = [f"{task}: {failure.summary}" for task, failure in failed]
