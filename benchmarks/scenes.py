@@ -2,12 +2,16 @@
 
 import argparse
 from pathlib import Path
+from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
 from firstwords.agents import memories
 from firstwords.simulation import run
 
-UNABLE = ("svd", "ppmi", "episodic")  # they name no keywords, or hear no text
+
+def names_things_from_text(kind: str) -> bool:
+    memory = resolve_name(memories.KINDS[kind])
+    return hasattr(memory, "keyword_scores") and not memory.hears_frames
 
 
 def table(
@@ -33,7 +37,7 @@ def main() -> None:
     parser.add_argument("scenes", type=Path)
     parser.add_argument("gold", type=Path)
     files = vars(parser.parse_args()).values()
-    kinds = {x: {"kind": x} for x in memories.KINDS if x not in UNABLE}
+    kinds = {x: {"kind": x} for x in memories.KINDS if names_things_from_text(x)}
     cues = table(*files, kinds, 10)
     table(*files, {"contingency": {}}, 10, shuffled=True)
     changes = {"no habituation": {"habituation": False}, "no kinship": {"kinship": 0}}

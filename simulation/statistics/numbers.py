@@ -49,7 +49,13 @@ def number(value: float, decimals: int | None = None, *, signed: bool = False) -
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    return f"{number(100 * share, decimals)}%"
+    """It rounds a tie as `number` rounds the share, so that a sentence agrees with its table.
+
+    >>> number(0.4525), percent(0.4525), percent(0.00004)
+    ('0.453', '45.3%', '0.004%')
+    """
+    rounded = round(float(share), decimals + 2)
+    return f"{number(100 * (rounded or share), decimals)}%"
 
 
 def interval(
