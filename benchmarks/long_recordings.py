@@ -8,6 +8,7 @@ import csv
 import itertools
 import os
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,6 @@ from timing import command
 
 from firstwords.encoders.corpora.spoken.synthetic_speech import SyntheticSpeech
 
-RATE = 16_000
 TESTED = 200  # utterances, however long the corpus
 COLUMNS = "file", "start", "end", "speaker", "keywords", "split"
 STUDY = """
@@ -29,23 +29,23 @@ probes: [{kind: accuracy, every: %d}]
 """
 
 
-def record(folder: Path, hours: int, suffix: str) -> Path:
+def record(folder: Path, hours: int, suffix: str = "wav", rate: int = 16_000) -> Path:
     """Writes the recordings and their manifest, and gives a scenario with ten looks."""
     corpus = SyntheticSpeech(SyntheticSpeech.Options()).read()
-    waves = [soxr.resample(*soundfile.read(clip.path), RATE) for clip in corpus.clips]
+    waves = [soxr.resample(*soundfile.read(clip.path), rate) for clip in corpus.clips]
     rng = np.random.default_rng(0)
     said = itertools.cycle(rng.permutation(len(corpus)))
     rows = []
     for hour in range(hours):
         name = f"hour-{hour}.{suffix}"
-        with soundfile.SoundFile(folder / name, "w", RATE, 1) as file:
+        with soundfile.SoundFile(folder / name, "w", rate, 1) as file:
             start = 0.0
             while start < 3600:
                 # Two sentences and a pause make an utterance of a usual length.
                 first, second = next(said), next(said)
-                wave = np.concatenate([waves[first], waves[second], np.zeros(RATE // 2)])
+                wave = np.concatenate([waves[first], waves[second], np.zeros(rate // 2)])
                 file.write(0.8 * wave + rng.normal(0, 1e-3, len(wave)))
-                end = start + len(wave) / RATE
+                end = start + len(wave) / rate
                 keywords = "|".join(sorted({*corpus.keywords[first], *corpus.keywords[second]}))
                 speaker = corpus.table["speaker"].iloc[first]
                 part = "test" if len(rows) < TESTED else "train"
@@ -68,7 +68,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             os.environ["FIRSTWORDS_CACHE"] = str(folder / "cache")
-            scenario = record(folder, hours, arguments.format)
+            # In a process of its own, or its memory would count as the command's.
+            with ProcessPoolExecutor(1) as apart:
+                scenario = apart.submit(record, folder, hours, arguments.format).result()
             seconds, peak = command("run", scenario, "--out", folder / "results")
             print(f"| {hours} | {seconds:.0f} | {peak:,.0f} |", flush=True)
 

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+OURS = Path(sys.executable).with_name("firstwords")
+
 
 def fastest(*works: Callable[[], Any], rounds: int = 3) -> list[tuple[float, Any]]:
     """Each work's least time in seconds, and its result. They take turns, so noise hits all."""
@@ -26,9 +28,9 @@ class Cost(NamedTuple):
     mb: float  # the peak of its largest process
 
 
-def cost_of(*arguments: object) -> Cost:
+def cost_of(*arguments: object, program: Path = OURS) -> Cost:
     """Of a firstwords command."""
-    return _cost([Path(sys.executable).with_name("firstwords"), *arguments])
+    return _cost([program, *arguments])
 
 
 def cost_of_python(program: str, *arguments: object) -> Cost:
