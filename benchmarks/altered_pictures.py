@@ -25,8 +25,8 @@ RNG = np.random.default_rng(0)
 def cropped(image: Image.Image, share: float) -> Image.Image:
     width = round(share * image.width)
     height = round(share * image.height)
-    left = RNG.integers(image.width - width + 1)
-    top = RNG.integers(image.height - height + 1)
+    left = int(RNG.integers(image.width - width + 1))
+    top = int(RNG.integers(image.height - height + 1))
     return image.crop((left, top, left + width, top + height))
 
 

@@ -18,6 +18,7 @@ from firstwords.simulation.probes.children import forecast
 from firstwords.simulation.probes.meanings.knowledge import (
     KNOWN,
     Yardstick,
+    _CommonWords,
     evidence,
     random_vectors,
 )
@@ -30,11 +31,12 @@ NEAR = 10
 def measures(whole, latest, vectors, words, before):
     """`before` has each word's neighbours at the last age, and is brought up to date."""
     usage = whole.usage
-    places, common = usage.places(words), whole._common
+    peers = _CommonWords(usage, whole._contexts, np.arange(len(usage.words)))
+    places, common = usage.places(words), peers._common
     names = np.array(usage.words)[common]
     own, theirs = unit_rows(vectors(words)), unit_rows(vectors(names.tolist()))
     cosines, itself = own @ theirs.T, places[:, None] == common
-    fits = whole._fits(places) - whole._usual_fit
+    fits = peers._fits(places) - peers._usual_fit
     order, usual = (np.argsort(np.where(itself, np.inf, -x), axis=1) for x in (cosines, fits))
     near = order[:, :NEAR]
     nearness = np.take_along_axis(cosines, near, axis=1)

@@ -22,16 +22,6 @@ from firstwords.simulation.probes.meanings.knowledge import Yardstick
 from firstwords.simulation.probes.meanings.usage import Usage
 
 
-class Remembering(Yardstick):
-    """Every draw asks about the same words, so the input's side is worked out once."""
-
-    def _fits(self, chosen):
-        kept = vars(self).setdefault("_kept", {})
-        if chosen.tobytes() not in kept:
-            kept[chosen.tobytes()] = super()._fits(chosen)
-        return kept[chosen.tobytes()]
-
-
 def interval(measures, name):
     return [measures[name + end] for end in ("", "_low", "_high")]
 
@@ -58,8 +48,8 @@ def main(path=None, draws=200):
 
     corpus = simulate(scenario).stream.corpus
     ages = corpus.table["age"].to_numpy()
-    sticks = [Remembering(Usage(corpus, np.flatnonzero(ages <= x.age))) for x in questions]
-    whole = Remembering(Usage(corpus, np.arange(len(corpus))))
+    sticks = [Yardstick(Usage(corpus, np.flatnonzero(ages <= x.age))) for x in questions]
+    whole = Yardstick(Usage(corpus, np.arange(len(corpus))))
     place = {word: i for i, word in enumerate(corpus.symbols.vocabulary)}
     gains, r2_gains = [], []
     for seed in range(int(draws)):
