@@ -29,6 +29,10 @@ def _shelf() -> Path:
     return own / name
 
 
+def has_any_compiled() -> bool:
+    return any(_shelf().glob("*"))
+
+
 class _OnTheShelf:
     """Tells numba where a kernel is kept. Its own locators go by the kernel's file and line."""
 

@@ -1,15 +1,12 @@
 """From a scenario to a finished results folder."""
 
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from firstwords.agents.memory import KeywordScores
-from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.processes import cores, using_jobs
 from firstwords.encoders.basics.progress import showing, track
-from firstwords.encoders.utterance import Utterance
 from firstwords.simulation.folders.looks import probes_with_looks, write_looks
 from firstwords.simulation.folders.record import RunRecord
 from firstwords.simulation.folders.repeating import refuse_same_folder, repeated
@@ -21,6 +18,7 @@ from firstwords.simulation.model.run import Run
 from firstwords.simulation.probes.watch import Watch
 from firstwords.simulation.report.page import DRAWING_MODULES, write_report
 from firstwords.simulation.results.runfile import pack
+from firstwords.simulation.running.compiling import compile_kernels, compiling_meanwhile
 from firstwords.simulation.running.discretion import discreet
 from firstwords.simulation.running.plan import Plan, Planned, make_plan, plan_one
 from firstwords.simulation.running.record import record_of, record_reactions
@@ -66,7 +64,8 @@ def run(
     refuse_jobs(jobs, scheduler)
     refuse_same_folder(scenario.document, out)
     with showing(progress), using_jobs(jobs):
-        plan = make_plan(scenario, local=not scheduler)
+        with compiling_meanwhile(scenario, jobs):
+            plan = make_plan(scenario, local=not scheduler)
         original = _original(plan)
         with claimed(path, RunRecord), closing(_workers(plan, jobs, scheduler)) as workers:
             study = Portable(scenario.name, scenario.document, plan.tables)
@@ -149,7 +148,7 @@ def _tasks(runs: list[Planned], workers: Here) -> dict[str, Task]:
     for planned in runs:
         by_dataset.setdefault(planned.handle, []).append(planned)
     if isinstance(workers, Processes):
-        _compile_kernels(runs)
+        compile_kernels(each.run.point.learners[each.run.learner] for each in runs)
     return {
         planned.key: Task(_perform, planned.run, handle)
         for handle, sharing in by_dataset.items()
@@ -215,22 +214,6 @@ def _conclude(plan: Plan, folder: Folder[RunRecord]) -> Results:
         return results
     # The files have moved, and what has been worked out so far would look for them where they were.
     return Results(folder.home.folder, record)
-
-
-def _compile_kernels(pending: list[Planned]) -> None:
-    """Fill numba's cache with one utterance, so that each worker need not compile the kernels."""
-    one_of_each = {}
-    for planned in pending:
-        learner = planned.run.point.learners[planned.run.learner]
-        if not learner.source:
-            one_of_each[learner.kind] = planned.run
-    utterance = Utterance.from_words("a b", ["b"])
-    for example in one_of_each.values():
-        memory = example.memory()
-        with suppress(InputError):  # the run itself will say what is wrong
-            memory.learn(utterance)
-            if isinstance(memory, KeywordScores):
-                memory.keyword_scores(utterance)
 
 
 def simulate(
