@@ -46,9 +46,8 @@ def test_a_learner_keeps_the_words_that_its_segmenter_found():
 def test_a_learner_keeps_the_codebooks_that_it_grew():
     model = fw.load_scenario(STORED / "results-0.4.0").simulate()
     model.advance()
-    (question,) = model.watches["delta"].probes["vocabulary"].situation.utterances(
-        model.stream.rows[:1]
-    )
+    situation = model.watches["delta"].probes["vocabulary"].situation
+    (question,) = situation.utterances(model.stream.rows[:1])
     stored = fw.load_learner(STORED / "learners-0.4.0" / "with-codebooks.npz")
     expected = model.learners["delta"].memory.keyword_scores(question)
     assert stored.keyword_scores(question) == pytest.approx(expected, abs=0.05)
