@@ -5,6 +5,7 @@ The manual imports this by its path, so users' programs need it to stay here.
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from firstwords.simulation.probes.children import forecast
@@ -28,14 +29,11 @@ def from_other_children(results: "Results", probe: str = "production") -> pd.Dat
                 questions[key] = [age for age in forecast.unstacked(arrays) if age.answerable]
         if len(questions) < 2:
             continue
-        for run in runs.to_dict("records"):
-            if run["key"] not in questions:  # the probe did not look at this learner
-                continue
-            of_others = []
-            for key, theirs in questions.items():
-                if key != run["key"]:
-                    of_others += theirs
-            weights = forecast.weights(of_others)
-            answers = [(age, forecast.predict(age, weights)) for age in questions[run["key"]]]
-            rows.append({name: run[name] for name in labels} | forecast.scored(answers))
+        everyones = [age for ages in questions.values() for age in ages]
+        whose = np.array([key for key, ages in questions.items() for _ in ages])
+        fitted = forecast.weights_from_each(everyones, [whose != key for key in questions])
+        labels_of = runs.set_index("key")[labels].to_dict("index")
+        for (key, ages), weights in zip(questions.items(), fitted, strict=True):
+            answers = [(age, forecast.predict(age, weights)) for age in ages]
+            rows.append(labels_of[key] | forecast.scored(answers))
     return pd.DataFrame(rows)

@@ -55,27 +55,38 @@ def unstacked(arrays: Mapping[str, np.ndarray]) -> list[Question]:
 
 
 Scores = dict[str, np.ndarray]  # for each way to predict, a score for each word
+Weights = dict[str, np.ndarray]  # for each way to predict, a weight for each cue
 _ADDED = {"auc_surface": None, "auc": "knowledge", "auc_random": "control"}
 
 
-def weights(known: Sequence[Question]) -> dict[str, np.ndarray]:
+def weights(known: Sequence[Question]) -> Weights:
     """Logistic regressions on questions whose answers are known, with an intercept for each."""
+    (found,) = weights_from_each(known, [np.ones(len(known), bool)])
+    return found
+
+
+def weights_from_each(known: Sequence[Question], subsets: Sequence[np.ndarray]) -> list[Weights]:
+    """The weights from each subset, which is a mask of the questions."""
     from scipy import sparse
     from sklearn.linear_model import LogisticRegression
 
     said = np.concatenate([x.said for x in known])
     which = np.repeat(np.arange(len(known)), [len(x.said) for x in known])
     intercepts = sparse.eye_array(len(known), format="csr")[which]
-    found = {}
+    found: list[Weights] = [{} for _ in subsets]
     for name, added in _ADDED.items():
         cues = np.concatenate([x.predictors(added) for x in known])
-        model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
-        model.fit(sparse.hstack([sparse.csr_array(cues), intercepts], format="csr"), said)
-        found[name] = model.coef_[0, : cues.shape[1]]
+        design = sparse.hstack([sparse.csr_array(cues), intercepts], format="csr")
+        # A fit has one optimum, so starting from the last changes only the number of steps.
+        model = LogisticRegression(solver="newton-cholesky", tol=1e-8, warm_start=True)
+        for subset, of_subset in zip(subsets, found, strict=True):
+            rows = subset[which]
+            model.fit(design[rows], said[rows])
+            of_subset[name] = model.coef_[0, : cues.shape[1]].copy()
     return found
 
 
-def predict(question: Question, fitted: dict[str, np.ndarray]) -> Scores:
+def predict(question: Question, fitted: Weights) -> Scores:
     # Rounded, so that a tie is not broken by the order of a sum.
     scores = {x: (question.predictors(added) @ fitted[x]).round(10) for x, added in _ADDED.items()}
     return {"auc_frequency": question.cues[:, 0], **scores}

@@ -19,6 +19,16 @@ def test_the_auc_counts_a_tie_as_half():
     assert forecast.auc(scores, said)[0] == pytest.approx(roc_auc_score(said, scores))
 
 
+def test_the_weights_from_a_subset_are_those_of_its_questions_alone():
+    rng = np.random.default_rng(0)
+    known = [question(rng, age) for age in range(4)]
+    subsets = [np.arange(4) != left_out for left_out in range(4)]
+    for left_out, found in enumerate(forecast.weights_from_each(known, subsets)):
+        alone = forecast.weights(known[:left_out] + known[left_out + 1 :])
+        for name, expected in alone.items():
+            assert found[name] == pytest.approx(expected, abs=1e-5)
+
+
 def test_the_interval_has_the_width_that_the_gain_varies_by():
     rng = np.random.default_rng(0)
     fitted = forecast.weights([question(rng, size=3000)])
