@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -56,7 +55,7 @@ def cpu_of_watching(scenario):
                     ask(address, wants="probe", probe=probe, figures=figures[:2])
                     looks_shown[probe] = looks
         used = sum(psutil.Process(server.pid).cpu_times()[:2])
-        server.send_signal(signal.SIGINT)
+        server.terminate()
     return used
 
 
