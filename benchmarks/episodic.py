@@ -40,10 +40,11 @@ def against_librosa() -> None:
         matching.unit_frames(Speech(rng.normal(size=(n, 39)), 0.02), 0) for n in [165] + [32] * 1500
     )
     bank, lengths = matching.bank(fragments, 39), np.array([6, 12, 20, 32])
+    stacked = np.concatenate(fragments).astype(np.float32)
     steps = {"step_sizes_sigma": np.array([[1, 1], [1, 2], [2, 1]]), "weights_mul": [1, 1, 2]}
 
     def theirs() -> np.ndarray:
-        costs = 1 - bank[0] @ frames.T.astype(np.float32) / matching.UNIT**2
+        costs = 1 - stacked @ frames.T.astype(np.float32) / matching.UNIT**2
         tables = (
             librosa.sequence.dtw(C=x, subseq=True, backtrack=False, **steps)
             for x in np.split(costs, len(fragments))
