@@ -189,12 +189,14 @@ def _is_users_file(module: str) -> bool:
 
 
 def _is_users_source(file: str | None) -> bool:
-    if not file or not file.endswith(".py"):
-        return False
-    path = Path(file)
+    return file is not None and file.endswith(".py") and not is_installed(Path(file))
+
+
+def is_installed(path: Path) -> bool:
+    """Whether the file came with Python or with a package, wherever the environment lies."""
     if not _INSTALLED.isdisjoint(path.parts) or path.is_relative_to(_STANDARD_LIBRARY):
-        return False
-    return not any(path in _installed_in(x) for x in sys.path if path.is_relative_to(x))
+        return True
+    return any(path in _installed_in(x) for x in sys.path if path.is_relative_to(x))
 
 
 @cache

@@ -9,10 +9,12 @@ import tokenize
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.machinery import PathFinder
 from pathlib import Path
 from pkgutil import resolve_name
 
 from firstwords.encoders.basics.errors import InputError
+from firstwords.encoders.basics.fingerprints import is_installed
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.paths import without_folders
 
@@ -71,48 +73,78 @@ def load_class(kind: str, folders: tuple[str, ...]) -> tuple[type, str]:
     sys.dont_write_bytecode = True
     try:
         found = resolve_name(kind)
+        sources = sources_of(found) if isinstance(found, type) else {}
     except Exception as error:
         raise InputError(f"cannot load {kind}: {explain(error)}") from None
     finally:
         sys.dont_write_bytecode = was_off
     if not isinstance(found, type):
         raise InputError(f"{kind} is not a class.")
-    sources = sources_of(found)
-    source = digest(*(sources[name] for name in sorted(sources)))
+    libraries = [
+        path.read_bytes()
+        for module, path in _files_of_bases(found).items()
+        if not _is_own(found, module, path)
+    ]
+    source = digest(*(sources[name] for name in sorted(sources)), *libraries)
     if _digests.setdefault(f"{kind} {id(found)}", source) != source:
         raise InputError(f"the source of {kind} changed after it was imported. Restart Python.")
     return found, source
 
 
 def sources_of(kind: type) -> dict[str, bytes]:
-    """The files of the class, its bases, and what they import from the same package or folder."""
+    """The user's files: those of the class and its bases, and what they import from beside them.
+
+    Imports are looked for on disk, so the answer is the same whichever have been carried out.
+    """
     sources: dict[str, bytes] = {}
-    names: dict[str, str] = {}
 
-    def visit(name: str, home: Path | None) -> None:
-        """`home` is the class's own folder or installed package, outside which nothing counts."""
+    def visit(name: str, path: Path) -> None:
+        is_package = path.stem == "__init__"
+        root = path.parents[name.count(".") + is_package]
+        shown = path.relative_to(root).as_posix()
+        if shown in sources or not _is_own(kind, name, path):
+            return
+        sources[shown] = path.read_bytes()
+        _files.add(str(path))
+        if path.suffix != ".py":
+            return
+        parent = name.rpartition(".")[0]  # which runs first
+        package = name if is_package else parent
+        for imported in (parent, *_imports(sources[shown], path, package)):
+            if file := _file_under(root, imported):
+                visit(imported, file)
+
+    for name, path in _files_of_bases(kind).items():
+        visit(name, path)
+    return sources
+
+
+def _files_of_bases(kind: type) -> dict[str, Path]:
+    """By module, with the class's own. Python's and ours have versions to tell them apart."""
+    files = {}
+    for name in (base.__module__ for base in kind.__mro__):
         file = getattr(sys.modules.get(name), "__file__", None)
-        if name in sources or name.partition(".")[0] == "firstwords" or not file:
-            return
-        path = Path(file)
-        root = path.parents[name.count(".") + (path.stem == "__init__")]
-        installed = root.name in ("site-packages", "dist-packages")
-        if home is None and name.split(".")[0] not in sys.stdlib_module_names:
-            home = root / name.split(".")[0] if installed else root
-        if home is None or not (root == home or (installed and path.is_relative_to(home))):
-            return
-        sources[name] = path.read_bytes()
-        names[name] = path.relative_to(root).as_posix()
-        _files.add(file)
-        if path.suffix == ".py":
-            visit(name.rpartition(".")[0], home)  # its package runs first
-            for imported in _imports(sources[name], sys.modules[name].__package__):
-                _load_local(imported, root, installed)
-                visit(imported, home)
+        if file and _package(name) not in {"firstwords", *sys.stdlib_module_names}:
+            files[name] = Path(file)
+    return files
 
-    for base in kind.__mro__:
-        visit(base.__module__, None)
-    return {names[module]: source for module, source in sources.items()}
+
+def _is_own(kind: type, module: str, path: Path) -> bool:
+    """Of what is installed, only the class's own package counts."""
+    if _package(module) == "firstwords":
+        return False
+    return _package(module) == _package(kind.__module__) or not is_installed(path)
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]
+
+
+def _file_under(root: Path, module: str) -> Path | None:
+    *packages, last = module.split(".")
+    folder = root.joinpath(*packages)
+    spec = PathFinder.find_spec(last, [str(folder)]) if last and folder.is_dir() else None
+    return Path(spec.origin) if spec and spec.origin else None
 
 
 def as_kept(file: str, source: bytes) -> bytes:
@@ -128,18 +160,12 @@ def as_kept(file: str, source: bytes) -> bytes:
     return "\n".join(lines).encode()
 
 
-def _load_local(name: str, root: Path, installed: bool) -> None:
-    """A helper that is imported only inside a function must count too."""
-    if not installed and root.joinpath(*name.split(".")).with_suffix(".py").is_file():
-        importlib.import_module(name)
-
-
-def _imports(source: bytes, package: str | None) -> list[str]:
+def _imports(source: bytes, path: Path, package: str) -> list[str]:
     names = []
-    for node in ast.walk(ast.parse(source)):
+    for node in ast.walk(ast.parse(source, path.name)):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
             module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
             names += [module, *(f"{module}.{alias.name}" for alias in node.names)]
     return names
