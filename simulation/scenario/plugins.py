@@ -12,13 +12,15 @@ from contextlib import contextmanager
 from importlib.machinery import PathFinder
 from pathlib import Path
 from pkgutil import resolve_name
+from weakref import WeakKeyDictionary
 
 from firstwords.encoders.basics.errors import InputError
 from firstwords.encoders.basics.fingerprints import is_installed
 from firstwords.encoders.basics.names import digest
 from firstwords.encoders.basics.paths import without_folders
 
-_digests: dict[str, str] = {}  # of each class's source when it was first imported
+# Of each class's source when it was first imported.
+_digests: WeakKeyDictionary[type, str] = WeakKeyDictionary()
 _files: set[str] = set()  # all that source
 
 
@@ -86,7 +88,7 @@ def load_class(kind: str, folders: tuple[str, ...]) -> tuple[type, str]:
         if not _is_own(found, module, path)
     ]
     source = digest(*(sources[name] for name in sorted(sources)), *libraries)
-    if _digests.setdefault(f"{kind} {id(found)}", source) != source:
+    if _digests.setdefault(found, source) != source:
         raise InputError(f"the source of {kind} changed after it was imported. Restart Python.")
     return found, source
 
