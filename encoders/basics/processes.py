@@ -68,6 +68,8 @@ def new_pool(jobs: int, modules: Sequence[str] = ()) -> loky.ProcessPoolExecutor
 
 
 def _begin(parent: int, modules: Sequence[str]) -> None:
+    from tqdm import tqdm
+
     def leave_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.1)
@@ -76,6 +78,8 @@ def _begin(parent: int, modules: Sequence[str]) -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
     # loky would take a large memory for a leak, and restart the worker.
     loky.process_executor._MAX_MEMORY_LEAK_SIZE = 10**15
+    # Libraries use tqdm. Its usual lock would outlive a killed worker, and Python warns of that.
+    tqdm.set_lock(threading.RLock())
     _jobs.set(1)
     import_all(modules)
 

@@ -1,4 +1,7 @@
 import os
+import subprocess
+import sys
+import textwrap
 
 import psutil
 import pytest
@@ -28,3 +31,15 @@ def test_results_come_in_order_until_an_error_and_no_process_is_left():
     numbers, workers = zip(*done, strict=True)
     assert numbers == tuple(range(30))
     assert not any(map(psutil.pid_exists, workers))
+
+
+def test_a_librarys_progress_bar_in_a_fresh_worker_leaves_no_warning():
+    script = """
+        from firstwords.encoders.basics import processes
+        processes.can_fork = lambda: False
+        pool = processes.new_pool(1)
+        pool.submit(exec, "import tqdm; tqdm.tqdm(disable=True)").result()
+        pool.shutdown(kill_workers=True)
+    """
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stderr == ""
