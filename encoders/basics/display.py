@@ -74,7 +74,8 @@ def table_html(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> str:
 
 def frame_html(frame: Any) -> str:
     """The start of a data frame, with its numbers to three decimals."""
-    rows = frame.head(_MOST_ROWS).round(3).astype(object).fillna("").to_numpy().tolist()
+    start = frame.head(_MOST_ROWS).round(3).astype(object)
+    rows = start.to_numpy(na_value="").tolist()
     if len(frame) > _MOST_ROWS:
         rows.append([prose(f"and {len(frame) - _MOST_ROWS:,} more rows")])
     return table_html(frame.columns, rows)
