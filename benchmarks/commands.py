@@ -4,14 +4,12 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import urllib.request
 from functools import partial
-from pathlib import Path
 
 import psutil
-from timing import command, fastest
+from timing import OURS, command, fastest
 
 REACTING = "schedules={s: {utterances: 240, repeat: true, caregiver: %s}}"
 
@@ -40,7 +38,7 @@ def cpu_of(work):
 
 def cpu_of_watching(scenario):
     """Every step to the end and, after each look, the two figures that a window has room for."""
-    arguments = [Path(sys.executable).with_name("firstwords"), "watch", scenario, "--port", "0"]
+    arguments = [OURS, "watch", scenario, "--port", "0"]
     quiet = os.environ | {"BROWSER": "true"}
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, env=quiet) as server:
         address = next(x for x in server.stdout.readline().split() if x.startswith("http"))

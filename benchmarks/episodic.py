@@ -7,8 +7,6 @@ With a corpus, it also times one whole run on that, with 12 looks. Times are CPU
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -19,6 +17,7 @@ import numpy as np
 import soundfile
 import yaml
 from threadpoolctl import threadpool_limits
+from timing import cost_of
 
 from firstwords.agents.memories import matching
 from firstwords.encoders.speech.front_end import Speech
@@ -70,20 +69,11 @@ def one_run(label: str, manifest: Path, looks: int = 12, **schedule: object) -> 
         "probes": [{"kind": "accuracy", "every": -(-training // looks)}],
     }
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "s.yaml").write_text(yaml.safe_dump(scenario))
-        program = Path(sys.executable).with_name("firstwords")
-        process = subprocess.Popen(
-            [program, "run", "s.yaml", "--jobs", "1", "--no-report"],
-            cwd=folder,
-            env=os.environ | {"FIRSTWORDS_CACHE": str(Path(folder, "cache"))},
-            stdout=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{label}: the run failed")
-    peak = usage.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
-    print(f"{label}: {usage.ru_utime + usage.ru_stime:.0f} s, {peak:.0f} MB")
+        file, out = Path(folder, "s.yaml"), Path(folder, "results")
+        file.write_text(yaml.safe_dump(scenario))
+        os.environ["FIRSTWORDS_CACHE"] = str(Path(folder, "cache"))
+        cost = cost_of("run", file, "--out", out, "--jobs", 1, "--no-report")
+    print(f"{label}: {cost.cpu:.0f} s, {cost.mb:.0f} MB")
 
 
 def noises(folder: Path, count: int) -> Path:

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
+from timing import OURS
 
 RUN = {
     "replicates": 1,
@@ -40,8 +41,7 @@ def trials(people):
 
 def seconds(folder, *words):
     start = time.perf_counter()
-    command = [Path(sys.executable).with_name("firstwords"), *words]
-    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([OURS, *words], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
